@@ -1,4 +1,4 @@
-"""Which maker a model comes from, for the self-preference warning."""
+"""What a model's name tells: its maker, for the self-preference warning, and its size."""
 
 import re
 
@@ -19,6 +19,8 @@ _FAMILIES = {
     "glm": r"(chat)?glm",
     "command": r"command-[ra]|cohere",
 }
+# 8b, 1.5B, 1_6b, 8x7B, 135M, and Gemma's E4B. A single digit before M is a context length.
+_SIZE = re.compile(r"(?<![a-z0-9.])(?:e|(\d+)x)?(?:((?:\d+\.|(?<=-)\d_)?\d+)b|(\d{2,})m)(?![a-z0-9])")
 
 
 def model_family(name: str) -> str | None:
@@ -28,4 +30,16 @@ def model_family(name: str) -> str | None:
         for family, pattern in _FAMILIES.items():
             if re.search(rf"(?<![a-z0-9])(?:{pattern})", part):
                 return family
+    return None
+
+
+def stated_size(name: str) -> float | None:
+    """Billions of parameters, as a model's id or path states them. A mixture of experts counts them all."""
+    for part in reversed(name.lower().split("/")):
+        sizes = [
+            int(experts or 1) * (float(billions.replace("_", ".")) if billions else int(millions) / 1000)
+            for experts, billions, millions in _SIZE.findall(part)
+        ]
+        if any(sizes):
+            return max(sizes)
     return None

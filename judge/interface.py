@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-Mode = Literal["direct", "reasoned"]
+Mode = Literal["direct", "reasoned", "justified"]
 Message = dict[str, str]
 
 
@@ -24,7 +24,10 @@ class Question:
 
 @dataclass(frozen=True, kw_only=True)
 class Sampling:
-    """In `direct` mode the answer is the first token. In `reasoned` mode it is JSON: `rationale`, then `answer`."""
+    """In `direct` mode the answer is the first token. In `reasoned` mode it is JSON: `rationale`, then `answer`.
+
+    `justified` is FairnessBench's protocol: a call for each repeat, which replies `score`, then `justification`.
+    """
 
     mode: Mode = "direct"
     repeats: int = 5
@@ -59,13 +62,14 @@ class Identity:
     family: str | None  # for the self-preference warning
     backend: Literal["embedded", "server"]
     context: int  # tokens that the user's message may take, the chat template and a direct reply allowed for
-    reply_tokens: int  # further tokens to leave free in reasoned mode
+    reply_tokens: int  # further tokens to leave free in any mode but direct
     mode: Mode  # the model's own defaults
     temperature: float
     warnings: tuple[str, ...] = ()  # from the preflight
     concurrency: int = 1  # calls of `ask` worth keeping in flight
     revision: str | None = None  # of the weights, where it is known
     dtype: str | None = None
+    parameters: float | None = None  # in billions, where it is known
     settings: str = ""  # a digest of all else that shapes a reply; with the fields above, a fingerprint
 
 

@@ -55,6 +55,7 @@ class EmbeddedJudge(CachingJudge):
             warnings=() if self._files.tokenizer.chat_template else (untuned,),
             revision=self._files.revision,
             dtype=self._files.dtype,
+            parameters=profile.parameters or self._files.parameters / 1e9,
             settings=digest(profile.system, profile.template_kwargs, self.profile.reasoning, reply_tokens)[:16],
         )
 

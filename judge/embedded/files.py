@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -36,15 +37,19 @@ class ModelFiles:
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         self.dtype = profile.dtype or self._best_dtype()
 
+    @cached_property
+    def parameters(self) -> int:
+        """Counted on an outline of the model, which has no weights."""
+        with self._explained(), torch.device("meta"):
+            outline = transformers.AutoModelForCausalLM.from_config(self.config, trust_remote_code=False)
+        return int(outline.num_parameters())
+
     def load(self) -> Any:
         model = self._profile.model
         with self._explained():
-            with torch.device("meta"):
-                outline = transformers.AutoModelForCausalLM.from_config(self.config, trust_remote_code=False)
-            parameters = outline.num_parameters()
-            self._check_memory(parameters)
+            self._check_memory()
             if not self._local and not self._has_weights():
-                size = parameters * (self.config.dtype or torch.float32).itemsize
+                size = self.parameters * (self.config.dtype or torch.float32).itemsize
                 self._notify(
                     f"Downloading the weights of {model}, about {size / GB:.1f} GB, "
                     f"to {huggingface_hub.constants.HF_HUB_CACHE}."
@@ -92,8 +97,8 @@ class ModelFiles:
         needed = (self._profile.parameters or 0) * 1e9 * 4 * _WORKING_MEMORY
         return "bfloat16" if needed > 0.8 * system_memory()[1] else "float32"
 
-    def _check_memory(self, parameters: int) -> None:
-        needed = parameters * getattr(torch, self.dtype).itemsize * _WORKING_MEMORY
+    def _check_memory(self) -> None:
+        needed = self.parameters * getattr(torch, self.dtype).itemsize * _WORKING_MEMORY
         free = torch.cuda.mem_get_info()[0] if self.device == "cuda" else system_memory()[0]
         if needed > free:
             halve = ' set dtype = "bfloat16" in a profile,' if self.dtype == "float32" else ""

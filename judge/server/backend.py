@@ -8,6 +8,7 @@ from functools import partial
 from fairjudge.core.errors import JudgeError
 from fairjudge.judge.asking import FORMAT_TOKENS, CachingJudge, Job
 from fairjudge.judge.cache import digest
+from fairjudge.judge.families import stated_size
 from fairjudge.judge.interface import Identity, Mode, Prefix
 from fairjudge.judge.messages import Form, as_text
 from fairjudge.judge.profiles import KEY_VARIABLE, Profile
@@ -63,6 +64,7 @@ class ServerJudge(CachingJudge):
             concurrency=profile.concurrency,
             revision=profile.revision,
             dtype=profile.dtype,
+            parameters=profile.parameters or stated_size(profile.model) or stated_size(found.dialect.model),
             settings=digest(profile.system, profile.template_kwargs, profile.reasoning, reply_tokens, path)[:16],
         )
 

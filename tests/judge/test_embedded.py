@@ -149,6 +149,13 @@ def test_a_cached_run_loads_no_weights_even_with_more_repeats(exact, monkeypatch
     assert [answer.samples[:3] for answer in more] == [answer.samples for answer in first]
 
 
+def test_its_size_is_known_without_loading_weights(exact):
+    judge = exact()
+    assert judge._loaded is None
+    assert judge.identity.parameters == judge._files.load().num_parameters() / 1e9
+    assert exact(parameters=12).identity.parameters == 12
+
+
 def test_a_model_saved_again_is_another_model(opened, tmp_path):
     before = opened(tiny_model(tmp_path / "m", seed=1)).ask(PREFIX, QUESTIONS, Sampling())
     after = opened(tiny_model(tmp_path / "m", seed=2)).ask(PREFIX, QUESTIONS, Sampling())

@@ -273,6 +273,26 @@ def test_another_model_is_refused(fake, opened, card):
         opened(f"gemma@{fake(card=card).url}")
 
 
+@pytest.mark.parametrize(
+    ("card", "billions"),
+    [
+        ({"id": GEMMA}, 27.4),
+        ({"id": "HuggingFaceTB/SmolLM2-135M-Instruct"}, 0.135),
+        ({"id": "llama3.1:8b-instruct-q4_0"}, 8),
+        ({"id": "Qwen/Qwen2.5-1.5B-Instruct-1M"}, 1.5),
+        ({"id": "granite-3.1-1b-a400m-instruct"}, 1),
+        ({"id": "Mixtral-8x7B-4bit"}, 56),
+        ({"id": "stablelm-2-1_6b"}, 1.6),
+        ({"id": "llama_3_70b.gguf"}, 70),
+        ({"id": "judge", "root": "/hub/models--acme--judge-14B/snapshots/12b4"}, 14),
+        ({"id": "judge-3b", "root": "/models/final"}, 3),
+        ({"id": "acme/turbo-1m-8bit"}, None),
+    ],
+)
+def test_a_served_models_size_comes_from_its_profile_or_its_name(fake, opened, card, billions):
+    assert opened(fake(card=card).url).identity.parameters == billions
+
+
 def test_a_server_with_several_models_needs_a_choice(fake, opened):
     server = fake()
     server.cards.append({"id": "llama3:8b", "owned_by": "library"})
