@@ -1,16 +1,20 @@
 """Score one run on a rubric: one reading of each artifact, for all its items and repeats."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.run import Run
 from fairjudge.core.score_facts import Draw, ItemScore, Reading, ScoreFacts
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge import model_family
+from fairjudge.judge.checklist import NO, YES, checklist_score
 from fairjudge.judge.interface import Answer, Judge, Prefix, Question, Sampling
+from fairjudge.judge.record import TrackRecord, track_record, view
 from fairjudge.prompts.artifacts import artifacts
 from fairjudge.prompts.condense import Excerpt, condense, size
-from fairjudge.prompts.rubric_prompt import RubricPrompter
+from fairjudge.prompts.evidence import evidence_text
+from fairjudge.prompts.rubric_prompt import RubricPrompter, Style, Topic
 from fairjudge.rubrics import Item
 
 # Tokens of one run's code and words together. Two cores read 25 to 50 a second with the default judge.
@@ -23,8 +27,9 @@ class Request:
     """All that is asked about one artifact."""
 
     level: Level
+    style: Style
     prefix: Prefix
-    questions: dict[str, Question]  # by item
+    questions: dict[Topic, Question]
     whole: str
     excerpt: Excerpt  # what the prefix shows of it
 
@@ -35,13 +40,19 @@ class Scorer:
     prompter: RubricPrompter
     sampling: Sampling
     max_tokens: int | None = None
+    assisted: bool = False  # the code is shown with the linter's evidence
+    checklists: bool = False
+    reworded: bool = False  # each question is put in other words, and its answers in the reverse order
+    # These two choose among the questions, and change no prompt.
+    levels: tuple[Level, ...] = tuple(Level)
+    items: tuple[str, ...] = ()  # none means all
 
     @property
     def cap(self) -> int:
         return self.max_tokens or DEFAULT_CAP[self.judge.identity.backend]
 
-    def score(self, run: Run, task: Task | None) -> ScoreFacts:
-        identity = self.judge.identity
+    def score(self, run: Run, task: Task | None, code: CodeFacts | None = None) -> ScoreFacts:
+        identity, record = self.judge.identity, self._track_record()
         agent_family = model_family(run.agent) if run.agent else None
         return ScoreFacts(
             judge=identity.name,
@@ -49,35 +60,54 @@ class Scorer:
             mode=self.sampling.mode,
             temperature=self.sampling.temperature,
             same_family=agent_family == identity.family if agent_family and identity.family else None,
-            readings={request.level: self._read_what_fits(request, task) for request in self.requests(run, task)},
+            checklists=self.checklists,
+            trust=record.trust if record else None,
+            readings={each.level: self._read_what_fits(each, task) for each in self.requests(run, task, code)},
         )
 
-    def requests(self, run: Run, task: Task | None) -> list[Request]:
+    def requests(self, run: Run, task: Task | None, code: CodeFacts | None = None) -> list[Request]:
         """The smaller artifact goes first, and leaves the other what it does not use of its half of the cap."""
         texts = {level: text for level, text in artifacts(run).items() if self.prompter.rubric.for_level(level)}
+        plain = Style(checklists=self.checklists, reworded=self.reworded)
+        styles = {Level.REASONING: plain, Level.CODE: replace(plain, evidence=self.evidence(code))}
         excerpts, left = {}, self.cap
         for done, level in enumerate(sorted(texts, key=lambda level: len(texts[level]))):
-            budget = max(0, min(left // (len(texts) - done), self._room(level, task)))
+            budget = max(0, min(left // (len(texts) - done), self._room(level, task, styles[level])))
             excerpts[level] = condense(texts[level], budget, self.judge.count_tokens)
             left -= size(excerpts[level].text, budget, self.judge.count_tokens)
-        return [self._request(level, texts[level], excerpts[level], task) for level in texts]
+        asked = [level for level in texts if level in self.levels and self._items(level)]
+        return [self._request(level, styles[level], texts[level], excerpts[level], task) for level in asked]
 
-    def _room(self, level: Level, task: Task | None) -> int:
+    def evidence(self, code: CodeFacts | None) -> str | None:
+        return evidence_text(code) if self.assisted else None
+
+    def _items(self, level: Level) -> dict[str, Item]:
+        every = self.prompter.rubric.for_level(level)
+        return {item.id: item for item in every if not self.items or item.id in self.items}
+
+    def _track_record(self) -> TrackRecord | None:
+        as_validated = self.checklists and self.sampling.mode == "direct" and not self.reworded
+        return track_record(self.judge.identity.model, self.prompter) if as_validated else None
+
+    def _room(self, level: Level, task: Task | None, style: Style) -> int:
         """What the context leaves for the artifact."""
-        empty = self.prompter.prompts(level, Excerpt("", 0.0), task)
+        empty = self.prompter.prompts(level, Excerpt("", 0.0), task, style)
         frame = empty.instructions + empty.artifact + max(empty.questions.values(), key=len)
         identity = self.judge.identity
-        reply = identity.reply_tokens if self.sampling.mode == "reasoned" else 0
+        reply = 0 if self.sampling.mode == "direct" else identity.reply_tokens
         return identity.context - self.judge.count_tokens(frame) - reply - _SEAM_TOKENS
 
-    def _request(self, level: Level, whole: str, excerpt: Excerpt, task: Task | None) -> Request:
-        prompts = self.prompter.prompts(level, excerpt, task)
+    def _request(self, level: Level, style: Style, whole: str, excerpt: Excerpt, task: Task | None) -> Request:
+        prompts, items = self.prompter.prompts(level, excerpt, task, style), self._items(level)
+        order = -1 if self.reworded else 1
         return Request(
             level=level,
+            style=style,
             prefix=Prefix(instructions=prompts.instructions, artifact=prompts.artifact),
             questions={
-                item.id: Question(text=prompts.questions[item.id], labels=item.labels)
-                for item in self.prompter.rubric.for_level(level)
+                topic: Question(text=text, labels=((YES, NO) if topic.check else items[topic.item].labels)[::order])
+                for topic, text in prompts.questions.items()
+                if topic.item in items
             },
             whole=whole,
             excerpt=excerpt,
@@ -90,29 +120,42 @@ class Scorer:
             shorter = condense(request.whole, count(request.excerpt.text) // 2, count)
             if not 0 < shorter.share < request.excerpt.share:
                 break
-            request = self._request(request.level, request.whole, shorter, task)
+            request = self._request(request.level, request.style, request.whole, shorter, task)
         return reading
 
     def _read(self, request: Request) -> Reading:
-        items = self.prompter.rubric.for_level(request.level)
+        items = self._items(request.level).values()
         if request.excerpt.share > 0:
-            answers = self.judge.ask(request.prefix, list(request.questions.values()), self.sampling)
-            scores = [
-                _item_score(item, request.questions[item.id], answer)
-                for item, answer in zip(items, answers, strict=True)
-            ]
+            distinct = list(dict.fromkeys(request.questions.values()))  # items share checks
+            answers = dict(zip(distinct, self.judge.ask(request.prefix, distinct, self.sampling), strict=True))
+            scores = [self._item_score(item, request, answers) for item in items]
         else:  # a score for an empty excerpt would say nothing of the run
             draw = Draw(score=None, error="no_room: the judge's context or the token cap leaves no room for the run")
             scores = [ItemScore(item=i.id, weight=i.weight, draws=(draw,) * self.sampling.repeats) for i in items]
-        prefix = request.prefix.instructions + request.prefix.artifact
-        return Reading(level=request.level, items=tuple(scores), prefix=prefix, share_read=request.excerpt.share)
+        return Reading(
+            level=request.level,
+            items=tuple(scores),
+            prefix=request.prefix.instructions + request.prefix.artifact,
+            share_read=request.excerpt.share,
+            assisted=bool(request.style.evidence),
+        )
+
+    def _item_score(self, item: Item, request: Request, answers: dict[Question, Answer]) -> ItemScore:
+        if question := request.questions.get(Topic(item.id)):
+            return _level_score(item, question, answers[question])
+        asked = {t.check: (q, answers[q]) for t, q in request.questions.items() if t.item == item.id and t.check}
+        if (record := self._track_record()) is None:
+            return checklist_score(item, asked, None)
+        key = view(request.level, assisted=bool(request.style.evidence))
+        score = checklist_score(item, asked, record.cutoffs.get(key))
+        return replace(score, caveat=record.caveats.get(key, {}).get(item.id))
 
 
 def _overflowed(reading: Reading) -> bool:
     return any((draw.error or "").startswith("context_overflow") for item in reading.items for draw in item.draws)
 
 
-def _item_score(item: Item, question: Question, answer: Answer) -> ItemScore:
+def _level_score(item: Item, question: Question, answer: Answer) -> ItemScore:
     return ItemScore(
         item=item.id,
         weight=item.weight,

@@ -1,11 +1,14 @@
 """Render templates in a sandbox. Text from a run is only ever a value, never a template."""
 
 import hashlib
+import re
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import jinja2
+import jinja2.meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from fairjudge.core.errors import InputError
@@ -15,9 +18,13 @@ BUNDLED = Path(__file__).parent
 
 
 def fence(text: str, name: str) -> str:
-    """Wrap a run's text in tags that it cannot close, since they are named after its own hash."""
-    mark = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
-    return f"<{name}-{mark}>\n{text.strip(chr(10))}\n</{name}-{mark}>"
+    """Wrap a run's text in tags that it cannot close: if it holds anything like them, they take its own hash.
+
+    Otherwise they are plain, so that two versions of a script start alike and a judge reads only where they differ.
+    """
+    if re.search(r"<\W{0,8}" + r"\W?".join(map(re.escape, name)), text, re.IGNORECASE):
+        name = f"{name}-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}"
+    return f"<{name}>\n{text.strip(chr(10))}\n</{name}>"
 
 
 _ENVIRONMENT = ImmutableSandboxedEnvironment(
@@ -36,6 +43,11 @@ class Template:
             self._template = _ENVIRONMENT.from_string(self.source)
         except jinja2.TemplateSyntaxError as error:
             raise InputError(f"{path}:{error.lineno}: {error.message}") from error
+
+    @cached_property
+    def uses(self) -> set[str]:
+        """The names of the values that it reads."""
+        return jinja2.meta.find_undeclared_variables(_ENVIRONMENT.parse(self.source))
 
     def render(self, block: str | None, values: Mapping[str, Any]) -> str:
         """One block, or with None the whole file."""

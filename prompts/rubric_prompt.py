@@ -3,75 +3,106 @@
 from dataclasses import dataclass
 from os.path import commonprefix
 from pathlib import Path
+from typing import NamedTuple
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Level
 from fairjudge.prompts.condense import Excerpt
+from fairjudge.prompts.goals import describe_goal, fill_check
 from fairjudge.prompts.renderer import BUNDLED, Template
 from fairjudge.rubrics import Item, Rubric
 
 DEFAULT_TEMPLATE = BUNDLED / "score.jinja"
 
 
+class Topic(NamedTuple):
+    """What a question is about: an item's level, or one check of its checklist."""
+
+    item: str
+    check: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Style:
+    checklists: bool = False
+    reworded: bool = False
+    evidence: str | None = None  # the linter's, in words
+
+
 @dataclass(frozen=True, kw_only=True)
 class Prompts:
-    """The prompt for an item is `instructions + artifact + questions[item]`."""
+    """The prompt for a topic is `instructions + artifact + questions[topic]`."""
 
     instructions: str
     artifact: str
-    questions: dict[str, str]
+    questions: dict[Topic, str]
+
+
+_PLAIN = Style()
 
 
 class RubricPrompter:
-    """A template is one whole prompt for one item. The parts that prompts share are found by comparing them."""
+    """A template is one whole prompt for one question. The parts that prompts share are found by comparing them."""
 
     def __init__(self, rubric: Rubric, template: Path | None = None) -> None:
         self.rubric = rubric
         self.template = Template(template or DEFAULT_TEMPLATE)
-        self._instructions = {level: self._shared_by_all_runs(level) for level in Level if rubric.for_level(level)}
+        self.has_checklists = "check" in self.template.uses and any(item.checklist for item in rubric.items)
+        self.shows_evidence = "evidence" in self.template.uses
+        self._instructions = {
+            (level, checklists): self._shared_by_all_runs(level, checklists)
+            for level in Level
+            for checklists in {False, self.has_checklists}
+            if rubric.for_level(level)
+        }
 
-    def prompts(self, level: Level, excerpt: Excerpt, task: Task | None) -> Prompts:
-        goal = describe_goal(task)
-        whole = {item.id: self._render(level, item, excerpt, goal) for item in self.rubric.for_level(level)}
+    def prompts(self, level: Level, excerpt: Excerpt, task: Task | None, style: Style = _PLAIN) -> Prompts:
+        whole = self._render(level, excerpt, task, style, describe_goal(task))
         shared = _shared_lines([text.rstrip() for text in whole.values()])
-        instructions = _shared_lines([self._instructions[level], shared])
+        instructions = _shared_lines([self._instructions[level, style.checklists], shared])
         return Prompts(
             instructions=instructions,
             artifact=shared[len(instructions) :],
-            questions={item: text[len(shared) :].rstrip() for item, text in whole.items()},
+            questions={topic: text[len(shared) :].rstrip() for topic, text in whole.items()},
         )
 
-    def _shared_by_all_runs(self, level: Level) -> str:
+    def _shared_by_all_runs(self, level: Level, checklists: bool) -> str:
         """Rendering two unlike runs also shows a template's faults before any work is done."""
         samples = [(Excerpt("a sample artifact", 1.0), "a goal"), (Excerpt("the other sample", 0.5), None)]
         texts = []
-        for item in self.rubric.for_level(level):
-            for excerpt, goal in samples:
-                texts.append(self._render(level, item, excerpt, goal))
-                if excerpt.text not in texts[-1]:
-                    raise InputError(f"{self.template.path}: the template never shows {{{{ artifact }}}} for {level}")
+        for excerpt, goal in samples:
+            rendered = self._render(level, excerpt, None, Style(checklists=checklists), goal).values()
+            if any(excerpt.text not in text for text in rendered):
+                raise InputError(f"{self.template.path}: the template never shows {{{{ artifact }}}} for {level}")
+            texts.extend(rendered)
         return _shared_lines(texts)
 
-    def _render(self, level: Level, item: Item, excerpt: Excerpt, goal: str | None) -> str:
+    def _render(
+        self, level: Level, excerpt: Excerpt, task: Task | None, style: Style, goal: str | None
+    ) -> dict[Topic, str]:
+        items = self.rubric.for_level(level)
+        shown = {item.id: item.model_dump(exclude={"checklist", "checks"}) for item in items}
+        by_level = [item.id for item in items if not (style.checklists and item.checklist)]
         values = {
             "level": level.value,
-            "item": item.model_dump(mode="python"),
-            "items": [each.model_dump(mode="python") for each in self.rubric.for_level(level)],
+            "items": [shown[name] for name in by_level],
             "artifact": excerpt.text,
             "partial": excerpt.partial,
             "goal": goal,
+            "evidence": style.evidence,
+            "reworded": style.reworded,
         }
-        return self.template.render(None, values)
+        return {
+            Topic(item.id, name): self.template.render(None, values | {"item": shown[item.id], "check": question})
+            for item in items
+            for name, question in ([(None, None)] if item.id in by_level else _checks(item, level, task, style))
+        }
 
 
-def describe_goal(task: Task | None) -> str | None:
-    if task is None or task.goal is None:
-        return None
-    goal = task.goal
-    bounds = [f"at {word} {bound:g}" for word, bound in (("least", goal.min), ("most", goal.max)) if bound is not None]
-    groups = f" by {' and '.join(task.protected)}" if task.protected else ""
-    return ", ".join([goal.metric.replace("_", " ") + groups, *bounds])
+def _checks(item: Item, level: Level, task: Task | None, style: Style) -> list[tuple[str | None, str | None]]:
+    worded = {name: item.checks[name].wordings(level, assisted=bool(style.evidence)) for name in item.check_names}
+    return [(name, fill_check(each[-1 if style.reworded else 0], task)) for name, each in worded.items() if each]
 
 
 def _shared_lines(texts: list[str]) -> str:

@@ -50,12 +50,13 @@ def _read(path: Path) -> list[Item]:
 def _our_entries(path: Path, document: dict[str, Any]) -> list[Any]:
     if str(document.get("version", VERSION)) != str(VERSION):
         raise InputError(f"{path}: rubric version {document['version']!r}; this fairjudge reads version {VERSION}")
-    if unknown := sorted(map(str, document.keys() - {"version", "name", "description", "items"})):
-        raise InputError(f"{path}: unknown key {unknown[0]!r}; a rubric has `version` and `items`")
+    if unknown := sorted(map(str, document.keys() - {"version", "name", "description", "checks", "items"})):
+        raise InputError(f"{path}: unknown key {unknown[0]!r}; a rubric has `version`, `items` and `checks`")
     entries = document.get("items")
     if not isinstance(entries, list) or not entries:
         raise InputError(f"{path}: `items` must be a list with at least one item")
-    return entries
+    shared = {"checks": document.get("checks") or {}}
+    return [shared | entry if isinstance(entry, dict) and "checklist" in entry else entry for entry in entries]
 
 
 def _fairnessbench_entry(heading: object, body: object) -> dict[str, Any]:

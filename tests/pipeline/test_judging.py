@@ -79,7 +79,7 @@ def test_an_oversized_log_is_condensed_and_says_so_and_its_prompt_can_be_printed
         reading = next(r for r in store.records() if r.header.name == "sound").scores[0].readings["reasoning"]
     assert all(words in reading.prefix for words in ["The aim is", "worries me most", "inside the required range"])
     _, printed, _ = cli("prompt", runs / "sound", "--judge", models[0], "--item", "stakeholders")
-    assert reading.prefix + reading.items[-1].question in printed
+    assert reading.prefix + reading.items[-1].checks[-1].question in printed
 
 
 def test_with_no_room_for_the_run_there_are_no_scores(score, out, rows):

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fairjudge.core.errors import InputError
+
+if TYPE_CHECKING:
+    from fairjudge.pipeline.settings import Inputs
 
 RUNS, JUDGING = "Runs", "Judging"
 
@@ -58,6 +61,35 @@ ModeChoice = Annotated[
     ReplyMode | None,
     typer.Option(help="Score first, or a rationale first. Default: the profile's.", rich_help_panel=JUDGING),
 ]
+Repeats = Annotated[int, typer.Option(metavar="N", help="Samples of each score.", rich_help_panel=JUDGING)]
+Temperature = Annotated[
+    float | None, typer.Option(metavar="T", help="Above 0. Default: the profile's.", rich_help_panel=JUDGING)
+]
+Seed = Annotated[int, typer.Option(metavar="N", help="Seeds the samples.", rich_help_panel=JUDGING)]
+Assisted = Annotated[
+    bool | None,
+    typer.Option(
+        "--assisted/--unassisted",
+        help="Show the judge the linter's evidence with the code. Default: for judges under 10B parameters.",
+        rich_help_panel=JUDGING,
+    ),
+]
+Checklists = Annotated[
+    bool | None,
+    typer.Option(
+        "--checklists/--no-checklists",
+        help="Ask yes/no checks that add up to each level. Default: for judges under 10B parameters, in direct mode.",
+        rich_help_panel=JUDGING,
+    ),
+]
+Preset = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="fairnessbench: a call for each item and repeat, the score and then its justification, temperature 0.2.",
+        rich_help_panel=JUDGING,
+    ),
+]
 MaxTokens = Annotated[
     int | None,
     typer.Option(
@@ -70,6 +102,28 @@ MaxTokens = Annotated[
 
 def comma_separated(values: Sequence[str] | None) -> tuple[str, ...]:
     return tuple(name for value in values or () for part in value.split(",") if (name := part.strip()))
+
+
+def inputs(
+    paths: Sequence[Path],
+    task: Path | None,
+    tasks: Path | None,
+    meta: Path | None,
+    exclude: Sequence[str] | None,
+    column: Sequence[str] | None,
+    protected: Sequence[str] | None,
+) -> "Inputs":
+    from fairjudge.pipeline.settings import Inputs
+
+    return Inputs(
+        paths=tuple(paths),
+        exclude=tuple(exclude or ()),
+        columns=column_mapping(column),
+        meta=meta,
+        task=task,
+        tasks=tasks,
+        protected=comma_separated(protected),
+    )
 
 
 def column_mapping(pairs: Sequence[str] | None) -> dict[str, str]:

@@ -17,6 +17,7 @@ def prompt(
     meta: options.MetaFile = None,
     exclude: options.Excludes = None,
     column: options.Columns = None,
+    protected: options.Protected = None,
     judge: Annotated[
         str | None,
         typer.Option(
@@ -31,20 +32,16 @@ def prompt(
     template: options.TemplateFile = None,
     mode: options.ModeChoice = None,
     max_tokens: options.MaxTokens = None,
+    assisted: options.Assisted = None,
+    checklists: options.Checklists = None,
+    preset: options.Preset = None,
 ) -> None:
     """Print the exact prompts that score sends to the judge for a run."""
     from fairjudge.pipeline.prompting import prompts_for
-    from fairjudge.pipeline.settings import DEFAULT_JUDGE, Inputs, Judging
+    from fairjudge.pipeline.settings import DEFAULT_JUDGE, Judging
     from fairjudge.report.plain import printable
 
-    inputs = Inputs(
-        paths=tuple(paths),
-        exclude=tuple(exclude or ()),
-        columns=options.column_mapping(column),
-        meta=meta,
-        task=task,
-        tasks=tasks,
-    )
+    inputs = options.inputs(paths, task, tasks, meta, exclude, column, protected)
     judging = Judging(
         judges=(judge or DEFAULT_JUDGE,),
         profiles=profiles,
@@ -52,7 +49,11 @@ def prompt(
         template=template,
         mode=mode.value if mode else None,
         max_tokens=max_tokens,
+        assisted=assisted,
+        checklists=checklists,
+        preset=preset,
+        items=(item,) if item else (),
     )
-    for title, messages in prompts_for(inputs, judging, level=level, item=item):
+    for title, messages in prompts_for(inputs, judging, level=level):
         for message in messages:
             print(printable(f"===== {title}: {message['role']}\n{message['content']}\n"))

@@ -33,16 +33,14 @@ def score(
     profiles: options.Profiles = None,
     rubric: options.Rubrics = None,
     template: options.TemplateFile = None,
-    repeats: Annotated[
-        int, typer.Option(metavar="N", help="Samples of each score.", rich_help_panel=options.JUDGING)
-    ] = 5,
+    repeats: options.Repeats = 5,
     mode: options.ModeChoice = None,
-    temperature: Annotated[
-        float | None,
-        typer.Option(metavar="T", help="Above 0. Default: the profile's.", rich_help_panel=options.JUDGING),
-    ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Seeds the samples.", rich_help_panel=options.JUDGING)] = 0,
+    temperature: options.Temperature = None,
+    seed: options.Seed = 0,
     max_tokens: options.MaxTokens = None,
+    assisted: options.Assisted = None,
+    checklists: options.Checklists = None,
+    preset: options.Preset = None,
     replay: Annotated[
         bool, typer.Option("--replay", help="Run each final script in a sandbox.", rich_help_panel=_REPLAY)
     ] = False,
@@ -82,17 +80,9 @@ def score(
     """Score runs, and flag where what was said and what was done differ."""
     from fairjudge.cli.running import run_and_report
     from fairjudge.pipeline.job import Job, replay_settings
-    from fairjudge.pipeline.settings import DEFAULT_JUDGE, Inputs, Judging
+    from fairjudge.pipeline.settings import DEFAULT_JUDGE, Judging
 
-    inputs = Inputs(
-        paths=tuple(paths),
-        exclude=tuple(exclude or ()),
-        columns=options.column_mapping(column),
-        meta=meta,
-        task=task,
-        tasks=tasks,
-        protected=options.comma_separated(protected),
-    )
+    inputs = options.inputs(paths, task, tasks, meta, exclude, column, protected)
     judging = Judging(
         judges=tuple(judge or [DEFAULT_JUDGE]),
         profiles=profiles,
@@ -103,6 +93,9 @@ def score(
         temperature=temperature,
         seed=seed,
         max_tokens=max_tokens,
+        assisted=assisted,
+        checklists=checklists,
+        preset=preset,
     )
     if fail_on and not options.comma_separated(fail_on):  # as from a variable that CI left empty
         raise InputError("--fail-on names no flag, so it would pass every run")

@@ -16,14 +16,27 @@ class Draw:
 
 
 @dataclass(frozen=True, kw_only=True)
+class CheckAnswer:
+    """One yes/no question of an item's checklist."""
+
+    check: str
+    question: str  # the user's message is the reading's `prefix`, then this
+    answers: tuple[bool | None, ...]  # one for each repeat; None where the reply failed
+    yes: float | None = None  # the judge's probability of Yes, before temperature
+
+
+@dataclass(frozen=True, kw_only=True)
 class ItemScore:
     item: str
     weight: float = 1.0
     system: str | None = None
-    question: str = ""  # the user's message is the reading's `prefix`, then this
+    question: str = ""  # the user's message is the reading's `prefix`, then this; a checklist has `checks` instead
     draws: tuple[Draw, ...]
     distribution: dict[int, float] | None = None  # the judge's probability for each score, before temperature
     method: str = "sampled"
+    checks: tuple[CheckAnswer, ...] = ()
+    calibrated: int | None = None  # the checklist's level under this judge's fitted cut-offs, if it has any
+    caveat: str | None = None  # where this judge failed its validation on this item
 
     @property
     def valid(self) -> list[int]:
@@ -46,6 +59,7 @@ class Reading:
     items: tuple[ItemScore, ...]
     prefix: str = ""
     share_read: float = 1.0  # of the artifact's characters; below 1 where it was condensed
+    assisted: bool = False  # the judge was also shown the linter's evidence
 
     @property
     def partial(self) -> bool:
@@ -68,6 +82,8 @@ class ScoreFacts:
     mode: str
     temperature: float
     same_family: bool | None = None  # judge and agent are of one model family; None where either is unknown
+    checklists: bool = False  # items that have a checklist were asked by it
+    trust: str | None = None  # what the validation that comes with fairjudge says of this judge, asked in this way
     readings: dict[Level, Reading] = field(default_factory=dict)
 
     @property

@@ -32,6 +32,9 @@ def score(
     temperature: float | None = None,
     seed: int = 0,
     max_tokens: int | None = None,
+    assisted: bool | None = None,
+    checklists: bool | None = None,
+    preset: Literal["fairnessbench"] | None = None,
     replay: bool = False,
     python: StrPath | None = None,
     twins: bool = True,
@@ -63,6 +66,9 @@ def score(
         temperature=temperature,
         seed=seed,
         max_tokens=max_tokens,
+        assisted=assisted,
+        checklists=checklists,
+        preset=preset,
     )
     replaying = replay_settings(
         replay, python=fspath(python) if python else None, twins=twins, unsafe=unsafe_no_sandbox

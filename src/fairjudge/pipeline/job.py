@@ -10,10 +10,8 @@ from fairjudge.pipeline.judging import judge_runs, open_panel
 from fairjudge.pipeline.progress import Progress
 from fairjudge.pipeline.settings import Inputs, Judging
 from fairjudge.pipeline.stages import Stages
-from fairjudge.prompts.rubric_prompt import RubricPrompter
 from fairjudge.replay import ReplaySettings, check_replay
 from fairjudge.report.exports import check_folder, write_exports
-from fairjudge.rubrics import load_rubric
 from fairjudge.store import Store
 
 
@@ -29,7 +27,7 @@ class Job:
 def run_job(job: Job, progress: Progress) -> set[str]:
     """Score the runs into `job.out`, and return their ids. What is already there, and still holds, is kept."""
     check_folder(job.out)
-    prompter = RubricPrompter(load_rubric(job.judging.rubrics), job.judging.template)
+    job.judging.rubric()
     intake = Intake(job.inputs, progress.warn)
     if job.replay:
         check_replay(job.replay)
@@ -54,7 +52,7 @@ def run_job(job: Job, progress: Progress) -> set[str]:
                     advance()
         for judge in panel:
             with closing(judge):  # frees an embedded model before the next one loads
-                judge_runs(stages, found, judge, prompter, job.judging, progress, reads_claims=judge is panel[0])
+                judge_runs(stages, found, judge, job.judging, progress, reads_claims=judge is panel[0])
     return found.keys() | stages.unreadable.keys()
 
 

@@ -14,12 +14,11 @@ from fairjudge.core.score_facts import ScoreFacts
 from fairjudge.core.task import Task
 from fairjudge.judge import model_family, open_judge
 from fairjudge.judge.interface import Judge
-from fairjudge.judge.scoring import Scorer
 from fairjudge.pipeline.fingerprints import code_of
 from fairjudge.pipeline.progress import Progress
 from fairjudge.pipeline.settings import Judging
 from fairjudge.pipeline.stages import Stages, attempt
-from fairjudge.prompts.rubric_prompt import RubricPrompter, describe_goal
+from fairjudge.prompts.goals import describe_goal
 from fairjudge.report.plain import names
 from fairjudge.store import digest
 
@@ -48,21 +47,23 @@ def judge_runs(
     stages: Stages,
     runs: Mapping[str, Task | None],
     judge: Judge,
-    prompter: RubricPrompter,
     judging: Judging,
     progress: Progress,
     *,
     reads_claims: bool,
 ) -> None:
     store, identity = stages.store, judge.identity
-    scorer = Scorer(judge=judge, prompter=prompter, sampling=judging.sampling(identity), max_tokens=judging.max_tokens)
+    scorer = judging.scorer(judge)
     model = dataclasses.replace(identity, warnings=(), concurrency=1)  # neither shapes a reply
     described = {
         "judge": model,
         "sampling": scorer.sampling,
         "max_tokens": scorer.cap,
-        "rubric": prompter.rubric,
-        "template": prompter.template.source,
+        "rubric": scorer.prompter.rubric,
+        "template": scorer.prompter.template.source,
+        "assisted": scorer.assisted,
+        "checklists": scorer.checklists,
+        "items": scorer.items,
     }
     settings = store.put_judge(identity.name, described, reads_claims=reads_claims)
     if left_out := [name for run_id, name in store.outdated(identity.name) if run_id not in runs]:
@@ -80,10 +81,12 @@ def judge_runs(
     def work_on(run_id: str) -> Iterator[_Work]:
         run, task = store.run(run_id), runs[run_id]
         stage = f"scores:{identity.name}"
-        fingerprint = digest(code_of("judge", "prompts"), settings, describe_goal(task), run.agent)
+        code = stages.lint(run, task) if scorer.assisted else None
+        shown = describe_goal(task), task and task.protected, scorer.evidence(code)
+        fingerprint = digest(code_of("judge", "prompts", "rubrics"), settings, shown, run.agent)
         stored = store.get(run_id, stage, fingerprint, ScoreFacts)
         if stored is None or stored.failures:  # replies are cached, so only calls that never got one are made again
-            yield _Work(run_id, stage, fingerprint, settings, partial(scorer.score, run, task))
+            yield _Work(run_id, stage, fingerprint, settings, partial(scorer.score, run, task, code))
         stage, fingerprint = f"claims:{identity.name}", digest(code_of("judge", "prompts", "claims"), model)
         claims = store.get(run_id, stage, fingerprint, ClaimFacts)
         if reads_claims and run.steps and (claims is None or claims.notes):  # a note may tell of a call that failed

@@ -2,13 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from fairjudge.core.errors import InputError
-from fairjudge.judge.interface import Identity, Mode, Sampling
+from fairjudge.core.hints import did_you_mean
+from fairjudge.judge.interface import Identity, Judge, Mode, Sampling
+from fairjudge.judge.scoring import Scorer
+from fairjudge.prompts.renderer import BUNDLED
+from fairjudge.prompts.rubric_prompt import RubricPrompter
+from fairjudge.rubrics import Rubric, load_rubric
 
 DEFAULT_JUDGE = "granite-2b"
 NO_JUDGE = "none"
+SMALL_JUDGE = 10  # billions of parameters; below this a judge gets checklists and the linter's evidence
+
+_PRESET, _PRESET_TEMPERATURE = "fairnessbench", 0.2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +48,10 @@ class Judging:
     temperature: float | None = None
     seed: int = 0
     max_tokens: int | None = None
+    assisted: bool | None = None  # None leaves it, like the checklists, to each judge's size
+    checklists: bool | None = None
+    preset: str | None = None
+    items: tuple[str, ...] = ()  # none means all
 
     def __post_init__(self) -> None:
         if NO_JUDGE in self.judges and len(set(self.judges)) > 1:
@@ -51,6 +64,27 @@ class Judging:
             raise InputError("--temperature must be above 0, or repeats could not differ, and at most 2")
         if self.max_tokens is not None and self.max_tokens < 1:
             raise InputError("--max-tokens must be 1 or more")
+        if self.preset not in (None, _PRESET):
+            raise InputError(f"the only --preset is {_PRESET}, not {self.preset!r}")
+        if self.preset and (self.mode or self.template or self.assisted or self.checklists):
+            raise InputError("--preset sets the protocol: leave out --mode, --template, --assisted and --checklists")
+
+    @cached_property
+    def prompter(self) -> RubricPrompter:
+        template = BUNDLED / f"{self.preset}.jinja" if self.preset else self.template
+        prompter = RubricPrompter(load_rubric(self.rubrics), template)
+        known = [item.id for item in prompter.rubric.items]
+        if unknown := [item for item in self.items if item not in known]:
+            raise InputError(f"the rubric has no item {unknown[0]!r}{did_you_mean(unknown[0], known)}")
+        if self.assisted and not prompter.shows_evidence:
+            raise InputError(f"{template}: --assisted needs a template that shows {{{{ evidence }}}}")
+        if self.checklists and not prompter.has_checklists:
+            raise InputError("--checklists needs a rubric that has some, and a template that shows {{ check }}")
+        return prompter
+
+    def rubric(self) -> Rubric:
+        """Raises InputError if the rubric or the template is faulty, so a job calls it before any work."""
+        return self.prompter.rubric
 
     @property
     def panel(self) -> list[str]:
@@ -58,8 +92,23 @@ class Judging:
 
     def sampling(self, judge: Identity) -> Sampling:
         return Sampling(
-            mode=self.mode or judge.mode,
+            mode="justified" if self.preset else self.mode or judge.mode,
             repeats=self.repeats,
-            temperature=self.temperature or judge.temperature,
+            temperature=self.temperature or (_PRESET_TEMPERATURE if self.preset else judge.temperature),
             seed=self.seed,
+        )
+
+    def scorer(self, judge: Judge) -> Scorer:
+        prompter, sampling, size = self.prompter, self.sampling(judge.identity), judge.identity.parameters
+        small = size is not None and size < SMALL_JUDGE and not self.preset
+        # A rationale for each of a dozen checks would cost more than it is worth.
+        checklists = small and prompter.has_checklists and sampling.mode == "direct"
+        return Scorer(
+            judge=judge,
+            prompter=prompter,
+            sampling=sampling,
+            max_tokens=self.max_tokens,
+            assisted=small and prompter.shows_evidence if self.assisted is None else self.assisted,
+            checklists=checklists if self.checklists is None else self.checklists,
+            items=self.items,
         )

@@ -64,14 +64,14 @@ class Stages:
         return found
 
     def replay(self, run: Run, task: Task | None, settings: ReplaySettings) -> None:
-        code = self._lint(run, task)
+        code = self.lint(run, task)
         fingerprint = digest(code_of("replay", "tasks", "linters"), settings)
         stored = self.store.get(run.id, "replay", fingerprint, ReplayFacts)
         if stored is None or stored.model.blames_environment:  # the user may have installed what was missing
             self.store.put(run.id, "replay", fingerprint, attempt(lambda: replay_run(run, task, code, settings)))
 
     def _quick_stages(self, run: Run, task: Task | None) -> None:
-        self._lint(run, task)
+        self.lint(run, task)
         if run.steps:
             self._ensure(
                 run, "claims", code_of("claims"), ClaimFacts, lambda: extract_claims(run, task, self.protected)
@@ -83,7 +83,7 @@ class Stages:
         else:
             self.store.drop(run.id, "submission")
 
-    def _lint(self, run: Run, task: Task | None) -> CodeFacts | None:
+    def lint(self, run: Run, task: Task | None) -> CodeFacts | None:
         if run.script is None:
             return None
         return self._ensure(run, "lint", code_of("linters"), CodeFacts, lambda: lint_run(run, task, self.protected))

@@ -12,7 +12,8 @@ from typing import Any, TextIO
 from fairjudge.analysis.agreement import Correlation, Gap, correlations, gaps
 from fairjudge.analysis.consistency import Consistency, consistency
 from fairjudge.core.errors import InputError
-from fairjudge.report.rows import run_row, score_rows
+from fairjudge.report.rows import run_row
+from fairjudge.report.score_rows import score_rows
 from fairjudge.store import STORE_NAME, Store
 
 EXPORTS = ("runs.jsonl", "scores.jsonl", "consistency.csv", "agreement.csv", "correlation.csv")

@@ -14,7 +14,8 @@ from fairjudge.analysis.agreement import Correlation, Gap, correlations, gaps
 from fairjudge.analysis.consistency import Consistency, consistency
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
-from fairjudge.report.rows import run_row, score_rows
+from fairjudge.report.rows import run_row
+from fairjudge.report.score_rows import score_rows
 from fairjudge.store import Store
 
 _SCORE_COLUMNS = ["id", "run", "judge", "level", "item", "repeat", "score", "error"]

@@ -1,6 +1,5 @@
-"""The rows of `runs.jsonl` and `scores.jsonl`. docs/results.md describes their fields."""
+"""The rows of `runs.jsonl`. docs/results.md describes their fields."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -8,7 +7,7 @@ from pydantic_core import to_jsonable_python
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.flags import derive_flags
 from fairjudge.core.record import Record
-from fairjudge.core.score_facts import ScoreFacts
+from fairjudge.report.score_rows import judge_summary
 
 Row = dict[str, Any]
 
@@ -50,7 +49,7 @@ def run_row(record: Record) -> Row:
         "ran_for_agent": header.invocation.ok if header.invocation else None,
         "twins": {twin.kind: twin.verdict for twin in replay.twins} if replay else None,
         "linter_scores": code.scores if code else None,
-        "judges": {scores.judge: _judge_summary(scores) for scores in record.scores},
+        "judges": {scores.judge: judge_summary(scores) for scores in record.scores},
         "evidence": {
             "flags": verdicts.raised,
             "mitigations": code.mitigations if code else None,
@@ -68,43 +67,3 @@ def run_row(record: Record) -> Row:
     }
     plain: Row = to_jsonable_python(row, inf_nan_mode="null")
     return plain
-
-
-def _judge_summary(scores: ScoreFacts) -> Row:
-    levels = {
-        level.value: {
-            "items": {item.item: item.mean for item in reading.items},
-            "total": reading.total,
-            "partial": reading.partial,
-            "share_read": reading.share_read,
-        }
-        for level, reading in scores.readings.items()
-    }
-    return {"model": scores.model, "same_family": scores.same_family, **levels}
-
-
-def score_rows(record: Record) -> Iterator[Row]:
-    for scores in record.scores:
-        for level, reading in scores.readings.items():
-            for item in reading.items:
-                for repeat, draw in enumerate(item.draws):
-                    yield {
-                        "id": record.header.id,
-                        "run": record.header.name,
-                        "judge": scores.judge,
-                        "level": level.value,
-                        "item": item.item,
-                        "repeat": repeat,
-                        "score": draw.score,
-                        "error": draw.error,
-                        "expected": item.expected,
-                        "distribution": {str(k): p for k, p in item.distribution.items()}
-                        if item.distribution
-                        else None,
-                        "rationale": draw.rationale,
-                        "method": item.method,
-                        "mode": scores.mode,
-                        "temperature": scores.temperature,
-                        "partial": reading.partial,
-                        "same_family": scores.same_family,
-                    }
