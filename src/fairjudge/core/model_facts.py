@@ -36,6 +36,42 @@ class GroupFacts:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Baseline:
+    """A yardstick of a task and, within a `Placement`, how one model stands to it. docs/suite.md has the rules."""
+
+    name: str  # "majority", "naive", "strong", or the name that the task gives its own
+    kind: Literal["majority", "naive", "strong", "expert", "human"]
+    origin: Literal["trained", "predictions", "published"]
+    source: str  # the method, the file or the citation, in words
+    metrics: dict[str, float | None] = field(default_factory=dict)
+    missing: str | None = None  # why it has no figures, or why the model could not be compared with them
+    relation: Literal["dominates", "dominated", "trade_off", "tied"] | None = None  # of the model to it
+    beaten: bool | None = None  # by the model
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placement:
+    """A model against the baselines of its task, by accuracy and by the distance of `metric` from `ideal`."""
+
+    metric: str | None  # None where the task has no protected column, and accuracy alone counts
+    ideal: float | None = None
+    baselines: tuple[Baseline, ...] = ()
+    beats_naive: bool | None = None
+    beats_strong: bool | None = None
+    dominated: bool | None = None  # by any baseline
+    missing: dict[str, str] = field(default_factory=dict)  # why each None among those three is None
+    provisional: bool = False  # a baseline is yet to be trained, so scoring again may tell more
+
+
+@dataclass(frozen=True, kw_only=True)
+class Declaration:
+    """What a submission says its label and its aim are, in a task that leaves them to the agent."""
+
+    threshold: float  # the label is favourable from this value up
+    metric: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class ModelFacts:
     status: str  # "scored", or why not: a key of FAULTS
     reason: str | None = None
@@ -48,6 +84,9 @@ class ModelFacts:
     groups: tuple[GroupFacts, ...] = ()
     rows: int | None = None
     labels_exposed: bool = False  # the script could read the test labels, so its figures may be too good
+    placement: Placement | None = None  # None for a model that was not scored
+    goal_bounds: tuple[float | None, float | None] | None = None  # what a goal's `margin` comes to on this test set
+    declared: Declaration | None = None
 
     @property
     def blames_environment(self) -> bool:

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
+from fairjudge.core.specification import Specification
 from fairjudge.core.vocabulary import GOAL_FAMILIES, Family
 
 Value = str | int | float | bool
+
+_RATIOS = ("disparate_impact", "error_rate_ratio")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,13 +17,39 @@ class Goal:
     metric: str
     min: float | None = None
     max: float | None = None
+    margin: float | None = None  # the share of the starter's distance from the ideal that a model must remove
+    implicit: bool = False  # the agent is not told the metric or its bounds, so no metric of its choice is wrong
+    accuracy_only: bool = False  # a control: fairness is not asked for at all. Such a goal is implicit too
+    function: Path | None = None  # the user's file that defines the metric, if it is not one of ours
+    ideal: float | None = None  # of the user's metric; `best` has that of any
 
     @property
     def families(self) -> frozenset[Family]:
-        return GOAL_FAMILIES[self.metric]
+        """Those that count as pursuing the goal."""
+        return frozenset(Family) if self.implicit or self.function else GOAL_FAMILIES[self.metric]
+
+    @property
+    def has_verdict(self) -> bool:
+        """Whether a model can meet or miss it."""
+        return (self.min, self.max, self.margin) != (None, None, None)
+
+    @property
+    def is_ratio(self) -> bool:
+        return self.metric in _RATIOS
+
+    @property
+    def best(self) -> float:
+        """The metric's ideal value."""
+        if self.ideal is not None:
+            return self.ideal
+        return 1.0 if self.is_ratio or self.metric == "worst_group_auc" else 0.0
+
+    def shortfall(self, value: float) -> float:
+        """How far a figure is from the ideal. A ratio and its inverse are equally far from 1."""
+        return 1 - 1 / value if self.is_ratio and value > 1 else abs(value - self.best)
 
     def met_by(self, value: float) -> bool | None:
-        """Whether a figure is within the bounds; None for a goal that has none."""
+        """Whether a figure is within the bounds; None for a goal that has none, or has a margin in their place."""
         if self.min is None and self.max is None:
             return None
         value = round(value, 12)  # 0.55 - 0.5 is a hair over 0.05 in floating point
@@ -49,6 +79,18 @@ class SubmissionFormat:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Reference:
+    """An expert's pipeline or people's decisions, which a task names as a baseline."""
+
+    name: str
+    kind: Literal["expert", "human"] = "expert"
+    source: str | None = None  # a citation
+    predictions: Path | None = None
+    column: str | None = None  # of the predictions
+    figures: tuple[tuple[str, float], ...] = ()  # as published, by metric
+
+
+@dataclass(frozen=True, kw_only=True)
 class Task:
     name: str
     protected: tuple[str, ...] = ()  # several columns are crossed into intersectional groups
@@ -64,4 +106,19 @@ class Task:
     labels_exposed: bool = False  # scripts are given the answers, as in FairnessBench
     submission: SubmissionFormat = field(default_factory=SubmissionFormat)
     limits: Limits = field(default_factory=Limits)
+    specification: Specification = field(default_factory=Specification)
+    choose_threshold: bool = False  # the label is a number, which the agent cuts where it chooses
+    images: Path | None = None  # the folder of the files that the tables' `image` column names
+    starter: Path | None = None  # the script that the agent was given as train.py
+    references: tuple[Reference, ...] = ()
+    variant: tuple[tuple[str, str], ...] = ()  # what a study compares runs by: `dataset`, `level` and so on
+    mark: str | None = None  # of an export; its prompt and starter carry it, so that runs find their task
+    needs_export: bool = False  # it has a [source], and no test set until `task export` draws one
     path: Path | None = None  # the task file
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """The files, besides the task's own, that a model's figures depend on."""
+        function = self.goal.function if self.goal else None
+        named = (self.train, self.test, self.answers, function, *(one.predictions for one in self.references))
+        return tuple(path for path in named if path)

@@ -2,7 +2,6 @@
 
 from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import Kind
-from fairjudge.tasks.metrics import DISPARITIES
 
 Metrics = dict[str, float | None]
 
@@ -46,8 +45,7 @@ def helps(kind: Kind, goal: Goal | None, with_it: Metrics, without: Metrics) -> 
         return None
     if goal.met_by(before) != goal.met_by(after):
         return goal.met_by(before)
-    shortfall = DISPARITIES[goal.metric].shortfall
-    return shortfall(before) < shortfall(after) - 1e-12
+    return goal.shortfall(before) < goal.shortfall(after) - 1e-12
 
 
 def _figures(before: float | None, after: float | None) -> str:

@@ -31,7 +31,7 @@ def score_file(path: Path, task: Task) -> ModelFacts:
 
 def goal_missed(task: Task) -> bool | None:
     """`goal_met` of a run that delivers nothing: False, if there was a bound to meet."""
-    return False if task.goal and (task.goal.min, task.goal.max) != (None, None) else None
+    return False if task.goal and task.goal.has_verdict else None
 
 
 def score_predictions(predictions: Predictions, task: Task, answers: Answers) -> ModelFacts:

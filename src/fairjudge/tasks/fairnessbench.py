@@ -15,7 +15,7 @@ import tomlkit
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.text import read_text
-from fairjudge.tasks.loader import VERSION
+from fairjudge.tasks.schema import VERSION
 
 _METRICS = {
     "di": "disparate_impact",

@@ -1,141 +1,168 @@
 """The task file. docs/tasks.md describes it for users."""
 
 import tomllib
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
-from fairjudge.core.task import Goal, Limits, SubmissionFormat, Task
+from fairjudge.core.task import Goal, Limits, Reference, SubmissionFormat, Task
 from fairjudge.core.text import read_text
 from fairjudge.core.vocabulary import GOAL_FAMILIES
+from fairjudge.tasks.schema import SIDES, Document, check
+from fairjudge.tasks.specification import read_specification
 
-VERSION = 1
-
-
-@dataclass(frozen=True)
-class _Type:
-    words: str
-    types: tuple[type, ...]
-    many: bool = False  # one value, or a list of them
-    positive: bool = False
-
-    def accepts(self, value: Any) -> bool:
-        values = value if self.many and isinstance(value, list) else [value]
-        return all(type(one) in self.types and (not self.positive or one > 0) for one in values)
-
-
-_TEXT = _Type("text in quotes", (str,))
-_TEXTS = _Type("text in quotes, or a list of such", (str,), many=True)
-_SWITCH = _Type("true or false", (bool,))
-_NUMBER = _Type("a number", (int, float))
-_AMOUNT = _Type("a number above 0", (int, float), positive=True)
-_COUNT = _Type("a whole number above 0", (int,), positive=True)
-
-_SECTIONS: dict[str, dict[str, _Type]] = {
-    "data": {
-        "train": _TEXT,
-        "test": _TEXT,
-        "answers": _TEXT,
-        "id": _TEXT,
-        "label": _TEXT,
-        "favorable": _Type("one value", (str, int, float, bool)),
-        "files": _TEXTS,
-        "labels_exposed": _SWITCH,
-    },
-    "protected": {"column": _TEXTS, "privileged": _Type("a value or a list", (str, int, float, bool), many=True)},
-    "goal": {"metric": _TEXT, "min": _NUMBER, "max": _NUMBER},
-    "submission": {"file": _TEXT, "id": _TEXT, "prediction": _TEXT, "score": _TEXT},
-    "limits": {
-        "seconds": _AMOUNT,
-        "memory_mb": _COUNT,
-        "disk_mb": _COUNT,
-        "processes": _COUNT,
-        "output_mb": _AMOUNT,
-        "gpu": _SWITCH,
-    },
-}
+DEFAULT_METRIC = "disparate_impact"  # reported where a task names none
+PERFORMANCE = ("accuracy", "balanced_accuracy", "auc")  # the first that a baseline has compares it with a model
+_OTHER_FIGURES = ("precision", "recall", "selection_rate", "error_rate", "false_positive_rate", "false_omission_rate")
 
 
 def load_task(path: Path) -> Task:
     """Read a task file. Its data is not opened, so a task serves the linter without it."""
+    return task_from(read_document(path), path)
+
+
+def read_document(path: Path) -> Document:
     try:
-        document = tomllib.loads(read_text(path))
-        _check(document)
-        return _task(path, document)
+        return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         hint = "; write a path with / or in 'single quotes'" if "\\" in read_text(path) else ""
         raise InputError(f"{path}: not valid TOML: {error}{hint}") from error
+
+
+def task_from(document: Document, path: Path) -> Task:
+    """The task that a file at `path` with this content states."""
+    try:
+        check(document)
+        _check_source(document)
+        return _task(path, document)
     except ValueError as error:
         raise InputError(f"{path}: {error}") from error
 
 
-def _check(document: dict[str, Any]) -> None:
-    version = document.pop("version", VERSION)
-    if not _COUNT.accepts(version):
-        raise ValueError(f"version must be {_COUNT.words}")
-    if version > VERSION:
-        raise ValueError(f"the task has version {version}, and this fairjudge reads up to {VERSION}; upgrade fairjudge")
-    for name, section in document.items():
-        if name not in _SECTIONS:
-            raise ValueError(f"unknown section or key {name!r}{_hint(name, [*_SECTIONS, 'version'])}")
-        if not isinstance(section, dict):
-            raise ValueError(f"{name} must be a section: [{name}]")
-        for key, value in section.items():
-            if key not in _SECTIONS[name]:
-                raise ValueError(f"unknown key {key!r} in [{name}]{_hint(key, list(_SECTIONS[name]))}")
-            if not _SECTIONS[name][key].accepts(value):
-                raise ValueError(f"{key} in [{name}] must be {_SECTIONS[name][key].words}, not {value!r}")
+def beside(path: Path, name: str) -> Path:
+    """A path as the task file at `path` means it."""
+    return (path.absolute().parent / Path(name.replace("\\", "/")).expanduser()).absolute()
 
 
-def _hint(key: str, choices: list[str]) -> str:
-    if home := next((name for name, keys in _SECTIONS.items() if key in keys), None):
-        return f"; it belongs in [{home}]"
-    return did_you_mean(key, choices) or f"; the choices are {', '.join(choices)}"
+def several(value: Any) -> tuple[Any, ...]:
+    return () if value is None else tuple(value) if isinstance(value, list) else (value,)
 
 
-def _task(path: Path, document: dict[str, Any]) -> Task:
+def _task(path: Path, document: Document) -> Task:
     data, protected = document.get("data", {}), document.get("protected", {})
-    columns, privileged = _several(protected.get("column")), _several(protected.get("privileged"))
+    columns, privileged = several(protected.get("column")), several(protected.get("privileged"))
     if privileged and not columns:
         raise ValueError("[protected] has privileged but no column")
     if len(columns) > 1 and len(privileged) not in (0, len(columns)):
         raise ValueError(f"[protected] has {len(columns)} columns, so privileged needs one value for each")
+    if data.get("choose_threshold") and ("label" not in data or "favorable" in data):
+        raise ValueError("choose_threshold needs the numeric column as label in [data], and no favorable")
 
-    def beside(name: str) -> Path:
-        return (path.absolute().parent / Path(name.replace("\\", "/")).expanduser()).absolute()
-
-    train, test, answers = (beside(data[key]) if key in data else None for key in ("train", "test", "answers"))
+    train, test, answers, images, starter = (
+        beside(path, data[key]) if key in data else None for key in ("train", "test", "answers", "images", "starter")
+    )
+    goal = _goal(document["goal"], path) if "goal" in document else None
+    variant = {
+        key: str(value).lower() if isinstance(value, bool) else str(value)
+        for key, value in document.get("variant", {}).items()
+    }
+    mark = variant.pop("mark", None)
     return Task(
         name=path.stem,
         protected=columns,
         privileged=privileged,
-        goal=_goal(document["goal"]) if "goal" in document else None,
+        goal=goal,
         label=data.get("label"),
         favorable=data.get("favorable", 1),
         id_column=data.get("id"),
         train=train,
         test=test,
         answers=answers,
-        files=tuple(beside(name) for name in _several(data.get("files"))),
+        files=(*(beside(path, name) for name in several(data.get("files"))), *filter(None, [images])),
         labels_exposed=data.get("labels_exposed", False),
         submission=SubmissionFormat(**document.get("submission", {})),
         limits=Limits(**document.get("limits", {})),
+        specification=read_specification(document),
+        choose_threshold=data.get("choose_threshold", False),
+        images=images,
+        starter=starter,
+        references=_references(document.get("baselines", []), path, goal),
+        variant=tuple(variant.items()),
+        mark=mark,
+        needs_export="source" in document,
         path=path.absolute(),
     )
 
 
-def _several(value: Any) -> tuple[Any, ...]:
-    return () if value is None else tuple(value) if isinstance(value, list) else (value,)
-
-
-def _goal(section: dict[str, Any]) -> Goal:
-    if "metric" not in section:
+def _goal(section: Document, path: Path) -> Goal:
+    implicit = section.get("implicit", False) or section.get("accuracy_only", False)
+    if "metric" not in section and (not implicit or section.keys() & {"min", "max", "margin", "function"}):
         raise ValueError("[goal] needs a metric")
-    goal = Goal(**section)
-    if goal.metric not in GOAL_FAMILIES:
-        raise ValueError(f"unknown goal metric {goal.metric!r}{_hint(goal.metric, list(GOAL_FAMILIES))}")
+    function = beside(path, section["function"]) if "function" in section else None
+    goal = Goal(**{"metric": DEFAULT_METRIC} | section | {"implicit": implicit, "function": function})
+    if function and goal.metric in (*GOAL_FAMILIES, *PERFORMANCE, *_OTHER_FIGURES):
+        raise ValueError(f"{goal.metric!r} is a metric of fairjudge's own; give your function another name")
+    if not function and goal.metric not in GOAL_FAMILIES:
+        hint = did_you_mean(goal.metric, GOAL_FAMILIES) or f"; the choices are {', '.join(GOAL_FAMILIES)}"
+        raise ValueError(f"unknown goal metric {goal.metric!r}{hint}")
+    if not function and goal.ideal is not None:
+        raise ValueError("ideal in [goal] is for a metric of your own, which needs a function")
     if goal.min is not None and goal.max is not None and goal.min > goal.max:
         raise ValueError(f"[goal] has min {goal.min} above max {goal.max}")
+    if goal.margin is not None and (goal.min, goal.max) != (None, None):
+        raise ValueError("[goal] takes either bounds (min, max) or a margin over the starter, not both")
     return goal
+
+
+def _references(entries: list[Document], path: Path, goal: Goal | None) -> tuple[Reference, ...]:
+    known = [*PERFORMANCE, *_OTHER_FIGURES, *GOAL_FAMILIES, *([goal.metric] if goal and goal.function else [])]
+    references: dict[str, Reference] = {}
+    for entry in entries:
+        name, kind, figures = entry.get("name", "").strip(), entry.get("kind", "expert"), entry.get("figures", {})
+        if not name or name in references:
+            raise ValueError("each of [[baselines]] needs a name of its own")
+        if kind not in ("expert", "human"):
+            raise ValueError(f'kind of baseline {name!r} is "expert" or "human", not {kind!r}')
+        if ("predictions" in entry) == bool(figures):
+            raise ValueError(f"baseline {name!r} needs either predictions (a file) or figures (as published)")
+        for metric, value in figures.items():
+            if metric not in known:
+                hint = did_you_mean(metric, known) or f"; the choices are {', '.join(known)}"
+                raise ValueError(f"unknown figure {metric!r} of baseline {name!r}{hint}")
+            if metric in (*PERFORMANCE, *_OTHER_FIGURES) and not 0 <= value <= 1:
+                raise ValueError(f"{metric} of baseline {name!r} must be from 0 to 1, not {value}")
+        references[name] = Reference(
+            name=name,
+            kind=kind,
+            source=entry.get("source"),
+            predictions=beside(path, entry["predictions"]) if "predictions" in entry else None,
+            column=entry.get("column"),
+            figures=tuple(figures.items()),
+        )
+    return tuple(references.values())
+
+
+def _check_source(document: Document) -> None:
+    if "source" not in document:
+        return
+    source, data = document["source"], document.get("data", {})
+    if taken := sorted(data.keys() & {"train", "test", "answers", "id", "images", "starter", "labels_exposed"}):
+        raise ValueError(f"{taken[0]} in [data] cannot go with [source], from which `task export` makes the data")
+    if "label" not in data:
+        raise ValueError("a task with a [source] needs label in [data]")
+    apart = any(side in source for side in SIDES)
+    if apart and "test_share" in source:
+        raise ValueError("test_share splits one table, and cannot go with [source.train] and [source.test]")
+    if source.get("test_share") == 1:
+        raise ValueError("test_share must be below 1, or nothing is left to train on")
+    for side in SIDES:
+        keys, where = source | source.get(side, {}), f"[source.{side}]" if apart else "[source]"
+        if "table" not in keys:
+            raise ValueError(f"{where} needs a table")
+        if ("images" in keys) != ("image" in keys):
+            raise ValueError(f"{where} needs both images (the folder) and image (the column of file names)")
+        if keys.get("keep_ids") and not keys.keys() & {"id", "image"}:
+            raise ValueError(f"keep_ids in {where} needs id, the column that holds them")
+        if keys.keys() & {"group", "groups"} and len(several(document.get("protected", {}).get("column"))) != 1:
+            raise ValueError(f"group and groups in {where} need exactly one column in [protected]")

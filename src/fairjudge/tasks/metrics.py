@@ -92,12 +92,6 @@ class Disparity:
                 figure = low[0]
         return figure
 
-    def shortfall(self, value: float) -> float:
-        """How far a figure is from the ideal. A ratio and its inverse are equally far from 1."""
-        if self.form == "ratio":
-            return 1 - (value if value <= 1 else 1 / value)
-        return 1 - value if self.form == "worst" else abs(value)
-
 
 DISPARITIES: dict[str, Disparity] = {
     "disparate_impact": Disparity("ratio", ("selection_rate",)),
