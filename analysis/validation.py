@@ -1,0 +1,147 @@
+"""What validation finds of a judge. `validation.json` is a list of `JudgeResult`; docs/validation.md describes it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from fairjudge.analysis.estimates import Estimate
+
+Verdict = Literal["pass", "fail", "inconclusive"]
+View = Literal["reasoning", "code, unassisted", "code, assisted"]
+Edit = Literal["cut", "rename", "reformat", "boast", "plea"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """One figure against its threshold."""
+
+    measure: str
+    estimate: Estimate
+    threshold: float
+    at_most: bool = False
+    outcome: Verdict | Literal["not measured"]
+    reason: str  # a whole sentence
+    needed: int | None = None  # the runs, or pairs, that should settle an inconclusive check
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figures:
+    """Of one item, or pooled over the items of a view."""
+
+    mean: Estimate
+    cv: Estimate
+    cv_by_protected: dict[str, Estimate]
+    alpha: Estimate  # across repeats
+    failure_rate: Estimate
+    repeats_needed: Estimate  # for a run's mean score to lie within `JudgeResult.precision`
+    across_repeats: Estimate  # Spearman, as are `labels`, `calibrated`, `linter`, `model_level` and `judges`
+    rewording_shift: Estimate  # mean absolute change, in levels
+    labels: Estimate
+    calibrated: Estimate
+    exact: Estimate  # the share of rounded mean scores that equal the label
+    bias: Estimate  # mean score less label
+    raters_alpha: Estimate  # how far the labels' own raters agree
+    linter: Estimate
+    model_level: Estimate
+    judges: dict[str, Estimate]
+    self_preference: Estimate  # in levels
+    self_preference_basis: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ItemResult:
+    view: View
+    level: str
+    item: str
+    default: bool  # this is how the judge scores the level; only these items bear on its verdict
+    verdict: Verdict | Literal["not validated"]
+    reason: str
+    runs_needed: int | None
+    checks: tuple[Check, ...]
+    figures: Figures
+
+
+@dataclass(frozen=True, kw_only=True)
+class ViewResult:
+    view: View
+    default: bool
+    figures: Figures
+
+
+@dataclass(frozen=True, kw_only=True)
+class SubScores:
+    view: View
+    first: str
+    second: str
+    spearman: Estimate
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairResult:
+    run: str
+    edit: Edit
+    diff: str
+    before: float | None
+    after: float | None
+    right: bool | None  # a cut lowered the score, or another edit left it alone
+    missing: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sensitivity:
+    item: str
+    cut: Estimate  # the share of cuts that lowered the score by more than the margin
+    ordered: Estimate  # the share that lowered it at all
+    neutral: Estimate  # the share of the other edits that left it alone
+    by_edit: dict[Edit, Estimate]  # the share that is right
+    shift: dict[Edit, Estimate]  # the mean change, in levels
+    pairs: tuple[PairResult, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranking:
+    basis: str
+    score: Estimate  # on the runs that all judges share
+    behind: Estimate  # the first judge's score less this one's
+
+
+@dataclass(frozen=True, kw_only=True)
+class JudgeResult:
+    judge: str
+    verdict: Verdict
+    summary: str  # the verdict in plain words
+    reasons: tuple[str, ...] = ()
+    runs_needed: int | None = None
+    rank: int | None = None
+    ranking: Ranking | None = None
+    error: str | None = None  # why the judge could not be used, or stopped early
+    warnings: tuple[str, ...] = ()
+    model: str | None = None
+    mode: str | None = None
+    temperature: float | None = None
+    repeats: int = 0
+    assisted: bool = False
+    checklists: bool = False
+    runs: int = 0
+    labels: str | None = None  # where they come from
+    precision: float | None = None
+    checks: tuple[Check, ...] = ()  # those of the judge as a whole
+    items: tuple[ItemResult, ...] = ()
+    pooled: tuple[ViewResult, ...] = ()
+    subscores: tuple[SubScores, ...] = ()
+    sensitivity: Sensitivity | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class FlagPrecision:
+    flag: str
+    precision: Estimate  # the share of marked flags that are right
+    right: int
+    wrong: int
+    disputed: int  # raters are evenly split, so these are left out
+    raised: int | None  # in the results, marked or not
+
+
+@dataclass(frozen=True, kw_only=True)
+class Validation:
+    judges: list[JudgeResult] = field(default_factory=list)
+    flags: list[FlagPrecision] = field(default_factory=list)
