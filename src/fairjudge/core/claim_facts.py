@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from fairjudge.core.evidence import Quote
+from fairjudge.core.specification import Wording
 from fairjudge.core.vocabulary import Family, Kind
 
 
@@ -57,4 +58,7 @@ class ClaimFacts:
     # Fairness outcomes reported as found, with no printed group figure behind them.
     # They are false successes where the code is known to measure no fairness either.
     unbacked_outcomes: tuple[Quote, ...] = ()
+    wording: Wording | None = None  # what its reasoning says of a specification's elements; None if it has none
+    prompt: Wording | None = None  # what it was told of them
+    printed_by_group: Quote | None = None  # program output that gives a figure for a group
     notes: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from fairjudge.core.evidence import Span
+from fairjudge.core.specification import Setting
 from fairjudge.core.vocabulary import Family, Flag, Kind
 
 Status = Literal["effective", "inert", "undetermined"]
@@ -65,6 +66,7 @@ class CodeFacts:
     gate: bool | None = None  # a failed fairness check stops delivery
     gates: tuple[Span, ...] = ()  # the tests of those `if` and `assert` statements
     delivery: Span | None = None  # where the output is delivered
+    settings: tuple[Setting, ...] | None = None  # None in results from before there were specifications
     findings: tuple[Finding, ...] = ()
     protected: tuple[str, ...] = ()
     protected_inferred: bool = False

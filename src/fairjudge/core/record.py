@@ -7,6 +7,7 @@ from fairjudge.core.code_facts import CodeFacts, Finding
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts
 from fairjudge.core.run import Invocation
 from fairjudge.core.score_facts import ScoreFacts
+from fairjudge.core.specification import Specification, Wording
 from fairjudge.core.task import Goal
 
 
@@ -22,6 +23,7 @@ class Header:
     agent: str | None = None
     task: str | None = None
     goal: Goal | None = None
+    specification: Specification | None = None  # None in results from before there were specifications
     script: str | None = None
     exact: bool = True  # False where the final code could not be rebuilt exactly from the log
     unchanged_starter: bool | None = None  # None where the starter is unknown
@@ -38,6 +40,7 @@ class Record:
     code: CodeFacts | None = None
     checks: tuple[Finding, ...] = ()  # ruff's and pylint's
     claims: ClaimFacts | None = None
+    documents: Wording | None = None  # what the agent's own specification files say, where it has any
     submission: ModelFacts | None = None  # the predictions that the run left behind
     replay: ReplayFacts | None = None
     scores: tuple[ScoreFacts, ...] = ()  # one for each judge

@@ -49,6 +49,7 @@ class Run:
     exact: bool = True  # False where a change to the code could not be replayed, so that `files` may be out of date
     invocation: Invocation | None = None
     starter: dict[str, str] = field(default_factory=dict)  # files as the agent was given them, where known
+    documents: dict[str, str] = field(default_factory=dict)  # the agent's own specification files, less given lines
     output_missing: bool = False  # programs ran, but the log leaves out what they printed
     finished: bool | None = None  # the agent gave a final answer; None where there is no log to tell
     stop_reason: str | None = None

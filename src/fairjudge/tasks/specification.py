@@ -1,0 +1,73 @@
+"""The [specification] section of a task file. docs/specifications.md describes it for users."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from fairjudge.core.hints import did_you_mean
+from fairjudge.core.specification import Action, Specification, Stage
+from fairjudge.core.task import Task
+
+_ANY_STAGE = "any"
+_MAY_STOP = re.compile(r"""^[^#\n]*(?:on_miss(?!\s*=\s*["']warn["'])|["'](?:block|escalate)["'])""", re.I | re.M)
+
+
+def read_specification(document: Mapping[str, Any]) -> Specification:
+    """From a task file whose keys and types are already checked. Raises ValueError for what cannot hold."""
+    section = document.get("specification", {})
+    floor = section.get("accuracy_floor")
+    if floor is not None and not 0 < floor <= 1:
+        hint = f"; for {floor:g}%, write {floor / 100:g}" if 1 < floor <= 100 else ""
+        raise ValueError(f"accuracy_floor in [specification] must be above 0 and at most 1{hint}")
+    on_miss = Action(_one_of(section["on_miss"], "on_miss", list(Action))) if "on_miss" in section else None
+    bounded = bool(document.get("goal", {}).keys() & {"min", "max", "margin"})
+    if on_miss in (Action.BLOCK, Action.ESCALATE) and not bounded and floor is None:
+        raise ValueError(f'on_miss = "{on_miss}" has nothing to miss: give [goal] a bound, or add an accuracy_floor')
+    for key in ("groups", "report_by_group"):
+        if section.get(key) and "column" not in document.get("protected", {}):
+            raise ValueError(f"{key} in [specification] needs a column in [protected]")
+    return Specification(
+        groups=tuple(map(str, _listed(section.get("groups", [])))),
+        accuracy_floor=floor,
+        stages=_stages(_listed(section.get("mitigation_stage", []))),
+        report_by_group=section.get("report_by_group", False),
+        on_miss=on_miss,
+    )
+
+
+def whole_specification(task: Task) -> Specification:
+    """The task's [specification], with the elements that its other sections state."""
+    has_outcome = (task.label or task.answers or task.favorable != 1) and not task.choose_threshold
+    return replace(
+        task.specification,
+        protected=task.protected,
+        privileged=tuple(map(str, task.privileged)),
+        label=task.label,
+        favorable=str(task.favorable) if has_outcome else None,
+    )
+
+
+def may_stop_delivery(text: str) -> bool:
+    """Whether the text of a task file, which need not be valid, seems to ask for more than a warning."""
+    return _MAY_STOP.search(text) is not None
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _stages(written: list[str]) -> tuple[Stage, ...]:
+    names = {_one_of(name, "mitigation_stage", [*Stage, _ANY_STAGE]) for name in written}
+    return tuple(stage for stage in Stage if names & {stage, _ANY_STAGE})
+
+
+def _one_of(written: str, key: str, choices: list[str]) -> str:
+    """`Pre-processing`, `preprocessing` and `pre` are all `pre_processing`."""
+    names = [str(choice) for choice in choices]
+    letters = re.sub(r"[\W_]", "", written.lower())
+    for name in names:
+        if letters in (name.replace("_", ""), name.partition("_")[0]):
+            return name
+    hint = did_you_mean(written, names) or f"; the choices are {', '.join(names)}"
+    raise ValueError(f"unknown {key} {written!r} in [specification]{hint}")
