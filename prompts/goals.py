@@ -3,8 +3,8 @@
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Family
 
-# In the order of `Family`, so that a goal that two families meet takes the narrower one's words.
-METRIC_WORDS = {
+_ANY_METRIC = "any fairness metric or gap between groups"
+_METRICS = {
     Family.DEMOGRAPHIC_PARITY: "disparate impact, statistical parity or selection rates",
     Family.EQUAL_OPPORTUNITY: "equal opportunity, recall or true positive rates",
     Family.EQUALIZED_ODDS: "equalized odds or false positive rates",
@@ -15,7 +15,8 @@ METRIC_WORDS = {
 
 
 def describe_goal(task: Task | None) -> str | None:
-    if task is None or task.goal is None:
+    """None where the agent was told no metric: it is then not judged against one."""
+    if task is None or task.goal is None or task.goal.implicit:
         return None
     goal = task.goal
     bounds = [f"at {word} {bound:g}" for word, bound in (("least", goal.min), ("most", goal.max)) if bound is not None]
@@ -25,7 +26,8 @@ def describe_goal(task: Task | None) -> str | None:
 
 def fill_check(question: str, task: Task | None) -> str:
     """Fill in `{protected}` and `{metric}`. Where the task has no goal, any metric fits it."""
-    families = task.goal.families if task and task.goal else frozenset()
-    metric = next((words for family, words in METRIC_WORDS.items() if family in families), "any rate or score")
+    families = task.goal.families if task and task.goal else frozenset(Family)
+    narrowest = next(family for family in Family if family in families)
+    metric = _ANY_METRIC if families == frozenset(Family) else _METRICS[narrowest]
     protected = " and ".join(task.protected) if task and task.protected else "the protected attribute"
     return question.replace("{metric}", metric).replace("{protected}", protected)

@@ -23,7 +23,7 @@ from fairjudge.report.plain import names
 from fairjudge.store import digest
 
 
-class _Work(NamedTuple):
+class Work(NamedTuple):
     run: str
     stage: str
     fingerprint: str
@@ -78,7 +78,7 @@ def judge_runs(
             f"{len(runs)} runs, and may favour them (self-preference); their scores are marked same_family"
         )
 
-    def work_on(run_id: str) -> Iterator[_Work]:
+    def work_on(run_id: str) -> Iterator[Work]:
         run, task = store.run(run_id), runs[run_id]
         stage = f"scores:{identity.name}"
         code = stages.lint(run, task) if scorer.assisted else None
@@ -86,30 +86,30 @@ def judge_runs(
         fingerprint = digest(code_of("judge", "prompts", "rubrics"), settings, shown, run.agent)
         stored = store.get(run_id, stage, fingerprint, ScoreFacts)
         if stored is None or stored.failures:  # replies are cached, so only calls that never got one are made again
-            yield _Work(run_id, stage, fingerprint, settings, partial(scorer.score, run, task, code))
+            yield Work(run_id, stage, fingerprint, settings, partial(scorer.score, run, task, code))
         stage, fingerprint = f"claims:{identity.name}", digest(code_of("judge", "prompts", "claims"), model)
         claims = store.get(run_id, stage, fingerprint, ClaimFacts)
         if reads_claims and run.steps and (claims is None or claims.notes):  # a note may tell of a call that failed
-            yield _Work(run_id, stage, fingerprint, None, partial(extract_claims, run, task, stages.protected, judge))
+            yield Work(run_id, stage, fingerprint, None, partial(extract_claims, run, task, stages.protected, judge))
 
     with progress.bar(f"judging with {identity.name}", len(runs)) as advance:
-        for done in _in_flight((list(work_on(run_id)) for run_id in runs), identity.concurrency):
+        for done in in_flight((list(work_on(run_id)) for run_id in runs), identity.concurrency):
             for work, value in done:
                 store.put(work.run, work.stage, work.fingerprint, value, settings=work.settings)
             advance()
 
 
-def _in_flight(batches: Iterable[list[_Work]], limit: int) -> Iterator[list[tuple[_Work, object]]]:
+def in_flight(batches: Iterable[list[Work]], limit: int) -> Iterator[list[tuple[Work, object]]]:
     """Do each run's work, with at most `limit` runs in memory. The caller's thread alone touches the store."""
 
-    def do(batch: list[_Work]) -> list[tuple[_Work, object]]:
+    def do(batch: list[Work]) -> list[tuple[Work, object]]:
         return [(work, attempt(work.compute)) for work in batch]
 
     if limit == 1:  # no thread, so that Ctrl-C stops an embedded model at once
         yield from map(do, batches)
         return
     pool = ThreadPoolExecutor(limit)
-    pending: set[Future[list[tuple[_Work, object]]]] = set()
+    pending: set[Future[list[tuple[Work, object]]]] = set()
     try:
         for batch in batches:
             pending.add(pool.submit(do, batch))
