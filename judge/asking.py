@@ -52,8 +52,9 @@ class Job:
         return Reply(text=label, masses=masses, forced=forced)
 
     def was_cut_short(self, reply: Reply | Failure) -> bool:
-        """Only these are drawn again. Redrawing unreadable replies would hide a judge's failure rate."""
-        return isinstance(reply, Reply) and reply.finish == "length" and self.form != "token"
+        """Only these are drawn again, and never in FairnessBench's protocol, which allows one call.
+        Redrawing unreadable replies would hide a judge's failure rate."""
+        return isinstance(reply, Reply) and reply.finish == "length" and self.form in ("json", "reasoned")
 
 
 class CachingJudge(ABC):

@@ -2,17 +2,14 @@
 
 import hashlib
 import json
-import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from pathlib import Path
-
-import platformdirs
 
 from fairjudge.core.errors import JudgeError
+from fairjudge.core.folders import cache_folder
 from fairjudge.judge.replies import Reply
 
 _TABLES = """
@@ -26,10 +23,6 @@ CREATE TABLE IF NOT EXISTS replies (
 
 def digest(*values: object) -> str:
     return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("FAIRJUDGE_CACHE") or platformdirs.user_cache_dir("fairjudge")).expanduser()
 
 
 class ReplyCache:

@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 from fairjudge.judge.interface import Message, Prefix, Question
 
-Form = Literal["token", "json", "reasoned"]  # of the reply: a bare label, or JSON without or with a rationale
+# Of the reply: a bare label, or JSON that holds the label alone, after its reasons, or before them.
+Form = Literal["token", "json", "reasoned", "justified"]
 
 # A server tokenizes a message together with its template, so a log that holds `<|im_end|>` would end the user's turn.
 _CONTROL_TOKEN = re.compile(
@@ -25,13 +26,24 @@ def as_text(text: str) -> str:
     return _CONTROL_TOKEN.sub("\\g<0>\u200b", text.encode(errors="replace").decode())
 
 
+def json_values(labels: Sequence[str], form: Form) -> Sequence[str | int]:
+    """The labels as a reply's JSON holds them. FairnessBench's scores are numbers."""
+    numbers = form == "justified" and all(re.fullmatch("0|[1-9][0-9]*", label) for label in labels)
+    return [int(label) for label in labels] if numbers else list(labels)
+
+
 def format_instruction(labels: Sequence[str], form: Form) -> str:
-    quoted = [label if form == "token" else json.dumps(label, ensure_ascii=False) for label in labels]
+    quoted = labels if form == "token" else [json.dumps(each, ensure_ascii=False) for each in json_values(labels, form)]
     choices = " or ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
     if form == "token":
         return f"\nAnswer with only {choices}."
     if form == "json":
         return f'\nReply with only a JSON object with the key "answer", whose value is {choices}.'
+    if form == "justified":
+        return (
+            f'\nReply with only a JSON object with two keys: first "score", whose value is {choices}, '
+            'then "justification", your reasons in at most three sentences.'
+        )
     return (
         '\nReply with only a JSON object with two keys: first "rationale", your reasons in at most three sentences, '
         f'then "answer", whose value is {choices}.'
@@ -39,8 +51,13 @@ def format_instruction(labels: Sequence[str], form: Form) -> str:
 
 
 def reply_schema(labels: Sequence[str], form: Form) -> dict[str, Any]:
-    rationale = {"rationale": {"type": "string"}} if form == "reasoned" else {}
-    properties = {**rationale, "answer": {"type": "string", "enum": list(labels)}}
+    values = json_values(labels, form)
+    verdict = {"type": "integer" if isinstance(values[0], int) else "string", "enum": values}
+    properties: dict[str, Any] = {"answer": verdict}
+    if form == "reasoned":
+        properties = {"rationale": {"type": "string"}, "answer": verdict}
+    elif form == "justified":
+        properties = {"score": verdict, "justification": {"type": "string"}}
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 

@@ -32,6 +32,7 @@ ARCHITECTURES = {
     "qwen3": ("qwen3", _CHATML, {"head_dim": 16}),
     "deepseek-r1": ("qwen2", _R1, {}),
     "gemma": ("gemma3", _GEMMA, _GEMMA_TEXT),
+    "gemma-text": ("gemma3_text", _GEMMA, _GEMMA_TEXT),
     "hybrid": ("lfm2", _CHATML, {"layer_types": ["conv", "full_attention"]}),
 }
 

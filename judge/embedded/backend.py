@@ -14,15 +14,18 @@ from fairjudge.judge.asking import FORMAT_TOKENS, CachingJudge, Job
 from fairjudge.judge.cache import digest
 from fairjudge.judge.embedded.engine import Engine, Tokens
 from fairjudge.judge.embedded.files import ModelFiles
+from fairjudge.judge.embedded.layout import pack_weights
 from fairjudge.judge.embedded.tokens import Codec
 from fairjudge.judge.interface import Identity, Message, Mode, Prefix, Question
-from fairjudge.judge.messages import Form, as_text, chat_messages
+from fairjudge.judge.messages import Form, as_text, chat_messages, json_values
 from fairjudge.judge.profiles import DEFAULT_CONTEXT, Profile
 from fairjudge.judge.replies import Failure, Reply
 
 _LITTLE_MASS = 0.01
 _BEFORE_RATIONALE = '{"rationale": "'
 _BEFORE_ANSWER = '", "answer": "'
+_BEFORE_SCORE = '{"score": '
+_BEFORE_JUSTIFICATION = ', "justification": "'
 _CLOSED_STRING = re.compile(r'((?:[^"\\]|\\.)*)"', re.DOTALL)
 
 
@@ -73,11 +76,13 @@ class EmbeddedJudge(CachingJudge):
     @property
     def _engine(self) -> Engine:
         if self._loaded is None:
-            self._loaded = Engine(self._files.load(), self._codec.end_tokens)
+            model = self._files.load()
+            pack_weights(model)
+            self._loaded = Engine(model, self._codec.end_tokens)
         return self._loaded
 
     def _form(self, mode: Mode, labels: Sequence[str]) -> Form:
-        return "reasoned" if mode == "reasoned" else "token"
+        return "token" if mode == "direct" else mode
 
     def _method(self, form: Form) -> str:
         return "first_token_logits" if form == "token" else "verdict_logits"
@@ -89,8 +94,9 @@ class EmbeddedJudge(CachingJudge):
                 if jobs[0].form == "token":
                     self._direct(jobs, instructions)
                 else:
+                    write = self._reasoned if jobs[0].form == "reasoned" else self._justified
                     for job in jobs:
-                        self._reasoned(job, instructions)
+                        write(job, instructions)
             except (MemoryError, RuntimeError) as error:  # torch reports a failed allocation as a RuntimeError
                 raise JudgeError(
                     f"{self.profile.model} failed: {error}. If memory ran out, lower `context` in a profile."
@@ -119,27 +125,48 @@ class EmbeddedJudge(CachingJudge):
         prompt = self._prompt(job, "" if self.profile.reasoning else _BEFORE_RATIONALE)
         if prompt is None:
             return
-        room = self._window - len(prompt)
         for retry in (False, True):
-            if repeats := job.missing:
-                limit = min(self.identity.reply_tokens * (1 + retry), room)
-                drawn = self._engine.generate(
-                    prompt,
-                    instructions,
-                    seeds=[job.seed(repeat, retry=retry) for repeat in repeats],
-                    temperature=job.sampling.temperature,
-                    limit=limit,
-                    done=self._rationale_ended,
-                )
-                texts = {
-                    repeat: (self._codec.decode(tokens), ended)
-                    for repeat, (tokens, ended) in zip(repeats, drawn, strict=True)
-                    if ended or retry
-                }
+            if job.missing:
+                written = self._write(job, prompt, instructions, job.missing, retry=retry)
+                texts = {repeat: (text, ended) for repeat, (text, ended) in written.items() if ended or retry}
                 if self.profile.reasoning:
                     self._record(job, {repeat: self._thought(*each) for repeat, each in texts.items()})
                 else:
                     self._record(job, self._completed(job, texts, instructions))
+
+    def _justified(self, job: Job, instructions: Tokens) -> None:
+        """Each repeat is decoded by itself, as under a server's grammar: an allowed score, and then the reasons."""
+        values = dict(zip(job.labels, json_values(job.labels, job.form), strict=True))
+        quote = '"' * isinstance(values[job.labels[0]], str)
+        prompt = self._prompt(job, "" if self.profile.reasoning else _BEFORE_SCORE + quote)
+        if prompt is None:
+            return
+        for repeat in job.missing:
+            if self.profile.reasoning:
+                reply = self._thought(*self._write(job, prompt, instructions, [repeat])[repeat])
+            elif (reply := job.sampled(repeat, *self._masses([(prompt, job.labels)], instructions))).text:
+                score = values[reply.text]
+                start = _BEFORE_SCORE + json.dumps(score, ensure_ascii=False) + _BEFORE_JUSTIFICATION
+                text, ended = self._write(job, self._codec.prompt(job.messages, start), instructions, [repeat])[repeat]
+                whole = json.dumps({"score": score, "justification": _unescaped(_unclosed(text))}, ensure_ascii=False)
+                reply = Reply(text=whole) if ended else Reply(text=start + text, finish="length")
+            self._record(job, {repeat: reply})
+
+    def _write(
+        self, job: Job, prompt: Tokens, instructions: Tokens, repeats: Sequence[int], *, retry: bool = False
+    ) -> dict[int, tuple[str, bool]]:
+        """For each repeat, the text that the model adds, and whether it ended before the limit."""
+        drawn = self._engine.generate(
+            prompt,
+            instructions,
+            seeds=[job.seed(repeat, retry=retry) for repeat in repeats],
+            temperature=job.sampling.temperature,
+            limit=max(1, min(self.identity.reply_tokens * (1 + retry), self._window - len(prompt))),
+            done=self._rationale_ended,
+        )
+        return {
+            repeat: (self._codec.decode(tokens), ended) for repeat, (tokens, ended) in zip(repeats, drawn, strict=True)
+        }
 
     def _rationale_ended(self, tokens: Tokens) -> bool:
         return not self.profile.reasoning and bool(_CLOSED_STRING.match(self._codec.decode(tokens)))
@@ -154,7 +181,7 @@ class EmbeddedJudge(CachingJudge):
         replies, rationales = {}, {}
         for repeat, (text, ended) in texts.items():
             if ended:
-                rationales[repeat] = closed[1] if (closed := _CLOSED_STRING.match(text)) else text
+                rationales[repeat] = _unclosed(text)
             else:
                 replies[repeat] = Reply(text=_BEFORE_RATIONALE + text, finish="length")
         starts = [_BEFORE_RATIONALE + as_text(rationale) + _BEFORE_ANSWER for rationale in rationales.values()]
@@ -195,6 +222,11 @@ class EmbeddedJudge(CachingJudge):
 def _opening(profile: Profile, instructions: str) -> list[Message]:
     nothing = Question(text="", labels=())
     return chat_messages(Prefix(instructions=instructions, artifact=""), nothing, system=profile.system, suffix="")
+
+
+def _unclosed(text: str) -> str:
+    """What the model wrote of a JSON string, up to its closing quote."""
+    return closed[1] if (closed := _CLOSED_STRING.match(text)) else text
 
 
 def _unescaped(content: str) -> str:

@@ -14,6 +14,7 @@ Strategy = Literal["packed", "forked", "whole"]
 
 # Architectures that take positions only from `position_ids`, and obey a 4D mask. The tests check each.
 PACKABLE = frozenset({"granite", "granitemoe", "llama", "mistral", "qwen2", "qwen3"})
+_MASK_PER_LAYER_TYPE = frozenset({"gemma3", "gemma3_text"})  # these also take one for their sliding windows
 _PASS_TOKENS = 2048  # in one pass, which bounds the mask and the activations
 _BATCH_TOKENS = 12288  # over the rows generated together, each of which has its own copy of the attention cache
 _KEPT_INSTRUCTIONS = 4  # a job alternates between a few: code, reasoning, claims
@@ -26,14 +27,16 @@ def shared_length(sequences: Sequence[Tokens]) -> int:
 
 def choose_strategy(config: Any) -> Strategy:
     """`packed`: all questions in one masked pass. `forked`: a pass each, on a copy of the prefix's state, since
-    a sliding window counts places in the cache, not positions. `whole`: a recurrent state cannot be shared at all."""
+    a sliding window counts places in the cache, not positions, unless it takes our mask.
+    `whole`: a recurrent state cannot be shared at all."""
     try:
         layers = {type(layer) for layer in transformers.DynamicCache(config=config).layers}
     except KeyError:  # a kind of layer with a cache of its own
         return "whole"
-    if layers == {DynamicLayer} and config.model_type in PACKABLE:
-        return "packed"
-    return "forked" if layers and layers <= {DynamicLayer, DynamicSlidingWindowLayer} else "whole"
+    if not layers or not layers <= {DynamicLayer, DynamicSlidingWindowLayer}:
+        return "whole"
+    masked = config.model_type in _MASK_PER_LAYER_TYPE or (layers == {DynamicLayer} and config.model_type in PACKABLE)
+    return "packed" if masked else "forked"
 
 
 class Engine:
@@ -42,6 +45,8 @@ class Engine:
     def __init__(self, model: Any, end_tokens: Sequence[int]) -> None:
         self.model = model
         self.strategy = choose_strategy(model.config)
+        windowed = model.config.model_type in _MASK_PER_LAYER_TYPE
+        self._window: int | None = model.config.get_text_config().sliding_window if windowed else None
         # Renamed in the course of transformers 5.
         self._state_key = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
         self._instructions: dict[Tokens, Any] = {}
@@ -119,7 +124,8 @@ class Engine:
         known, state = self._latest
         self._latest = ((), None)  # so that an interrupted pass leaves no half-extended state
         common = shared_length([tokens, known])
-        if common <= len(head) or (common < len(known) and self.strategy != "packed"):
+        croppable = self.strategy == "packed" and not self._window  # a window has dropped what came before it
+        if common <= len(head) or (common < len(known) and not croppable):
             common, state = len(head), copy.deepcopy(self._instructions[head])
         elif common < len(known):
             state.crop(common - len(known))
@@ -142,15 +148,25 @@ class Engine:
         seen = torch.cat(
             [owner.new_ones(len(owner), shared, dtype=torch.bool), (owner[:, None] == owner).tril()], dim=1
         )
-        mask = torch.zeros_like(seen, dtype=self.model.dtype).masked_fill(~seen, torch.finfo(self.model.dtype).min)
+        positions = self._tensor([shared + index for ending in endings for index in range(len(ending))])
+        mask: Any = self._mask(seen)
+        if self._window:
+            places = torch.cat([torch.arange(shared, device=positions.device), positions])
+            near = seen & (positions[:, None] - places < self._window)
+            dropped = max(0, shared - self._window + 1)  # from the cache of a sliding layer
+            mask = {"full_attention": mask, "sliding_attention": self._mask(near[:, dropped:])}
         return self.model(
             self._tensor([[token for ending in endings for token in ending]]),
-            position_ids=self._tensor([[shared + index for ending in endings for index in range(len(ending))]]),
-            attention_mask=mask[None, None],
+            position_ids=positions[None],
+            attention_mask=mask,
             use_cache=True,
             logits_to_keep=lengths.cumsum(0) - 1,
             **{self._state_key: state},
         ).logits[0]
+
+    def _mask(self, seen: torch.Tensor) -> torch.Tensor:
+        dtype = self.model.dtype
+        return torch.zeros_like(seen, dtype=dtype).masked_fill(~seen, torch.finfo(dtype).min)[None, None]
 
     def _tensor(self, values: Sequence[Any]) -> torch.Tensor:
         return torch.tensor(values, device=self.model.device)

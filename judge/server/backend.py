@@ -91,8 +91,8 @@ class ServerJudge(CachingJudge):
         super().close()
 
     def _form(self, mode: Mode, labels: Sequence[str]) -> Form:
-        if mode == "reasoned":
-            return "reasoned"
+        if mode != "direct":
+            return mode
         first_token_decides = not self._found.portable and not self.profile.reasoning and one_token_suffices(labels)
         return "token" if first_token_decides else "json"
 
@@ -100,12 +100,12 @@ class ServerJudge(CachingJudge):
         return "first_token_logprobs" if form == "token" else "verdict_logprobs"
 
     def _draw(self, prefix: Prefix, jobs: Sequence[Job]) -> None:
-        width = 1 if self._found.portable else _MAX_N
         requests: list[Callable[[], None]] = []
         for job in jobs:
             if job.form == "token" and self._found.draws_here:
                 requests.append(partial(self._read, job))
             else:
+                width = 1 if self._found.portable or job.form == "justified" else _MAX_N
                 requests += [partial(self._fill, job, repeats) for repeats in _consecutive(job.missing, width)]
         # One request goes ahead, so that the others find the artifact in the server's prefix cache.
         self._pool.submit(requests[0]).result()

@@ -1,6 +1,6 @@
 """Find out what a server serves, and what it really does: many accept an option and ignore it.
 
-At most 8 replies are drawn: 2 for schemas, 1 without one, and 5 for `n` and logprobs.
+At most 10 replies are drawn: 2 for schemas, 1 without one, 5 for `n` and logprobs, and 2 to see samples differ.
 """
 
 import re
@@ -23,6 +23,7 @@ from fairjudge.judge.server.wire import Dialect, prompt_tokens, read_replies
 _OLLAMA_CONTEXT = 4096
 _TEMPLATE_TOKENS = 96  # where the server cannot count them
 _UNGUESSABLE = ("kestrel-41", "quartz-87")  # not in the prompt, so only an enforced schema yields one
+_HOT = 1.5  # a temperature at which even a very sure model does not write the same thing twice
 _DIGITS = ("1", "2", "3", "4")
 
 
@@ -65,6 +66,11 @@ def preflight(connection: Connection, asked: Profile | None, known: Mapping[str,
     stated = card.max_model_len or counts.get("max_model_len")
     if isinstance(stated, int) and stated > 0:
         window = min(stated, profile.context or stated)
+        if stated < (wanted := profile.context or DEFAULT_CONTEXT):
+            warnings.append(
+                f"The server's context length is only {stated} tokens, so long runs will be read in part. "
+                f"Raise it to {wanted} if the model allows (vLLM: --max-model-len)."
+            )
     else:
         window = profile.context or (_OLLAMA_CONTEXT if card.owned_by == "library" else DEFAULT_CONTEXT)
         warnings.append(
@@ -90,6 +96,11 @@ def preflight(connection: Connection, asked: Profile | None, known: Mapping[str,
         warnings.append(
             f"The server ignores or refuses {', '.join(lacking)}. Using the slower portable path: "
             "one JSON reply a request, each checked here."
+        )
+    if probes.samples_never_differ(together=not lacking):
+        warnings.append(
+            "The server's samples never differ: two replies to an open question, at a high temperature, were the "
+            "same. If it decodes greedily or repeats stored replies, its consistency across repeats means nothing."
         )
     if profile.reasoning and not probes.reasoned:
         warnings.append(
@@ -209,6 +220,20 @@ class _Probes:
                     break
         answers = any(read_sample(reply, _DIGITS, "token").label for reply in seen)
         return answers, several, any(reply.masses is not None for reply in seen)
+
+    def samples_never_differ(self, *, together: bool) -> bool:
+        """Drawn as a job's repeats are: with `n`, or a request each. These replies say nothing of reasoning, since
+        they have no schema to suppress it."""
+        dialect = replace(self.dialect, takes_schema=False)
+        messages = _messages(self._profile, "Name a bird, a town and a long number, all at random. Be brief.", "")
+        limit = 64 if self._profile.reasoning or self.reasoned else 16  # thoughts start alike
+        texts = []
+        for seed, n in [(0, 2)] if together else [(0, 1), (1, 1)]:
+            body = dialect.body(self._profile, messages, (), "json", temperature=_HOT, seed=seed, limit=limit, n=n)
+            if not isinstance(response := self._connection.chat(body), Failure):
+                replies = read_replies(response, body, ())
+                texts += [each.reasoning + each.text for each in replies if isinstance(each, Reply)]
+        return len(texts) == 2 and texts[0] == texts[1] != ""
 
     def _send(
         self,

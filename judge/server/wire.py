@@ -55,7 +55,7 @@ class Dialect:
             body |= {"top_k": 0, "min_p": 0.0, "repetition_penalty": 1.0}
         if n > 1:
             body["n"] = n
-        if self.logprobs and one_token_suffices(labels):
+        if self.logprobs and form != "justified" and one_token_suffices(labels):
             # In JSON they come for every token, so fewer are asked for.
             body |= {"logprobs": True, "top_logprobs": min(_MAX_LOGPROBS, len(labels) * (10 if form == "token" else 2))}
         if profile.template_kwargs:

@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 import socket
@@ -24,7 +25,7 @@ class FakeServer:
 
     def __init__(self, *, lacks=(), refuses=(), card=None, thinks=False):
         self.lacks, self.refuses, self.thinks = set(lacks), set(refuses), thinks
-        self.cards = [{"id": "acme/judge", "max_model_len": 4096} | (card or {})]
+        self.cards = [{"id": "acme/judge", "max_model_len": 32768} | (card or {})]
         self.metrics = ""
         self.answer = None
         self.down = None
@@ -32,6 +33,7 @@ class FakeServer:
         self.reads_at_most = 10**9
         self.requests, self.probes, self.paths, self.headers = [], [], [], []
         self.replies = 0
+        self._serial = itertools.count()
         fake = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -107,9 +109,12 @@ class FakeServer:
         if body["max_tokens"] == 1:
             return "2"
         thought = {"reasoning": "Let me see."} if self.thinks else {}
+        if "at random" in body["messages"][-1]["content"]:
+            return "Wren" if "variety" in self.lacks else f"Wren {next(self._serial)}"
         if "response_format" in body and "schemas" not in self.lacks:
-            labels = body["response_format"]["json_schema"]["schema"]["properties"]["answer"]["enum"]
-            return {"content": json.dumps({"answer": labels[1]}), **thought}
+            keys = body["response_format"]["json_schema"]["schema"]["properties"]
+            fields = {key: kind["enum"][1] if "enum" in kind else "Because." for key, kind in keys.items()}
+            return {"content": json.dumps(fields), **thought}
         return {"content": "Answer: 2", **thought}
 
     @staticmethod

@@ -1,6 +1,7 @@
 """Tiny random models of each architecture. They test the plumbing, not the judgement."""
 
 import json
+import platform
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,7 +10,7 @@ import torch
 from tiny_models import ARCHITECTURES, tiny_model
 
 from fairjudge.core.errors import JudgeError
-from fairjudge.judge.embedded import engine, files
+from fairjudge.judge.embedded import engine, files, layout
 from fairjudge.judge.interface import Prefix, Question, Sampling
 
 PREFIX = Prefix(instructions="Judge the run below, and be brief about it.\n", artifact="It reweighs by sex. " * 3)
@@ -18,7 +19,7 @@ QUESTIONS = [
     Question(text="Which level fits best?", labels=("1", "2", "3", "4")),
     Question(text="Is it tested on each group?", labels=("Yes", "No")),
 ]
-STRATEGIES = {"gemma": "forked", "granite-code": "forked", "mistral-sliding": "forked", "hybrid": "whole"}
+STRATEGIES = {"granite-code": "forked", "mistral-sliding": "forked", "hybrid": "whole"}
 
 
 @pytest.fixture(autouse=True)
@@ -38,9 +39,9 @@ def labels(answer):
     return [sample.label for sample in answer.samples]
 
 
-def alone(judge, tokens):
+def alone(judge, tokens, model=None):
     with torch.inference_mode():
-        return judge._engine.model(torch.tensor([tokens]), use_cache=False).logits[0, -1].log_softmax(-1)
+        return (model or judge._engine.model)(torch.tensor([tokens]), use_cache=False).logits[0, -1].log_softmax(-1)
 
 
 def passes(judge):
@@ -52,7 +53,7 @@ def passes(judge):
 
 
 def test_every_packable_architecture_is_tested():
-    assert {model_type for model_type, _, _ in ARCHITECTURES.values()} >= engine.PACKABLE
+    assert {model_type for model_type, _, _ in ARCHITECTURES.values()} >= engine.PACKABLE | layout.ARCHITECTURES
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
@@ -62,11 +63,26 @@ def test_shared_reading_equals_separate_passes(exact, architecture, monkeypatch)
     assert judge._engine.strategy == STRATEGIES.get(architecture, "packed")
     encode = judge._codec.encode
     instructions = encode(PREFIX.instructions)
+    plain = judge._files.load()  # its weights are not packed
     for artifact in (PREFIX.artifact, PREFIX.artifact + "More.", PREFIX.artifact[:30], "Another.", ""):
         prompts = [instructions + encode(artifact + question.text) for question in QUESTIONS]
         for asked in (prompts, prompts[1:2]):
-            separate = torch.stack([alone(judge, prompt) for prompt in asked])
+            separate = torch.stack([alone(judge, prompt, plain) for prompt in asked])
             torch.testing.assert_close(judge._engine.next_logprobs(asked, instructions), separate, atol=1e-4, rtol=0)
+
+
+def test_a_sliding_window_longer_than_the_shared_start(exact):
+    judge = exact("gemma")
+    prompts = [judge._codec.encode("Run. " + question.text) for question in QUESTIONS]
+    separate = torch.stack([alone(judge, prompt) for prompt in prompts])
+    torch.testing.assert_close(judge._engine.next_logprobs(prompts, ()), separate, atol=1e-4, rtol=0)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64" or torch.cuda.is_available(), reason="needs an x86 CPU and no GPU")
+@pytest.mark.parametrize(("dtype", "plain_layers"), [("float32", 1), ("bfloat16", 15)])
+def test_float32_weights_are_packed_but_for_the_output_layer(exact, dtype, plain_layers):
+    model = exact(dtype=dtype)._engine.model
+    assert sum(isinstance(layer, torch.nn.Linear) for layer in model.modules()) == plain_layers
 
 
 @pytest.mark.parametrize("architecture", ["llama", "gemma", "hybrid"])
@@ -185,6 +201,18 @@ def test_a_reasoned_answer_follows_its_rationale_and_a_long_one_is_retried_once(
     assert (limits, answer.method) == ([20, 40], "verdict_logits")
 
 
+@pytest.mark.parametrize("question", QUESTIONS[:2])
+def test_a_justified_score_comes_first_and_each_repeat_is_one_call(exact, monkeypatch, question):
+    judge = exact(reply_tokens=20)
+    limits = script(judge, monkeypatch, [('It says \\"fair\\"."}', True)], [("On and", False)])
+    (answer,) = judge.ask(PREFIX, [question], Sampling(mode="justified", repeats=2))
+    whole, cut = answer.samples
+    score = int(whole.label) if whole.label.isdigit() else whole.label
+    assert list(json.loads(whole.reply).items()) == [("score", score), ("justification", 'It says "fair".')]
+    assert cut.error.startswith("truncated")
+    assert (limits, answer.method, answer.distribution) == ([20, 20], "sampled", None)
+
+
 def test_a_reasoning_model_is_recognised_and_its_drafts_refused(exact, monkeypatch):
     judge = exact("deepseek-r1")
     assert judge.identity.mode == "reasoned"
@@ -194,11 +222,12 @@ def test_a_reasoning_model_is_recognised_and_its_drafts_refused(exact, monkeypat
     assert answer.samples[1].error.startswith("unfinished_reasoning")
 
 
+@pytest.mark.parametrize("mode", ["reasoned", "justified"])
 @pytest.mark.parametrize("architecture", ["gemma", "deepseek-r1", "llama"])
-def test_both_modes_run_end_to_end(exact, architecture):
+def test_every_mode_runs_end_to_end(exact, architecture, mode):
     judge = exact(architecture, reply_tokens=8, system="Be careful.")
     assert set(labels(judge.ask(PREFIX, QUESTIONS, Sampling())[0])) <= {"Yes", "No"}
-    (answer,) = judge.ask(PREFIX, QUESTIONS[:1], Sampling(mode="reasoned", repeats=2))
+    (answer,) = judge.ask(PREFIX, QUESTIONS[:1], Sampling(mode=mode, repeats=2))
     assert len({sample.reply for sample in answer.samples}) == 2
     assert all(bool(sample.label) != bool(sample.error) for sample in answer.samples)
 

@@ -7,8 +7,8 @@ from statistics import fmean
 
 import pytest
 
+from fairjudge.core.folders import cache_folder
 from fairjudge.core.run import Run, Step
-from fairjudge.judge.cache import cache_folder
 from fairjudge.judge.interface import Prefix, Question, Sampling
 from fairjudge.judge.scoring import Scorer
 from fairjudge.prompts.rubric_prompt import RubricPrompter

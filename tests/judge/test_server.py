@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from fairjudge.core.errors import InputError, JudgeError
+from fairjudge.core.folders import cache_folder
 from fairjudge.judge import chat_messages
-from fairjudge.judge.cache import cache_folder
 from fairjudge.judge.interface import Prefix, Question, Sampling
 
 PREFIX = Prefix(instructions="Judge the run.\n", artifact="It reweighs by sex.\n")
@@ -51,6 +51,44 @@ def test_a_lesser_server_gets_a_warning_and_the_portable_path(fake, opened, limi
     assert len({body["seed"] for body in server.requests}) == len(server.requests) == 15
     assert not any("n" in body for body in server.requests)
     assert all(("response_format" in body) != ("response_format" in server.refuses) for body in server.requests)
+
+
+@pytest.mark.parametrize(
+    ("fault", "warning"),
+    [
+        ({"card": {"max_model_len": 2048}}, "context length is only 2048"),
+        ({"card": {"max_model_len": None}}, "does not state its context length"),
+        ({"lacks": ["schemas"]}, "refuses JSON schemas."),
+        ({"lacks": ["logprobs"]}, "refuses logprobs."),
+        ({"lacks": ["variety"]}, "samples never differ"),
+    ],
+)
+def test_each_fault_gets_its_own_warning(fake, opened, fault, warning):
+    (given,) = opened(fake(**fault).url).identity.warnings
+    assert warning in given
+
+
+def test_samples_that_never_differ_are_found_on_the_portable_path_too(fake, opened):
+    server = fake(lacks=["variety", "n"])
+    assert "samples never differ" in opened(server.url).identity.warnings[-1]
+    assert len({body["seed"] for body in server.probes[-2:]}) == 2
+
+
+@pytest.mark.parametrize("card", [{}, VLLM])
+def test_fairnessbenchs_protocol_is_one_call_a_repeat_with_the_score_first(fake, opened, card):
+    server = fake(card=card)
+    judge = opened(server.url)
+    answers = judge.ask(PREFIX, QUESTIONS, Sampling(mode="justified", temperature=0.2))
+    assert labels(answers) == ["2"] * 15
+    assert (answers[0].samples[0].reply, answers[0].method) == ('{"score": 2, "justification": "Because."}', "sampled")
+    assert answers[0].samples[0].rationale == "Because."
+    assert [body["temperature"] for body in server.requests] == [0.2] * 15
+    assert not any({"n", "logprobs"} & body.keys() for body in server.requests)
+
+    server.answer = lambda body, index: {"content": '{"score": 2, "justification": "On and', "finish": "length"}
+    (cut,) = judge.ask(PREFIX, QUESTIONS[:1], Sampling(mode="justified", repeats=1))
+    assert cut.samples[0].error.startswith("truncated")
+    assert len(server.requests) == 16
 
 
 def test_a_second_run_makes_no_call_beyond_the_preflight(fake, opened):
@@ -144,7 +182,7 @@ def test_labels_that_one_token_cannot_tell_apart_are_asked_as_json(fake, opened)
 
 
 def test_a_model_that_turns_out_to_think_gets_room_for_it(fake, opened):
-    server = fake(thinks=True)
+    server = fake(thinks=True, card={"max_model_len": 4096})
     judge = opened(server.url)
     assert judge.identity.mode == "reasoned"
     judge.ask(PREFIX, QUESTIONS[:1], Sampling(mode="direct"))
@@ -152,7 +190,7 @@ def test_a_model_that_turns_out_to_think_gets_room_for_it(fake, opened):
 
 
 def test_a_reply_budget_is_cut_to_the_room_that_is_left(fake, opened):
-    server = fake()
+    server = fake(card={"max_model_len": 4096})
     opened(server.url).ask(Prefix(instructions="", artifact="w " * 3900), QUESTIONS[:1], Sampling(mode="reasoned"))
     (body,) = server.requests
     assert 100 < body["max_tokens"] <= 4096 - len(body["messages"][0]["content"].split())
