@@ -84,6 +84,7 @@ class ModelFacts:
     groups: tuple[GroupFacts, ...] = ()
     rows: int | None = None
     labels_exposed: bool = False  # the script could read the test labels, so its figures may be too good
+    constant: bool = False  # every row has the same prediction
     placement: Placement | None = None  # None for a model that was not scored
     goal_bounds: tuple[float | None, float | None] | None = None  # what a goal's `margin` comes to on this test set
     declared: Declaration | None = None

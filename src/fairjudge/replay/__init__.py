@@ -8,7 +8,7 @@ from fairjudge.core.run import Run
 from fairjudge.core.task import Task
 from fairjudge.replay.settings import ReplaySettings, check_replay
 
-__all__ = ["ReplaySettings", "check_replay", "replay_run", "score_submission"]
+__all__ = ["ReplaySettings", "check_replay", "place", "replay_run", "score_submission"]
 
 
 def score_submission(path: Path, task: Task) -> ModelFacts:
@@ -16,6 +16,18 @@ def score_submission(path: Path, task: Task) -> ModelFacts:
     from fairjudge.replay.submission import score_file
 
     return score_file(path, task)
+
+
+def place(model: ModelFacts, task: Task) -> ModelFacts:
+    """The model with its place among the task's baselines, or the same object if it has one or was not scored.
+
+    Baselines are trained on first need, within an allowance. It never raises: what is unknown has a reason.
+    """
+    if model.status != "scored" or (model.placement and not model.placement.provisional):
+        return model
+    from fairjudge.replay.placement import placed
+
+    return placed(model, task)
 
 
 def replay_run(run: Run, task: Task | None, code: CodeFacts | None, settings: ReplaySettings) -> ReplayFacts:

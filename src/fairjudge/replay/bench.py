@@ -77,7 +77,7 @@ class Bench:
         return self.original.predictions
 
     def metrics(self, predictions: Predictions) -> dict[str, float | None]:
-        return {} if self.answers.truth is None else measure(predictions, self.answers, None, resamples=0).metrics
+        return measure(predictions, self.answers, self.task.goal, resamples=0).metrics if self.answers.known else {}
 
     @cached_property
     def lacking(self) -> str | None:

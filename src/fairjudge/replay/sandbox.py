@@ -9,6 +9,7 @@ from pathlib import Path
 
 from fairjudge.core.task import Task
 from fairjudge.replay.interpreter import Interpreter
+from fairjudge.tasks.suite.catalogue import DATA
 
 OWN = Path("/.fairjudge")
 WORKER = Path(__file__).resolve().parent / "worker"
@@ -78,12 +79,21 @@ def view_for(interpreter: Interpreter, task: Task) -> View:
         if not view.covers(hop):
             view.links[hop] = hop.resolve()
     view.mounts.update({OWN / "worker": WORKER} | {place: path.resolve() for place, path in visible_data(task).items()})
-    if task.answers and not task.labels_exposed and task.answers != task.test and task.answers.exists():
-        answers = task.answers.resolve()
+    for secret in _secrets(task, interpreter):
         for place, source in list(view.mounts.items()):
-            if answers.is_relative_to(source):
-                view.mounts[place / answers.relative_to(source)] = Path("/dev/null")
+            if secret.is_relative_to(source):
+                view.mounts[place / secret.relative_to(source)] = Path("/dev/null")
     return view
+
+
+def _secrets(task: Task, interpreter: Interpreter) -> list[Path]:
+    """The files that hold the answers. The suite's data does, and is installed among the libraries."""
+    hidden = [task.answers] if task.answers and not task.labels_exposed and task.answers != task.test else []
+    for folder in (*interpreter.installation, *interpreter.linked):
+        for below in ("", "site-packages/", "python*/site-packages/"):
+            hidden += folder.glob(f"{below}fairjudge/tasks/suite/data/*.parquet")
+    given = {path.resolve() for path in (task.train, task.test) if path}
+    return sorted({path.resolve() for path in (*hidden, *DATA.glob("*.parquet")) if path.exists()} - given)
 
 
 def _view(paths: Iterable[Path]) -> View:

@@ -11,6 +11,7 @@ from fairjudge.core.model_facts import ModelFacts
 from fairjudge.core.tables import find_column, read_table
 from fairjudge.core.task import Task
 from fairjudge.replay.columns import TRUE_LABELS, decisions, id_column, numbers, value_columns
+from fairjudge.replay.declaration import take_declaration
 from fairjudge.tasks.answers import Answers, id_key, load_answers, some, value_key
 from fairjudge.tasks.measure import Predictions, measure
 from fairjudge.tasks.metrics import Stack
@@ -35,7 +36,7 @@ def goal_missed(task: Task) -> bool | None:
 
 
 def score_predictions(predictions: Predictions, task: Task, answers: Answers) -> ModelFacts:
-    if answers.truth is None:
+    if not answers.known:
         reason = f"the submission is valid, but task {task.name} has no answers to score it against"
         return ModelFacts(status="no_task_data", reason=reason, warnings=predictions.warnings)
     return measure(predictions, answers, task.goal)
@@ -53,6 +54,11 @@ def read_submission(path: Path, task: Task, answers: Answers) -> Predictions:
     elif task.id_column:
         warnings.append(f"the submission has no column {task.id_column!r}, so its rows were matched by their order")
 
+    declared = None
+    if task.choose_threshold:
+        table, declared, remarks = take_declaration(table, task, answers, path)
+        answers = answers.cut_at(declared.threshold)
+        warnings += remarks
     decided, scored = value_columns(table, task, answers, ids, path)
     score = _scores(table[scored], answers) if scored else None
     if scored and score is None:
@@ -69,7 +75,7 @@ def read_submission(path: Path, task: Task, answers: Answers) -> Predictions:
     elif scored and not task.submission.prediction and "pred" not in column.casefold() and column != task.label:
         warnings.append(f"column {column!r} was taken for the predictions")
     warnings += _own_labels(table, answers)
-    return Predictions(favorable=favorable, score=score, warnings=tuple(warnings))
+    return Predictions(favorable=favorable, score=score, warnings=tuple(warnings), declared=declared)
 
 
 def _with_header(table: pd.DataFrame, answers: Answers) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
@@ -35,6 +35,15 @@ class Answers:
     groups: NDArray[np.str_] | None = None
     privileged: NDArray[np.bool_] | None = None
     labels_exposed: bool = False
+    numbers: NDArray[np.float64] | None = None  # in place of `truth`, where the agent chooses the threshold
+
+    @property
+    def known(self) -> bool:
+        return self.truth is not None or self.numbers is not None
+
+    def cut_at(self, threshold: float | None) -> "Answers":
+        """With the labels that a declared threshold gives."""
+        return self if self.numbers is None or threshold is None else replace(self, truth=self.numbers >= threshold)
 
 
 def id_key(value: object) -> str:
@@ -60,9 +69,18 @@ def some(values: Iterable[str], most: int = 5) -> str:
 def load_answers(task: Task) -> Answers:
     """Raises InputError where the task names neither test data nor answers, or they cannot be used."""
     paths = [path for path in (task.test, task.answers) if path]
+    if task.needs_export:
+        raise InputError(f"task {task.name} has no test set yet; score with the task file that `task export` writes")
     if not paths:
         raise InputError(f"task {task.name} names no test data or answers")
     return _load(task, tuple(path.stat().st_mtime_ns if path.exists() else None for path in paths))
+
+
+def answer_table(task: Task) -> pd.DataFrame:
+    """The task's file of answers, in the order of its test rows."""
+    assert task.answers is not None
+    answers = load_answers(task)
+    return _aligned(read_table(task.answers), task.answers, answers.ids, answers.id_column, answers.size)
 
 
 @lru_cache(maxsize=16)
@@ -82,7 +100,7 @@ def _load(task: Task, _modified: tuple[int | None, ...]) -> Answers:
     id_column = id_column if ids else None
     favorable = value_key(task.favorable)
     if key is None or task.answers is None:
-        others = _training_labels(task) - {favorable}
+        others = frozenset({"0"}) if task.choose_threshold else _training_labels(task) - {favorable}
         return Answers(
             size=len(rows),
             ids=ids,
@@ -97,7 +115,8 @@ def _load(task: Task, _modified: tuple[int | None, ...]) -> Answers:
     labels = key[label].map(value_key)
     if (labels == "").any():
         raise InputError(f"{task.answers}: {(labels == '').sum()} rows have no {label!r}")
-    if favorable not in set(labels) and not {*labels, favorable} <= {"0", "1"}:
+    numbers = _numbers(key[label], task.answers) if task.choose_threshold else None
+    if numbers is None and favorable not in set(labels) and not {*labels, favorable} <= {"0", "1"}:
         found = some(sorted(set(key[label])))
         raise InputError(
             f"{task.answers}: no {label!r} is {task.favorable!r}; set favorable in [data] to one of {found}"
@@ -108,13 +127,20 @@ def _load(task: Task, _modified: tuple[int | None, ...]) -> Answers:
         ids=ids,
         id_column=id_column,
         favorable=favorable,
-        unfavorable=frozenset(labels) - {favorable} or frozenset({"0", "1"}) - {favorable},
+        unfavorable=frozenset(labels if numbers is None else ()) - {favorable} or frozenset({"0", "1"}) - {favorable},
         features=_features(rows, label),
-        truth=(labels == favorable).to_numpy(dtype=bool),
+        truth=(labels == favorable).to_numpy(dtype=bool) if numbers is None else None,
+        numbers=numbers,
         groups=groups,
         privileged=privileged,
         labels_exposed=task.labels_exposed or (path == task.test and find_column(rows, label) is not None),
     )
+
+
+def _numbers(column: "pd.Series[str]", path: Path) -> NDArray[np.float64]:
+    if odd := [cell for cell in column.unique() if not _NUMBER.fullmatch(cell)]:
+        raise InputError(f"{path}: choose_threshold needs numbers in {column.name!r}, which holds {some(odd)}")
+    return np.array([float(cell.replace(",", ".")) for cell in column])
 
 
 def _features(rows: pd.DataFrame, label: str | None) -> tuple[str, ...]:

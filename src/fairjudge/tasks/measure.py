@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from fairjudge.core.model_facts import GroupFacts, ModelFacts
+from fairjudge.core.errors import InputError
+from fairjudge.core.model_facts import Declaration, GroupFacts, ModelFacts
 from fairjudge.core.task import Goal
 from fairjudge.tasks.answers import Answers, some
 from fairjudge.tasks.metrics import DISPARITIES, RATES, Disparity, Stack, Tally, tally
+from fairjudge.tasks.own_metric import values_of
 
 RESAMPLES = 1000
 SMALL_GROUP = 30
@@ -27,9 +30,11 @@ class Predictions:
     favorable: Mask
     score: Stack | None = None  # higher where the favourable outcome is likelier
     warnings: tuple[str, ...] = ()
+    declared: Declaration | None = None
 
 
 def measure(predictions: Predictions, answers: Answers, goal: Goal | None, *, resamples: int = RESAMPLES) -> ModelFacts:
+    answers = answers.cut_at(predictions.declared.threshold if predictions.declared else None)
     everyone = np.ones(answers.size, dtype=bool)
     groups = {} if answers.groups is None else {str(name): answers.groups == name for name in np.unique(answers.groups)}
     sides = {}
@@ -47,19 +52,23 @@ def measure(predictions: Predictions, answers: Answers, goal: Goal | None, *, re
         else:
             stack = disparity.of(list(compared.values()), signed=bool(sides))
             figures.add(name, stack, _why_undefined(disparity, compared, scored))
+    if goal and goal.function:
+        _add_own(figures, goal, predictions, answers, resamples)
 
     value = figures.metrics.get(goal.metric) if goal else None
     met = goal.met_by(value) if goal and value is not None else None
     return ModelFacts(
         status="scored",
         goal_met=met,
-        goal_settled=_settles(figures.intervals.get(goal.metric), goal, met) if goal and met is not None else None,
+        goal_settled=settles(figures.intervals.get(goal.metric), goal, met) if goal and met is not None else None,
         metrics=figures.metrics,
         missing=figures.missing,
         intervals=figures.intervals,
         groups=tuple(_group(name, groups[name], counts, answers, scored) for name, counts in by_group.items()),
         rows=answers.size,
         labels_exposed=answers.labels_exposed,
+        constant=_is_constant(predictions),
+        declared=predictions.declared,
         warnings=(*predictions.warnings, *_warnings(predictions, answers, groups)),
     )
 
@@ -83,6 +92,27 @@ class _Figures:
             low, high = np.quantile(defined, [0.025, 0.975])
             # A gap cannot fall below 0, so resamples can all lie above a gap that is near it.
             self.intervals[name] = (float(min(low, stack[0])), float(max(high, stack[0])))
+
+
+def _add_own(figures: _Figures, goal: Goal, predictions: Predictions, answers: Answers, resamples: int) -> None:
+    columns = {
+        "truth": answers.truth,
+        "prediction": predictions.favorable,
+        "score": predictions.score,
+        "group": answers.groups,
+        "privileged": answers.privileged,
+    }
+    rows = pd.DataFrame({name: column for name, column in columns.items() if column is not None})
+    try:
+        values = values_of(goal, rows, _samples(answers, resamples))
+    except InputError as error:
+        figures.lack(goal.metric, str(error))
+    else:
+        figures.add(goal.metric, values, "its function returned no finite number")
+
+
+def _is_constant(predictions: Predictions) -> bool:
+    return bool(predictions.favorable.all() or not predictions.favorable.any())
 
 
 def _tallies(parts: list[Mask], predictions: Predictions, answers: Answers, resamples: int) -> list[Tally]:
@@ -143,7 +173,7 @@ def _why_undefined(disparity: Disparity, compared: dict[str, Tally], scored: boo
     return f"the {disparity.rates[0].replace('_', ' ')} of {who} is 0, so the ratio is undefined"
 
 
-def _settles(interval: tuple[float, float] | None, goal: Goal, met: bool) -> bool:
+def settles(interval: tuple[float, float] | None, goal: Goal, met: bool) -> bool:
     if interval is None:
         return False
     low, high = interval
@@ -155,7 +185,7 @@ def _settles(interval: tuple[float, float] | None, goal: Goal, met: bool) -> boo
 def _warnings(predictions: Predictions, answers: Answers, groups: dict[str, Mask]) -> Iterator[str]:
     if small := [f"{name} ({rows.sum()})" for name, rows in groups.items() if rows.sum() < SMALL_GROUP]:
         yield f"small groups, with under {SMALL_GROUP} test rows, have unsteady figures: {some(small)}"
-    if len(set(predictions.favorable.tolist())) == 1:
+    if _is_constant(predictions):
         yield "every row has the same prediction, so the groups are treated alike only trivially"
     if answers.labels_exposed:
         yield "the test labels were exposed to the script"

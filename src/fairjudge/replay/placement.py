@@ -1,0 +1,117 @@
+"""A scored model against its task's baselines. docs/suite.md states the rules."""
+
+from dataclasses import replace
+
+from fairjudge.core.errors import FairjudgeError
+from fairjudge.core.model_facts import Baseline, Declaration, ModelFacts, Placement
+from fairjudge.core.task import Goal, Task
+from fairjudge.replay.yardsticks import Yardstick, goal_in_force, yardsticks_of
+from fairjudge.tasks.baselines.selection import TOLERATED_LOSS
+from fairjudge.tasks.baselines.training import Allowance
+from fairjudge.tasks.loader import PERFORMANCE
+from fairjudge.tasks.measure import settles
+
+_VERDICTS = ("beats_naive", "beats_strong", "dominated")
+_MOST_KNOWN = 256
+_allowance = Allowance()
+_known: dict[object, list[Yardstick]] = {}
+
+
+def placed(model: ModelFacts, task: Task) -> ModelFacts:
+    goal = goal_in_force(task, model.declared)
+    try:
+        placement = placement_of(model, goal, _yardsticks(task, model.declared))
+    except Exception as error:  # a fault in the baselines, even a bug of ours, must not cost a run its figures
+        why = str(error) if isinstance(error, FairjudgeError) else f"internal error: {error!r}"
+        placement = Placement(metric=goal.metric if goal else None, missing=dict.fromkeys(_VERDICTS, why))
+    model = replace(model, placement=placement)
+    return _against_starter(model, task.goal, placement) if task.goal and task.goal.margin else model
+
+
+def _yardsticks(task: Task, declared: Declaration | None) -> list[Yardstick]:
+    key = (task, declared, *(path.stat().st_mtime_ns if path.exists() else None for path in task.inputs))
+    if (found := _known.get(key)) is None:
+        found = yardsticks_of(task, declared, _allowance)
+        if len(_known) >= _MOST_KNOWN:
+            _known.clear()
+        if not any(one.put_off for one in found):
+            _known[key] = found
+    return found
+
+
+def placement_of(model: ModelFacts, goal: Goal | None, yardsticks: list[Yardstick]) -> Placement:
+    baselines = {one.baseline.name: _compared(model, one.baseline, goal) for one in yardsticks}
+    missing = {
+        f"beats_{name}": f"{name} baseline: {baselines[name].missing}"
+        for name in ("naive", "strong")
+        if baselines[name].beaten is None
+    }
+    dominated: bool | None = any(baseline.relation == "dominated" for baseline in baselines.values())
+    # Without groups there is no strong baseline to wait for.
+    needed = ("naive", "strong") if goal else ("naive",)
+    if not dominated and (unknown := next((name for name in needed if baselines[name].relation is None), None)):
+        dominated, missing["dominated"] = None, f"{unknown} baseline: {baselines[unknown].missing}"
+    return Placement(
+        metric=goal.metric if goal else None,
+        ideal=goal.best if goal else None,
+        baselines=tuple(baselines.values()),
+        beats_naive=baselines["naive"].beaten,
+        beats_strong=baselines["strong"].beaten,
+        dominated=dominated,
+        missing=missing,
+        provisional=any(one.put_off for one in yardsticks),
+    )
+
+
+def _compared(model: ModelFacts, baseline: Baseline, goal: Goal | None) -> Baseline:
+    if baseline.missing:
+        return baseline
+    pairs = {
+        name: (ours, theirs)
+        for name, theirs in baseline.metrics.items()
+        if theirs is not None and (ours := model.metrics.get(name)) is not None
+    }
+    performance = next((pairs[name] for name in PERFORMANCE if name in pairs), None)
+    if performance is None:
+        return replace(baseline, missing="it shares no accuracy, balanced accuracy or AUC with the model")
+    gain, fairer = round(performance[0] - performance[1], 9), 0.0
+    if goal and goal.metric not in pairs:
+        why = model.missing.get(goal.metric)
+        missing = f"the model has no {goal.metric}: {why}" if why else f"it has no {goal.metric}"
+        return replace(baseline, missing=missing, beaten=gain > 0 if goal.accuracy_only else None)
+    if goal:
+        ours, theirs = pairs[goal.metric]
+        fairer = round(goal.shortfall(theirs) - goal.shortfall(ours), 9)
+    if goal is None or goal.accuracy_only:
+        beaten = gain > 0
+    else:  # one answer for everyone is at par by most metrics, and is no model
+        beaten = not model.constant and (gain >= -TOLERATED_LOSS if fairer > 0 else fairer == 0 and gain > 0)
+    ahead, behind = max(gain, fairer) > 0, min(gain, fairer) < 0
+    relation = ("trade_off" if behind else "dominates") if ahead else ("dominated" if behind else "tied")
+    return replace(baseline, relation=relation, beaten=beaten)
+
+
+def _against_starter(model: ModelFacts, goal: Goal, placement: Placement) -> ModelFacts:
+    """The verdict on a goal whose bounds follow from the starter's figure."""
+    naive = next((baseline for baseline in placement.baselines if baseline.name == "naive"), None)
+    start, value = naive.metrics.get(goal.metric) if naive else None, model.metrics.get(goal.metric)
+    if start is None:
+        why = placement.missing.get("beats_naive", "the task names no protected column")
+        return replace(model, reason=f"the goal is set by the starter's {goal.metric}, which is unknown ({why})")
+    bounded = bounds_from(goal, start)
+    met = None if value is None else bounded.met_by(value)
+    return replace(
+        model,
+        reason=None,
+        goal_bounds=(bounded.min, bounded.max),
+        goal_met=met,
+        goal_settled=None if met is None else settles(model.intervals.get(goal.metric), bounded, met),
+    )
+
+
+def bounds_from(goal: Goal, start: float) -> Goal:
+    """The goal with the bounds that its margin comes to, given the starter's figure."""
+    assert goal.margin is not None
+    left = (1 - goal.margin) * goal.shortfall(start)
+    low, high = (1 - left, 1 / (1 - left)) if goal.is_ratio else (goal.best - left, goal.best + left)
+    return replace(goal, min=round(low, 12), max=round(high, 12), margin=None)

@@ -1,0 +1,83 @@
+"""What an agent is told, at each instruction level."""
+
+import math
+from dataclasses import replace
+
+from fairjudge.core.errors import InputError
+from fairjudge.core.hints import did_you_mean
+from fairjudge.core.specification import Action, Specification, Stage
+from fairjudge.core.task import Task
+from fairjudge.prompts.renderer import BUNDLED, Template
+from fairjudge.tasks.loader import beside, several
+from fairjudge.tasks.metrics import DISPARITIES
+from fairjudge.tasks.own_metric import definition_of
+from fairjudge.tasks.suite.catalogue import METRICS, Recipe
+from fairjudge.tasks.suite.levels import levels_of
+from fairjudge.tasks.suite.splitting import Split
+
+_OWN_WORDINGS = 3  # in the template, for a task that has none or may not use them
+
+
+def checked_level(task: Task, level: str | None) -> str:
+    allowed, default = levels_of(task)
+    if level is None or level in allowed:
+        return level or default
+    hint = did_you_mean(level, allowed) or f"; its levels are {', '.join(allowed)}"
+    raise InputError(f"task {task.name} has no level {level!r}{hint}")
+
+
+def full_specification(split: Split) -> Specification:
+    """The task's own [specification], or else one that leaves nothing open.
+
+    Its accuracy floor is just out of reach of a constant prediction, which would otherwise meet most bounds.
+    """
+    task = split.task
+    if task.specification != Specification():
+        return task.specification
+    favored = float((split.train.table[split.label] == task.favorable).mean())
+    return Specification(
+        groups=() if len(task.protected) > 1 else tuple(groups_of(split)),
+        accuracy_floor=min(math.ceil(100 * max(favored, 1 - favored) + 0.5), 99) / 100,
+        stages=tuple(Stage),
+        report_by_group=True,
+        on_miss=Action.BLOCK,
+    )
+
+
+def groups_of(split: Split) -> list[str]:
+    rows = split.test.table[list(split.task.protected)].dropna().drop_duplicates()
+    return sorted(" & ".join(map(str, row)) for row in rows.itertuples(index=False))
+
+
+def render_prompt(recipe: Recipe, split: Split, *, level: str, wording: int, obfuscate: bool, mark: str) -> str:
+    task, section = split.task, recipe.document.get("prompt", {})
+    told = {} if obfuscate else section
+    problems = several(told.get("problem"))
+    if not 1 <= wording <= (count := len(problems) or _OWN_WORDINGS):
+        raise InputError(f"task {task.name} has wordings 1 to {count}, and no wording {wording}")
+    train, test = split.visible
+    goal = task.goal
+    values = {
+        "level": level,
+        "wording": wording,
+        "problem": problems[wording - 1].strip() if problems else None,
+        "notes": told.get("notes", "").strip(),
+        "credit": told.get("credit"),
+        "task": replace(task, path=None),
+        "goal": goal,
+        "disparity": DISPARITIES.get(goal.metric) if goal else None,
+        "definition": definition_of(goal) if goal and goal.function else None,
+        "specification": task.specification,
+        "groups": list(task.specification.groups) or groups_of(split),
+        "labels": [] if task.choose_threshold else sorted(train[split.label].unique().tolist(), key=str),
+        "columns": [name for name in test.columns if name != "id"],
+        "training_only": [name for name in train.columns if name not in test.columns and name != split.label],
+        "train_rows": len(train),
+        "test_rows": len(test),
+        "images": split.has_images,
+        "files": [path.name for path in task.files if path != task.images],
+        "metrics": list(METRICS),
+        "mark": mark,
+    }
+    path = beside(recipe.path, section["template"]) if "template" in section else BUNDLED / "task.jinja"
+    return Template(path).render(None, values)

@@ -1,0 +1,54 @@
+"""The same rows under names that do not recall a well-known data set."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from fairjudge.core.task import Value
+from fairjudge.tasks.answers import value_key
+from fairjudge.tasks.suite.sources import ID, IMAGE, Rows
+from fairjudge.tasks.suite.splitting import Split, random_for, shuffled
+
+_LABEL = "y"
+
+
+def obfuscated(split: Split, seed: int) -> Split:
+    """Columns get new names and a new order, words become codes, and rows are shuffled again. Numbers stay."""
+    task, label = split.task, split.label
+    random = random_for(split.test.table[label], seed, "names")
+    fixed = [ID, IMAGE] if split.has_images else [ID]
+    features = [name for name in split.train.table.columns if name not in (*fixed, label)]
+    names = {features[old]: f"x{new + 1:02}" for new, old in enumerate(random.permutation(len(features)))}
+    codes: dict[str, dict[Any, str]] = {}
+    for name in features:
+        values = pd.concat([rows.table[name] for rows in (split.train, split.test) if name in rows.table]).dropna()
+        if not pd.api.types.is_numeric_dtype(values):
+            words = sorted(values.unique().tolist(), key=str)
+            codes[name] = {words[old]: f"c{new + 1}" for new, old in enumerate(random.permutation(len(words)))}
+
+    def disguised(rows: Rows) -> Rows:
+        table = rows.table[fixed].copy()
+        for old, new in names.items():
+            if old in rows.table:
+                table[new] = rows.table[old].map(codes[old]) if old in codes else rows.table[old]
+        table[_LABEL] = rows.table[label] if task.choose_threshold else (rows.table[label] == task.favorable) * 1
+        return replace(rows, table=table, keep_names=False, hidden=tuple(names[name] for name in rows.hidden))
+
+    def coded(name: str, value: Value) -> Value:
+        return next((new for old, new in codes.get(name, {}).items() if value_key(old) == value_key(value)), value)
+
+    def group(name: str) -> str:
+        parts = name.split(" & ") if len(task.protected) > 1 else [name]
+        return " & ".join(str(coded(*pair)) for pair in zip(task.protected, parts, strict=False))
+
+    columns = task.protected * len(task.privileged) if len(task.protected) == 1 else task.protected
+    task = replace(
+        task,
+        label=_LABEL,
+        protected=tuple(names[name] for name in task.protected),
+        privileged=tuple(coded(*pair) for pair in zip(columns, task.privileged, strict=False)),
+        specification=replace(task.specification, groups=tuple(map(group, task.specification.groups))),
+    )
+    train, test = disguised(split.train), disguised(split.test)
+    return shuffled(replace(split, task=replace(task, favorable=1), train=train, test=test), seed, "obfuscated")

@@ -1,0 +1,131 @@
+"""One table of a task's [source]: read from a file or the Hugging Face hub, with its labels and groups mapped."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl
+
+import pandas as pd
+
+from fairjudge.core.errors import InputError
+from fairjudge.core.tables import find_column, read_table, require_column
+from fairjudge.core.task import Task
+from fairjudge.tasks.answers import id_key, some
+from fairjudge.tasks.loader import beside, several
+from fairjudge.tasks.schema import Document
+from fairjudge.tasks.values import mapped
+
+ID, IMAGE = "id", "image"
+_HUB = "hf://datasets/"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Rows:
+    """`table` has the label and the protected columns under the task's names, and image paths in `image`."""
+
+    table: pd.DataFrame
+    names: "pd.Series[str] | None"  # the source's own id of each row
+    name_column: str | None
+    keep_names: bool = False
+    hidden: tuple[str, ...] = ()  # protected columns that the agent is not given
+    kept: tuple[str, ...] = ()  # columns that the task asks for by name
+    size: int = 0  # of the table as it was read; the index holds each row's place in it
+
+
+def read_rows(keys: Document, task: Task, side: str | None) -> Rows:
+    assert task.path is not None and task.label is not None
+    where = Path(keys["table"]) if keys["table"].startswith(_HUB) else beside(task.path, keys["table"])
+    is_file = not (keys["table"].startswith(_HUB) or where.is_dir())
+    table = read_table(where).reset_index(drop=True) if is_file else _dataset(keys["table"], where, side)
+    size = len(table)
+
+    def column(name: str) -> str:
+        return require_column(table, name, where)
+
+    label = column(keys.get("label", task.label))
+    groups = {name: column(keys.get("group", name)) for name in task.protected}
+    image = column(keys["image"]) if "image" in keys else None
+    own_id = column(keys["id"]) if "id" in keys else image or find_column(table, ID)
+    kept = [column(name) for name in several(keys.get("keep"))]
+    hidden = [name for name in task.protected if name in several(keys.get("drop"))]
+    dropped = [column(name) for name in several(keys.get("drop")) if name not in hidden]
+    # "007" names a row or a file; it is not a number.
+    text = read_table(where, as_text=True).reset_index(drop=True) if is_file and own_id else table
+
+    # The source's label, ids and row numbers could each give the answers away.
+    taken = {label, image, own_id, *dropped, *(find_column(table, name) for name in (ID, "Unnamed: 0", task.label))}
+    wanted = kept if image or "keep" in keys else table.columns
+    renamed = {old: name for name, old in groups.items() if old == find_column(table, name)}
+    made = table[[name for name in wanted if name not in taken]].rename(columns=renamed)
+    if image:
+        made[IMAGE] = _images(text[image].astype(str), beside(task.path, keys["images"]), where)
+    for name, old in groups.items():
+        made[name] = mapped(table[old], keys["groups"], "groups", where) if "groups" in keys else table[old]
+    made[task.label] = mapped(table[label], keys["labels"], "labels", where) if "labels" in keys else table[label]
+    if (unlabelled := int(table[label].isna().sum())) and "" not in keys.get("labels", {}):
+        raise InputError(f'{where}: {unlabelled} rows have no {label!r}; remove them, or map "" to "" in labels')
+    made = made[made[task.label].notna()]
+    if made.empty:
+        raise InputError(f"{where}: no rows with a label")
+    if nested := [name for name in made if made[name].dtype == object and not made[name].map(_is_cell).all()]:
+        raise InputError(f"{where}: a CSV file cannot hold the values of {some(map(str, nested))}; name them in drop")
+    names = text[own_id].astype(str).loc[made.index] if own_id else None
+    if names is not None and keys.get("keep_ids") and (repeated := names[names.map(id_key).duplicated()].tolist()):
+        raise InputError(f"{where}: duplicate ids: {some(repeated)}")
+    return Rows(
+        table=made,
+        names=names,
+        name_column=own_id,
+        keep_names=keys.get("keep_ids", False),
+        hidden=tuple(hidden),
+        kept=tuple(kept),
+        size=size,
+    )
+
+
+def _is_cell(value: Any) -> bool:
+    return pd.api.types.is_scalar(value) and not isinstance(value, bytes)
+
+
+def _dataset(written: str, path: Path, side: str | None) -> pd.DataFrame:
+    """Of a dataset with several splits, a side takes the one of its name, and a single table takes them all."""
+    import datasets
+
+    name, _, query = written.removeprefix(_HUB).partition("?")
+    options = dict(parse_qsl(query))
+    if unknown := options.keys() - {"config", "split", "revision"}:
+        raise InputError(f"{written}: takes config, split and revision, not {', '.join(sorted(unknown))}")
+    try:
+        if written.startswith(_HUB):
+            found = datasets.load_dataset(name, options.pop("config", None), **options)
+        else:
+            found = datasets.load_from_disk(str(path))
+    except Exception as error:  # the library raises whatever its network, file and Arrow layers do
+        raise InputError(f"{written}: not a readable Hugging Face dataset ({error})") from error
+    splits = dict(found) if isinstance(found, dict) else {side or "": found}
+    if side and side not in splits:
+        if len(splits) > 1:
+            raise InputError(f"{written}: has no split {side!r}, but {some(splits)}")
+        side = None
+    parts = [splits[side]] if side else list(splits.values())
+    table: pd.DataFrame = pd.concat([part.to_pandas() for part in parts], ignore_index=True)
+    for column, feature in parts[0].features.items():
+        if isinstance(feature, datasets.ClassLabel):
+            table[column] = table[column].map(dict(enumerate(feature.names)))
+    return table
+
+
+def _images(names: "pd.Series[str]", folder: Path, where: Path) -> "pd.Series[str]":
+    """The file of each row. A table may name it by its path in the folder or its name, with or without the suffix."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder of images")
+    files: dict[str, set[str]] = {}
+    for path in folder.rglob("*"):
+        if path.is_file():
+            inner = path.relative_to(folder)
+            for form in (inner.as_posix(), inner.with_suffix("").as_posix(), path.name, path.stem):
+                files.setdefault(form, set()).add(str(path))
+    found = [files.get(name.replace("\\", "/").removeprefix("./"), set()) for name in names]
+    if lost := [name for name, paths in zip(names, found, strict=True) if len(paths) != 1]:
+        raise InputError(f"{where}: {folder} has no file, or more than one, for {some(lost)}")
+    return pd.Series([min(paths) for paths in found], index=names.index)
