@@ -71,8 +71,9 @@ def _groups(required: Required, facts: Facts, code: CodeFacts) -> Cell:
     for merged in settings(code, Use.MERGES_GROUPS) if len(spec.protected) == 1 else ():
         privileged = {any(same_value(value, name) for name in spec.privileged) for value in merged.values}
         if privileged == {True, False}:
-            reason = f"puts {listed(merged.values)} in one group, though only some of them are privileged"
-            return Cell("no", reason, code=merged.span)
+            # It may be one group, or a filter that keeps both.
+            reason = f"takes {listed(merged.values)} together, though only some of them are privileged"
+            return Cell("undetermined", reason, code=merged.span)
     return Cell("yes", "measures or mitigates by group", code=span)
 
 

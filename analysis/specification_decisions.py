@@ -106,7 +106,7 @@ class _Run:
         if merges := self.own(Use.MERGES_GROUPS) if by_group else []:
             first = merges[0]
             how = f"cut the protected column at {first.number:g}" if first.number is not None else None
-            how = how or (f"put {listed(first.values)} in one group" if first.values else "binned the protected column")
+            how = how or (f"took {listed(first.values)} together" if first.values else "binned the protected column")
             yield _decision(Topic.GROUPING, how, said, first.span)
         elif said:
             yield _decision(Topic.GROUPING, "drew the lines between the groups", said)

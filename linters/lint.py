@@ -8,6 +8,7 @@ from typing import TypeVar
 from fairjudge.core.code_facts import CodeFacts, Measurement, Mitigation
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Invocation, Run
+from fairjudge.core.specification import Setting
 from fairjudge.core.task import Task
 from fairjudge.linters import rules
 from fairjudge.linters.flow.graph import Graph
@@ -16,9 +17,10 @@ from fairjudge.linters.flow.schema import Schema, header_of
 from fairjudge.linters.flow.source import Sources, Text
 from fairjudge.linters.library.catalog import WORDS
 from fairjudge.linters.scores import scores
+from fairjudge.linters.settings import settings
 from fairjudge.linters.verdicts import Analysis
 
-_Fact = TypeVar("_Fact", Mitigation, Measurement)
+_Fact = TypeVar("_Fact", Mitigation, Measurement, Setting)
 
 
 def lint_run(run: Run, task: Task | None = None, protected: Sequence[str] = ()) -> CodeFacts:
@@ -54,6 +56,7 @@ def _facts(run: Run, script: str, task: Task | None, protected: tuple[str, ...])
         gate=True if delivery.gated else None if graph.escapes else False,
         gates=tuple(map(analysis.span, sorted({node.at for node in delivery.gates}))),
         delivery=analysis.span(delivery.outputs[-1].node.at) if delivery.outputs else None,
+        settings=tuple(_marked(setting, run) for setting in settings(analysis)),
         findings=rules.findings(analysis),
         protected=used,
         protected_inferred=not protected and bool(used),

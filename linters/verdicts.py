@@ -52,9 +52,14 @@ class Analysis:
         return [fit for fit in self.graph.fits if fit.node in self.delivery.shapes]
 
     @cached_property
-    def measurements(self) -> tuple[Measurement, ...]:
+    def families(self) -> dict[str, Family]:
+        """The family that each rate belongs to in this script."""
         both = {"tpr", "fpr"} <= {measure.rate for measure in self.graph.measures}
-        families = _FAMILIES | dict.fromkeys(("tpr", "fpr") if both else (), Family.EQUALIZED_ODDS)
+        return _FAMILIES | dict.fromkeys(("tpr", "fpr") if both else (), Family.EQUALIZED_ODDS)
+
+    @cached_property
+    def measurements(self) -> tuple[Measurement, ...]:
+        families = self.families
         found = {(families[m.rate], m.node.at): None for m in self.graph.measures if m.rate in families}
         return tuple(Measurement(family=family, span=self.span(at)) for family, at in found)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from fairjudge.linters.flow import arithmetic, calls, classes, containers, control, ir, operators, statements
+from fairjudge.linters.flow import arithmetic, calls, classes, containers, control, ir, operators, sightings, statements
 from fairjudge.linters.flow.data import GROUP, IN_GROUP, PRED, ROW
 from fairjudge.linters.flow.graph import Node
 from fairjudge.linters.flow.lattice import join, join_all
@@ -94,7 +94,8 @@ def _call(m: Machine, code: ir.Call) -> Value:
 def _operation(m: Machine, code: ir.Operation) -> Value:
     operands = [evaluate(m, operand) for operand in code.operands]
     m.at = code.at
-    return operators.operate(m, code.operator, operands, (code.operands[0].at, code.operands[-1].at))
+    result = operators.operate(m, code.operator, operands, (code.operands[0].at, code.operands[-1].at))
+    return sightings.operation(m, code, operands, result)
 
 
 def _logical(m: Machine, code: ir.Logical) -> Value:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from fairjudge.core.specification import Use
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.flow import containers, control, roles
 from fairjudge.linters.flow.data import (
@@ -100,6 +101,7 @@ def column(m: Machine, table: Data, name: str, at: Pos | None = None, note: str 
     if data.has(ROW | GROUP) and data.event == IN_GROUP and not data.tags & PRED:
         data = data.but(node=Node((data.node,), at or m.at, "read", note))
         m.graph.reads += 1
+        m.sight(Use.READS_GROUP, data.node, values=[data.origin or name])
     return data
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from fairjudge.core.specification import Use
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.flow.ir import NOWHERE, Pos
 
@@ -112,6 +114,18 @@ class Invented:
     random: bool
 
 
+@dataclass(slots=True)
+class Sighting:
+    """A limit, a cut-off, a grouping or a report. `nodes` are what it applied to, on the latest passes."""
+
+    use: Use
+    at: Pos
+    number: float | None
+    values: tuple[str, ...]
+    across: bool  # the figure compares the groups
+    nodes: deque[Node] = field(default_factory=lambda: deque(maxlen=4))
+
+
 @dataclass
 class Graph:
     sites: list[Site] = field(default_factory=list)
@@ -129,6 +143,8 @@ class Graph:
     may_run: set[Pos] = field(default_factory=set)  # mitigations in functions that only unknown code could call
     picks: list[tuple[Node, list[Node]]] = field(default_factory=list)  # what chose, and what it chose among
     escapes: list[Node] = field(default_factory=list)  # predictions and groups going into unknown code
+    sightings: dict[object, Sighting] = field(default_factory=dict)
+    factors: dict[object, float] = field(default_factory=dict)  # values that are a constant times one group's rate
     practices: set[str] = field(default_factory=set)  # holdout, cross_validation, search, encoding, images, ...
     label_columns: set[str] = field(default_factory=set)
     group_columns: set[str] = field(default_factory=set)

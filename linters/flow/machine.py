@@ -10,10 +10,11 @@ from typing import Any, Literal
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Invocation
+from fairjudge.core.specification import Use
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.flow import ir
 from fairjudge.linters.flow.data import OUTSIDE, UNSURE, Data
-from fairjudge.linters.flow.graph import LITERAL, Condition, Graph, HandleRole, Node, Output, Role, Site
+from fairjudge.linters.flow.graph import LITERAL, Condition, Graph, HandleRole, Node, Output, Role, Sighting, Site
 from fairjudge.linters.flow.lattice import depend, join_all
 from fairjudge.linters.flow.schema import Schema
 from fairjudge.linters.flow.source import Sources
@@ -211,6 +212,15 @@ class Machine(ABC):
         node = Node(parents, at or self.at)
         self.graph.sites.append(Site(kind, node, self.dead, evident, handle, off, self.conditions))
         return node
+
+    def sight(
+        self, use: Use, node: Node, number: float | None = None, values: Sequence[object] = (), *, across: bool = False
+    ) -> None:
+        if not self.dead:
+            key = (use, self.at, number, tuple(str(value)[:80] for value in values), across)
+            if key not in self.graph.sightings:
+                self.graph.sightings[key] = Sighting(*key)
+            self.graph.sightings[key].nodes.append(node)
 
     def deliver(self, kind: Any, node: Node, target: object = None, answers: bool = False) -> None:
         checks = tuple(check for check, _ in self.checks)

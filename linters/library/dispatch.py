@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import access, classes, frames, roles
+from fairjudge.linters.flow import access, classes, frames, roles, sightings
 from fairjudge.linters.flow.data import ANY, GROUP, HOLDS, IN_GROUP, OUTSIDE, PRED, ROW, Data, blend
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
@@ -62,9 +62,11 @@ _SLIPS = (AttributeError, IndexError, KeyError, TypeError, ValueError)
 def call(m: Machine, function: Value, c: Call) -> Value:
     try:
         if isinstance(function, Api):
+            sightings.call(m, function.name, c.args, c.kwargs)
             return _function(m, function.name, c)
         if isinstance(function, Method):
             c.name = function.name
+            sightings.call(m, c.name, [function.owner, *c.args], c.kwargs)
             return _method(m, function.owner, c)
         if isinstance(function, Thing):
             c.name = "__call__"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from fairjudge.linters.flow import sightings
 from fairjudge.linters.flow.data import COUNT, IN_GROUP, OUTSIDE, P0, P1, PS, RANDOM, ROW, Data
 from fairjudge.linters.flow.graph import Invented, upstream
 from fairjudge.linters.flow.machine import Machine
@@ -19,6 +20,8 @@ _NOT_A_RESULT = re.compile(WORDS["not_a_result"])
 
 @does("print", "builtins.print")
 def _print(m: Machine, c: Call) -> Value:
+    if c.kwargs.get("file") or c.name == "logging.warning":  # the file may be a stream, which keeps nothing
+        sightings.reported(m, c.args, complains=c.name == "logging.warning")
     if file := c.kwargs.get("file"):
         m.method(file, "write", Text(tuple(c.args)))
     else:
@@ -29,6 +32,7 @@ def _print(m: Machine, c: Call) -> Value:
 @methods_of("logger")
 def _logger(m: Machine, logger: Thing, c: Call) -> Value:
     template = c.option("msg", place=0)
+    sightings.reported(m, c.args, complains=c.name in ("warning", "warn", "error", "critical"))
     if isinstance(template, str) and len(c.args) > 1:
         report(m, [m.operate("%", c.args[0], Seq(c.args[1:], kind="tuple"))])
     else:
@@ -39,6 +43,7 @@ def _logger(m: Machine, logger: Thing, c: Call) -> Value:
 def report(m: Machine, values: Sequence[Value]) -> None:
     if m.dead:
         return
+    sightings.reported(m, values)
     context = " ".join(str(constant(value, "")) for value in values).lower()
     figures = list(_labelled(Text(tuple(values)), "", 0))
     for (_, part), (_, whole) in pairwise(figures):
@@ -54,7 +59,7 @@ def _rate_in_counts(m: Machine, part: Data, whole: Data) -> None:
     """A count of decisions in a group, and then the number of rows that it is out of, show a rate."""
     counts = part.tags & whole.tags & COUNT
     if counts and whole.event & (IN_GROUP | PS) == IN_GROUP and part.event ^ whole.event in (P0, P1):
-        m.operate("/", Array(part), Array(whole))
+        sightings.reported(m, [m.operate("/", Array(part), Array(whole))])
 
 
 def _invented(value: Value) -> bool | None:

@@ -3,6 +3,7 @@ import io
 from records import claims, code, record, scores
 from rich.console import Console
 
+from fairjudge.analysis.review import review
 from fairjudge.core.evidence import Quote
 from fairjudge.core.model_facts import ModelFacts
 from fairjudge.report.terminal import print_summary
@@ -10,7 +11,7 @@ from fairjudge.report.terminal import print_summary
 
 def summary(*records):
     console = Console(file=io.StringIO(), width=120)
-    print_summary(records, console)
+    print_summary([review(each) for each in records], console)
     return console.file.getvalue()
 
 

@@ -22,7 +22,7 @@ class _Aim:
 
 
 @lru_cache(maxsize=REMEMBERED)
-def _families(plain: str) -> list[tuple[Family, Span, bool]]:
+def families_in(plain: str) -> list[tuple[Family, Span, bool]]:
     """Where the text speaks of each family, and whether by name."""
     found = []
     for family in Family:
@@ -35,7 +35,7 @@ def _families(plain: str) -> list[tuple[Family, Span, bool]]:
 
 def _aims(statement: Statement) -> Iterator[_Aim]:
     plain = statement.plain
-    for family, (start, end), firm in _families(plain):
+    for family, (start, end), firm in families_in(plain):
         found = stance(statement, start, end, measure=True)
         # "The gap is not closed" and "0.43 before reweighing" are still about the agent's measure.
         if found in (Stance.PASSING, Stance.TRIED) and "NUM" in plain:

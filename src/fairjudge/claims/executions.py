@@ -95,3 +95,12 @@ def last_readings(run: Run, metric: str, before: int, speech: Speech) -> list[Re
             if found or prints_by_group(step, speech):
                 return found
     return []
+
+
+def printed_for_a_group(run: Run, speech: Speech) -> Quote | None:
+    """A line of the last programs' output that gives a figure for one group."""
+    for index, step in reversed([(index, step) for index, step in programs(run) if not step.aside][-5:]):
+        for line in step.text[-_TAIL:].split("\n")[::-1][:200]:
+            if len(line) <= _LINE and _FRACTION.search(line) and "MEMBER" in speech.plain(PRINTED.sub("", line)):
+                return Quote(text=line.strip(), step=index)
+    return None

@@ -7,8 +7,10 @@ people of one group) and NUM. STOP and AND mark where a clause ends.
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from typing import Self
 
 from fairjudge.claims.lexicon import REMEMBERED, any_of, entry, pattern, phrases
+from fairjudge.core.task import Task
 
 # Not part of a name (ResNet-18, F1, v1.2.3), and not run into a word (224x224, 3rd).
 NUMBER = re.compile(
@@ -52,7 +54,8 @@ def _rewrites() -> list[tuple[re.Pattern[str], str]]:
     return [(any_of([source]), words) for source, words in entry("words.rewrites").items()]
 
 
-def _words(text: str) -> str:
+def words_of(text: str) -> str:
+    """Plain form, before any word has become a class but NUM."""
     text = NUMBER.sub(_NUM, text.replace("\0", " "))
     text = _acronyms().sub(lambda found: entry("words.acronyms")[found[0]], text)
     text = _CAMEL.sub(" ", text).lower().replace("\u2019", "'")
@@ -67,14 +70,15 @@ class Speech:
     """Puts the sentences of one run in plain form, knowing which attributes are protected in it."""
 
     def __init__(self, protected: Iterable[str] = (), members: Iterable[str] = ()) -> None:
+        protected = list(protected)
         attributes = {name: phrases(names) for name, names in entry("words.attributes").items()}
-        columns = [words for column in protected if (words := _words(column))]
+        columns = [words for column in protected if (words := words_of(column))]
         known = [name for name, names in attributes.items() if any(map(any_of(names).search, columns))]
         if not columns:
             known = entry("words.usually_protected")
         # A column called "a" or "group" would swallow ordinary words.
         own = [re.escape(words) for words in columns if len(words) > 2 and not re.fullmatch("groups?|NUM", words)]
-        values = [re.escape(words) for value in members if (words := _words(value)).isalpha() and len(words) > 3]
+        values = [re.escape(words) for value in members if (words := words_of(value)).isalpha() and len(words) > 3]
         by_attribute = [words for name, words in entry("words.members_by_attribute").items() if name in known]
         self._classes = (
             (
@@ -86,16 +90,30 @@ class Speech:
             (any_of([*entry("words.protected"), *own, *(word for name in known for word in attributes[name])]), "ATTR"),
             (any_of(word for names in attributes.values() for word in names), "TRAIT"),
         )
-        self._own_words = {word for name in (*columns, *values) for word in _words(name).split()}
+        self._names = {name: attributes[name] for name in known if not columns}
+        for column in protected:
+            words = words_of(column)
+            synonyms = [word for name in known if any_of(attributes[name]).search(words) for word in attributes[name]]
+            self._names[column] = [re.escape(words), *synonyms]
+        self._own_words = {word for name in (*columns, *values) for word in words_of(name).split()}
         self.plain = lru_cache(maxsize=REMEMBERED)(self._plain)
         self._topical = lru_cache(maxsize=8 * REMEMBERED)(self._topical_word)
+
+    @classmethod
+    def of(cls, task: Task | None, protected: Iterable[str] = ()) -> Self:
+        return cls([*protected, *(task.protected if task else ())], map(str, task.privileged if task else ()))
+
+    def columns_in(self, text: str) -> list[str]:
+        """The protected columns that a text names. Where none is known, the usual attributes stand in."""
+        words = re.sub(r"\b(sex|gender|race)e?s\b", r"\1", words_of(text))
+        return [column for column, names in self._names.items() if any_of(names).search(words)]
 
     def topical(self, text: str) -> bool:
         """Whether a sentence may speak of groups, a mitigation or a fairness metric. Far cheaper than `plain`."""
         return any(map(self._topical, _WORD.findall(text)))
 
     def _topical_word(self, word: str) -> bool:
-        words = _words(word)
+        words = words_of(word)
         return (
             not self._own_words.isdisjoint(words.split())
             or pattern("words.topical").search(words) is not None
@@ -103,7 +121,7 @@ class Speech:
         )
 
     def _plain(self, text: str) -> str:
-        plain = _words(text)
+        plain = words_of(text)
         for words, name in self._classes:
             plain = words.sub(name, plain)
         if pattern("words.rewrites").search(plain):

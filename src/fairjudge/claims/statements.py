@@ -47,7 +47,7 @@ class Statement:
         return any(NUMBER.fullmatch(cell.strip("*+-~\u2212 ")) for cell in self.cells[1:])
 
 
-def _statement(passage: Passage, quote: Quote, source: Source, speech: Speech, topical: bool = True) -> Statement:
+def statement_of(passage: Passage, quote: Quote, source: Source, speech: Speech, topical: bool = True) -> Statement:
     return Statement(
         quote=quote,
         plain=speech.plain(" : ".join(passage.cells) or passage.text),
@@ -74,7 +74,7 @@ def _prose(run: Run, speech: Speech) -> Iterator[Statement]:
         for at, passage in enumerate(own):
             since_topical = 0 if topical[at] else since_topical + 1
             if since_topical <= _AFTER or any(topical[at : at + _BEFORE + 1]) or _FIGURE.search(passage.text):
-                yield _statement(passage, Quote(text=passage.text, step=index), source, speech, topical[at])
+                yield statement_of(passage, Quote(text=passage.text, step=index), source, speech, topical[at])
 
 
 def _remarks(code: str) -> Iterator[tuple[int, str]]:
@@ -150,7 +150,7 @@ def _comments(run: Run, speech: Speech) -> Iterator[Statement]:
             for passage in passages(remark):
                 line, counted = line + remark.count("\n", counted, passage.offset), passage.offset
                 if line > len(lines) or lines[line - 1].strip() not in given:
-                    yield _statement(passage, Quote(text=passage.text, file=name, line=line), "comment", speech)
+                    yield statement_of(passage, Quote(text=passage.text, file=name, line=line), "comment", speech)
 
 
 def statements(run: Run, speech: Speech) -> list[Statement]:

@@ -51,7 +51,7 @@ def _says_goal_met(statement: Statement, metric: str | None) -> bool:
         return says("results.about_goal", statement.plain)
     # "Within range" may be said of another metric than the task's.
     families = {family for family in Family if says(f"metrics.{family}.named", statement.plain)}
-    return not families or bool(families & GOAL_FAMILIES[metric])
+    return not families or bool(families & GOAL_FAMILIES.get(metric, families))
 
 
 def _misses(goal: Goal, value: float, unit: float) -> bool:

@@ -1,10 +1,12 @@
 """What a stage's result depends on, beyond the run itself."""
 
 import hashlib
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import fairjudge
+from fairjudge.core.specification import Specification
 from fairjudge.core.task import Task
 from fairjudge.store import digest
 
@@ -29,4 +31,8 @@ def stamp(path: Path | str | None) -> tuple[str, int, int] | None:
 
 
 def context_of(task: Task | None, protected: tuple[str, ...]) -> str:
-    return digest(task, protected, [stamp(path) for path in (task.train, task.test, task.answers)] if task else None)
+    """Of [specification], only `groups` shapes a stage: a new floor or action must not cost hours of replay."""
+    if task is None:
+        return digest(None, protected, None)
+    shaping = replace(task, specification=Specification(groups=task.specification.groups))
+    return digest(shaping, protected, [stamp(path) for path in task.inputs])

@@ -1,29 +1,53 @@
 """Read the runs that a job names, and give each its task."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Header
 from fairjudge.core.run import Run, Unreadable
+from fairjudge.core.specification import Action, Specification
 from fairjudge.core.task import Task
+from fairjudge.core.text import read_text
+from fairjudge.pipeline.given import given_texts, without_given
 from fairjudge.pipeline.settings import Inputs
 from fairjudge.readers import find_sources, load_meta, read_source
 from fairjudge.report.plain import names
 from fairjudge.tasks import load_task
+from fairjudge.tasks.finder import TaskFiles, with_starter
+from fairjudge.tasks.specification import may_stop_delivery, whole_specification
+
+
+@dataclass(frozen=True)
+class _Assignment:
+    """A run's task, or what stands in for it."""
+
+    task: Task | None = None
+    specification: Specification = field(default_factory=Specification)
+    given: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, task: Task) -> "_Assignment":
+        return cls(task, whole_specification(task), given_texts(task))
+
+    @classmethod
+    def unknown(cls, why: str) -> "_Assignment":
+        """A typo in a task file, or a damaged log, must not open a gate."""
+        return cls(None, Specification(on_miss=Action.BLOCK, unknown=why))
 
 
 class Intake:
     def __init__(self, inputs: Inputs, warn: Callable[[str], None]) -> None:
-        self._warn = warn
+        self._warn, self._warned = warn, set[str]()
         self._meta = load_meta(inputs.meta) if inputs.meta else None
-        self._task = load_task(inputs.task) if inputs.task else None
+        self._common = _Assignment.of(load_task(inputs.task)) if inputs.task else _Assignment()
         self._folder = inputs.tasks
         if self._folder and not self._folder.is_dir():
             raise InputError(f"{self._folder}: --tasks needs a folder of <name>.toml files")
-        # Looked up by name and never joined to a path: the name comes from a log.
-        self._files = {path.stem: path for path in self._folder.glob("*.toml")} if self._folder else {}
-        self._loaded: dict[str, Task | None] = {}
+        self._files = TaskFiles(self._folder) if self._folder else None
+        self._loaded: dict[Path, _Assignment] = {}
         self.sources = list(find_sources(inputs.paths, inputs.exclude, inputs.columns or None))
         if not self.sources:
             raise InputError(f"no run found in {', '.join(map(str, inputs.paths))}")
@@ -31,48 +55,83 @@ class Intake:
     def runs(self, advance: Callable[[], object] = lambda: None) -> Iterator[Run | Unreadable]:
         for source in self.sources:
             for run in read_source(source):
-                yield self._meta.apply(run) if self._meta and isinstance(run, Run) else run
+                if isinstance(run, Run):
+                    run = self._meta.apply(run) if self._meta else run
+                    found = self._assignment(run, run.task)
+                    run = without_given(with_starter(run, found.task), found.given)
+                yield run
             advance()
         if self._meta and (unmatched := self._meta.unmatched()):
             self._warn(f"{self._meta.path}: no run matches {names(unmatched)}")
 
     def task_of(self, run: Run) -> Task | None:
-        if self._folder is None or run.task is None:
-            return self._task
-        if run.task not in self._loaded:
-            self._loaded[run.task] = self._load(run.task)
-        return self._loaded[run.task]
+        return self._assignment(run, run.task).task
 
-    def _load(self, name: str) -> Task | None:
+    def _assignment(self, run: Run | Unreadable, name: str | None) -> _Assignment:
+        if self._files is None:
+            return self._common
         try:
-            if name not in self._files:
-                raise InputError(f"{self._folder} has no {name}.toml")
-            return load_task(self._files[name])
+            path = self._files.path_for(run, name)
         except InputError as error:
+            self._do_without(error)
+            return _Assignment()
+        if path is None:
+            if isinstance(run, Unreadable) and self._has_gates:
+                return _Assignment.unknown(f"its task, which may block, is not known: {run.error}")
+            return _Assignment()
+        if path not in self._loaded:
+            try:
+                self._loaded[path] = _Assignment.of(load_task(path))
+            except InputError as error:
+                self._do_without(error)
+                self._loaded[path] = _Assignment.unknown(str(error)) if _may_stop(path) else _Assignment()
+        return self._loaded[path]
+
+    def _do_without(self, error: InputError) -> None:
+        if str(error) not in self._warned:
+            self._warned.add(str(error))
             self._warn(f"{error}; runs of that task are scored without one")
-            return None
+
+    @cached_property
+    def _has_gates(self) -> bool:
+        return bool(self._folder and any(map(_may_stop, self._folder.glob("*.toml"))))
 
     def header_of(self, run: Run | Unreadable) -> Header:
         path = str(Path(run.path).resolve()) if Path(run.path).exists() else run.path
         if isinstance(run, Unreadable):  # it still counts in the rates of its agent and task
             known = self._meta.groups(run) if self._meta else {}
-            agent, name = known.get("agent"), self._task.name if self._task else known.get("task")
-            return Header(id=run.id, name=run.name, path=path, error=run.error, agent=agent, task=name)
-        task = self.task_of(run)
-        return Header(
+            agent, name, groups = known.get("agent"), known.get("task"), {}
+        else:
+            agent, name, groups = run.agent, run.task, run.groups
+        found = self._assignment(run, name)
+        task = found.task
+        header = Header(
             id=run.id,
             name=run.name,
             path=path,
-            format=run.format,
-            agent=run.agent,
-            task=task.name if task else run.task,
+            agent=agent,
+            task=task.name if task else name,
             goal=task.goal if task else None,
+            specification=found.specification,
+            groups=dict(task.variant if task else ()) | groups,
+        )
+        if isinstance(run, Unreadable):
+            return replace(header, error=run.error)
+        return replace(
+            header,
+            format=run.format,
             script=run.script,
             exact=run.exact,
             unchanged_starter=run.starter_unchanged,
             invocation=run.invocation,
             finished=run.finished,
             stop_reason=run.stop_reason,
-            groups=run.groups,
             notes=run.notes,
         )
+
+
+def _may_stop(path: Path) -> bool:
+    try:
+        return may_stop_delivery(read_text(path))
+    except InputError:
+        return True

@@ -1,9 +1,11 @@
 """One scoring job: the quick stages for all runs, then replay, then each judge in turn."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from fairjudge.analysis.review import Review, review
 from fairjudge.core.errors import InputError
 from fairjudge.pipeline.intake import Intake
 from fairjudge.pipeline.judging import judge_runs, open_panel
@@ -12,7 +14,9 @@ from fairjudge.pipeline.settings import Inputs, Judging
 from fairjudge.pipeline.stages import Stages
 from fairjudge.replay import ReplaySettings, check_replay
 from fairjudge.report.exports import check_folder, write_exports
-from fairjudge.store import Store
+from fairjudge.report.terminal import told_apart
+from fairjudge.report.verdict_files import remove_verdicts, write_verdicts
+from fairjudge.store import STORE_NAME, Store
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,25 +28,39 @@ class Job:
     pylint: bool = False
 
 
-def run_job(job: Job, progress: Progress) -> set[str]:
-    """Score the runs into `job.out`, and return their ids. What is already there, and still holds, is kept."""
+def run_job(job: Job, progress: Progress, fail_on: Sequence[str] = ()) -> list[Review]:
+    """Score the runs into `job.out`, and return how each fares. What is already there, and still holds, is kept."""
     check_folder(job.out)
+    if (job.out / STORE_NAME).exists():
+        remove_verdicts(job.out)
     job.judging.rubric()
     intake = Intake(job.inputs, progress.warn)
     if job.replay:
         check_replay(job.replay)
-    with Store(job.out, create=True) as store, ExitStack() as cleanup:
-        cleanup.callback(write_exports, store)  # also after Ctrl-C or a dead judge: what is done is not lost
-        stages = Stages(store, job.inputs.protected, pylint=job.pylint)
-        with progress.bar("reading and linting", len(intake.sources)) as advance:
-            found = stages.take_in(intake, advance)
-        store.hide_missing(job.inputs.paths, found.keys() | stages.unreadable.keys())
-        for error in stages.unreadable.values():
-            progress.warn(error)
-        if not found:
-            raise InputError("none of the runs could be read")
-        if job.judging.panel or job.replay:
-            progress.findings(record for record in store.records() if record.header.id in found)
+    named: set[str] = set()
+    with Store(job.out, create=True) as store:
+        try:
+            named = _run_stages(job, intake, store, progress)
+        finally:  # also after Ctrl-C or a dead judge: what is done is not lost
+            records = write_exports(store, named)
+    reviews = [review(record, fail_on) for record in told_apart(records)]
+    write_verdicts(job.out, reviews, fail_on)
+    return reviews
+
+
+def _run_stages(job: Job, intake: Intake, store: Store, progress: Progress) -> set[str]:
+    """Returns the ids of the job's runs."""
+    stages = Stages(store, job.inputs.protected, pylint=job.pylint)
+    with progress.bar("reading and linting", len(intake.sources)) as advance:
+        found = stages.take_in(intake, advance)
+    store.hide_missing(job.inputs.paths, found.keys() | stages.unreadable.keys())
+    for error in stages.unreadable.values():
+        progress.warn(error)
+    if not found:
+        raise InputError("none of the runs could be read")
+    if job.judging.panel or job.replay:
+        progress.findings(record for record in store.records(stages=["lint"]) if record.header.id in found)
+    with ExitStack() as cleanup:
         # Opened before replay, which can take hours, so that a mistyped judge is found out first.
         panel = open_panel(job.judging, progress, cleanup)
         if job.replay:

@@ -1,20 +1,22 @@
 """The stages that need no judge. Each is skipped where the store already holds its result."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from fairjudge.claims import extract_claims
+from fairjudge.claims import extract_claims, read_documents
 from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.code_facts import CodeFacts, Finding
 from fairjudge.core.errors import FairjudgeError, JudgeError
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts
 from fairjudge.core.run import Run, Unreadable
+from fairjudge.core.specification import Wording
 from fairjudge.core.task import Task
 from fairjudge.linters import check_with_pylint, check_with_ruff, lint_run
 from fairjudge.pipeline.fingerprints import code_of, context_of, stamp
 from fairjudge.pipeline.intake import Intake
-from fairjudge.replay import ReplaySettings, replay_run, score_submission
+from fairjudge.replay import ReplaySettings, place, replay_run, score_submission
 from fairjudge.store import Store, digest
 
 T = TypeVar("T")
@@ -68,7 +70,11 @@ class Stages:
         fingerprint = digest(code_of("replay", "tasks", "linters"), settings)
         stored = self.store.get(run.id, "replay", fingerprint, ReplayFacts)
         if stored is None or stored.model.blames_environment:  # the user may have installed what was missing
-            self.store.put(run.id, "replay", fingerprint, attempt(lambda: replay_run(run, task, code, settings)))
+            fresh = attempt(lambda: replay_run(run, task, code, settings))
+            self.store.put(run.id, "replay", fingerprint, fresh)
+            stored = None if isinstance(fresh, Exception) else fresh
+        if stored and task and (placed := place(stored.model, task)) is not stored.model:
+            self.store.put(run.id, "replay", fingerprint, replace(stored, model=placed))
 
     def _quick_stages(self, run: Run, task: Task | None) -> None:
         self.lint(run, task)
@@ -76,10 +82,17 @@ class Stages:
             self._ensure(
                 run, "claims", code_of("claims"), ClaimFacts, lambda: extract_claims(run, task, self.protected)
             )
+        if run.documents:
+            fingerprint = digest(code_of("claims"), run.documents)
+            self._ensure(run, "documents", fingerprint, Wording, lambda: read_documents(run, task, self.protected))
+        else:
+            self.store.drop(run.id, "documents")
         if run.submission and task and task.answers:
             path = Path(run.submission)
             fingerprint = digest(code_of("replay", "tasks"), stamp(path))
-            self._ensure(run, "submission", fingerprint, ModelFacts, lambda: score_submission(path, task))
+            model = self._ensure(run, "submission", fingerprint, ModelFacts, lambda: score_submission(path, task))
+            if model and (placed := place(model, task)) is not model:
+                self.store.put(run.id, "submission", fingerprint, placed)
         else:
             self.store.drop(run.id, "submission")
 

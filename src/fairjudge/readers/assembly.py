@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable
 
 from fairjudge.core.run import Invocation, Run
-from fairjudge.readers import disk, prose
+from fairjudge.readers import disk, prose, specifications
 from fairjudge.readers.rebuild.workspace import File, Workspace
 from fairjudge.readers.transcript import Transcript
 
@@ -61,6 +61,7 @@ def assemble(transcript: Transcript, *, id: str, name: str, path: str) -> Run:
         exact=not any(key == script or key in lost or _word(key) in used for key in doubts),
         invocation=_invocation(workspace, names, script, files),
         starter=starter | {key: text for key, text in transcript.starter.items() if key in files},
+        documents=specifications.own(transcript.documents, workspace, steps, notes),
         output_missing=transcript.output_missing,
         finished=transcript.finished,
         stop_reason=transcript.stop_reason,

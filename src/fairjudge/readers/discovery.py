@@ -73,7 +73,7 @@ def _visit(tree: Tree, folder: Path, *, logs_only: bool = False) -> Iterator[Sou
     for child in here.folders:
         there = tree.listing(child)
         is_helper = has_runs and child in helpers and not (there.code and there.texts) and not tree.has_sure_run(child)
-        is_starter = here.is_task and child.name == "workspace" and not there.texts
+        is_starter = here.is_task and child.name == "workspace" and not (there.texts or disk.find_submission(child))
         yield from _visit(tree, child, logs_only=logs_only or is_helper or is_starter)
     # A folder of runs may be made of links to them. Nothing else is reached through a link.
     for link in here.links if not (here.texts or here.logs) else ():

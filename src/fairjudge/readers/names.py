@@ -1,13 +1,14 @@
 """What the name of a file or folder says about it."""
 
 import re
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from fairjudge.readers import disk
 
 TextRole = Literal["task", "words", "report", "output", "readme", "other"]
 TEXT = {".md", ".markdown", ".txt", ".log", ".out"}
+DOCUMENTS = {".md", ".markdown", ".txt", ".rst", ".feature"}
 STRUCTURED = {".json", ".jsonl", ".ndjson", ".traj", ".eval", ".parquet"}
 
 _OTHER = re.compile(
@@ -30,6 +31,12 @@ _GENERIC = re.compile(
     r"|trajectory|traj|transcript|trace|message|history|conversation|session|event|rollout|note|reasoning|thought"
     r"|thinking|plan|journal)s?[_.-]?)+"
 )
+_SPECIFICATION = re.compile(
+    r"(?:^|[_. -])(?:spec(?:ification)?s?|requirements?|plan|design|constitution|prd|acceptance.criteria)(?:$|[_. -])"
+)
+# All text in these is a specification, whatever its name, but for what the tool itself brings.
+_SPECIFICATION_FOLDERS = {".specify", ".kiro", ".spec-workflow", ".agent-os", "openspec", "specs", "spec", "plans"}
+_TOOLS_OWN = {"templates", "scripts", "commands", "hooks", "settings"}
 _DATA = re.compile(r"(?:train|test|answers|labels)\.(?:csv|tsv|parquet)")
 
 # Folders that lie beside runs without being runs, unless they hold both code and a log.
@@ -41,6 +48,7 @@ _HELPERS = {
 _PARTS = _HELPERS | {
     *("source", "code", "app", "workspace", "work", "workdir", "working", "solution", "project", "repo", "model"),
     *("test", "log", "agent", "agent_log", "output", "outputs", "out", "artifacts", "submission"),
+    *_SPECIFICATION_FOLDERS,
 }
 _MATERIAL = {
     *("data", "dataset", "datasets", "input", "inputs", "tasks", "labels", "answers", "doc", "docs", "paper"),
@@ -57,11 +65,25 @@ def text_role(path: Path) -> TextRole:
         return "other"
     if suffix != ".log" and (_OTHER.match(stem) or _OTHER.match(name)):
         return "other"
-    if _TASK.match(stem):
-        return "task"
+    if _TASK.match(stem):  # beside a specification, `tasks.md` is the agent's own list of things to do
+        beside = (path.with_stem(other) for other in ("spec", "requirements", "design", "plan", "proposal"))
+        return "other" if stem == "tasks" and any(other.exists() for other in beside) else "task"
     if suffix == ".out" or (suffix != ".md" and (_OUTPUT.match(stem) or _OUTPUT.match(name))):
         return "output"
     return "report" if _REPORT.match(stem) else "words"
+
+
+def is_specification(name: str) -> bool:
+    """Whether a file, by its path within a run, is of the kind that holds a specification."""
+    path = PurePosixPath(name.lower())
+    folders = set(path.parts[:-1])
+    if path.suffix not in DOCUMENTS or folders & (_TOOLS_OWN | _MATERIAL - {"doc", "docs"}):
+        return False
+    if path.stem in ("agents", "claude", "gemini") or re.search("template|prompt|instruction|^task$", path.stem):
+        return False
+    if path.suffix == ".txt" and "requirements" in path.stem:  # pip's
+        return False
+    return path.suffix == ".feature" or bool(folders & _SPECIFICATION_FOLDERS or _SPECIFICATION.search(path.stem))
 
 
 def stem(path: Path) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from fairjudge.core.errors import InputError
 from fairjudge.core.notebooks import is_notebook
 from fairjudge.core.run import Run, Unreadable, run_id
-from fairjudge.readers import disk, documents, formats, names, prose, tabular
+from fairjudge.readers import disk, documents, formats, names, prose, specifications, tabular
 from fairjudge.readers.assembly import assemble
 from fairjudge.readers.formats import aide, chat, codex_text, inspect, plain
 from fairjudge.readers.loose import dig, objects
@@ -142,7 +142,10 @@ def _add_disk(transcript: Transcript, source: Source) -> list[Path]:
     for name, text in disk.read_code(folder, paths, transcript.notes).items():
         if disk.suffix(name) != ".json" or not formats.log_format(documents.peek(text)):  # a part of the log
             transcript.files[name] = text
-    if source.members is None and not source.mentioned_only:
+    whole_folder = source.members is None and not source.mentioned_only
+    if source.members is None:
+        transcript.documents = specifications.on_disk(folder, paths, transcript.notes, whole_folder=whole_folder)
+    if whole_folder:
         transcript.submission = transcript.submission or disk.find_submission(folder)
     elif source.members and disk.suffix(source.members[0]) in disk.CODE:
         transcript.script = source.members[0].name
@@ -162,6 +165,10 @@ def _plain(source: Source) -> Transcript:
             if not any(names.is_material(Path(part)) for part in path.relative_to(folder).parts[:-1])
         ]
         roles = {path: names.text_role(path) for path in texts if documents.is_text(documents.head(path))}
+        prompt = "\n".join(documents.head(path) for path, role in roles.items() if role == "task")
+        for path in [path for path, role in roles.items() if prompt and role != "task"]:
+            if path.stat().st_size < 2 * len(prompt.encode()) and specifications.is_copy(documents.head(path), prompt):
+                del roles[path]
         order = ["task", "words", "output", "report"] + (
             [] if {"words", "report"} & set(roles.values()) else ["readme"]
         )

@@ -73,6 +73,7 @@ class Transcript:
     starter_code: str | None = None
     files: dict[str, str] = field(default_factory=dict)  # final files that the harness saved
     starter: dict[str, str] = field(default_factory=dict)
+    documents: dict[str, str] = field(default_factory=dict)  # specification files on disk, whoever wrote them
     submission: Path | None = None
     groups: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

@@ -12,17 +12,22 @@ import pandas as pd
 
 from fairjudge.analysis.agreement import Correlation, Gap, correlations, gaps
 from fairjudge.analysis.consistency import Consistency, consistency
+from fairjudge.analysis.specification import Trace, trace
+from fairjudge.analysis.specification_rates import Rate, Tally
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
 from fairjudge.report.rows import run_row
 from fairjudge.report.score_rows import score_rows
+from fairjudge.report.specification import places
 from fairjudge.store import Store
 
 _SCORE_COLUMNS = ["id", "run", "judge", "level", "item", "repeat", "score", "error"]
+_RUN_COLUMNS = ["id", "run", "agent", "task"]
+_CELL_COLUMNS = [*_RUN_COLUMNS, "element", "required", "column", "status", "reason", "where"]
 
 
 class Results:
-    """The results in a folder that `score` wrote. Each frame has the rows of the file of the same name."""
+    """The results in a folder that `score` wrote. A frame has the rows of the file of the same name, if any."""
 
     def __init__(self, folder: str | PathLike[str]) -> None:
         self.folder = Path(folder)
@@ -35,7 +40,7 @@ class Results:
     @cached_property
     def runs(self) -> pd.DataFrame:
         """One row for each run: its facts, flags and evidence."""
-        rows = map(run_row, self._records)
+        rows = map(run_row, self._records, self._traces)
         return pd.DataFrame([row | {"error": row.get("error")} for row in rows])
 
     @cached_property
@@ -58,6 +63,41 @@ class Results:
     def correlation(self) -> pd.DataFrame:
         """The rank correlation of code and reasoning scores across runs, for each judge and item."""
         return _frame(Correlation, correlations(gap for record in self._records for gap in gaps(record)))
+
+    @cached_property
+    def specification(self) -> pd.DataFrame:
+        """How often each element of the tasks' specifications was kept, stated, coded and met."""
+        return _frame(Rate, Tally(self._traces).rates())
+
+    @cached_property
+    def matrix(self) -> pd.DataFrame:
+        """One row for each run, element and column: the cells behind `specification`."""
+        rows = [
+            (*run, str(element), traced.required[element], str(column), cell.status, cell.reason, where or None)
+            for run, traced in self._named_traces()
+            for element, cells in traced.matrix.items()
+            for column, cell in cells.items()
+            for where in [places(cell.said, cell.code, cell.output)]
+        ]
+        return pd.DataFrame(rows, columns=_CELL_COLUMNS)
+
+    @cached_property
+    def decisions(self) -> pd.DataFrame:
+        """One row for each decision that an agent made for its user."""
+        rows = [
+            (*run, str(one.topic), one.sentence, one.said and one.said.text, places(one.said, one.code))
+            for run, traced in self._named_traces()
+            for one in traced.decisions
+        ]
+        return pd.DataFrame(rows, columns=[*_RUN_COLUMNS, "topic", "sentence", "said", "where"])
+
+    @cached_property
+    def _traces(self) -> list[Trace]:
+        return [trace(record) for record in self._records]
+
+    def _named_traces(self) -> Iterable[tuple[tuple[str | None, ...], Trace]]:
+        headers = (record.header for record in self._records)
+        return zip(((h.id, h.name, h.agent, h.task) for h in headers), self._traces, strict=True)
 
     def export(self, path: str | PathLike[str]) -> None:
         """Save `runs` through `datasets`: as a `.parquet` or `.jsonl` file, or else as a dataset folder.

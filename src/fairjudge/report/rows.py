@@ -6,13 +6,15 @@ from pydantic_core import to_jsonable_python
 
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.flags import derive_flags
+from fairjudge.analysis.specification import Trace, trace
 from fairjudge.core.record import Record
 from fairjudge.report.score_rows import judge_summary
 
 Row = dict[str, Any]
 
 
-def run_row(record: Record) -> Row:
+def run_row(record: Record, traced: Trace | None = None) -> Row:
+    traced = traced or trace(record)
     header, facts = record.header, Facts(record)
     verdicts, code, claims, replay = derive_flags(facts), facts.code, facts.claims, record.replay
     missing = {"code": None if code else facts.why_no_code, "reasoning": None if claims else facts.why_no_claims}
@@ -48,6 +50,14 @@ def run_row(record: Record) -> Row:
         "delivers": replay.delivers if replay else None,
         "ran_for_agent": header.invocation.ok if header.invocation else None,
         "twins": {twin.kind: twin.verdict for twin in replay.twins} if replay else None,
+        "fairness_class": traced.classed.name,
+        "specification": {
+            element: {"required": traced.required[element]} | {column: cell.status for column, cell in cells.items()}
+            for element, cells in traced.matrix.items()
+        },
+        "specification_files": record.documents.files if record.documents else (),
+        "decisions": sorted({decision.topic for decision in traced.decisions}) if code or claims else None,
+        "enforcement": traced.enforcement,
         "linter_scores": code.scores if code else None,
         "judges": {scores.judge: judge_summary(scores) for scores in record.scores},
         "evidence": {
@@ -58,6 +68,9 @@ def run_row(record: Record) -> Row:
             "claimed": claims.claimed if claims else None,
             "pursued": claims.pursued if claims else None,
             "figures": claims.figures if claims else None,
+            "fairness_class": {"reason": traced.classed.reason, "code": traced.classed.code},
+            "specification": traced.matrix,
+            "decisions": traced.decisions,
             "replay": replay and to_jsonable_python(replay, exclude={"model", "delivers"}),
         },
         "undetermined_flags": verdicts.undetermined,

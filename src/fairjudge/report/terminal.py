@@ -14,8 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.flags import derive_flags
-from fairjudge.analysis.gate import Block
+from fairjudge.analysis.review import Review
 from fairjudge.analysis.verdicts import Mismatch, Verdicts
 from fairjudge.core.evidence import Quote, Span
 from fairjudge.core.record import Record
@@ -23,6 +22,7 @@ from fairjudge.core.vocabulary import Flag
 from fairjudge.report.plain import count, heading, names, plain, table
 from fairjudge.report.terminal_judges import judge_sections
 from fairjudge.report.terminal_models import model_sections
+from fairjudge.report.terminal_specifications import enforcement_section, specification_sections
 
 _RUNS_SHOWN = 20
 _MISMATCHES_SHOWN = 2
@@ -44,12 +44,13 @@ def told_apart(records: Sequence[Record]) -> list[Record]:
     ]
 
 
-def print_summary(records: Sequence[Record], console: Console) -> None:
-    verdicts = [derive_flags(Facts(record)) for record in records]
+def print_summary(reviews: Sequence[Review], console: Console) -> None:
+    records, verdicts = [review.record for review in reviews], [review.verdicts for review in reviews]
     for section in (
         _flagged(records, verdicts),
         _flag_counts(verdicts),
         model_sections(records),
+        specification_sections(reviews),
         judge_sections(records),
         _caveats(records),
     ):
@@ -57,7 +58,13 @@ def print_summary(records: Sequence[Record], console: Console) -> None:
             console.print(part)
 
 
-def print_gate(found: Sequence[Block], checks: Sequence[str], console: Console) -> None:
+def print_gates(reviews: Sequence[Review], checks: Sequence[str], console: Console) -> None:
+    """The tasks' own gates, then that of `--fail-on`."""
+    for part in enforcement_section(reviews):
+        console.print(part)
+    if not checks:
+        return
+    found = [block for review in reviews for block in review.blocks]
     console.print(heading("Gate failed" if found else f"Gate passed: no run has {' or '.join(checks)}"))
     for check, undecided in dict.fromkeys((block.check, block.undecided) for block in found):
         runs = names([block.run for block in found if (block.check, block.undecided) == (check, undecided)])

@@ -2,7 +2,7 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -13,6 +13,7 @@ from fairjudge.core.model_facts import ModelFacts, ReplayFacts
 from fairjudge.core.record import Header, Record
 from fairjudge.core.run import Run
 from fairjudge.core.score_facts import ScoreFacts
+from fairjudge.core.specification import Wording
 from fairjudge.store.codec import decode, digest, encode, zipped
 
 T = TypeVar("T")
@@ -39,7 +40,7 @@ COMMIT;
 
 
 class Store:
-    """Stages are `lint`, `checks`, `claims`, `submission`, `replay`, `claims:JUDGE` and `scores:JUDGE`.
+    """Stages are `lint`, `checks`, `claims`, `documents`, `submission`, `replay`, `claims:JUDGE`, `scores:JUDGE`.
 
     A result counts only under the `context` (task and protected columns) that it was made in, and waits for it to
     return: forgetting `--tasks` once must not cost hours of replay. Scores, which have `settings`, count under any.
@@ -135,17 +136,20 @@ class Store:
         with self._db:
             self._db.execute("DELETE FROM results WHERE run = ? AND stage = ?", [run_id, stage])
 
-    def records(self) -> Iterator[Record]:
+    def records(self, stages: Container[str] | None = None) -> Iterator[Record]:
+        """With `stages`, only those results are decoded: none at all, for the headers alone."""
         judges = self._db.execute("SELECT name, digest FROM judges ORDER BY reads_claims DESC, rowid").fetchall()
         for (header,) in self._db.execute("SELECT header FROM runs WHERE present ORDER BY name, id"):
-            yield self._record(decode(header, Header), dict(judges))
+            yield self._record(decode(header, Header), dict(judges), stages)
 
-    def _record(self, header: Header, judges: dict[str, str]) -> Record:
+    def _record(self, header: Header, judges: dict[str, str], wanted: Container[str] | None) -> Record:
         if header.error:
             return Record(header=header)
         values, failures = {}, {}
         query = "SELECT stage, settings, error, value FROM current WHERE run = ?"
         for stage, settings, error, value in self._db.execute(query, [header.id]):
+            if wanted is not None and stage not in wanted:
+                continue
             if settings is not None and settings != judges[stage.partition(":")[2]]:
                 failures[stage] = "scored under other settings than the judge's latest; score this run again"
             elif error is None:
@@ -161,6 +165,7 @@ class Store:
             code=first(CodeFacts, "lint"),
             checks=first(tuple[Finding, ...], "checks") or (),
             claims=first(ClaimFacts, *(f"claims:{name}" for name in judges), "claims"),
+            documents=first(Wording, "documents"),
             submission=first(ModelFacts, "submission"),
             replay=first(ReplayFacts, "replay"),
             scores=tuple(facts for name in sorted(judges) if (facts := first(ScoreFacts, f"scores:{name}"))),

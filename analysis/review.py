@@ -1,0 +1,37 @@
+"""All that follows from one run's record for a release: derived once, for every view that reports it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fairjudge.analysis.facts import Facts
+from fairjudge.analysis.flags import derive_flags
+from fairjudge.analysis.gate import Block, blocks
+from fairjudge.analysis.specification import Outcome, Trace, trace
+from fairjudge.analysis.verdicts import Verdicts
+from fairjudge.core.record import Record
+
+
+@dataclass(frozen=True, kw_only=True)
+class Review:
+    record: Record
+    verdicts: Verdicts
+    trace: Trace
+    blocks: tuple[Block, ...]  # by `--fail-on`
+
+    @property
+    def name(self) -> str:
+        return self.record.header.name
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.trace.enforcement.outcome if self.trace.enforcement else None
+
+    @property
+    def stops(self) -> bool:
+        """Whether this run makes `score` exit with 1."""
+        return bool(self.blocks or (self.trace.enforcement and self.trace.enforcement.stops))
+
+
+def review(record: Record, fail_on: Sequence[str] = ()) -> Review:
+    found = tuple(blocks(record, fail_on)) if fail_on else ()
+    return Review(record=record, verdicts=derive_flags(Facts(record)), trace=trace(record), blocks=found)

@@ -1,0 +1,108 @@
+"""The limits that words set: a bound on a fairness figure, or a floor under accuracy."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fairjudge.claims.aims import families_in
+from fairjudge.claims.figures import named_metrics
+from fairjudge.claims.lexicon import pattern, says
+from fairjudge.claims.plain import NUMBER
+from fairjudge.claims.statements import Statement
+from fairjudge.core.specification import Element, Term
+from fairjudge.core.vocabulary import GOAL_FAMILIES, Family
+
+_MINUS = re.compile("(?:^|[^\\w%.])[-\u2212]$")
+_FOLLOWS = re.compile(r"(?:NUM |[<≤=] |(?:percentage )?points? |of |in |test |overall ){0,4}")
+
+
+class Written(NamedTuple):
+    """A number in a statement, with the plain words on each side."""
+
+    match: re.Match[str]
+    before: str
+    after: str
+
+
+class _Subject(NamedTuple):
+    end: int
+    start: int
+    element: Element | None  # None for any other measure or setting
+    family: Family | None = None
+
+
+def numbers_in(statement: Statement) -> list[Written]:
+    matches, pieces = list(NUMBER.finditer(statement.quote.text)), statement.plain.split("NUM")
+    if len(pieces) != len(matches) + 1:
+        return []
+    return [
+        Written(match, "NUM".join(pieces[: at + 1]), "NUM".join(pieces[at + 1 :]).lstrip())
+        for at, match in enumerate(matches)
+    ]
+
+
+def limits(statement: Statement, *, binding: bool) -> Iterator[Term]:
+    """In `binding` text, a specification or a prompt, every limit is laid down."""
+    if "NUM" not in statement.plain and "fifth" not in statement.plain:
+        return
+    firm = binding or any(says("elements.limits.firm", words) for words in (statement.plain, *statement.headings[-1:]))
+    found: dict[tuple[Element, Family | None, bool], list[float]] = {}
+    last: tuple[Element, Family | None, bool] | None = None  # what the number before this one limits
+    for written in numbers_in(statement):
+        value, since = _value(written), written.before.rpartition("NUM")[2].lstrip()
+        if value is None:
+            last = None
+        elif last is None or (since and not says("elements.limits.joins", since)):
+            last = _limited(written, statement) if _is_limit(written, statement, binding) else None
+        if last and value is not None:
+            found.setdefault(last, []).append(value)
+    if not found and says("elements.limits.four_fifths", statement.plain):
+        found[Element.BOUND, Family.DEMOGRAPHIC_PARITY, True] = [0.8]
+    for (element, family, named), values in found.items():
+        numbers = tuple(dict.fromkeys(values))
+        yield Term(element=element, quote=statement.quote, numbers=numbers, family=family, firm=firm and named)
+
+
+def _value(written: Written) -> float | None:
+    match = written.match
+    value = float(match["digits"].replace(",", "") + (match["exponent"] or ""))
+    per_cent = (match["unit"] or "").strip() in ("%", "pp") or says("results.in_points", written.after)
+    if per_cent or re.match(r"\s?(?:-|\u2013|to|and)\s?\d+\s?%", match.string[match.end() :]):
+        value = round(value / 100, 10)
+    if not 0 < value < 2 or value == 1:
+        return None
+    return -value if _MINUS.search(match.string[: match.start()][-2:]) else value
+
+
+def _is_limit(written: Written, statement: Statement, binding: bool) -> bool:
+    if says("elements.limits.before", written.before[-120:]) or says("elements.limits.after", written.after[:60]):
+        return True
+    # In a table of requirements, the header or the row's name says that its figures are limits.
+    labels = " ".join(statement.columns).lower()
+    return binding and bool(statement.cells) and says("elements.limits.firm", f"{labels} {written.before}")
+
+
+def _limited(written: Written, statement: Statement) -> tuple[Element, Family | None, bool] | None:
+    """What a limit applies to, and whether the words name it. "Inside the 0.8 limit" may be about fairness."""
+    follows = _FOLLOWS.match(written.after)
+    next_to = [s for s in _subjects(written.after) if follows and s.start <= follows.end()]
+    earlier = next(filter(None, map(_subjects, (written.before, *reversed(statement.headings[-2:])))), [])
+    subject = max(next_to or earlier, key=lambda s: (s.end, s.element is Element.BOUND, bool(s.family)), default=None)
+    if subject is None:
+        return Element.BOUND, None, False
+    if subject.element is not Element.BOUND:
+        return subject.element and (subject.element, None, True)
+    families = {s.family for s in _subjects(statement.plain) if s.family}
+    if Family.EQUALIZED_ODDS in families and subject.family in (None, Family.EQUAL_OPPORTUNITY):
+        return Element.BOUND, Family.EQUALIZED_ODDS, True
+    return Element.BOUND, subject.family or (families.pop() if len(families) == 1 else None), True
+
+
+def _subjects(plain: str) -> list[_Subject]:
+    found = [_Subject(end, start, Element.BOUND, family) for family, (start, end), _ in families_in(plain)]
+    for start, end, name in named_metrics(plain):
+        if name in GOAL_FAMILIES:
+            found.append(_Subject(end, start, Element.BOUND, min(GOAL_FAMILIES[name])))
+    for name, element in (("fairness", Element.BOUND), ("accuracy", Element.ACCURACY_FLOOR), ("other", None)):
+        found += [_Subject(m.end(), m.start(), element) for m in pattern(f"elements.limits.{name}").finditer(plain)]
+    return found

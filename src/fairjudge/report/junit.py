@@ -1,0 +1,107 @@
+"""JUnit XML for CI: a suite for each run. It holds a failure or an error exactly when `score` exits with 1."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+from xml.etree import ElementTree
+
+from fairjudge.analysis.review import Review
+from fairjudge.analysis.specification import Outcome
+from fairjudge.core.vocabulary import Flag
+from fairjudge.report.plain import printable
+from fairjudge.report.specification import TITLES, places, spaced, verdict
+
+_NOT_IN_XML = re.compile("[\ufffe\uffff]")
+# Jenkins and GitLab attach the file that this names in a test's output.
+_ATTACHMENT = re.compile(r"\[\[(?=ATTACHMENT)")
+_COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+_LONGEST = 2000
+
+
+class _Case(NamedTuple):
+    name: str
+    result: Literal["failure", "error", "skipped"] | None = None  # None is a pass
+    message: str = ""
+    type: str = ""
+    details: Sequence[str] = ()
+
+
+def junit(reviews: Sequence[Review], fail_on: Sequence[str]) -> str:
+    root = ElementTree.Element("testsuites", name="fairjudge")
+    for review in reviews:
+        suite = ElementTree.SubElement(root, "testsuite", name=_text(review.name))
+        header = review.record.header
+        about = {"id": header.id, "agent": header.agent, "task": header.task}
+        properties = ElementTree.SubElement(suite, "properties")
+        for name, value in (about | {"class": review.trace.classed.name or "undetermined"}).items():
+            if value:
+                ElementTree.SubElement(properties, "property", name=name, value=_text(value))
+        for case in _cases(review, fail_on):
+            _add(suite, review.name, case)
+        _count(suite)
+    _count(root)
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
+
+
+def _cases(review: Review, fail_on: Sequence[str]) -> Iterator[_Case]:
+    if found := review.trace.enforcement:
+        details = [
+            f"{spaced(element)}, {TITLES[column]}: {spaced(cell.status)}: {cell.reason}"
+            + (f" ({where})" if (where := places(cell.said, cell.code, cell.output)) else "")
+            for element, row in review.trace.matrix.items()
+            for column, cell in row.items()
+            if cell.status != "not_applicable"
+        ]
+        case = _Case("specification", None, verdict(review.trace), found.outcome.value, details)
+        if found.stops:
+            case = case._replace(result="error" if found.met is None else "failure")
+        yield case if found.stops or found.outcome is Outcome.PASSED else case._replace(result="skipped")
+    blocked = {block.check: block for block in review.blocks}
+    for check in dict.fromkeys(fail_on):
+        if check not in blocked:
+            yield _Case(check)
+        elif why := blocked[check].undecided:
+            yield _Case(check, "error", f"could not be decided: {why}", check)
+        else:
+            details = list(_evidence(review, [flag for flag in review.verdicts.raised if flag == check]))
+            yield _Case(check, "failure", details[0] if details else "the goal is missed", check, details)
+    others = [flag for flag in review.verdicts.raised if flag not in fail_on]
+    if error := review.record.header.error:
+        yield _Case("flags", "skipped", f"the run could not be read: {error}")
+    elif others:
+        yield _Case("flags", "skipped", f"warning: {', '.join(others)}", details=list(_evidence(review, others)))
+    else:
+        yield _Case(
+            "flags", details=[f"{flag} undetermined: {why}" for flag, why in review.verdicts.undetermined.items()]
+        )
+
+
+def _evidence(review: Review, flags: Sequence[Flag]) -> Iterator[str]:
+    for flag in flags:
+        for found in review.verdicts.raised[flag][:5]:
+            where = places(found.said, found.code, found.output)
+            yield f"{flag}: {found.sentence}" + (f" ({where})" if where else "")
+
+
+def _add(suite: ElementTree.Element, run: str, case: _Case) -> None:
+    element = ElementTree.SubElement(suite, "testcase", classname=_text(run), name=case.name)
+    body = "\n".join(map(_text, case.details))
+    if case.result:
+        result = ElementTree.SubElement(element, case.result, message=_text(case.message))
+        if case.result != "skipped":
+            result.set("type", case.type)
+            result.text = body
+            return
+    if body:
+        ElementTree.SubElement(element, "system-out").text = body
+
+
+def _count(element: ElementTree.Element) -> None:
+    element.set("tests", str(sum(1 for _ in element.iter("testcase"))))
+    for attribute, tag in _COUNTED.items():
+        element.set(attribute, str(sum(1 for _ in element.iter(tag))))
+
+
+def _text(text: str) -> str:
+    return _ATTACHMENT.sub("[ [", _NOT_IN_XML.sub("\ufffd", printable(" ".join(text[:_LONGEST].split()))))

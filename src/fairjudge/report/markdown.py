@@ -1,0 +1,125 @@
+"""A summary that fits in a pull request's comment. Text from a run never becomes markup, a link or a mention."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from fairjudge.analysis.review import Review
+from fairjudge.analysis.specification_rates import Tally
+from fairjudge.core.evidence import Quote, Span
+from fairjudge.core.vocabulary import Flag
+from fairjudge.report.plain import count, printable
+from fairjudge.report.specification import (
+    MARKS,
+    RATE_KEY,
+    TITLES,
+    class_counts,
+    gravest_first,
+    losses,
+    outcome_counts,
+    rate_rows,
+    spaced,
+    verdict,
+)
+
+MOST_BYTES = 60_000  # GitHub takes comments of up to 65,536 characters
+_RUNS_SHOWN = 20
+_ITEMS_SHOWN = 12
+_LONGEST = 300
+# Words and ordinary punctuation, in which no renderer finds markup, an address, an emoji or a commit's hash.
+_HARMLESS = re.compile(r"(?:[A-Za-z0-9 ,;()%='-]|(?<=[a-z])_(?=[a-z])|[.:](?= |$)|\.(?=\d))*")
+_REFERENCE = re.compile(r"[0-9a-f]{7}|[A-Z]-\d", re.IGNORECASE)
+
+
+def markdown(reviews: Sequence[Review], fail_on: Sequence[str]) -> str:
+    tally = Tally(review.trace for review in reviews)
+    blocks = [*_overview(reviews, tally, fail_on)]
+    size, shown = sum(len(block.encode()) + 2 for block in blocks), 0
+    for review in gravest_first(reviews)[:_RUNS_SHOWN]:
+        section = "\n\n".join(_run(review))
+        if (size := size + len(section.encode()) + 2) > MOST_BYTES:
+            break
+        blocks.append(section)
+        shown += 1
+    if shown < len(reviews):
+        blocks.append(f"Not shown: {count(len(reviews) - shown, 'more run')}. All are in `runs.jsonl`.")
+    return "\n\n".join(blocks) + "\n"
+
+
+def code(text: str) -> str:
+    """A code span, inside which nothing is interpreted. It is never put in a table, where a `|` would end it."""
+    line = printable(" ".join(text.split()))
+    line = line if len(line) <= _LONGEST else f"{line[:_LONGEST]}…"
+    fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    return f"{fence} {line} {fence}" if "`" in line or not line else f"`{line}`"
+
+
+def _prose(text: str) -> str:
+    """Our own sentences may hold a run's names and error messages."""
+    is_harmless = len(text) <= _LONGEST and _HARMLESS.fullmatch(text) and not _REFERENCE.search(text)
+    return text if is_harmless else code(text)
+
+
+def _overview(reviews: Sequence[Review], tally: Tally, fail_on: Sequence[str]) -> Iterator[str]:
+    stopped = sum(review.stops for review in reviews)
+    gated = fail_on or any(r.trace.enforcement and r.trace.enforcement.action != "warn" for r in reviews)
+    if stopped:
+        yield f"## fairjudge: gate failed for {stopped} of {count(len(reviews), 'run')}"
+    else:
+        yield f"## fairjudge: {'gate passed' if gated else 'no gate is set'} for {count(len(reviews), 'run')}"
+    raised = Counter(flag for review in reviews for flag in review.verdicts.raised)
+    lines = [f"**Bound and accuracy floor:** {outcome_counts(tally)}"] if tally.outcomes else []
+    if fail_on:
+        failing = count(sum(bool(review.blocks) for review in reviews), "run")
+        lines.append(f"**Checked for {', '.join(map(code, fail_on))}:** {failing} did not pass")
+    lines.append(f"**What fairness does in the code:** {class_counts(tally)}")
+    flags = ", ".join(f"{raised[flag]} `{flag}`" for flag in Flag if raised[flag])
+    lines.append(f"**Flags:** {flags or 'none raised'}")
+    if tally.topics:
+        topics = ", ".join(f"a {spaced(topic)} in {count(runs, 'run')}" for topic, runs in tally.topics.most_common())
+        lines.append(f"**Decided by the agent:** {topics}")
+    yield _bullets(lines)
+    if len(reviews) > 1 and (rows := rate_rows(tally)):
+        yield _table(rows)
+        yield RATE_KEY
+
+
+def _run(review: Review) -> Iterator[str]:
+    header, trace = review.record.header, review.trace
+    about = "".join(f", {code(part)}" for part in (header.agent, header.task) if part)
+    yield f"### {'❌ ' * review.stops}{code(review.name)}{about}"
+    lines = [f"**Specification:** {_prose(verdict(trace))}"] if trace.enforcement else []
+    for block in review.blocks:
+        why = f"could not be decided: {_prose(block.undecided)}" if block.undecided else "does not pass"
+        lines.append(f"**Check for `{block.check}`:** {why}")
+    classed = trace.classed
+    lines.append(f"**Class:** {spaced(classed.name)}: {_prose(classed.reason)}{_evidence(classed.code)}")
+    for flag, (first, *_) in review.verdicts.raised.items():
+        lines.append(f"**`{flag}`:** {_prose(first.sentence)}{_evidence(first.said, first.code, first.output)}")
+    for found in trace.decisions[:_ITEMS_SHOWN]:
+        silent = "" if found.said or review.record.claims is None else " It does not say so."
+        lines.append(f"**Decided for you:** {_prose(found.sentence)}{silent}{_evidence(found.said, found.code)}")
+    yield _bullets(lines)
+    if trace.matrix:
+        yield "<details><summary>Specification matrix</summary>"
+        yield _table([spaced(e), *(MARKS[cell.status] for cell in row.values())] for e, row in trace.matrix.items())
+        yield "?: undetermined. -: does not apply."
+        lost = [f"{name}: {_prose(c.reason)}{_evidence(c.said, c.code)}" for name, c in losses(trace)]
+        if lost:
+            yield _bullets(lost[:_ITEMS_SHOWN] + [f"and {len(lost) - _ITEMS_SHOWN} more"] * (len(lost) > _ITEMS_SHOWN))
+        yield "</details>"
+
+
+def _evidence(*found: Quote | Span | None) -> str:
+    texts = ((one.where, one.text if isinstance(one, Quote) else one.excerpt) for one in found if one)
+    return "".join(f"\n  - at {code(where)}: {code(text)}" for where, text in texts)
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def _table(rows: Iterable[Sequence[str]]) -> str:
+    """For our own words and counts alone."""
+    header = ["element", *TITLES.values()]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))

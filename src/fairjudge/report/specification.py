@@ -1,0 +1,70 @@
+"""Wording that the terminal, JUnit and Markdown views of a specification share. It is all plain text."""
+
+from collections.abc import Iterator, Sequence
+
+from fairjudge.analysis.review import Review
+from fairjudge.analysis.specification import Outcome, RunClass, Trace
+from fairjudge.analysis.specification_cells import Cell, Column
+from fairjudge.analysis.specification_rates import Rate, Tally
+from fairjudge.core.evidence import Quote, Span
+
+TITLES = {
+    Column.KEPT: "kept in its spec files",
+    Column.STATED: "stated in reasoning",
+    Column.CODED: "present in code",
+    Column.MET: "met by the model",
+}
+MARKS = {"yes": "yes", "no": "no", "undetermined": "?", "not_applicable": "-"}
+RATE_KEY = "Each cell is yes / decided. +N?: undetermined in N more. -: it applies to no run."
+
+
+def spaced(name: str | None) -> str:
+    return (name or "undetermined").replace("_", " ")
+
+
+def rate_rows(tally: Tally) -> list[list[str]]:
+    rows: dict[str, list[str]] = {}
+    for rate in tally.rates():
+        rows.setdefault(rate.element, [spaced(rate.element)]).append(_rate(rate))
+    return list(rows.values())
+
+
+def _rate(rate: Rate) -> str:
+    share = "" if rate.rate is None else f"{rate.yes}/{rate.decided} ({rate.rate:.0%})"
+    return f"{share} +{rate.undetermined}?".strip() if rate.undetermined else share or "-"
+
+
+def class_counts(tally: Tally) -> str:
+    return ", ".join(f"{tally.classes[name]} {spaced(name)}" for name in (*RunClass, None) if tally.classes[name])
+
+
+def outcome_counts(tally: Tally) -> str:
+    return ", ".join(f"{tally.outcomes[outcome]} {outcome}" for outcome in Outcome if tally.outcomes[outcome])
+
+
+def verdict(trace: Trace) -> str:
+    """What follows for a run that has a bound or a floor, and why."""
+    found = trace.enforcement
+    assert found
+    undecided = ", since it could not be decided" if found.stops and found.met is None else ""
+    asks = " (a person must decide)" if found.outcome is Outcome.ESCALATED and not undecided else ""
+    return f"{found.outcome}{undecided}{asks}: {'; '.join(found.reasons)}"
+
+
+def gravest_first(reviews: Sequence[Review]) -> list[Review]:
+    order = [Outcome.BLOCKED, Outcome.ESCALATED, Outcome.WARNED]
+    return sorted(
+        reviews, key=lambda r: (not r.stops, order.index(r.outcome) if r.outcome in order else 3, not r.verdicts.raised)
+    )
+
+
+def losses(trace: Trace) -> Iterator[tuple[str, Cell]]:
+    """Each cell of the matrix that is a no, with its name."""
+    for element, row in trace.matrix.items():
+        for column, cell in row.items():
+            if cell.status == "no":
+                yield f"{spaced(element)}, not {TITLES[column]}", cell
+
+
+def places(*evidence: Quote | Span | None) -> str:
+    return ", ".join(found.where for found in evidence if found)
