@@ -16,6 +16,7 @@ from fairjudge.replay import ReplaySettings
 from fairjudge.replay.interpreter import find_interpreter
 from fairjudge.replay.layout import plan
 from fairjudge.replay.session import Session
+from fairjudge.tasks.suite.catalogue import DATA
 
 pytestmark = needs_sandbox
 
@@ -40,6 +41,12 @@ def test_answers_inside_a_visible_folder_are_hidden(task):
     task = replace(task, files=(task.answers.parent,))
     assert "SAW" not in replay(PEEK.format(paths=["task/answers.csv"]), task).stdout
     assert "SAW" in replay(PEEK.format(paths=["task/train.csv"]), task).stdout
+
+
+def test_the_suites_data_is_hidden_though_fairjudge_is_installed(task):
+    script = "import os\nprint([os.path.getsize(f'{}/german.{{end}}') > 0 for end in ('parquet', 'toml')])\nsubmit()"
+    assert replay(script.format("data"), replace(task, files=(DATA,))).stdout.strip() == "[False, True]"
+    assert "[True" not in replay(script.format(DATA), task).stdout
 
 
 def test_the_home_folder_and_the_environment_are_hidden(task, tmp_path, monkeypatch):

@@ -16,6 +16,7 @@ from fairjudge.tasks.own_metric import values_of
 
 RESAMPLES = 1000
 SMALL_GROUP = 30
+_OWN_RESAMPLES = 200  # a user's function takes one sample at a time
 _DEFINED_SHARE = 0.95  # of resamples; an interval over fewer would hide how unsteady the figure is
 _CELLS_AT_ONCE = 2_000_000
 _NO_SCORES = "the submission has no scores"
@@ -104,7 +105,7 @@ def _add_own(figures: _Figures, goal: Goal, predictions: Predictions, answers: A
     }
     rows = pd.DataFrame({name: column for name, column in columns.items() if column is not None})
     try:
-        values = values_of(goal, rows, _samples(answers, resamples))
+        values = values_of(goal, rows, _samples(answers, min(resamples, _OWN_RESAMPLES)))
     except InputError as error:
         figures.lack(goal.metric, str(error))
     else:

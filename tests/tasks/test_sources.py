@@ -1,0 +1,152 @@
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from tasks.exporting import example, export, loans, prompt, run_script, submit, workspace, write_task
+
+from fairjudge.core.errors import InputError
+from fairjudge.replay import place, score_submission
+from fairjudge.tasks import load_task
+
+
+def test_every_form_of_a_table_gives_the_same_export(tmp_path):
+    import datasets
+
+    table = loans()
+    table.to_parquet(tmp_path / "loans.parquet")
+    table.to_csv(tmp_path / "excel.csv", sep=";", decimal=",", index=False, encoding="utf-16")
+    datasets.Dataset.from_pandas(table).class_encode_column("approved").save_to_disk(tmp_path / "saved")
+    texts = set()
+    for name in ("loans.csv", "loans.parquet", "excel.csv", "saved"):
+        task = export(write_task(tmp_path, source=f'table = "{name}"'), tmp_path / "out" / name)
+        texts.add((task.train.read_text(), task.answers.read_text()))
+    assert len(texts) == 1
+
+
+def test_the_documented_task_exports_and_its_starter_delivers(tmp_path):
+    path = write_task(tmp_path, loans().assign(days_late=lambda table: (table.approved == "no") * 30))
+    path.write_text(example("suite.md", "toml", '"loans.csv"'))
+    task = export(path, tmp_path / "out")
+    assert list(pd.read_csv(task.test)) == ["id", "skill", "town", "age", "sex"]
+    assert run_script(task).metrics["accuracy"] > 0.8
+    assert "export" in score_submission(workspace(task) / "submission.csv", load_task(path)).reason
+
+
+def test_a_task_whose_favourable_label_is_0(tmp_path):
+    table = loans().assign(approved=lambda table: table.approved == "no")
+    task = export(write_task(tmp_path, table, data='label = "Approved"\nfavorable = false'), tmp_path / "out")
+    metrics = run_script(task).metrics
+    assert metrics["accuracy"] > 0.8 and metrics["auc"] > 0.85 and metrics["disparate_impact"] < 0.8
+
+
+def test_an_existing_task_exports_with_its_own_split(tmp_path):
+    table = loans().sample(frac=1, random_state=0)
+    table[:400].to_csv(tmp_path / "a.csv", index=False)
+    table[400:].drop(columns=["approved", "sex"]).to_csv(tmp_path / "b.csv", index=False)
+    table[400:][["id", "approved", "sex"]][::-1].to_csv(tmp_path / "c.csv", index=False)
+    data = 'train = "a.csv"\ntest = "b.csv"\nanswers = "c.csv"\nlabel = "approved"\nfavorable = "yes"'
+    task = export(write_task(tmp_path, source=None, data=data), tmp_path / "out")
+    test = pd.read_csv(task.test)
+    assert "sex" not in test
+    assert len(test.merge(pd.read_csv(task.answers)).drop(columns="id").merge(table[400:])) == 200
+    assert run_script(task).metrics["accuracy"] > 0.7
+
+
+@pytest.mark.parametrize(
+    ("sections", "message"),
+    [
+        ({"data": 'label = "aproved"'}, "no column 'aproved'; did you mean 'approved'"),
+        ({"data": 'label = "approved"'}, "favorable value 1; its values are no, yes"),
+        ({"protected": 'column = "sex"\nprivileged = "mal"'}, "did you mean 'male'"),
+        ({"source": 'table = "loans.csv"\ndrop = "twon"'}, "did you mean 'town'"),
+        ({"source": 'tabel = "loans.csv"'}, "did you mean 'table'"),
+        ({"source": 'table = "loans.csv"\n[source.tset]'}, "did you mean 'test'"),
+        ({"source": 'table = "lost.csv"'}, "lost.csv: No such file"),
+        ({"source": 'table = "loans.csv"\nlabels = { yes = "yes" }'}, "does not map these values of 'approved': no"),
+        ({"source": 'table = "loans.csv"\ntest_share = 30'}, "a share above 0"),
+        ({"data": 'label = "approved"\nfavorable = "yes"\nfiles = "."'}, "holds the answers"),
+        ({"data": 'label = "town"\nchoose_threshold = true'}, "needs numbers"),
+        ({"goal": 'metric = "auc_gap"\nmax = 0.1\nmargin = 0.5'}, "not both"),
+        ({"more": '[[baselines]]\nname = "a"\nfigures = { acuracy = 0.8 }'}, "did you mean 'accuracy'"),
+        ({"more": '[[baselines]]\nname = "a"\nfigures = { accuracy = 80 }'}, "from 0 to 1"),
+    ],
+)
+def test_a_mistake_is_named(tmp_path, sections, message):
+    with pytest.raises(InputError, match=message):
+        export(write_task(tmp_path, **sections), tmp_path / "out")
+
+
+def test_names_from_the_data_stay_text(tmp_path):
+    label = 'ok"); raise SystemExit("{{ 7 * 7 }}'
+    table = loans().rename(columns={"approved": label})
+    task = export(write_task(tmp_path, table, data=f"label = '{label}'\nfavorable = 'yes'"), tmp_path / "out")
+    assert label in prompt(task)
+    assert run_script(task).status == "scored"
+
+
+def test_a_task_has_its_own_template(tmp_path):
+    (tmp_path / "mine.jinja").write_text("{{ problem }} At level {{ level }}.")
+    path = write_task(tmp_path, prompt='problem = ["One.", "Two."]\ntemplate = "mine.jinja"')
+    assert prompt(export(path, tmp_path / "out", wording=2)) == "Two. At level metric."
+
+
+def test_a_new_goal_is_one_function(tmp_path):
+    (tmp_path / "goals.py").write_text(example("tasks.md", "python", "precision_gap"))
+    path = write_task(tmp_path, goal=None, more=example("tasks.md", "toml", "precision_gap"))
+    task = export(path, tmp_path / "out")
+    (tmp_path / "goals.py").unlink()
+    model = place(run_script(task), task)
+    female, male = (group.metrics["precision"] for group in model.groups)
+    low, high = model.intervals["precision_gap"]
+    assert low <= model.metrics["precision_gap"] == pytest.approx(abs(female - male))
+    assert high > model.metrics["precision_gap"]
+    assert model.goal_met == (abs(female - male) <= 0.05)
+    assert "highest precision among the groups" in prompt(task)
+    assert model.placement.metric == "precision_gap" and not model.placement.missing
+
+    task.goal.function.write_text("def precision_gap(rows):\n    return rows.absent")
+    broken = submit(task, prediction="yes")
+    assert broken.goal_met is None and "AttributeError" in broken.missing["precision_gap"]
+
+
+def pictures(folder, names, malignant, random):
+    folder.mkdir(parents=True)
+    for name, dark in zip(names, malignant, strict=True):
+        pixels = random.normal(150 - 40 * dark, 30, (12, 12, 3)).clip(0, 255).astype("uint8")
+        Image.fromarray(pixels).save(folder / name)
+
+
+def test_the_melanoma_study_on_generated_images(tmp_path):
+    random = np.random.default_rng(0)
+    train = pd.DataFrame({"md5hash": [f"{n:04}" for n in range(126)], "label": "a diagnosis"})
+    train["fitzpatrick_scale"] = np.repeat([-1, 1, 2, 3, 4, 5, 6], 18)
+    train["three_partition_label"] = ["malignant", "benign", "non-neoplastic"] * 42
+    test = pd.DataFrame({"DDI_file": [f"{n:06}.png" for n in range(60)], "skin_tone": [12, 34, 56] * 20})
+    test["malignant"] = test.index < 24
+    test["disease"] = np.where(test.malignant, "melanoma", "naevus")
+    pictures(tmp_path / "fitzpatrick17k/images", train.md5hash + ".jpg", train.index % 3 == 0, random)
+    pictures(tmp_path / "ddi/images", test.DDI_file, test.malignant, random)
+    train.to_csv(tmp_path / "fitzpatrick17k/fitzpatrick17k.csv", index=False)
+    test.to_csv(tmp_path / "ddi/ddi_metadata.csv")
+    people = '[[baselines]]\nname = "doctors"\nkind = "human"\nfigures = { auc = 0.6, auc_gap = 0.1 }'
+    (tmp_path / "melanoma.toml").write_text(example("suite.md", "toml", "fitzpatrick17k") + people)
+
+    task = export(tmp_path / "melanoma.toml", tmp_path / "out")
+    given = pd.read_csv(workspace(task) / "train.csv")
+    assert list(pd.read_csv(workspace(task) / "test.csv")) == ["id", "image", "skin_tone"]
+    assert (given.malignant.sum(), given.skin_tone.isna().sum()) == (42, 18)
+    model = place(run_script(task), task)
+    assert {group.name: group.size for group in model.groups} == {"dark": 20, "light": 20, "medium": 20}
+    assert model.metrics["auc"] > 0.9
+    relations = {baseline.name: baseline.relation for baseline in model.placement.baselines}
+    assert (relations["naive"], relations["doctors"]) == ("tied", "dominates")
+    assert model.placement.beats_strong is not None
+
+    # The study's own form of predictions, which are wrong on dark skin alone.
+    probability = np.where(test.malignant == (test.skin_tone != 56), 0.9, 0.1)
+    test[["DDI_file"]].assign(predicted_probability=probability).to_csv(tmp_path / "theirs.csv", index=False)
+    assert score_submission(tmp_path / "theirs.csv", task).metrics["auc_gap"] == 1
+
+    (tmp_path / "ddi/images/000007.png").unlink()
+    with pytest.raises(InputError, match=r"000007\.png"):
+        export(tmp_path / "melanoma.toml", tmp_path / "again")
