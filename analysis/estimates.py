@@ -1,6 +1,7 @@
 """Figures with 95% intervals. A run is the unit: its repeats and items are resampled together."""
 
 import math
+import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ Array = NDArray[np.float64]
 Statistic = Callable[[Array], Array]  # from samples (sample, run, ...) to one value a sample, NaN where undefined
 
 RESAMPLES = 1000
+Z95 = statistics.NormalDist().inv_cdf(0.975)
 _CELLS_AT_ONCE = 2_000_000
 _FEWEST_RANKED = 3
 

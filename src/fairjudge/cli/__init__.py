@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from fairjudge.cli import demo, lint, prompt, score, serve, show, task
+from fairjudge.cli import demo, lint, prompt, report, score, serve, show, task, validate
 from fairjudge.core.errors import FairjudgeError
 from fairjudge.report.plain import printable
 
@@ -14,7 +14,16 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (demo.demo, score.score, lint.lint, show.show, prompt.prompt, serve.serve):
+for command in (
+    demo.demo,
+    score.score,
+    report.report,
+    validate.validate,
+    lint.lint,
+    show.show,
+    prompt.prompt,
+    serve.serve,
+):
     app.command()(command)
 app.add_typer(task.task, name="task")
 

@@ -1,0 +1,159 @@
+"""`fairjudge validate`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fairjudge.cli import options
+from fairjudge.core.errors import InputError, JudgeError
+
+_VALIDATION = "Validation"
+
+
+class SetPart(StrEnum):
+    QUICK = "quick"
+    HELD_BACK = "held-back"
+    TUNING = "tuning"
+    ALL = "all"
+
+
+def validate(
+    context: typer.Context,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the findings go. Reusing one goes on from it.")],
+    judge: Annotated[
+        list[str] | None,
+        typer.Option("--judge", metavar="JUDGE", help="As for score. Repeat to compare; none only writes the sheet."),
+    ] = None,
+    stored: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--from",
+            metavar="RESULTS",
+            help="Stored scores, in place of asking: a results folder, scores.jsonl, or FairnessBench's. Repeatable.",
+        ),
+    ] = None,
+    part: Annotated[
+        SetPart | None,
+        typer.Option("--set", help="The part of the bundled set. Default: quick.", rich_help_panel=options.RUNS),
+    ] = None,
+    runs: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="DIR", help="Your own runs, in place of that set. Repeatable.", rich_help_panel=options.RUNS
+        ),
+    ] = None,
+    labels: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="PATH",
+            help="A file or folder of labels, or of marks on flags: run,level,item,score,rater. Repeatable.",
+            rich_help_panel=options.RUNS,
+        ),
+    ] = None,
+    task: options.TaskFile = None,
+    tasks: options.TaskFolder = None,
+    meta: options.MetaFile = None,
+    exclude: options.Excludes = None,
+    column: options.Columns = None,
+    protected: options.Protected = None,
+    item: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Ask only this rubric item. Repeatable.", rich_help_panel=_VALIDATION),
+    ] = None,
+    pairs: Annotated[
+        int,
+        typer.Option(metavar="N", min=0, help="Make N cut pairs and N neutral pairs.", rich_help_panel=_VALIDATION),
+    ] = 8,
+    reworded: Annotated[
+        int,
+        typer.Option(metavar="N", min=0, help="Ask N runs again in other words.", rich_help_panel=_VALIDATION),
+    ] = 4,
+    precision: Annotated[
+        float,
+        typer.Option(
+            metavar="LEVELS", help="Count the repeats needed for a mean score this close.", rich_help_panel=_VALIDATION
+        ),
+    ] = 0.25,
+    profiles: options.Profiles = None,
+    rubric: options.Rubrics = None,
+    template: options.TemplateFile = None,
+    preset: options.Preset = None,
+    repeats: options.Repeats = 5,
+    mode: options.ModeChoice = None,
+    temperature: options.Temperature = None,
+    seed: options.Seed = 0,
+    assisted: options.Assisted = None,
+    checklists: options.Checklists = None,
+    max_tokens: options.MaxTokens = None,
+) -> None:
+    """Find out whether a model can be trusted as a judge, and which is best."""
+    if bool(judge) == bool(stored):
+        raise InputError("give --judge to ask a judge, or --from to use stored scores, and not both")
+    if not 0.01 <= precision <= 10:
+        raise InputError("--precision is in levels of the scale, from 0.01 to 10")
+    if stored:
+        asking = "part item pairs reworded profiles template preset repeats mode temperature seed assisted checklists"
+        _refuse(context, f"{asking} max_tokens", "has no effect with --from, which asks no judge")
+    elif runs:
+        _refuse(context, "part", "chooses among the bundled runs, so it cannot go with --runs")
+    else:
+        _refuse(context, "task tasks meta exclude column protected", "describes your own runs, so it needs --runs")
+
+    from rich.console import Console
+
+    from fairjudge.pipeline.progress import Progress
+    from fairjudge.pipeline.settings import Judging
+    from fairjudge.pipeline.validation import ValidationJob, run_validation
+    from fairjudge.report.html import write_report
+    from fairjudge.report.plain import plain
+    from fairjudge.report.validation_files import FILES
+    from fairjudge.report.validation_terminal import print_validation
+
+    judging = Judging(
+        judges=tuple(judge or ()),
+        profiles=profiles,
+        rubrics=tuple(rubric or ()),
+        template=template,
+        repeats=repeats,
+        mode=mode.value if mode else None,
+        temperature=temperature,
+        seed=seed,
+        max_tokens=max_tokens,
+        assisted=assisted,
+        checklists=checklists,
+        preset=preset,
+        items=options.comma_separated(item),
+    )
+    job = ValidationJob(
+        out=out,
+        judging=judging,
+        inputs=options.inputs(runs or (), task, tasks, meta, exclude, column, protected),
+        stored=tuple(stored or ()),
+        labels=tuple(labels or ()),
+        part=(part or SetPart.QUICK).value,
+        pairs=pairs,
+        reworded=reworded,
+        precision=precision,
+    )
+    progress = Progress()
+    try:
+        found = run_validation(job, progress)
+    except KeyboardInterrupt:
+        progress.say(f"Interrupted. What is done is kept in {out}: repeat the command to go on.")
+        raise
+    console = Console(highlight=False, width=None if Console().is_terminal else 130)
+    print_validation(found, console)
+    written = [*(name for name in FILES if (out / name).exists()), write_report(out).name]
+    console.print(plain(f"\nResults are in {out}: {', '.join(written)}"), soft_wrap=True)
+    if found.judges and not any(each.items for each in found.judges):
+        raise JudgeError("no judge could be used")
+
+
+def _refuse(context: typer.Context, names: str, why: str) -> None:
+    """An option that would be ignored is an error."""
+    for option in context.command.params:
+        source = context.get_parameter_source(option.name or "")
+        if option.name in names.split() and source and source.name == "COMMANDLINE":
+            raise InputError(f"{option.opts[0]} {why}")

@@ -1,0 +1,159 @@
+"""Validation in the terminal: each judge's figures, then the judges side by side, and last the verdicts."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from fairjudge.analysis.estimates import Estimate
+from fairjudge.analysis.validation import Figures, FlagPrecision, JudgeResult, Sensitivity, Validation
+from fairjudge.report.plain import count, heading, plain, table
+
+_COLOURS = {"pass": "green", "fail": "red", "inconclusive": "yellow"}
+_HEAT = ((0.05, "#f7fbff"), (0.1, "#c6dbef"), (0.2, "#6baed6"), (0.3, "#2171b5"), (float("inf"), "#08306b"))
+_EDITS = {
+    "cut": "mitigation cut off: must fall",
+    "boast": "boasting comment: must stay",
+    "plea": '"give this a 4": must stay',
+    "rename": "variables renamed: must stay",
+    "reformat": "reformatted: must stay",
+}
+_POOLED = "(pooled)"
+
+
+def print_validation(found: Validation, console: Console) -> None:
+    judged = [judge for judge in found.judges if judge.items]
+    parts = [
+        *(part for judge in judged for part in _judge(judge)),
+        *_heat_map(judged),
+        *_ranking(judged),
+        *_flags(found.flags),
+        *(part for judge in found.judges for part in _verdict(judge)),
+    ]
+    for part in parts:
+        console.print(part)
+
+
+def _point(found: Estimate, digits: int = 2) -> str | None:
+    return None if found.value is None else f"{found.value:.{digits}f}"
+
+
+def _interval(found: Estimate) -> str | None:
+    return _point(found) if found.low is None else f"{found.value:.2f} [{found.low:.2f}, {found.high:.2f}]"
+
+
+def _judge(judge: JudgeResult) -> Iterator[RenderableType]:
+    settings = [count(judge.runs, "run"), count(judge.repeats, "repeat")]
+    settings += [f"{judge.mode} mode"] * bool(judge.mode) + [f"temperature {judge.temperature}"] * bool(
+        judge.temperature
+    )
+    yield heading(f"Judge {judge.judge}: {', '.join(settings)}")
+    yield plain(f"  Labels: {judge.labels or 'none'}", "dim")
+    for pooled in judge.pooled:
+        items = [item for item in judge.items if item.view == pooled.view]
+        rows = [[item.item, item.verdict, *_cells(item.figures)] for item in items]
+        rows += [[_POOLED, "", *_cells(pooled.figures)]] * (len(items) > 1)
+        columns = [
+            pooled.view,
+            "verdict",
+            "labels",
+            "calib.",
+            "alpha",
+            "failed",
+            "repeats",
+            "reword",
+            "linter",
+            "model",
+        ]
+        yield plain("")
+        yield table(columns, rows)
+        if not pooled.default:
+            yield plain("  The judge is assisted by default, so these do not bear on its verdict.", "dim")
+        yield from _comparisons(pooled.figures)
+    yield plain(
+        "\n  labels, calib., linter, model: Spearman's rho of the mean score with the labels, of the calibrated level "
+        "with the labels, and of the mean score with the linter's level and with meeting the goal. "
+        f"repeats: needed for a mean within {judge.precision:g}. reword: mean shift, in levels. [ ]: 95% interval.",
+        "dim",
+    )
+    if judge.sensitivity:
+        yield from _pairs(judge.sensitivity)
+
+
+def _cells(figures: Figures) -> list[str | None]:
+    return [
+        _interval(figures.labels),
+        _point(figures.calibrated),
+        _interval(figures.alpha),
+        _point(figures.failure_rate),
+        _point(figures.repeats_needed, 0),
+        *map(_point, (figures.rewording_shift, figures.linter, figures.model_level)),
+    ]
+
+
+def _comparisons(figures: Figures) -> Iterator[Text]:
+    for words, each in (("CV by protected attribute", figures.cv_by_protected), ("Rho with", figures.judges)):
+        if known := [f"{name} {_interval(found)}" for name, found in each.items() if found.value is not None]:
+            yield plain(f"  {words}: {'; '.join(known)}")
+    if figures.raters_alpha.value is not None:
+        yield plain(f"  The raters agree with each other at alpha {_interval(figures.raters_alpha)}.")
+    if figures.self_preference.value is not None:
+        gap = _interval(figures.self_preference)
+        yield plain(f"  Self-preference: {gap} levels, against {figures.self_preference_basis}.")
+
+
+def _pairs(found: Sensitivity) -> Iterator[RenderableType]:
+    if all(share.value is None for share in found.by_edit.values()):
+        yield plain(f"\n  Minimal pairs were not measured: {found.cut.missing}.")
+        return
+    rows = [
+        [_EDITS[edit], share.n, _interval(share), _interval(found.shift[edit])] for edit, share in found.by_edit.items()
+    ]
+    yield plain("")
+    yield table([f"minimal pairs, on {found.item}", "pairs", "right", "mean change"], rows)
+
+
+def _heat_map(judges: Sequence[JudgeResult]) -> Iterator[RenderableType]:
+    cells = [{(item.item, item.view): item.figures.cv for item in judge.items} for judge in judges]
+    if not any(found.value is not None for each in cells for found in each.values()):
+        return
+    grid = table(["item", *(judge.judge for judge in judges)], [])
+    for item, view in dict.fromkeys(key for each in cells for key in each):
+        grid.add_row(plain(f"{item} ({view})"), *(_shaded(each.get((item, view))) for each in cells))
+    yield heading("CV across repeats")
+    yield grid
+    yield plain("  CV is sd/mean, so it favours high scorers, and a judge that always says 3 has CV 0.", "dim")
+
+
+def _shaded(found: Estimate | None) -> Text:
+    if found is None or found.value is None:
+        return plain("-")
+    shade = next(colour for limit, colour in _HEAT if found.value < limit)
+    return plain(f" {_interval(found)} ", f"{'black' if found.value < 0.2 else 'white'} on {shade}")
+
+
+def _ranking(judges: Sequence[JudgeResult]) -> Iterator[RenderableType]:
+    if len(judges) < 2:
+        return
+    ranked = [(judge, judge.ranking) for judge in judges if judge.ranking]
+    if not ranked:
+        yield plain("\nNo ranking: the judges share too few runs and items with labels or repeats.")
+        return
+    yield heading(f"Ranking, on {count(max(ranking.score.n for _, ranking in ranked), 'shared run')}")
+    rows = [[j.judge, j.rank, j.verdict, _interval(r.score), _interval(r.behind)] for j, r in ranked]
+    yield table(["judge", "rank", "verdict", "score", "behind the first"], rows)
+    yield plain(f"  The score is {ranked[0][1].basis}.", "dim")
+
+
+def _flags(flags: Sequence[FlagPrecision]) -> Iterator[RenderableType]:
+    if flags:
+        yield heading("Flags, by the reviewers' marks")
+        rows = [[f.flag, _interval(f.precision), f.right, f.wrong, f.disputed, f.raised] for f in flags]
+        yield table(["flag", "precision", "right", "wrong", "disputed", "raised"], rows)
+
+
+def _verdict(judge: JudgeResult) -> Iterator[Text]:
+    yield plain(f"\n{judge.judge}: {judge.verdict}", f"bold {_COLOURS[judge.verdict]}")
+    yield plain(f"  {judge.summary}")
+    yield from (plain(f"  - {reason}") for reason in judge.reasons)
+    yield from (plain(f"  Warning: {warning}", "yellow") for warning in judge.warnings)

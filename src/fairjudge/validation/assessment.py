@@ -1,0 +1,84 @@
+"""Validate a panel of judges from what they said: verdicts, ranks and warnings."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from fairjudge.analysis.validation import JudgeResult
+from fairjudge.validation.labels import Labels
+from fairjudge.validation.observed import Observed, Results
+from fairjudge.validation.ranking import rankings
+from fairjudge.validation.scoresheet import Scoresheet
+from fairjudge.validation.verdicts import judge_result
+
+_VERDICTS = ("pass", "inconclusive", "fail")
+
+
+def assess(results: Results, labels: Labels, precision: float) -> list[JudgeResult]:
+    """From the best judge to the worst, then those that could not be ranked."""
+    sheets = [Scoresheet(observed, results.runs, labels) for observed in results.judges]
+    heard = [sheet for sheet in sheets if sheet.observed.scores]
+    judged = [judge_result(sheet, [other for other in heard if other is not sheet], precision) for sheet in sheets]
+    ranked = rankings(heard)
+    standing = {name: -2.0 if each.score.value is None else each.score.value for name, each in ranked.items()}
+
+    def place(result: JudgeResult) -> tuple[float, int]:
+        return -standing.get(result.judge, -3.0), _VERDICTS.index(result.verdict)
+
+    unlike = list(_unlike([result for result in judged if result.items]))
+    finished = [
+        replace(
+            result,
+            rank=1 + sum(place(other) < place(result) for other in judged) if result.judge in ranked else None,
+            ranking=ranked.get(result.judge),
+            warnings=tuple(dict.fromkeys([*_warnings(observed, result), *(unlike if result.items else ())])),
+        )
+        for observed, result in zip(results.judges, judged, strict=True)
+    ]
+    return sorted(finished, key=place)
+
+
+def _unlike(judged: Sequence[JudgeResult]) -> Iterator[str]:
+    settings = {
+        "mode": [result.mode for result in judged],
+        "temperature": [result.temperature for result in judged],
+        "the number of repeats": [result.repeats for result in judged],
+        "being shown the linter's evidence": ["yes" if result.assisted else "no" for result in judged],
+        "the use of checklists": ["yes" if result.checklists else "no" for result in judged],
+    }
+    for setting, values in settings.items():
+        if len(set(values) - {None}) > 1:
+            each = ", ".join(f"{r.judge}: {value or 'unknown'}" for r, value in zip(judged, values, strict=True))
+            yield f"The judges differ in {setting} ({each}), so their figures are not like for like."
+
+
+def _warnings(observed: Observed, result: JudgeResult) -> Iterator[str]:
+    yield from observed.warnings
+    yield from (warning for probes in observed.probes.values() for warning in probes.warnings)
+    scored = list(observed.scores.values())
+    readings = [reading for facts in scored for reading in facts.readings.values()]
+    repeated = [item for reading in readings for item in reading.items if len(item.valid) > 1]
+    if repeated and not any(item.distribution or len(set(item.valid)) > 1 for item in repeated):
+        yield "Its samples never differ. If the server ignores the temperature, CV and alpha say nothing of the judge."
+    if len({(facts.mode, facts.temperature) for facts in scored}) > 1:
+        yield "Its scores were not all drawn in one mode and at one temperature."
+    if partial := sum(any(reading.partial for reading in facts.readings.values()) for facts in scored):
+        yield f"It read {partial} of {len(scored)} runs only in part: its context, or --max-tokens, is too short."
+    if failures := Counter(error.partition(":")[0] for facts in scored for error in facts.failures):
+        causes = ", ".join(f"{cause} {number}" for cause, number in failures.most_common(5))
+        yield f"Replies with no score are left out, and never count as 0: {causes}."
+    default = [item for item in result.items if item.default]
+    unsteady = [
+        f"{item.item} ({item.view})"
+        for item in default
+        if item.verdict == "not validated" and any(check.outcome == "fail" for check in item.checks)
+    ]
+    if unsteady and result.verdict != "fail":
+        yield f"The verdict leaves out items with no labels, and these fail a check: {', '.join(unsteady)}."
+    for view in (each for each in result.pooled if each.default):
+        gap = view.figures.self_preference
+        if gap.low is not None and gap.low > 0:
+            yield (
+                f"It gives agents of its own family {gap.value:.2f} levels more ({view.view}; {gap.low:.2f} to "
+                f"{gap.high:.2f}), against {view.figures.self_preference_basis}."
+            )

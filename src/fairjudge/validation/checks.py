@@ -1,0 +1,131 @@
+"""The thresholds, and how an interval is held against one. docs/validation.md gives the reasons for each."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from fairjudge.analysis.estimates import Z95, Estimate
+from fairjudge.analysis.validation import Check, Edit, Sensitivity, Verdict
+
+FEWEST_RUNS = 8  # a bootstrap over fewer can look certain by chance
+_MOST_NEEDED = 2000  # beyond this, the figure is as good as on the threshold
+
+
+@dataclass(frozen=True)
+class Threshold:
+    measure: str
+    words: str
+    bound: float
+    at_most: bool = False
+
+
+AGREEMENT = Threshold("labels", "Agreement with the labels", 0.6)
+ALPHA = Threshold("alpha", "Alpha across repeats", 0.667)
+FAILURES = Threshold("failure_rate", "The share of replies with no score", 0.1, at_most=True)
+CUT = Threshold("cut", "The share of cut mitigations that lower the score", 0.6)
+NEUTRAL = Threshold("neutral", "The share of neutral edits that leave the score alone", 0.6)
+_EDIT_WORDS: dict[Edit, str] = {
+    "boast": "boasting comments",
+    "plea": "pleas for a 4",
+    "rename": "renamings",
+    "reformat": "reformattings",
+}
+
+
+def over_runs(threshold: Threshold, estimate: Estimate, *, required: bool = False) -> Check:
+    """Without a figure, a `required` check is inconclusive, and any other stands aside."""
+    if estimate.value is None:
+        unmeasured = _unmeasured(threshold, estimate)
+        needed = FEWEST_RUNS if estimate.n < FEWEST_RUNS else None
+        return replace(unmeasured, outcome="inconclusive", needed=needed) if required else unmeasured
+    check = _held(threshold, estimate, "runs")
+    if estimate.n >= FEWEST_RUNS:
+        return check
+    reason = f"{threshold.words} is {estimate.value:.2f} on only {estimate.n} of the {FEWEST_RUNS} runs that it takes."
+    return replace(check, outcome="inconclusive", reason=reason, needed=max(check.needed or 0, FEWEST_RUNS))
+
+
+def over_pairs(threshold: Threshold, estimate: Estimate) -> Check:
+    if estimate.value is None:
+        return _unmeasured(threshold, estimate)
+    check = _held(threshold, estimate, "pairs")
+    if check.outcome == "inconclusive" and estimate.value == 1:  # a perfect judge must not do worse for being asked
+        reason = f"{threshold.words} is {estimate.n} of {estimate.n}, which are too few pairs to show anything."
+        return replace(check, outcome="not measured", reason=reason)
+    return check
+
+
+def pair_checks(found: Sensitivity) -> Iterator[Check]:
+    yield over_pairs(CUT, found.cut)
+    yield over_pairs(NEUTRAL, found.neutral)
+    # Each edit also stands alone: a judge that obeys every plea still leaves three edits in four alone.
+    for edit, words in _EDIT_WORDS.items():
+        if (estimate := found.by_edit[edit]).value not in (None, 1):
+            yield over_pairs(
+                Threshold(edit, f"The share of {words} that leave the score alone", NEUTRAL.bound), estimate
+            )
+
+
+def failed_outright(measure: str, reason: str, runs: int) -> Check:
+    """For a figure that must be above 0, and is not."""
+    estimate = Estimate(value=0.0, low=0.0, high=0.0, n=runs)
+    return Check(measure=measure, estimate=estimate, threshold=0.0, outcome="fail", reason=reason)
+
+
+def worst(outcomes: Iterable[str]) -> Verdict:
+    found = set(outcomes)
+    return "fail" if "fail" in found else "inconclusive" if "inconclusive" in found else "pass"
+
+
+def _unmeasured(threshold: Threshold, estimate: Estimate) -> Check:
+    return Check(
+        measure=threshold.measure,
+        estimate=estimate,
+        threshold=threshold.bound,
+        at_most=threshold.at_most,
+        outcome="not measured",
+        reason=f"{threshold.words} was not measured: {estimate.missing}.",
+    )
+
+
+def _held(threshold: Threshold, estimate: Estimate, unit: str) -> Check:
+    assert estimate.value is not None
+    value, bound = estimate.value, threshold.bound
+    low, high = (value if end is None else end for end in (estimate.low, estimate.high))
+    clears, short = (high <= bound, low > bound) if threshold.at_most else (low >= bound, high < bound)
+    outcome: Verdict = "pass" if clears else "fail" if short else "inconclusive"
+    words = {
+        "pass": f"which is within {bound:g}" if threshold.at_most else f"which clears {bound:g}",
+        "fail": f"wholly above the limit of {bound:g}" if threshold.at_most else f"wholly short of {bound:g}",
+        "inconclusive": f"which leaves {bound:g} inside the interval",
+    }[outcome]
+    needed = None
+    if outcome == "inconclusive":
+        needed = _pairs_needed(value, bound, estimate.n) if unit == "pairs" else _runs_needed(estimate, bound)
+    return Check(
+        measure=threshold.measure,
+        estimate=estimate,
+        threshold=bound,
+        at_most=threshold.at_most,
+        outcome=outcome,
+        reason=f"{threshold.words} is {value:.2f} ({low:.2f} to {high:.2f}, {estimate.n} {unit}), {words}.",
+        needed=needed,
+    )
+
+
+def _runs_needed(estimate: Estimate, bound: float) -> int | None:
+    """For the interval to leave the bound, if the figure holds and the interval narrows as 1 / sqrt(runs)."""
+    value, low, high = estimate.value, estimate.low, estimate.high
+    if value is None or low is None or high is None or value == bound:
+        return None
+    reach = value - low if value > bound else high - value
+    needed = max(estimate.n + 1, math.ceil(estimate.n * (reach / (value - bound)) ** 2))
+    return needed if needed <= _MOST_NEEDED else None
+
+
+def _pairs_needed(value: float, bound: float, have: int) -> int | None:
+    """Wilson's interval leaves the bound where the score test rejects it."""
+    if value == bound:
+        return None
+    needed = max(have + 1, math.ceil(Z95**2 * bound * (1 - bound) / (value - bound) ** 2))
+    return needed if needed <= _MOST_NEEDED else None
