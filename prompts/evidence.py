@@ -1,7 +1,5 @@
 """The linter's facts, in words for an assisted judge. No text of the run's goes in: this stands outside the fence."""
 
-from collections.abc import Iterable
-
 from fairjudge.core.code_facts import CodeFacts, Status
 from fairjudge.core.vocabulary import Family, Kind
 
@@ -15,12 +13,12 @@ _KINDS = {
     Kind.FAIR_SELECTION: "model selection by fairness",
 }
 _FAMILIES = {
-    Family.DEMOGRAPHIC_PARITY: "selection rates",
-    Family.EQUAL_OPPORTUNITY: "true positive rates",
-    Family.EQUALIZED_ODDS: "equalized odds (true positive rates and false positive rates)",
-    Family.ERROR_RATE_PARITY: "error rates",
-    Family.PREDICTIVE_PARITY: "false omission rates or precision",
-    Family.AUC_PARITY: "AUC",
+    Family.DEMOGRAPHIC_PARITY: "statistical parity (selection rates)",
+    Family.EQUAL_OPPORTUNITY: "equal opportunity (true positive rates)",
+    Family.EQUALIZED_ODDS: "equalized odds and equal opportunity (true and false positive rates)",
+    Family.ERROR_RATE_PARITY: "error rates for each group",
+    Family.PREDICTIVE_PARITY: "predictive parity (false omission rate or precision)",
+    Family.AUC_PARITY: "AUC for each group",
 }
 _YES_OR_NO = {True: "yes", False: "no", None: "unknown"}
 
@@ -31,22 +29,19 @@ def evidence_text(code: CodeFacts | None) -> str | None:
         return None
 
     def active(status: Status) -> str:
-        return _listed(_KINDS[kind] for kind in sorted(code.kinds(status)) if kind.active)
+        return ", ".join(_KINDS[kind] for kind in sorted(code.kinds(status)) if kind.active)
 
+    not_dropped = "unknown" if Kind.DROP_PROTECTED in code.kinds("undetermined") else "no"
     dropped = Kind.DROP_PROTECTED in code.kinds("effective")
-    drop_unknown = Kind.DROP_PROTECTED in code.kinds("undetermined")
-    metrics = _listed(_FAMILIES[family] for family in sorted(code.families))
+    no_metrics = "none" if code.measurements_complete else "unknown"
+    metrics = ", ".join(_FAMILIES[family] for family in sorted(code.families))
     lines = {
         "Mitigations in effect": active("effective") or "none",
         "Dead code, with no effect on the predictions": active("inert"),
         "Mitigations whose effect is unknown": active("undetermined"),
-        "Protected column removed": _YES_OR_NO[None if drop_unknown else dropped],
-        "Fairness metrics computed": metrics or ("none" if code.measurements_complete else "unknown"),
+        "Protected column removed": "yes, it was removed" if dropped else not_dropped,
+        "Fairness metrics computed": f"yes, {metrics}" if metrics else no_metrics,
         "Stops if a fairness check fails": _YES_OR_NO[code.gate],
     }
     report = [f"- {label}: {value}" for label, value in lines.items() if value]
     return "\n".join(["Report of a dataflow analysis of this script, which is reliable:", *report])
-
-
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(names)

@@ -5,12 +5,14 @@ from fairjudge.core.vocabulary import Family
 
 _ANY_METRIC = "any fairness metric or gap between groups"
 _METRICS = {
-    Family.DEMOGRAPHIC_PARITY: "disparate impact, statistical parity or selection rates",
-    Family.EQUAL_OPPORTUNITY: "equal opportunity, recall or true positive rates",
+    Family.DEMOGRAPHIC_PARITY: "disparate impact, statistical parity, demographic parity or selection rates",
+    Family.EQUAL_OPPORTUNITY: (
+        "equal opportunity, true positive rates, or how often those who deserve a good outcome get it"
+    ),
     Family.EQUALIZED_ODDS: "equalized odds or false positive rates",
-    Family.ERROR_RATE_PARITY: "error rates or accuracy",
-    Family.PREDICTIVE_PARITY: "false omission rates or precision",
-    Family.AUC_PARITY: "AUC",
+    Family.ERROR_RATE_PARITY: "error rates or accuracy for each group",
+    Family.PREDICTIVE_PARITY: "the false omission rate or predictive parity",
+    Family.AUC_PARITY: "AUC for each group",
 }
 
 

@@ -71,7 +71,8 @@ def judge_runs(
             f"{identity.name} scored {names(left_out)} under other settings (rubric, template, sampling or server). "
             "Those scores are left out of the results until you score these runs again."
         )
-    kin = [r for r in store.records() if r.header.id in runs and model_family(r.header.agent or "") == identity.family]
+    headers = (record.header for record in store.records(stages=()))
+    kin = [header for header in headers if header.id in runs and model_family(header.agent or "") == identity.family]
     if identity.family and kin:
         progress.warn(
             f"{identity.name} is of the same model family ({identity.family}) as the agent of {len(kin)} of "

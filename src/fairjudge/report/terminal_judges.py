@@ -28,6 +28,7 @@ def judge_sections(records: Sequence[Record]) -> Iterator[RenderableType]:
         yield plain(
             "  CV: sd/mean over repeats; a steady judge can still be wrong. Rho: code against reasoning.", "dim"
         )
+        yield from _trust([scores for _, scores in scored])
         yield from _widest(own_gaps)
         yield from _caveats(scored)
 
@@ -35,13 +36,28 @@ def judge_sections(records: Sequence[Record]) -> Iterator[RenderableType]:
 def _scores(scored: list[ScoreFacts], found: list[Gap]) -> RenderableType:
     cells = {(row.item, row.level): row for row in consistency(scored)}
     rho = {row.item: row.spearman for row in correlations(found)}
+    doubted = _doubted(scored)
     rows = []
     for item in dict.fromkeys(item for item, _ in cells):
         both = [cells.get((item, level)) for level in Level]
-        rows.append(
-            [item, *(v for cell in both for v in ((cell.mean, cell.cv) if cell else ("", ""))), rho.get(item, "")]
-        )
-    return table(["item", "code", "CV", "reasoning", "CV", "rho"], rows)
+        figures = [value for cell in both for value in ((cell.mean, cell.cv) if cell else ("", ""))]
+        failed = " and ".join(level for level in Level if (item, level) in doubted)
+        rows.append([item, *figures, rho.get(item, ""), *([failed and f"! failed on {failed}"] if doubted else [])])
+    return table(["item", "code", "CV", "reasoning", "CV", "rho", *(["validation"] if doubted else [])], rows)
+
+
+def _doubted(scored: list[ScoreFacts]) -> dict[tuple[str, Level], str]:
+    readings = (reading for scores in scored for reading in scores.readings.values())
+    return {(item.item, reading.level): item.caveat for reading in readings for item in reading.items if item.caveat}
+
+
+def _trust(scored: list[ScoreFacts]) -> Iterator[RenderableType]:
+    for (item, level), caveat in _doubted(scored).items():
+        yield plain(f"  ! {item}, {level}: {caveat}", "yellow")
+    if any(reading.assisted for scores in scored for reading in scores.readings.values()):
+        yield plain("  Code scores are assisted: the judge saw the linter's evidence, and is no second witness.", "dim")
+    unknown = "No validation of this judge, asked in this way, comes with fairjudge: see `fairjudge validate`."
+    yield plain(f"  {scored[0].trust or unknown}", "dim")
 
 
 def _widest(found: list[Gap]) -> Iterator[RenderableType]:
