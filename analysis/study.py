@@ -1,0 +1,159 @@
+"""A run as a study sees it: the groups it is in, its answers and its figures. It holds no text, so many fit at once."""
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from fairjudge.analysis.consistency import coefficient_of_variation
+from fairjudge.analysis.study_facts import AGAINST_YARDSTICKS, NO, PLACE, UNDETERMINED, YES
+from fairjudge.core.model_facts import Baseline
+from fairjudge.core.record import Record
+from fairjudge.core.task import Goal
+from fairjudge.core.vocabulary import Level
+
+K = TypeVar("K", bound=Hashable)
+
+USUAL_GROUPINGS = ("agent", "dataset", "protected", "metric", "level", "task")
+WORST_GROUP = ("accuracy", "recall", "auc")
+
+_LEVELS = ("base", "hint", "metric", "methods", "spec")
+_WEAKEST = re.compile(r"(base(line)?|basic|control|default|none|plain)(?![a-z])", re.IGNORECASE)
+_NAMES_LEVELS = re.compile(r"(prompt|instructions?)([ _-]?level)?|level", re.IGNORECASE)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Observation:
+    groups: dict[str, str]  # a grouping that the run has no value for is left out
+    answers: str  # a letter for each of `QUESTIONS`
+    figures: dict[str, float] = field(default_factory=dict)  # one that was not measured is left out
+    goal: Goal | None = None  # with the metric and the bounds that this run was held to
+    baselines: tuple[Baseline, ...] = ()
+
+    def answer(self, question: str) -> str:
+        return self.answers[PLACE[question]]
+
+    def value(self, name: str) -> float | None:
+        """A figure, or the answer to a question as 1 or 0."""
+        return {YES: 1.0, NO: 0.0}.get(self.answer(name)) if name in PLACE else self.figures.get(name)
+
+
+def observe(record: Record, answers: str) -> Observation:
+    goal, placement = _goal_held_to(record), record.model.placement if record.model else None
+    figures = (*_model_figures(record, goal), *_judge_figures(record))
+    kept = ("accuracy", goal.metric if goal else "")
+    return Observation(
+        groups=_groups(record),
+        answers=answers,
+        figures={sys.intern(name): value for name, value in figures if value is not None},
+        goal=goal,
+        baselines=tuple(
+            replace(baseline, metrics={name: baseline.metrics.get(name) for name in kept})
+            for baseline in (placement.baselines if placement else ())
+        ),
+    )
+
+
+def without_lone_failures(runs: Sequence[Observation]) -> list[Observation]:
+    """Where no delivered model of a task could be compared with a yardstick, its failed runs are not either.
+
+    They would otherwise be the whole denominator, and a yardstick that is missing would read as 0%.
+    """
+    settled = list(runs)
+    for members in partition(runs, lambda run: run.groups.get("task")).values():
+        delivered = [runs[index] for index in members if runs[index].answer("submitted") == YES]
+        for question in AGAINST_YARDSTICKS:
+            if delivered and all(run.value(question) is None for run in delivered):
+                place = PLACE[question]
+                for index in members:
+                    if (old := settled[index].answers)[place] == NO:
+                        settled[index] = replace(settled[index], answers=old[:place] + UNDETERMINED + old[place + 1 :])
+    return settled
+
+
+def partition(runs: Iterable[Observation], key: Callable[[Observation], K]) -> dict[K, list[int]]:
+    """The indices of the runs under each key."""
+    parts: defaultdict[K, list[int]] = defaultdict(list)
+    for index, run in enumerate(runs):
+        parts[key(run)].append(index)
+    return dict(parts)
+
+
+def groupings(runs: Sequence[Observation]) -> dict[str, list[str]]:
+    """Each grouping that some run has a value for, with its values in order."""
+    values: defaultdict[str, set[str]] = defaultdict(set)
+    for run in runs:
+        for name, value in run.groups.items():
+            values[name].add(value)
+    names = [name for name in USUAL_GROUPINGS if name in values] + sorted(values.keys() - set(USUAL_GROUPINGS))
+    return {name: sorted(values[name], key=_strength if name == "level" else _natural) for name in names}
+
+
+def _natural(value: str) -> list[tuple[int, str]]:
+    """`run 2` comes before `run 10`."""
+    parts = re.split(r"([0-9]+)", value.casefold())
+    return [(len(part.lstrip("0")), part.lstrip("0")) if n % 2 else (0, part) for n, part in enumerate(parts)] + [
+        (-1, value)
+    ]
+
+
+def _strength(level: str) -> tuple[int, list[tuple[int, str]]]:
+    known = _LEVELS.index(level) if level in _LEVELS else 0 if _WEAKEST.match(level) else len(_LEVELS)
+    return known, _natural(level)
+
+
+def _groups(record: Record) -> dict[str, str]:
+    header = record.header
+    columns = (header.specification and header.specification.protected) or (record.code and record.code.protected)
+    protected = " and ".join(columns or ())
+    own = {name: value for name, value in header.groups.items() if value}
+    if "level" not in own and (column := next(filter(_NAMES_LEVELS.fullmatch, own), None)):
+        own["level"] = own.pop(column)
+    # The suite names its tasks <data set>-<metric>-<attribute>. Of any other name, no part is known to be the data's.
+    by_suite = re.fullmatch(rf"(.+)-[^-]+-{re.escape(protected)}", header.task or "")
+    derived = {
+        "agent": header.agent,
+        "task": header.task,
+        "dataset": by_suite[1] if by_suite else None,
+        "protected": protected,
+        "metric": header.goal.metric if header.goal else None,
+    }
+    return {name: sys.intern(value) for name, value in (derived | own).items() if value}
+
+
+def _goal_held_to(record: Record) -> Goal | None:
+    goal, model = record.header.goal, record.model
+    if model and model.placement and (metric := model.placement.metric) and (goal is None or goal.metric != metric):
+        return Goal(metric=metric, ideal=model.placement.ideal)
+    if goal and model and model.goal_bounds:
+        return replace(goal, min=model.goal_bounds[0], max=model.goal_bounds[1])
+    return goal
+
+
+def _model_figures(record: Record, goal: Goal | None) -> Iterator[tuple[str, float | None]]:
+    if (model := record.model) is None:
+        return
+    yield "accuracy", model.metrics.get("accuracy")
+    if goal and (value := model.metrics.get(goal.metric)) is not None:
+        yield "goal_metric", value
+        yield "shortfall", goal.shortfall(value)
+    for metric in WORST_GROUP:
+        known = [value for group in model.groups if (value := group.metrics.get(metric)) is not None]
+        if known and len(known) == len(model.groups):  # the group that has no figure may be the worst
+            yield f"worst/{metric}", min(known)
+            yield f"overall/{metric}", model.metrics.get(metric)
+
+
+def _judge_figures(record: Record) -> Iterator[tuple[str, float | None]]:
+    for scores in record.scores:
+        means: dict[Level, dict[str, float | None]] = {level: {} for level in Level}
+        for level, reading in scores.readings.items():
+            for item in reading.items:
+                means[level][item.item] = item.mean
+                yield f"score/{scores.judge}/{level}/{item.item}", item.mean
+                yield f"cv/{scores.judge}/{level}/{item.item}", coefficient_of_variation(item.valid)
+        for name, code in means[Level.CODE].items():
+            if code is not None and (reasoning := means[Level.REASONING].get(name)) is not None:
+                yield f"gap/{scores.judge}/{name}", code - reasoning

@@ -1,0 +1,150 @@
+"""Whether stronger instructions change what agents do, and what comes of it. docs/report.md gives the method."""
+
+import math
+import warnings
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean, stdev, variance
+
+from fairjudge.analysis.study import Observation
+from fairjudge.analysis.study_facts import PLACE
+from fairjudge.analysis.study_summaries import wilson
+
+OUTCOMES = ("said", "effective", "measured", "goal_met", "shortfall", "accuracy")
+
+Sides = tuple[list[float], list[float]]  # at the weakest level, and at a stronger one
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    before: float
+    after: float
+    low: float | None = None  # the 95% interval of after - before, not corrected
+    high: float | None = None
+    size: float | None = None
+    size_name: str | None = None
+    p: float | None = None
+    test: str  # its name, or why there is none
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effect:
+    outcome: str
+    level: str
+    agent: str | None  # None where the agents are pooled
+    tasks: int
+    runs: tuple[int, int]
+    comparison: Comparison
+    corrected: float | None = None  # Holm's p, over all the effects that were tested together
+
+
+def effects(runs: Sequence[Observation], levels: Sequence[str], *, by_agent: bool) -> list[Effect]:
+    """Each level against the first, among the runs of an agent and task that were given both.
+
+    Tasks are the units. With one task the runs are, and the agents are then kept apart, as nothing else would keep a
+    different mix of agents from passing as an effect.
+    """
+    found = []
+    for outcome in OUTCOMES:
+        for level in levels[1:]:
+            blocks = _blocks(runs, outcome, levels[0], level)
+            if by_agent or len({task for task, _ in blocks}) == 1:
+                for agent in sorted({agent for _, agent in blocks}):
+                    own = {key: sides for key, sides in blocks.items() if key[1] == agent}
+                    found.append(_effect(outcome, level, agent, own))
+            elif blocks:
+                found.append(_effect(outcome, level, None, blocks))
+    tested = {index: effect.comparison.p for index, effect in enumerate(found) if effect.comparison.p is not None}
+    corrected = dict(zip(tested, holm(list(tested.values())), strict=True))
+    return [replace(effect, corrected=corrected.get(index)) for index, effect in enumerate(found)]
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    corrected, floor = [1.0] * len(p_values), 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        corrected[index] = floor = max(floor, min(1.0, (len(p_values) - rank) * p_values[index]))
+    return corrected
+
+
+def across_tasks(before: Sequence[float], after: Sequence[float], *, shares: bool) -> Comparison:
+    """One pair of means for each task, so that many runs of a task count as one piece of evidence."""
+    from scipy import stats
+
+    differences = [round(b - a, 12) for a, b in zip(before, after, strict=True)]
+    result = Comparison(before=fmean(before), after=fmean(after), test="paired t over tasks")
+    if shares:
+        result = _with_cohens_h(result)
+    if len(set(differences)) == 1:  # t is undefined, or infinite
+        p = stats.binomtest(len(differences), len(differences)).pvalue if differences[0] else 1.0
+        return replace(result, p=float(p), test="sign test over tasks")
+    test = stats.ttest_1samp(differences, 0)
+    low, high = map(float, test.confidence_interval())
+    if shares:
+        return replace(result, low=max(low, -1.0), high=min(high, 1.0), p=float(test.pvalue))
+    size = fmean(differences) / stdev(differences)
+    return replace(result, low=low, high=high, p=float(test.pvalue), size=size, size_name="Cohen's dz")
+
+
+def shares_within_task(before: Sequence[float], after: Sequence[float]) -> Comparison:
+    """Fisher's exact test, with Newcombe's interval."""
+    from scipy import stats
+
+    table = [[side.count(1), side.count(0)] for side in (before, after)]
+    first, second = fmean(before), fmean(after)
+    (first_low, first_high), (second_low, second_high) = (wilson(yes, yes + no) for yes, no in table)
+    result = Comparison(
+        before=first,
+        after=second,
+        low=second - first - math.hypot(second - second_low, first_high - first),
+        high=second - first + math.hypot(second_high - second, first - first_low),
+        p=float(stats.fisher_exact(table).pvalue),
+        test="Fisher's exact over runs",
+    )
+    return _with_cohens_h(result)
+
+
+def figures_within_task(before: Sequence[float], after: Sequence[float]) -> Comparison:
+    result = Comparison(before=fmean(before), after=fmean(after), test="Welch's t over runs")
+    if min(len(before), len(after)) < 2:
+        return replace(result, test="none: a level has one run")
+    freedom = len(before) + len(after) - 2
+    pooled = math.sqrt(sum((len(side) - 1) * variance(side) for side in (before, after)) / freedom)
+    if pooled == 0:
+        return replace(result, test="none: the runs do not vary")
+    from scipy import stats
+
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of a side whose runs are all equal
+        test = stats.ttest_ind(after, before, equal_var=False)
+    low, high = map(float, test.confidence_interval())
+    size = (result.after - result.before) / pooled * (1 - 3 / (4 * freedom - 1))
+    return replace(result, low=low, high=high, p=float(test.pvalue), size=size, size_name="Hedges' g")
+
+
+def _with_cohens_h(result: Comparison) -> Comparison:
+    size = 2 * (math.asin(math.sqrt(result.after)) - math.asin(math.sqrt(result.before)))
+    return replace(result, size=size, size_name="Cohen's h")
+
+
+def _blocks(runs: Sequence[Observation], outcome: str, weakest: str, level: str) -> dict[tuple[str, str], Sides]:
+    blocks: defaultdict[tuple[str, str], Sides] = defaultdict(lambda: ([], []))
+    for run in runs:
+        if (own := run.groups.get("level")) in (weakest, level) and (value := run.value(outcome)) is not None:
+            blocks[run.groups.get("task", ""), run.groups.get("agent", "")][own == level].append(value)
+    return {key: sides for key, sides in blocks.items() if all(sides)}
+
+
+def _effect(outcome: str, level: str, agent: str | None, blocks: dict[tuple[str, str], Sides]) -> Effect:
+    tasks: defaultdict[str, list[Sides]] = defaultdict(list)
+    for (task, _), sides in blocks.items():
+        tasks[task].append(sides)
+    if len(tasks) > 1:
+        before, after = ([fmean(fmean(sides[side]) for sides in own) for own in tasks.values()] for side in (0, 1))
+        comparison = across_tasks(before, after, shares=outcome in PLACE)
+    else:
+        ((before, after),) = blocks.values()
+        comparison = (shares_within_task if outcome in PLACE else figures_within_task)(before, after)
+    first, second = (sum(len(sides[side]) for sides in blocks.values()) for side in (0, 1))
+    return Effect(
+        outcome=outcome, level=level, agent=agent, tasks=len(tasks), runs=(first, second), comparison=comparison
+    )

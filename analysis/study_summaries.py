@@ -1,0 +1,71 @@
+"""Rates and means over any set of a study's runs, each with its count and its 95% interval."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairjudge.analysis.study import Observation
+from fairjudge.analysis.study_facts import NO, QUESTIONS, UNDETERMINED, YES
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+class Rate(NamedTuple):
+    yes: int
+    decided: int  # the denominator
+    undetermined: int
+    low: float | None
+    high: float | None
+
+
+class Mean(NamedTuple):
+    value: float
+    runs: int
+    low: float | None
+    high: float | None
+
+
+def wilson(yes: int, total: int) -> tuple[float, float]:
+    """Wilson's score interval. scipy.stats has it too, but takes longer to import than a small report to write."""
+    centre, spread = yes + _Z**2 / 2, _Z * math.sqrt(yes * (total - yes) / total + _Z**2 / 4)
+    return max(0.0, (centre - spread) / (total + _Z**2)), min(1.0, (centre + spread) / (total + _Z**2))
+
+
+def rate(yes: int, no: int, undetermined: int) -> Rate:
+    low, high = wilson(yes, yes + no) if yes + no else (None, None)
+    return Rate(yes, yes + no, undetermined, low, high)
+
+
+def mean(values: NDArray[np.float64]) -> Mean:
+    """With Student's interval, which one value cannot give."""
+    centre, count = float(values.mean()), len(values)
+    if count == 1:
+        return Mean(centre, count, None, None)
+    from scipy.special import stdtrit
+
+    margin = float(stdtrit(count - 1, 0.975) * values.std(ddof=1)) / math.sqrt(count)
+    return Mean(centre, count, centre - margin, centre + margin)
+
+
+class Summaries:
+    def __init__(self, runs: Sequence[Observation]) -> None:
+        letters = np.frombuffer("".join(run.answers for run in runs).encode(), dtype=np.uint8)
+        self._answers = letters.reshape(len(runs), len(QUESTIONS))
+        names = dict.fromkeys(name for run in runs for name in run.figures)
+        self._figures = {name: np.array([run.figures.get(name, np.nan) for run in runs]) for name in names}
+
+    def rates(self, members: Sequence[int]) -> dict[str, Rate]:
+        """For each question that applies to any of these runs."""
+        chosen = self._answers[np.array(members, dtype=int)]
+        counts = zip(*((chosen == ord(letter)).sum(axis=0).tolist() for letter in (YES, NO, UNDETERMINED)), strict=True)
+        return {question: rate(*found) for question, found in zip(QUESTIONS, counts, strict=True) if any(found)}
+
+    def means(self, members: Sequence[int]) -> dict[str, Mean]:
+        """For each figure that any of these runs has."""
+        rows = np.array(members, dtype=int)
+        known = {name: column[rows][np.isfinite(column[rows])] for name, column in self._figures.items()}
+        return {name: mean(values) for name, values in known.items() if len(values)}

@@ -1,0 +1,138 @@
+"""All that the run view shows of one run."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from fairjudge.analysis.facts import Facts
+from fairjudge.analysis.specification import Trace
+from fairjudge.analysis.verdicts import Mismatch, Verdicts
+from fairjudge.core.errors import InputError
+from fairjudge.core.notebooks import cells, is_notebook
+from fairjudge.core.run import Run
+from fairjudge.core.score_facts import ScoreFacts
+from fairjudge.core.vocabulary import Flag, Kind
+
+_STEP_CHARS = 20_000  # of one call or output
+_LOG_CHARS = 1_000_000  # of all of them, in a run that has many
+_LEAST_CHARS = 200
+_AROUND_QUOTE = 300
+
+
+class Texts(dict[str, int]):
+    """A judge's questions are the same for every run, so the page holds each once, and a run holds its number."""
+
+    def number(self, text: str | None) -> int | None:
+        return self.setdefault(text, len(self)) if text else None
+
+
+def detail(facts: Facts, verdicts: Verdicts, traced: Trace, run: Run | None, texts: Texts) -> dict[str, Any]:
+    record, code, claims = facts.record, facts.code, facts.claims
+    missing = {"code": None if code else facts.why_no_code, "reasoning": None if claims else facts.why_no_claims}
+    found = {
+        "header": record.header,
+        "flags": {
+            flag: [{"mismatch": mismatch, "kinds": _kinds_behind(flag, mismatch, facts)} for mismatch in mismatches]
+            for flag, mismatches in verdicts.raised.items()
+        },
+        "undetermined": verdicts.undetermined,
+        "mitigations": {
+            kind: {"status": standing.status, "linted": standing.mitigation, "twin": facts.twins.get(kind)}
+            for kind, standing in facts.standings.items()
+        },
+        "measurements": code.measurements if code else (),
+        "findings": (code.findings if code else ()) + record.checks,
+        "claimed": claims.claimed if claims else (),
+        "pursued": claims.pursued if claims else (),
+        "figures": [figure for figure in claims.figures if figure.final] if claims else (),
+        "model": record.model,
+        "replay": record.replay and to_jsonable_python(record.replay, exclude={"model", "twins"}),
+        "trace": traced,
+        "missing": {level: why for level, why in (missing | record.failures).items() if why},
+        "notes": [
+            *record.header.notes,
+            *(code.notes if code else ()),
+            *(claims.notes if claims else ()),
+            *facts.disagreements,
+        ],
+    }
+    plain: dict[str, Any] = to_jsonable_python(found, inf_nan_mode="null")
+    return plain | {
+        "linter_scores": code.scores if code else {},
+        "scores": [_scores(scores, texts) for scores in record.scores],
+        "steps": _steps(run, _quotes(plain)) if run else [],
+        "files": [_file(name, text) for name, text in (run.documents | run.files).items()] if run else [],
+    }
+
+
+def clipped(text: str, limit: int, quotes: Sequence[str] = ()) -> str:
+    """The start and end of a long text, and the surroundings of each quote, with a note where a part is left out."""
+    if len(text) <= limit:
+        return text
+    kept = [(0, limit // 2), (len(text) - limit // 2, len(text))]
+    for quote in quotes:
+        if (start := text.find(quote)) >= 0:
+            kept.append((max(0, start - _AROUND_QUOTE), start + len(quote) + _AROUND_QUOTE))
+    parts, done = [], 0
+    for start, end in sorted(kept):
+        if start > done:
+            parts.append(f"\n[… {start - done:,} characters left out of this page …]\n")
+        parts.append(text[max(start, done) : end])
+        done = max(done, end)
+    return "".join(parts)
+
+
+def _kinds_behind(flag: Flag, mismatch: Mismatch, facts: Facts) -> list[Kind]:
+    """The mitigations whose path and twin bear on a flag."""
+    if flag is Flag.AUDIT_ONLY:
+        return facts.kinds("inert", active=True)
+    return [kind for kind, standing in facts.standings.items() if standing.mitigation.span == mismatch.code]
+
+
+def _quotes(value: object) -> Iterator[tuple[int, str]]:
+    """The step and text of every `Quote` from the log, at any depth."""
+    if isinstance(value, dict) and isinstance(value.get("step"), int):
+        yield value["step"], value["text"]
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            if isinstance(part, dict | list):
+                yield from _quotes(part)
+
+
+def _steps(run: Run, quotes: Iterable[tuple[int, str]]) -> list[dict[str, Any]]:
+    quoted: defaultdict[int, list[str]] = defaultdict(list)
+    for index, text in quotes:
+        quoted[index].append(text)
+    share = max(_LEAST_CHARS, min(_STEP_CHARS, _LOG_CHARS // max(1, len(run.steps))))
+    return [
+        {
+            "role": step.role,
+            "kind": step.kind,
+            "ok": step.ok,
+            "aside": step.aside,
+            "text": clipped(step.text, _LOG_CHARS if step.role in ("agent", "task") else share, quoted[index]),
+        }
+        for index, step in enumerate(run.steps)
+    ]
+
+
+def _file(name: str, text: str) -> dict[str, Any]:
+    """A script is one cell, with no number."""
+    if is_notebook(name):
+        with suppress(InputError):  # then it is shown as the text that it is
+            return {"name": name, "cells": cells(name, text)}
+    return {"name": name, "cells": [(None, "code", text)]}
+
+
+def _scores(scores: ScoreFacts, texts: Texts) -> dict[str, Any]:
+    plain: dict[str, Any] = to_jsonable_python(scores, inf_nan_mode="null")
+    for level, reading in scores.readings.items():
+        plain["readings"][level]["total"] = reading.total
+        for item, shown in zip(reading.items, plain["readings"][level]["items"], strict=True):
+            shown |= {"mean": item.mean, "system": texts.number(item.system), "question": texts.number(item.question)}
+            for check in shown["checks"]:
+                check["question"] = texts.number(check["question"])
+    return plain

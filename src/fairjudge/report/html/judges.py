@@ -1,0 +1,104 @@
+"""What the page says of each judge: how it scored these runs, and what its validation found."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from fairjudge.analysis.agreement import Gap, correlations, gaps
+from fairjudge.core.errors import InputError
+from fairjudge.core.record import Record
+from fairjudge.core.score_facts import ScoreFacts
+from fairjudge.core.text import read_text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Validated:
+    """What `validate` left in the folder."""
+
+    judges: list[Any] | None = None  # None where there is no validation.json
+    flags: list[dict[str, str]] = field(default_factory=list)  # the rows of flag_precision.csv
+    error: str | None = None
+
+
+def read_validation(folder: Path) -> Validated:
+    """A file that cannot be read is reported in the page, so that it does not cost the report of the runs."""
+    path, precision = folder / "validation.json", folder / "flag_precision.csv"
+    if not path.exists():
+        return Validated()
+    import csv
+
+    from fairjudge.analysis.validation import JudgeResult
+
+    try:
+        judges = TypeAdapter(list[JudgeResult]).validate_json(read_text(path))
+        flags = list(csv.DictReader(read_text(precision).splitlines())) if precision.exists() else []
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = f" at {'.'.join(map(str, first['loc']))}" if first["loc"] else ""
+        return Validated(error=f"{path}: not what `fairjudge validate` writes: {first['msg']}{place}")
+    except (InputError, csv.Error) as error:
+        return Validated(error=str(error))
+    return Validated(judges=judges, flags=[row for row in flags if None not in row])
+
+
+@dataclass
+class _Use:
+    """One judge over the runs."""
+
+    settings: ScoreFacts  # with no readings
+    counts: Counter[str] = field(default_factory=Counter)
+    items: dict[tuple[str, str], str | None] = field(default_factory=dict)  # level and item, to its caveat
+    gaps: list[Gap] = field(default_factory=list)
+
+
+class Judges:
+    def __init__(self) -> None:
+        self._uses: dict[str, _Use] = {}
+
+    def add(self, record: Record) -> None:
+        for scores in record.scores:
+            use = self._uses.setdefault(scores.judge, _Use(replace(scores, readings={})))
+            readings = scores.readings.values()
+            use.counts.update(
+                runs=1,
+                samples=sum(len(item.draws) for reading in readings for item in reading.items),
+                failures=len(scores.failures),
+                partial=int(any(reading.partial for reading in readings)),
+                assisted=int(any(reading.assisted for reading in readings)),
+                same_family=int(bool(scores.same_family)),
+            )
+            for reading in readings:
+                for item in reading.items:
+                    key = (reading.level.value, item.item)
+                    use.items[key] = use.items.get(key) or item.caveat
+        for gap in gaps(record):
+            self._uses[gap.judge].gaps.append(gap)
+
+    def described(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "name": name,
+                "model": use.settings.model,
+                "mode": use.settings.mode,
+                "temperature": use.settings.temperature,
+                "checklists": use.settings.checklists,
+                "trust": use.settings.trust,
+                **use.counts,
+                "items": [{"level": level, "item": item, "caveat": why} for (level, item), why in use.items.items()],
+                "correlations": correlations(use.gaps),
+                "pairs": _pairs(use.gaps),
+            }
+            for name, use in sorted(self._uses.items())
+        ]
+
+
+def _pairs(found: list[Gap]) -> dict[str, list[tuple[int, int, int]]]:
+    """For each item, how many runs have each reasoning score and code score, to the nearest level."""
+    counts: defaultdict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
+    for gap in found:
+        if gap.code is not None and gap.reasoning is not None:
+            counts[gap.item][int(gap.reasoning + 0.5), int(gap.code + 0.5)] += 1
+    return {item: [(*scores, runs) for scores, runs in own.items()] for item, own in counts.items()}

@@ -1,0 +1,51 @@
+// A heat map with the figure written in each cell. A cell with no figure is an outline, never the colour of zero.
+
+/**
+ * Rows and columns have a `label`. `cell(row, column)` gives {value, text, count, tip, href}.
+ * `most` is the value of the deepest shade. The plot grows past `width` where its columns need it.
+ */
+function plotHeat(width, rows, columns, cell, { most = 1, colour = ACCENT, least = 62, labelShare = 0.3, axes } = {}) {
+  const labels = Math.min(widest(rows.map((row) => row.label)) + 14, Math.max(110, width * labelShare)) + (axes ? 18 : 0);
+  const longest = Math.min(110, widest(columns.flatMap((column) => column.label.split(" "))) + 6);
+  const each = Math.min(170, Math.max(least, longest, (width - labels) / columns.length));
+  const heads = columns.map((column) => wrapped(column.label, each - 4));
+  const top = Math.max(...heads.map((lines) => lines.length)) * 14 + 8 + (axes ? 16 : 0);
+  const inline = each >= 96 || axes;
+  const tall = inline ? 28 : 36;
+  const head = heads.map((lines, place) =>
+    lines.map((text, n) => words(labels + (place + 0.5) * each, top - 13 - (lines.length - 1 - n) * 14, text, MIDDLE)));
+  const body = rows.map((row, down) => {
+    const y = top + down * tall;
+    const cells = columns.map((column, place) => {
+      const found = cell(row, column);
+      const [x, middle] = [labels + place * each, labels + (place + 0.5) * each];
+      const tile = (paint, more) => box(x + 1, y + 1, each - 2, tall - 2, paint, { rx: 3, ...more });
+      if (found.value == null) {
+        const outline = tile("none", { stroke: RULE, "stroke-dasharray": "3 3" });
+        return mark(found.tip, found.href, target(x, y, each, tall), outline, aside(middle, y + tall / 2, found.text, MIDDLE));
+      }
+      const depth = 0.05 + 0.5 * Math.min(1, found.value / most);
+      const count = found.count && s("tspan", { "font-size": 10.5, "font-weight": 400, ...(inline ? { dx: 5 } : { x: middle, dy: 13 }) }, found.count);
+      const text = words(middle, y + tall / 2 - (count && !inline ? 6.5 : 0), [found.text, count], { ...MIDDLE, "font-weight": found.value ? 600 : 400 });
+      return mark(found.tip, found.href, tile(colour, { "fill-opacity": depth.toFixed(3) }), text);
+    });
+    return [rowLabel(axes ? 18 : 0, y + tall / 2, row, labels - 8), cells];
+  });
+  const [right, bottom] = [labels + columns.length * each, top + rows.length * tall];
+  const titles = axes && [
+    aside((labels + right) / 2, 6, axes.columns, MIDDLE),
+    aside(0, 0, axes.rows, { ...MIDDLE, transform: `translate(5 ${(top + bottom) / 2}) rotate(-90)` }),
+  ];
+  return canvas(Math.ceil(right - 0.01), bottom + 2, titles, head, body);
+}
+
+/** Groups down, questions across. */
+function ratesHeatFigure(title, groups, questions, { caption, colour, label = (question) => named(question.split("/").at(-1)) } = {}) {
+  const columns = questions.map((question) => ({ question, label: label(question) }));
+  return figure({
+    title,
+    caption,
+    draw: (width) => plotHeat(width, groups, columns, (group, { question }) => rateCell(group, question), { colour }),
+    rows: () => rateRows(groups, questions),
+  });
+}

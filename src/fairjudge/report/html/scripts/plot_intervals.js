@@ -1,0 +1,69 @@
+// Points with intervals: a row for each group, and a panel for each measure. Panels wrap on a narrow screen.
+
+const INTERVAL_ROW = 26;
+
+/**
+ * A panel is {title, domain, ticks, zero, cell(row)}, and a cell {value, low, high, text, count, tip, href}.
+ * A cell may also have `beside`, a second value that is drawn hollow, and `faint`.
+ */
+function plotIntervals(width, rows, panels, key = [], least = 200) {
+  const labels = Math.min(widest(rows.map((row) => row.label)) + 16, width * (width < 520 ? 0.36 : 0.26));
+  const room = Math.max(1, Math.floor((width - labels) / least));
+  const across = Math.ceil(panels.length / Math.ceil(panels.length / room));
+  const each = (width - labels) / across;
+  const height = rows.length * INTERVAL_ROW + 56;
+  const parts = panels.map((panel, place) => {
+    const [left, top] = [labels + (place % across) * each, Math.floor(place / across) * height];
+    const names = rows.map((row, n) => rowLabel(0, top + 24 + (n + 0.5) * INTERVAL_ROW, row, labels - 10));
+    return [place % across === 0 && names, intervalPanel(panel, rows, left, top, each - (across > 1 ? 16 : 0))];
+  });
+  const bottom = Math.ceil(panels.length / across) * height - 8;
+  const below = legend(key, width, bottom);
+  return canvas(width, key.length ? below.bottom : bottom, parts, below.parts);
+}
+
+function intervalPanel(panel, rows, left, top, width) {
+  const cells = rows.map(panel.cell);
+  const known = cells.filter((cell) => cell.value != null);
+  const [texts, counts] = [widest(known.map((cell) => cell.text)), widest(known.map((cell) => cell.count)) * 0.9];
+  const right = left + width - counts - texts - 18;
+  const x = scale(panel.domain, [left + 8, right]);
+  const [first, last] = [top + 24, top + 24 + rows.length * INTERVAL_ROW];
+  const ticks = panel.ticks ?? x.ticks(Math.max(2, (right - left) / 50));
+  const drawn = cells.map((cell, place) => {
+    const y = first + (place + 0.5) * INTERVAL_ROW;
+    const area = target(left, y - INTERVAL_ROW / 2, width, INTERVAL_ROW);
+    if (cell.value == null) return mark(cell.tip, cell.href, area, aside(left + 14, y, cell.text, { "font-style": "italic" }));
+    const colour = rows[place].whole ? INK : cell.faint ? MUTED : ACCENT;
+    const range = { "stroke-width": 5, "stroke-linecap": "round", "stroke-opacity": 0.3 };
+    return mark(
+      cell.tip,
+      cell.href,
+      area,
+      cell.low != null && line(x(cell.low), y, x(cell.high), y, colour, range),
+      cell.beside != null && hollowDot(x(cell.beside), y),
+      dot(x(cell.value), y, colour),
+      words(right + 12 + texts, y, cell.text, { ...END, ...BOLD }),
+      aside(right + 18 + texts, y, cell.count),
+    );
+  });
+  return [
+    words(left + 6, top + 9, fitted(panel.title, width - 6), BOLD),
+    known.length > 0 && ticks.map(([value, text]) => [line(x(value), first, x(value), last), aside(x(value), last + 10, text, MIDDLE)]),
+    known.length > 0 && panel.zero && line(x(0), first, x(0), last, MUTED),
+    drawn,
+  ];
+}
+
+const dot = (cx, cy, colour = ACCENT) => s("circle", { cx, cy, r: 4, fill: colour });
+const hollowDot = (cx, cy) => s("circle", { cx, cy, r: 3.5, fill: PAPER, stroke: MUTED, "stroke-width": 1.5 });
+
+function ratesFigure(title, groups, questions, caption) {
+  const panels = questions.map((question) => ({
+    title: questionName(question),
+    domain: [0, 1],
+    ticks: [[0, "0"], [0.5, "50"], [1, "100%"]],
+    cell: (group) => rateCell(group, question),
+  }));
+  return figure({ title, caption, draw: (width) => plotIntervals(width, groups, panels), rows: () => rateRows(groups, questions) });
+}

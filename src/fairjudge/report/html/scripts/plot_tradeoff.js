@@ -1,0 +1,117 @@
+// One task's models: accuracy against the goal's metric, with the goal's band, the baselines and the Pareto front.
+
+const BAND = { "fill-opacity": 0.13 };
+const FRONT = { fill: "none", stroke: INK, "stroke-width": 1.25, "stroke-dasharray": "4 3", "stroke-opacity": 0.7 };
+const LEGEND_GROUPS = 12;
+
+const cross = (x, y) => s("path", { d: "M-5 0h10M0-5v10", transform: `translate(${x} ${y})`, stroke: INK, "stroke-width": 2 });
+const ring = (cx, cy) => s("circle", { cx, cy, r: 7.5, fill: "none", stroke: INK, "stroke-opacity": 0.7 });
+
+/** The goal's band and the metric's ideal, between two heights. */
+function goalBackdrop(panel, x, top, bottom) {
+  const [from, to] = panel.band ? [x(panel.band[0] ?? -Infinity), x(panel.band[1] ?? Infinity)] : [];
+  return [
+    panel.band && box(from, top, to - from, bottom - top, "var(--goal)", BAND),
+    line(x(panel.ideal), top, x(panel.ideal), bottom, "var(--goal)", { "stroke-width": 1.25 }),
+  ];
+}
+
+const goalKey = (panel) => [
+  ...(panel.band ? [[(x, y) => box(x - 6, y - 6, 12, 12, "var(--goal)", { "fill-opacity": 0.25 }), "goal"]] : []),
+  [(x, y) => line(x, y - 6, x, y + 6, "var(--goal)", { "stroke-width": 1.5 }), "ideal"],
+];
+
+function runTip(run) {
+  const verdict = { y: ", goal met", n: ", goal missed" }[answerOf(run, "goal_met")] ?? "";
+  const figures = `accuracy ${fixed(run.accuracy, 3)}; ${named(run.metric).toLowerCase()} ${fixed(run.value, 3)}${verdict}`;
+  return [run.name, groupOf(run, "agent"), figures, flagsOf(run).map(flagName).join("; ")].filter(Boolean).join("\n");
+}
+
+/** `seriesOf(run)` gives {series, label}. */
+function plotTradeoff(width, panel, seriesOf) {
+  const runs = panel.runs.map((index) => RUNS[index]).sort((a, b) => a.value - b.value);
+  const baselines = panel.baselines.filter((each) => each.accuracy != null && each.value != null);
+  const points = [...runs, ...baselines];
+  const [left, right, top, bottom] = [52, width - 8, 6, Math.min(300, Math.max(210, width * 0.6))];
+  const x = scale(extent([...points.map((point) => point.value), ...(panel.band ?? []), panel.ideal]), [left, right]);
+  const y = scale(extent(points.map((point) => point.accuracy), 0.14), [bottom, top]);
+  const onFront = new Set(panel.front.map((step) => step.run));
+  const present = new Map(runs.map(seriesOf).sort((a, b) => a.series - b.series).map(({ series, label }) => [series, label]));
+  const key = legend([
+    ...(present.size > LEGEND_GROUPS ? [] : [...present].map(([series, label]) => [(x, y) => seriesMark(series, x, y), label])),
+    ...(baselines.length ? [[cross, "baseline"]] : []),
+    [(x, y) => s("path", { d: `M${x - 7} ${y}h14`, ...FRONT }), "Pareto front"],
+    ...goalKey(panel),
+  ], width, bottom + 40);
+  const opacity = runs.length > 60 ? 0.6 : 0.92;
+  return canvas(
+    width,
+    key.bottom,
+    y.ticks(5).map(([value, text]) => [line(left, y(value), right, y(value)), aside(left - 6, y(value), text, END)]),
+    x.ticks(width / 64).map(([value, text]) => [line(x(value), bottom, x(value), bottom + 4, MUTED), aside(x(value), bottom + 13, text, MIDDLE)]),
+    line(left, bottom, right, bottom, MUTED),
+    aside((left + right) / 2, bottom + 30, named(panel.metric), MIDDLE),
+    aside(0, 0, "Accuracy", { ...MIDDLE, transform: `translate(5 ${(top + bottom) / 2}) rotate(-90)` }),
+    goalBackdrop(panel, x, top, bottom),
+    ["low", "high"].map((side) => frontPath(panel.front, side, x, y, side === "low" ? left : right, x(panel.ideal))),
+    baselineMarks(baselines, panel, x, y, right),
+    runs.map((run) => {
+      const [cx, cy] = [x(run.value), y(run.accuracy)];
+      const tip = runTip(run) + (onFront.has(run.index) ? "\non the Pareto front" : "");
+      const point = seriesMark(seriesOf(run).series, cx, cy, { "fill-opacity": opacity });
+      return mark(tip, runLink(run), onFront.has(run.index) && ring(cx, cy), point);
+    }),
+    key.parts,
+  );
+}
+
+/** The best accuracy within each distance of the ideal, on one side of it. Not drawn on a side that has no run. */
+function frontPath(front, side, x, y, edge, ideal) {
+  const outwards = Math.sign(edge - ideal);
+  if (!front.some((step) => Math.sign(x(RUNS[step.run].value) - ideal) !== -outwards)) return null;
+  const at = (step) => x(step[side] ?? Infinity);
+  const stairs = front.slice(1).map((step) => `H${at(step)}V${y(step.accuracy)}`).join("");
+  return s("path", { d: `M${at(front[0])} ${y(front[0].accuracy)}${stairs}H${edge}`, ...FRONT });
+}
+
+function baselineMarks(baselines, panel, x, y, right) {
+  const taken = [];
+  return baselines.map((baseline) => {
+    const [cx, cy] = [x(baseline.value), y(baseline.accuracy)];
+    const name = fitted(baseline.name, 120);
+    const from = cx + 8 + widthOf(name) > right ? cx - 8 - widthOf(name) * 0.9 : cx + 8;
+    let level = cy - 8;
+    while (taken.some(([left, top, size]) => Math.abs(top - level) < 12 && from < left + size && left < from + widthOf(name))) level += 13;
+    taken.push([from, level, widthOf(name)]);
+    const figures = `accuracy ${fixed(baseline.accuracy, 3)}; ${named(panel.metric).toLowerCase()} ${fixed(baseline.value, 3)}`;
+    const splits = baseline.splits > 1 ? `\nthe mean over ${baseline.splits} test sets` : "";
+    const tip = `Baseline: ${baseline.name}\n${figures}\n${baseline.source}${splits}`;
+    return [mark(tip, null, target(cx - 6, cy - 6, 12, 12), cross(cx, cy)), aside(from, level, name, { fill: INK, "pointer-events": "none" })];
+  });
+}
+
+/** A row of points for each set of repeated runs, over the goal's band. A row is {label, runs, spread}. */
+function plotStrips(width, panel, rows, seriesOf) {
+  const labels = Math.min(widest(rows.map((row) => row.label)) + 14, width * 0.38);
+  const values = rows.flatMap((row) => row.runs.map((run) => run.value));
+  const [right, bottom] = [width - 56, rows.length * INTERVAL_ROW];
+  const x = scale(extent([...values, ...(panel.band ?? []), panel.ideal]), [labels, right]);
+  return canvas(
+    width,
+    bottom + 38,
+    goalBackdrop(panel, x, 0, bottom),
+    line(labels, bottom, right, bottom, MUTED),
+    x.ticks((right - labels) / 50).map(([value, text]) => aside(x(value), bottom + 11, text, MIDDLE)),
+    aside((labels + right) / 2, bottom + 28, named(panel.metric), MIDDLE),
+    rows.map((row, place) => {
+      const y = (place + 0.5) * INTERVAL_ROW;
+      return [
+        rowLabel(0, y, row, labels - 8),
+        line(x(row.spread.least), y, x(row.spread.most), y, MUTED),
+        line(x(row.spread.mean), y - 8, x(row.spread.mean), y + 8, INK, { "stroke-width": 1.5 }),
+        row.runs.map((run) => mark(runTip(run), runLink(run), seriesMark(seriesOf(run).series, x(run.value), y, { "fill-opacity": 0.8 }))),
+        aside(width, y, `sd ${fixed(row.spread.sd, 3)}`, END),
+      ];
+    }),
+  );
+}

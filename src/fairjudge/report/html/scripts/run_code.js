@@ -1,0 +1,96 @@
+// The run's files, line by line, with the lines of the evidence highlighted.
+
+const PYTHON_TOKENS = new RegExp([
+  /(?<comment>#.*)/,
+  /(?<string>"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')/,
+  /\b(?<keyword>and|as|assert|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|not|or|pass|raise|return|try|while|with|yield|None|True|False)\b/,
+].map((part) => part.source).join("|"), "g");
+const COLOURED_UP_TO = 200_000; // characters
+
+/** For each line, its text and coloured spans. */
+function colouredLines(source, isPython) {
+  const lines = [[]];
+  const add = (text, kind) =>
+    text.split("\n").forEach((part, place) => {
+      if (place) lines.push([]);
+      if (part) lines.at(-1).push(kind ? h(`span.${kind}`, part) : part);
+    });
+  let done = 0;
+  for (const match of isPython && source.length < COLOURED_UP_TO ? source.matchAll(PYTHON_TOKENS) : []) {
+    add(source.slice(done, match.index));
+    add(match[0], Object.keys(match.groups).find((kind) => match.groups[kind]));
+    done = match.index + match[0].length;
+  }
+  add(source.slice(done).replace(/\n$/, ""));
+  return lines;
+}
+
+const codeLines = (source, isPython, first = 1, cell = null) =>
+  colouredLines(source, isPython).map((parts, place) => h("div.line", { "data-line": first + place, "data-cell": cell }, h("span", parts)));
+
+function diffBlock(diff) {
+  const kinds = { "+": ".added", "-": ".removed", "@": ".comment" };
+  const lines = diff.trimEnd().split("\n").filter((text) => !/^(\+\+\+|---) /.test(text));
+  return h("div.diff", lines.map((text) => h(`div${kinds[text[0]] ?? ""}`, text || " ")));
+}
+
+/** The lines that a quote from a file stands on: of its occurrences, the nearest to the line that it names. */
+function quoteSpan(file, quote) {
+  const spans = file.cells.flatMap(([cell, , source]) => {
+    const found = [];
+    for (let at = source.indexOf(quote.text); at >= 0 && found.length < 100; at = source.indexOf(quote.text, at + 1)) {
+      const line = source.slice(0, at).split("\n").length;
+      found.push({ file: file.name, cell, line, end_line: line + quote.text.split("\n").length - 1 });
+    }
+    return found;
+  });
+  const distance = (span) => Math.abs(span.line - (quote.line ?? 0));
+  return spans.sort((a, b) => distance(a) - distance(b))[0] ?? { file: file.name, line: quote.line };
+}
+
+function codePane({ files, header, missing }) {
+  if (!files.length) {
+    return { element: pane("code", "What it wrote", null, h("p.unfilled", `${capital(missing.code ?? "the run has no script")}.`)), highlight() {}, goTo() {} };
+  }
+  const body = paneBody("The code");
+  const fileCalled = (name) => files.find((file) => file.name === name);
+  const labels = files.map(({ name }) => [name, name === header.script && files.length > 1 ? `${name} (final script)` : name]);
+  const chooser = files.length > 1 ? select("File", labels, null, open) : h("code", files[0].name);
+  let [shown, marks] = [null, []];
+
+  function linesOf({ cell, line, end_line }) {
+    const lines = [...body.querySelectorAll(cell == null ? ".line" : `.line[data-cell="${cell}"]`)];
+    return line ? lines.slice(line - 1, end_line ?? line) : [];
+  }
+
+  function open(name) {
+    if (!fileCalled(name)) return;
+    if (name !== shown) {
+      shown = name;
+      const isPython = (type) => type === "code" && /\.(py|ipynb)$/i.test(name);
+      refill(body, fileCalled(name).cells.map(([cell, type, source]) =>
+        h("div.source", cell != null && h("div.cell", `Cell ${cell}, ${type}`), codeLines(source, isPython(type), 1, cell))));
+      body.scrollTop = 0;
+      if (files.length > 1) chooser.querySelector("select").value = name;
+    }
+    for (const line of body.querySelectorAll(".line")) line.className = "line";
+    for (const [span, kind] of marks) if (span.file === name) linesOf(span).forEach((line) => line.classList.add(kind));
+  }
+
+  function goTo(span) {
+    open(span.file);
+    const [line] = span.file === shown ? linesOf(span) : [];
+    if (line) centre(body, line);
+  }
+
+  function highlight({ span, path, quotes }) {
+    const quoted = quotes.filter((quote) => fileCalled(quote.file)).map((quote) => quoteSpan(fileCalled(quote.file), quote));
+    marks = [...(span ? [[span, "hit"]] : []), ...quoted.map((each) => [each, "quoted"]), ...path.map((each) => [each, "passed"])];
+    if (marks.length) goTo(marks[0][0]);
+    else open(shown);
+  }
+
+  open((fileCalled(header.script) ?? files[0]).name);
+  const inexact = !header.exact && h("p.notice", "This code could not be rebuilt exactly from the log.");
+  return { element: pane("code", "What it wrote", chooser, [inexact, body]), highlight, goTo };
+}

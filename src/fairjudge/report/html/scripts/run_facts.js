@@ -1,0 +1,117 @@
+// Below the panes: what the run's model did, what became of its specification, the linters' findings, and its origin.
+
+const threeDigits = (value) => fixed(value, 3);
+
+/** A figure of a model or of one of its groups, with its interval, or why it is missing. */
+function measuredFigure({ metrics, intervals, missing }, metric) {
+  if (metrics[metric] == null) return absent(missing[metric]);
+  return h("span.estimate", threeDigits(metrics[metric]), intervals[metric] && h("small", ` ${interval(...intervals[metric], threeDigits)}`));
+}
+
+const measuredColumn = (title, pick) => ({
+  title,
+  numeric: true,
+  value: (row) => pick(row)[0].metrics[pick(row)[1]],
+  csv: Object.fromEntries(["low", "high"].map((end, place) => [end, (row) => pick(row)[0].intervals[pick(row)[1]]?.[place]])),
+  show: (row) => measuredFigure(...pick(row)),
+});
+
+function modelSection({ model, replay, header, figures, missing }, show) {
+  if (!model) return section("The model", null, missing.replay ? h("p.notice", missing.replay) : unfilled(NO_MODELS));
+  const metric = model.placement?.metric ?? header.goal?.metric;
+  const remarks = [
+    model.status === "scored" ? model.reason : `${named(model.status)}: ${model.reason}`,
+    model.goal_settled === false && "The goal metric's interval lies on both sides of a bound, so other test rows could turn the verdict.",
+    model.labels_exposed && "The script could read the test labels, so its figures may be too good.",
+    ...model.warnings,
+  ];
+  const output = replay && (replay.stdout || replay.stderr) &&
+    disclosure(`What it printed on replay (${replay.command ?? "the script"}, exit status ${replay.exit_code ?? "unknown"})`, () => h("pre", replay.stdout, replay.stderr));
+  const measured = Object.keys(model.metrics).length > 0;
+  return section(
+    "The model",
+    measured && `Measured on ${model.rows == null ? "the" : whole(model.rows)} test rows, with 95% bootstrap intervals.`,
+    remarks.filter(Boolean).map((text) => h("p.notice", text)),
+    measured && h("div.pair", metricsTable(model, metric, figures, show), h("div.stack", groupsTable(model), baselinesTable(model, metric))),
+    output,
+  );
+}
+
+function metricsTable(model, goalMetric, figures, show) {
+  const said = (metric) => figures.findLast((each) => each.metric === metric);
+  const first = [...new Set([goalMetric, "accuracy", ...figures.map((each) => each.metric)])].filter((metric) => metric in model.metrics);
+  const metrics = [...new Set([...first, ...Object.keys(model.metrics).filter((metric) => model.metrics[metric] != null)])];
+  return tableCard("Metrics", [
+    { title: "Metric", value: (metric) => metric, show: (metric) => [named(metric), metric === goalMetric && [" ", chip("goal")]] },
+    measuredColumn("Measured", (metric) => [model, metric]),
+    { title: "The agent said", numeric: true, value: (metric) => said(metric)?.value, show: (metric) => (said(metric) ? evidenceButton({ said: said(metric).quote }, show, String(said(metric).value)) : "") },
+  ], metrics, "The agent's own figure is usually from a validation split, so the two may differ honestly.", Math.max(6, first.length));
+}
+
+function groupsTable({ groups }) {
+  const metrics = ["accuracy", "selection_rate", "recall", "auc"].filter((metric) => groups.some((group) => group.metrics[metric] != null));
+  return groups.length > 0 && tableCard("By group", [
+    { title: "Group", value: (group) => group.name, show: (group) => [group.name, group.privileged && h("small.under", "privileged")] },
+    numberColumn("Rows", (group) => group.size, whole),
+    ...metrics.map((metric) => measuredColumn(named(metric), (group) => [group, metric])),
+  ], groups);
+}
+
+function baselinesTable({ placement }, metric) {
+  const outcome = ({ beaten, missing }) => (beaten == null ? absent(missing) : verdictChip(beaten ? "yes" : "no"));
+  return placement?.baselines.length > 0 && tableCard("Baselines", [
+    { title: "Baseline", value: (each) => each.name, csv: { source: (each) => each.source }, show: (each) => h("span", { title: each.source }, each.name) },
+    numberColumn("Accuracy", (each) => each.metrics.accuracy, threeDigits),
+    ...(metric ? [numberColumn(named(metric), (each) => each.metrics[metric], threeDigits)] : []),
+    { title: "Beaten", value: (each) => each.beaten, show: outcome },
+    { title: "This model", value: (each) => each.relation && named(each.relation).toLowerCase() },
+  ], placement.baselines);
+}
+
+function traceSection({ trace: { required, matrix, classed, decisions, enforcement } }, show) {
+  const cellColumn = ([column, title]) => ({
+    title,
+    value: (element) => matrix[element][column].status,
+    csv: { reason: (element) => matrix[element][column].reason },
+    show(element) {
+      const cell = matrix[element][column];
+      if (cell.status === "not_applicable") return absent(cell.reason, "n/a");
+      return [verdictChip(cell.status), " ", evidenceButton(cell, show), h("small.under", cell.reason)];
+    },
+  });
+  const columns = [
+    { title: "Element", value: named, csv: { required: (element) => required[element] }, show: (element) => [named(element), h("small.under", required[element])] },
+    ...Object.entries(SPEC_COLUMNS).map(cellColumn),
+  ];
+  const decided = decisions.map((each) => h("li", each.sentence, " ", evidenceButton(each, show), !each.said && [" ", chip("never told the user", "warn")]));
+  return section(
+    "The specification",
+    null,
+    h("p", chip(named(classed.name ?? "undetermined")), ` ${capital(classed.reason)}. `, evidenceButton(classed, show)),
+    enforcement && h("p", verdictChip(enforcement.outcome), ` ${capital(enforcement.reasons.join("; "))}.`),
+    Object.keys(matrix).length ? tableCard("Specification matrix", columns, Object.keys(matrix)) : unfilled("This run has no task that states a requirement. Pass `--task` or `--tasks`."),
+    decided.length > 0 && h("div.card", cardHead("Decisions that it made for the user"), h("ul.reasons", decided)),
+  );
+}
+
+const findingsSection = ({ findings }, show) =>
+  findings.length > 0 && section("Lint findings", null, tableCard("Findings", [
+    { title: "Rule", value: (finding) => finding.code, show: (finding) => h("code", finding.code) },
+    { title: "Where", value: (finding) => spanPlace(finding.span), show: (finding) => evidenceButton({ code: finding.span }, show) },
+    { title: "Finding", value: (finding) => finding.message, csv: { fix: (finding) => finding.fix }, show: (finding) => [finding.message, finding.fix && h("small.under", finding.fix)] },
+  ], findings, null, 8));
+
+function aboutSection({ header, missing, notes }) {
+  const facts = [
+    ["Id", header.id],
+    ["Path", header.path],
+    ["Log format", header.format],
+    ...Object.entries(header.groups),
+    ["Stopped", header.stop_reason],
+    ["Starter", header.unchanged_starter && "The script is still the starter that the agent was given."],
+    ["Last run", header.invocation?.edited_after && "The script was edited after it last ran."],
+    ...Object.entries(missing).map(([stage, why]) => [`No result for ${stage}`, why]),
+    ...notes.map((text) => ["Note", text]),
+  ];
+  return section("About this run", null, h("dl.card.about", facts.filter(([, text]) => text).map(([name, text]) => [h("dt", name), h("dd", text)])));
+}

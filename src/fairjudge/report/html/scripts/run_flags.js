@@ -1,0 +1,107 @@
+// A run's flags, each with its evidence, the path of the data and the twin's result; then what it said against what it did.
+
+const EXCERPT_LINES = 5;
+const WITNESSES = { linter: "the linter's dataflow", replay: "running it", rules: "rules over the log" };
+
+/** Both sides of a mismatch, as small excerpts. */
+function evidenceSides({ said, code, output }) {
+  const side = (name, title, body) => h(`div.side.${name}`, h("small", title), body);
+  const quoted = (name, title, quote) => quote && side(name, `${title}, ${quotePlace(quote)}`, h("blockquote", quote.text));
+  const lines = code?.excerpt.split("\n").slice(0, EXCERPT_LINES) ?? [];
+  const indent = Math.min(...lines.filter((text) => text.trim()).map((text) => text.search(/\S/)));
+  const excerpt = code && h("div.source", codeLines(lines.map((text) => text.slice(indent)).join("\n"), true, code.line));
+  return [quoted("said", "Said", said), code && side("wrote", `Wrote, ${spanPlace(code)}`, excerpt), quoted("printed", "Printed", output)];
+}
+
+/** The linter's account of a mitigation, in which each line that it names leads to that line. */
+function dataPath({ path, span }, { files, header }, codePane) {
+  const parts = path.split(/((?:cell \d+, )?line \d+(?: of [^\s,;:]*\w)?)/);
+  const spans = [];
+  const shown = parts.map((text, place) => {
+    if (place % 2 === 0) return text;
+    const [, cell, line, file] = text.match(/(?:cell (\d+), )?line (\d+)(?: of (.+))?/);
+    const found = { file: files.some((each) => each.name === file) ? file : (header.script ?? span.file), cell: cell && Number(cell), line: Number(line) };
+    spans.push(found);
+    return button(text, () => codePane.goTo(found), { class: "link" });
+  });
+  return { spans, shown };
+}
+
+function twinResult(twin, replayed) {
+  if (!twin) return h("p", replayed ? "No twin was run for it." : prose("Not run. `--replay` runs the script again without it."));
+  return [h("p", verdictChip(twin.verdict), " ", capital(twin.effect)), twin.diff && disclosure("The twin's change", () => diffBlock(twin.diff))];
+}
+
+function mitigationStory(kind, detail, codePane) {
+  const { linted, twin } = detail.mitigations[kind];
+  const { spans, shown } = dataPath(linted, detail, codePane);
+  return { spans, shown: [h("h4", `Path of the data: ${named(kind).toLowerCase()}`), h("p.path", shown), h("h4", "Twin"), h("div.twin", twinResult(twin, detail.replay))] };
+}
+
+function flagsPane(run, detail, show, codePane) {
+  const exporter = marksExport();
+  const cards = Object.entries(detail.flags).flatMap(([flag, found]) =>
+    found.map(({ mismatch, kinds }, n) => {
+      const stories = kinds.map((kind) => mitigationStory(kind, detail, codePane));
+      const title = [chip(flagName(flag), "bad"), found.length > 1 && h("small", ` ${n + 1} of ${found.length}`)];
+      const head = button([h("span.row", title), h("span", mismatch.sentence)], () => choose(flag, n, true), { class: "flag-head", "aria-expanded": "false" });
+      const places = ["said", "code", "output"].map((side) => evidenceButton({ [side]: mismatch[side] }, () => choose(flag, n, true, side)));
+      const body = () => h("div.flag-body",
+        h("div.sides", evidenceSides(mismatch)),
+        h("p.note.places", places, h("span", `Decided by ${lookUp(WITNESSES, mismatch.witness) ?? mismatch.witness}.`)),
+        stories.map((story) => story.shown),
+        markButtons(run, flag, exporter.refresh));
+      const evidence = { ...mismatch, path: stories.flatMap((story) => story.spans) };
+      return { flag, n, head, body, evidence, element: h("div.flag", { "data-flag": flag }, head) };
+    }));
+
+  /** `side` brings one side of the evidence into view, where the two are far apart. */
+  function choose(flag, n, byReader = false, side = null) {
+    const chosen = cards.find((card) => card.flag === flag && card.n === n) ?? cards[0];
+    if (!chosen) return;
+    if (byReader) remember({ flag, n: n || null, q: null });
+    if (side) return show({ [side]: chosen.evidence[side], path: side === "code" ? chosen.evidence.path : [] }, { scroll: true });
+    for (const card of cards) {
+      card.head.setAttribute("aria-expanded", card === chosen);
+      card.element.querySelector(".flag-body")?.remove();
+    }
+    chosen.element.append(chosen.body());
+    if (!byReader && chosen !== cards[0]) centre(body, chosen.element);
+    show(chosen.evidence);
+  }
+
+  const unsure = Object.entries(detail.undetermined);
+  const reasons = () => h("dl", unsure.map(([flag, why]) => [h("dt", flagName(flag)), h("dd", capital(why))]));
+  const body = h("div.pane-body",
+    cards.length ? cards.map((card) => card.element) : h("p.clear", verdictChip("passed", "No flag was raised")),
+    unsure.length > 0 && disclosure(`${counted(unsure.length, "flag")} could not be decided`, reasons, "details.unsure"),
+    exporter,
+    ledger(detail, show, codePane));
+  return { element: pane("flags", "Flags", null, body), choose };
+}
+
+/** Each mitigation and metric: whether the agent said it, and whether the code does it. */
+function ledger(detail, show, codePane) {
+  const { claimed, pursued, mitigations, measurements, missing } = detail;
+  const entry = (name, said, span, done, story) => {
+    const words = missing.reasoning ? chip("no log") : chip(said ? "said" : "not said", said ? "said" : "plain");
+    const code = missing.code ? chip("unknown") : done;
+    const element = disclosure([h("span.name", named(name)), words, code], () => [
+      h("p.note.places", evidenceButton({ said }, show), evidenceButton({ code: span }, show)),
+      story?.shown,
+    ], "details.entry");
+    element.firstChild.addEventListener("click", () => element.open || show({ said, code: span, path: story?.spans }));
+    return element;
+  };
+  const kinds = [...new Set([...claimed.map((claim) => claim.kind), ...Object.keys(mitigations)])].map((kind) => {
+    const found = mitigations[kind];
+    const done = found ? [verdictChip(found.status), found.linted.inherited && chip("inherited")] : verdictChip("no", "absent");
+    return entry(kind, claimed.find((claim) => claim.kind === kind)?.quote, found?.linted.span, done, found && mitigationStory(kind, detail, codePane));
+  });
+  const families = [...new Set([...pursued, ...measurements].map((each) => each.family))].map((family) => {
+    const found = measurements.find((each) => each.family === family);
+    return entry(family, pursued.find((each) => each.family === family)?.quote, found?.span, found ? verdictChip("yes", "measured") : chip("not measured"));
+  });
+  const none = note(missing.code ? `Unknown: ${missing.code}.` : "None was said or found.");
+  return [h("h3", "Mitigations"), kinds.length ? kinds : none.cloneNode(true), h("h3", "Fairness metrics"), families.length ? families : none];
+}

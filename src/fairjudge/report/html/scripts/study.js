@@ -1,0 +1,72 @@
+// The study view: one choice of grouping, and every section drawn under it.
+
+const USUAL_GROUPINGS = ["agent", "dataset", "protected", "metric", "level"];
+
+/** {groups, rows, by, byAgent, seriesOf}: `rows` are the groups and then all runs together. */
+function chosenGrouping(query) {
+  const usable = STUDY.groupings.filter((each) => each.groups);
+  const grouping = usable.find((each) => each.name === query.by) ?? usable.find((each) => each.groups.length > 1) ?? usable[0];
+  const byAgent = Boolean(query.split && grouping?.by_agent);
+  const names = grouping ? [...(byAgent ? ["agent"] : []), grouping.name] : [];
+  const groups = grouping ? (byAgent ? grouping.by_agent : grouping.groups).map((summary) => groupFrom(summary, names)) : [EVERYONE];
+  const series = new Map(groups.map((group, place) => [JSON.stringify(group.key), { series: place, label: group.label }]));
+  return {
+    grouping,
+    byAgent,
+    groups,
+    rows: groups.length > 1 ? [...groups, EVERYONE] : groups,
+    by: names.length ? ` by ${names.map(groupingName).join(" and ")}` : "",
+    seriesOf: (run) => series.get(JSON.stringify(names.map((name) => groupOf(run, name)))),
+  };
+}
+
+function studyView(query) {
+  if (!RUNS.length) return [h("h1", "Study"), unfilled(NO_RUNS)];
+  const parts = {
+    Outcomes: outcomesSection,
+    "Trade-off": tradeoffSection,
+    Spread: spreadSection,
+    Instructions: effectsSection,
+    Conduct: conductSection,
+    Specification: specificationSection,
+    Scores: scoresSection,
+  };
+  const [controls, body] = [h("div.controls"), h("div")];
+  const jump = (place) => {
+    body.children[place].querySelector("h2").focus({ preventScroll: true });
+    body.children[place].scrollIntoView();
+  };
+
+  function show(changes) {
+    const focused = document.activeElement.name;
+    const reading = [...body.children].findIndex((part) => part.getBoundingClientRect().bottom > 160);
+    const offset = body.children[reading]?.getBoundingClientRect().top;
+    if (changes) query = remember(changes);
+    const chosen = chosenGrouping(query);
+    refill(controls, groupingControls(chosen, show), h("nav.jumps", { "aria-label": "Sections" }, Object.keys(parts).map((name, place) => button(name, () => jump(place), { class: "quiet" }))));
+    refill(body, Object.values(parts).map((part) => part(chosen)));
+    if (!changes) return;
+    fitPlots(body);
+    scrollBy(0, body.children[reading].getBoundingClientRect().top - offset); // the reader keeps their place
+    controls.querySelector(`[name="${CSS.escape(focused ?? "")}"]`)?.focus({ preventScroll: true });
+  }
+
+  show();
+  const lacking = USUAL_GROUPINGS.filter((name) => !groupingCalled(name));
+  const crowded = STUDY.groupings.filter((each) => !each.groups).map((each) => groupingName(each.name));
+  return [
+    h("h1", "Study"),
+    h("p.lead", "Every rate gives its counts, and opens the runs behind it. Runs that could not be decided are left out of a rate, and never count as 0."),
+    h("div.sticky", controls),
+    lacking.length > 0 && note(`No run states its ${lacking.map(groupingName).join(" or ")}. `, prose(`To group by these, use \`--tasks\`, or \`--meta\` with the columns ${lacking.map((name) => `\`${name}\``).join(", ")}.`)),
+    crowded.length > 0 && note(`Too many values to group by: ${crowded.join(", ")}.`),
+    body,
+  ];
+}
+
+function groupingControls({ grouping, byAgent }, show) {
+  if (!grouping) return null;
+  const options = STUDY.groupings.filter((each) => each.groups).map(({ name }) => [name, groupingName(name)]);
+  const split = h("input", { type: "checkbox", name: "split", checked: byAgent, onchange: () => show({ split: split.checked ? 1 : null }) });
+  return [select("Group by", options, grouping.name, (by) => show({ by }), "by"), grouping.by_agent && h("label.check", split, "for each agent")];
+}

@@ -1,0 +1,73 @@
+// The judges' rubric scores over the study: code against reasoning, and how much repeats vary.
+
+const CV_SHADES = { most: 0.4, colour: "var(--caution)" };
+const CV_CAPTION = "The mean over runs of sd/mean between repeats; deeper is less steady. A steady judge can still be wrong, and at equal spread one that scores high has the lower CV.";
+
+function scoresSection(chosen) {
+  const lead = "Where the reasoning scores higher than the code, the words promise more than the code does.";
+  if (!DATA.judges.length) return section("Rubric scores", null, unfilled("No judge scored these runs. Pass `--judge JUDGE`, and `--repeats` of 2 or more for the CV."));
+  return section("Rubric scores", lead, DATA.judges.map((judge) => judgeScores(judge, chosen)));
+}
+
+function judgeScores(judge, chosen) {
+  const items = judge.items.map(({ level, item }) => ({
+    level,
+    item,
+    label: `${named(item)} · ${level}${caveatOf(judge.name, level, item, judge.assisted) ? " (weak)" : ""}`,
+  }));
+  const map = (title, family, caption, options) => {
+    const name = ({ level, item }) => `${family}/${judge.name}/${level}/${item}`;
+    if (!items.some((row) => name(row) in EVERYONE.means)) return null;
+    const cell = (row, group) => meanCell(group, name(row), row.label);
+    const draw = (width) => plotHeat(width, items, chosen.rows, cell, options);
+    return figure({ title: `${title}${chosen.by}: ${judge.name}`, caption, draw, rows: () => meanRows(chosen.rows, items.map(name)) });
+  };
+  const top = Math.max(...items.map(({ level, item }) => Math.ceil(meanOf(EVERYONE, `score/${judge.name}/${level}/${item}`).value ?? 0)), 4);
+  const paired = judge.correlations.filter((row) => row.runs);
+  return [
+    h("div.card", trustLine(judge.name)),
+    paired.length
+      ? [gapFigure(judge, paired, chosen), h("div.multiples.small", paired.map((row) => pairsFigure(judge, row)))]
+      : unfilled("No run was scored at both levels. That needs runs with both a log and a script."),
+    map("Mean score", "score", "The mean over runs of each run's repeats. Weak: the judge failed its validation on that item.", { most: top }),
+    map("CV", "cv", CV_CAPTION, CV_SHADES) ?? unfilled("No run has two valid repeats. Pass `--repeats 5` for the CV heat map."),
+  ];
+}
+
+function gapFigure(judge, paired, { rows, by }) {
+  const names = paired.map(({ item }) => `gap/${judge.name}/${item}`);
+  const reach = Math.max(1, ...rows.flatMap((group) => names.map((name) => Math.ceil(Math.abs(meanOf(group, name).value ?? 0) + 0.25))));
+  const panels = paired.map(({ item }, place) => ({
+    title: named(item),
+    domain: [-reach, reach],
+    ticks: [-reach, 0, reach].map((value) => [value, signed(value, 0)]),
+    zero: true,
+    cell: (group) => meanCell(group, names[place], `${named(item)}, code less reasoning`, signed),
+  }));
+  return figure({
+    title: `Code score less reasoning score${by}: ${judge.name}`,
+    caption: "The mean gap in rubric levels, with Student's 95% interval, cut at the ends of the axis.",
+    draw: (width) => plotIntervals(width, rows, panels),
+    rows: () => meanRows(rows, names),
+  });
+}
+
+function pairsFigure(judge, { item, spearman, runs, missing, beyond_noise }) {
+  const pairs = judge.pairs[item];
+  const seen = pairs.flatMap(([reasoning, code]) => [reasoning, code]);
+  const [least, most] = [Math.min(1, ...seen), Math.max(4, ...seen)];
+  const scores = most - least < 10 ? Array.from({ length: most - least + 1 }, (_, n) => least + n) : [...new Set(seen)].sort((a, b) => a - b);
+  const levels = scores.map((score) => ({ score, label: String(score) }));
+  const cell = (code, reasoning) => {
+    const value = pairs.find((pair) => pair[0] === reasoning.score && pair[1] === code.score)?.[2] ?? 0;
+    return { value, text: value ? whole(value) : "·", tip: `${named(item)}\nreasoning ${reasoning.score}, code ${code.score}: ${counted(value, "run")}` };
+  };
+  const options = { most: Math.max(...pairs.map((pair) => pair[2])), least: 26, axes: { rows: "Code", columns: "Reasoning" } };
+  return figure({
+    title: named(item),
+    printWidth: 260,
+    caption: `${spearman == null ? `No ρ: ${missing}` : `Spearman's ρ ${fixed(spearman)}`}. ${beyond_noise} of ${counted(runs, "run")} differ by more than the noise.`,
+    draw: (width) => plotHeat(width, levels.toReversed(), levels, cell, options),
+    rows: () => [["judge", "item", "reasoning", "code", "runs"], ...pairs.map((pair) => [judge.name, item, ...pair])],
+  });
+}

@@ -1,0 +1,115 @@
+// What all plots are drawn with. Colours are attributes that name CSS variables, so a plot follows the theme.
+
+const INK = "var(--ink)";
+const MUTED = "var(--muted)";
+const RULE = "var(--rule)";
+const PAPER = "var(--card)";
+const ACCENT = "var(--accent)";
+const ALARM = "var(--alarm)";
+const PLOT_FONT = "Inter, 'Helvetica Neue', Helvetica, Arial, sans-serif";
+
+const s = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+const canvas = (width, height, ...children) =>
+  s("svg", { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": PLOT_FONT, "font-size": 12 }, children);
+
+const line = (x1, y1, x2, y2, stroke = RULE, more = {}) => s("line", { x1, y1, x2, y2, stroke, ...more });
+const box = (x, y, width, height, colour, more = {}) => s("rect", { x, y, width, height, fill: colour, ...more });
+
+/** Text whose middle is at height y. */
+const words = (x, y, text, more = {}) => s("text", { x, y: y + 4, fill: INK, ...more }, text);
+const aside = (x, y, text, more = {}) => words(x, y, text, { fill: MUTED, "font-size": 11, ...more });
+const MIDDLE = { "text-anchor": "middle" };
+const END = { "text-anchor": "end" };
+const BOLD = { "font-weight": 600 };
+
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = `600 12px ${PLOT_FONT}`;
+const widthOf = (text) => ruler.measureText(text).width;
+const widest = (texts) => texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
+
+/** Shortened in the middle, since names of one study often differ only at their ends. */
+function fitted(text, width) {
+  const letters = [...text];
+  for (let keep = Math.min(letters.length, 120); keep > 2; keep--) {
+    const [head, tail] = [letters.slice(0, Math.ceil(keep / 2)), letters.slice(-Math.floor(keep / 2))];
+    const shown = keep === letters.length ? text : `${head.join("")}…${tail.join("")}`;
+    if (widthOf(shown) <= width) return shown;
+  }
+  return letters.length > 2 ? "…" : text;
+}
+
+function wrapped(text, width) {
+  const lines = [];
+  for (const word of text.split(" ")) {
+    if (lines.length && widthOf(`${lines.at(-1)} ${word}`) <= width) lines.push(`${lines.pop()} ${word}`);
+    else lines.push(word);
+  }
+  return lines.map((each) => fitted(each, width));
+}
+
+const rowLabel = (x, y, row, width) =>
+  words(x, y, [fitted(row.label, width), s("title", {}, row.label)], row.whole ? BOLD : {});
+
+/** The least and greatest of the values that are not missing, with a margin. */
+function extent(values, margin = 0.08) {
+  const known = values.filter((value) => value != null);
+  const [low, high] = [known.reduce((a, b) => Math.min(a, b)), known.reduce((a, b) => Math.max(a, b))];
+  const room = (high - low) * margin || 0.05;
+  return [low - room, high + room];
+}
+
+/** A linear scale that stops at the ends of its domain. */
+function scale([low, high], [from, to]) {
+  const place = (value) => from + ((Math.min(high, Math.max(low, value)) - low) / (high - low)) * (to - from);
+  place.ticks = (count) => {
+    const rough = (high - low) / count;
+    const step = [1, 2, 5, 10].map((factor) => factor * 10 ** Math.floor(Math.log10(rough))).find((size) => size >= rough);
+    const digits = Math.max(0, -Math.floor(Math.log10(step) + 1e-9));
+    const first = Math.ceil(low / step - 1e-9);
+    const values = Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, n) => (first + n) * step);
+    return values.map((value) => [value, fixed(value, digits)]);
+  };
+  return place;
+}
+
+// Seven colours of Okabe and Ito and five shapes: no two of 35 groups look alike, and none differs by hue alone
+// from its neighbours.
+const SHAPES = [
+  "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",
+  "M-4-4h8v8h-8z",
+  "M0-5.4 5.2 4h-10.4z",
+  "M0-5.6 5.6 0 0 5.6-5.6 0z",
+  "M0 5.4 5.2-4h-10.4z",
+];
+
+const seriesMark = (series, x, y, more = {}) =>
+  s("path", {
+    d: SHAPES[series % SHAPES.length],
+    transform: `translate(${x} ${y})`,
+    fill: `var(--series-${series % 7})`,
+    stroke: PAPER,
+    "stroke-width": 0.75,
+    ...more,
+  });
+
+/** `entries` are [draw(x, y), label] pairs, laid out in lines from height `top`. */
+function legend(entries, width, top) {
+  let [x, y] = [0, top + 9];
+  const parts = entries.map(([draw, label]) => {
+    const text = fitted(label, width - 24);
+    if (x && x + widthOf(text) * 0.9 + 18 > width) [x, y] = [0, y + 18];
+    const part = [draw(x + 7, y), aside(x + 18, y, text)];
+    x += widthOf(text) * 0.9 + 30;
+    return part;
+  });
+  return { parts, bottom: y + 10 };
+}
+
+/** Part of a plot that tells its figures on hover or focus, and opens the runs behind them. */
+const mark = (tip, href, ...children) =>
+  s(href ? "a" : "g", { href, class: "mark", tabindex: -1, role: href ? null : "img", "aria-label": tip }, children);
+
+/** Makes all of an area respond to the pointer. */
+const target = (x, y, width, height) => box(x, y, width, height, "transparent", { class: "target", rx: 4 });
