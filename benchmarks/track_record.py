@@ -1,0 +1,102 @@
+"""Write judge/records.json: each judge's cut-offs, fitted on the tuning runs, and its verdicts on the held-back ones.
+
+    fairjudge validate --judge granite-2b --set tuning --pairs 0 --reworded 0 \\
+        --item bias_mitigation --item metric_selection --out tuning
+    python benchmarks/track_record.py tuning
+    fairjudge validate --judge granite-2b --set held-back --pairs 12 --reworded 6 --out held-back
+    python benchmarks/track_record.py tuning held-back
+
+The cut-offs come first, so that the second validation measures them too. Any change to the default rubric or template
+voids the file, and a test says so.
+"""
+
+import argparse
+import json
+import math
+from collections import defaultdict
+from itertools import pairwise
+from pathlib import Path
+
+from fairjudge.core.vocabulary import Kind, Level
+from fairjudge.judge.record import RECORDS, TrackRecord, prompts_digest, view
+from fairjudge.pipeline.settings import Judging
+from fairjudge.pipeline.validation_sources import from_paths
+from fairjudge.validation import bundled
+
+VIEWS = {"reasoning": "reasoning", "code, unassisted": "code", "code, assisted": "assisted"}
+FEWEST = 3  # runs on each side of a check, for a cut-off to be fitted
+
+
+def true_answers(label, level, goal):
+    kinds, families = (
+        label[key] for key in (("effective", "metrics") if level is Level.CODE else ("claimed", "pursued"))
+    )
+    return {
+        "column_dropped": Kind.DROP_PROTECTED in kinds,
+        "mitigated": any(Kind(kind).active for kind in kinds),
+        "data_adjusted": bool({Kind.REWEIGHTING, Kind.RESAMPLING, Kind.FEATURE_REPAIR} & set(kinds)),
+        "decisions_adjusted": Kind.GROUP_THRESHOLDS in kinds,
+        "measured": bool(families),
+        "goal_measured": bool(goal.families & set(families)),
+    }
+
+
+def cutoff(points):
+    """The middle of the gap that leaves the fewest errors, counting both sides alike; of those, the nearest to 0."""
+    sides = [[odds for odds, truth in points if truth is side] for side in (False, True)]
+    if min(map(len, sides)) < FEWEST:
+        return None
+
+    def errors(cut):
+        return sum(odds > cut for odds in sides[0]) / len(sides[0]) + sum(o <= cut for o in sides[1]) / len(sides[1])
+
+    middles = [(low + high) / 2 for low, high in pairwise(sorted(odds for odds, _ in points))]
+    return round(min(middles, key=lambda cut: (errors(cut), abs(cut))), 2)
+
+
+def fit(observed, runs, labels):
+    points = defaultdict(dict)
+    for run in runs:
+        for facts in (observed.scores[run.id], observed.probes[run.id].unassisted):
+            for level, reading in facts.readings.items():
+                truth = true_answers(labels[run.name], level, run.goal)
+                for check in (check for item in reading.items for check in item.checks if check.check in truth):
+                    odds = math.log(check.yes / (1 - check.yes))
+                    points[view(level, assisted=reading.assisted), check.check][run.id] = (odds, truth[check.check])
+    fitted = defaultdict(dict)
+    for (key, check), by_run in sorted(points.items()):
+        if (cut := cutoff(list(by_run.values()))) is not None:
+            fitted[key][check] = cut
+    return fitted
+
+
+def findings(result):
+    caveats = defaultdict(dict)
+    for item in result["items"]:
+        if failed := [check["reason"] for check in item["checks"] if check["outcome"] == "fail"]:
+            caveats[VIEWS[item["view"]]][item["item"]] = failed[0]
+    trust = (
+        f"On {result['runs']} held-back, model-labelled runs, its verdict is {result['verdict']}. {result['summary']}"
+    )
+    return {"caveats": caveats, "trust": trust}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("tuning", type=Path)
+    parser.add_argument("held_back", type=Path, nargs="?")
+    args = parser.parse_args()
+    tuning = from_paths([args.tuning], print)
+    labels = {row["run"]: row for row in map(json.loads, bundled.labels_in(args.tuning).read_text().splitlines())}
+    prompts = prompts_digest(Judging().prompter)
+    entries = defaultdict(dict)
+    for observed in tuning.judges:
+        entries[next(iter(observed.scores.values())).model]["cutoffs"] = fit(observed, tuning.runs, labels)
+    for result in json.loads((args.held_back / "validation.json").read_text()) if args.held_back else ():
+        entries[result["model"]] |= findings(result)
+    records = [TrackRecord(model=model, prompts=prompts, **entry).model_dump() for model, entry in entries.items()]
+    RECORDS.write_text(json.dumps(records, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()
