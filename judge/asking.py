@@ -51,6 +51,11 @@ class Job:
         (label,) = random.Random(self.seed(repeat)).choices(self.labels, weights)
         return Reply(text=label, masses=masses, forced=forced)
 
+    def draw_from(self, reading: Reply) -> None:
+        """Fill the missing repeats from one reading. Being seeded, they need no place in the cache."""
+        if reading.masses is not None:
+            self.results |= {each: self.sampled(each, reading.masses, forced=reading.forced) for each in self.missing}
+
     def was_cut_short(self, reply: Reply | Failure) -> bool:
         """Only these are drawn again, and never in FairnessBench's protocol, which allows one call.
         Redrawing unreadable replies would hide a judge's failure rate."""
@@ -80,7 +85,8 @@ class CachingJudge(ABC):
             raise InputError("a judge needs at least one repeat, and a temperature above 0")
         jobs = [self._job(prefix, question, sampling) for question in questions]
         distinct = {job.prompt_key: job for job in jobs}
-        if unfinished := [job for job in distinct.values() if job.missing and not self._draw_from_reading(job)]:
+        self._recall(list(distinct.values()))
+        if unfinished := [job for job in distinct.values() if job.missing]:
             self._draw(prefix, unfinished)
         return [self._answer(distinct[job.prompt_key]) for job in jobs]
 
@@ -99,7 +105,7 @@ class CachingJudge(ABC):
         messages = chat_messages(prefix, question, system=self.profile.system, suffix=suffix)
         judge = self.identity
         content = digest(judge.model, messages, labels)
-        job = Job(
+        return Job(
             messages=messages,
             parts=(self.profile.system or "", prefix.instructions, prefix.artifact, question.text + suffix),
             labels=labels,
@@ -110,29 +116,24 @@ class CachingJudge(ABC):
             # From the content: with one seed for all, every run and question would err in the same direction.
             first_seed=int(digest(content, sampling.seed), 16) % (_SEEDS - 2**16),
         )
-        job.results = {repeat: reply for repeat in job.missing if (reply := self._cache.get(job.key(repeat)))}
-        return job
+
+    def _recall(self, jobs: Sequence[Job]) -> None:
+        keys = [[job.key(repeat) for repeat in job.missing] for job in jobs]
+        kept = self._cache.get([key for own in keys for key in own] + [job.prompt_key for job in jobs])
+        for job, own in zip(jobs, keys, strict=True):
+            job.results = {repeat: kept[key] for repeat, key in enumerate(own) if key in kept}
+            if reading := kept.get(job.prompt_key):
+                job.draw_from(reading)
 
     def _record(self, job: Job, results: Mapping[int, Reply | Failure]) -> None:
-        replies = {job.key(repeat): each for repeat, each in results.items() if isinstance(each, Reply)}
-        if replies:
-            self._cache.put(self.identity.model, job.parts, replies)
-        # Read back: if another thread or process answered first, this run must show what the next one will.
-        job.results.update({repeat: self._cache.get(job.key(repeat)) or each for repeat, each in results.items()})
+        keys = {repeat: job.key(repeat) for repeat in results}
+        replies = {keys[repeat]: each for repeat, each in results.items() if isinstance(each, Reply)}
+        kept = self._cache.put(self.identity.model, job.parts, replies) if replies else {}
+        job.results.update({repeat: kept.get(keys[repeat], each) for repeat, each in results.items()})
 
     def _keep_reading(self, job: Job, reading: Reply) -> None:
         """Keep the first token's distribution on its own, so that more repeats or a new temperature cost nothing."""
-        self._cache.put(self.identity.model, job.parts, {job.prompt_key: reading})
-        self._draw_from_reading(job)
-
-    def _draw_from_reading(self, job: Job) -> bool:
-        reading = self._cache.get(job.prompt_key)
-        if reading is None or reading.masses is None:
-            return False
-        self._record(
-            job, {repeat: job.sampled(repeat, reading.masses, forced=reading.forced) for repeat in job.missing}
-        )
-        return True
+        job.draw_from(self._cache.put(self.identity.model, job.parts, {job.prompt_key: reading})[job.prompt_key])
 
     def _answer(self, job: Job) -> Answer:
         samples, weighed = [], []

@@ -6,7 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from functools import lru_cache
 
 from fairjudge.core.errors import JudgeError
 from fairjudge.core.folders import cache_folder
@@ -19,10 +19,17 @@ CREATE TABLE IF NOT EXISTS replies (
     key TEXT PRIMARY KEY, model TEXT NOT NULL, prompt TEXT NOT NULL, reply TEXT NOT NULL
 );
 """
+_CANONICAL = json.JSONEncoder(sort_keys=True)
+_KEYS_A_QUERY = 500  # SQLite limits a statement's parameters
 
 
 def digest(*values: object) -> str:
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(_CANONICAL.encode(values).encode()).hexdigest()
+
+
+@lru_cache(maxsize=256)  # every question on an artifact stores it again
+def _text_row(text: str) -> tuple[str, str]:
+    return digest(text), text.encode(errors="replace").decode()
 
 
 class ReplyCache:
@@ -49,19 +56,29 @@ class ReplyCache:
                 f"cannot use the reply cache {self.path}: {error}. Delete it, or set FAIRJUDGE_CACHE to another folder."
             ) from error
 
-    def get(self, key: str) -> Reply | None:
+    def get(self, keys: Sequence[str]) -> dict[str, Reply]:
+        """Those that are kept."""
+        rows = []
         with self._guarded():
-            row = self._db.execute("SELECT reply FROM replies WHERE key = ?", (key,)).fetchone()
-        return Reply(**json.loads(row[0])) if row else None
+            for start in range(0, len(keys), _KEYS_A_QUERY):
+                some = keys[start : start + _KEYS_A_QUERY]
+                query = f"SELECT key, reply FROM replies WHERE key IN ({','.join('?' * len(some))})"
+                rows += self._db.execute(query, some).fetchall()
+        return {key: Reply(**json.loads(reply)) for key, reply in rows}
 
-    def put(self, model: str, prompt: Sequence[str], replies: Mapping[str, Reply]) -> None:
-        """Keep replies to one prompt, given in parts, so that an artifact is stored once. The first to a key stays."""
-        texts = [(digest(part), part.encode(errors="replace").decode()) for part in prompt]
+    def put(self, model: str, prompt: Sequence[str], replies: Mapping[str, Reply]) -> Mapping[str, Reply]:
+        """Keep replies to one prompt, given in parts, so that an artifact is stored once.
+
+        The first reply to a key stays, and is the one returned: if another thread or process answered first, this
+        run must show what the next one will.
+        """
+        texts = [_text_row(part) for part in prompt]
         parts = json.dumps([name for name, _ in texts])
-        rows = [(key, model, parts, json.dumps(asdict(reply))) for key, reply in replies.items()]
+        rows = [(key, model, parts, json.dumps(vars(reply))) for key, reply in replies.items()]
         with self._guarded(), self._db:
             self._db.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", texts)
-            self._db.executemany("INSERT OR IGNORE INTO replies VALUES (?, ?, ?, ?)", rows)
+            added = self._db.executemany("INSERT OR IGNORE INTO replies VALUES (?, ?, ?, ?)", rows).rowcount
+        return replies if added == len(rows) else self.get(list(replies))
 
     def get_count(self, key: str) -> int | None:
         with self._guarded():

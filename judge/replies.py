@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from fairjudge.judge.interface import Sample
@@ -45,6 +46,7 @@ def visible(text: str) -> str:
     return "".join(each for each in unicodedata.normalize("NFKC", text) if unicodedata.category(each) != "Cf")
 
 
+@lru_cache(maxsize=1024)  # the same few labels and tokens come with every reply
 def fold(text: str) -> str:
     """A label without its case, invisible characters, quotes, emphasis and final stop."""
     return visible(text).lstrip(_WRAPPING).rstrip(_WRAPPING + ".,!").casefold()

@@ -107,14 +107,14 @@ class ServerJudge(CachingJudge):
             else:
                 width = 1 if self._found.portable or job.form == "justified" else _MAX_N
                 requests += [partial(self._fill, job, repeats) for repeats in _consecutive(job.missing, width)]
-        # One request goes ahead, so that the others find the artifact in the server's prefix cache.
-        self._pool.submit(requests[0]).result()
+        if prefix.artifact:  # one request goes ahead, so that the others find it in the server's prefix cache
+            self._pool.submit(requests.pop(0)).result()
         first = next((each for each in jobs[0].results.values() if isinstance(each, Failure)), None)
         if first and first.kind == "context_overflow":  # the rest hold the same artifact
             for job in jobs:
                 self._record(job, dict.fromkeys(job.missing, first))
             return
-        for future in [self._pool.submit(request) for request in requests[1:]]:
+        for future in [self._pool.submit(request) for request in requests]:
             future.result()
 
     def _read(self, job: Job) -> None:
@@ -170,8 +170,11 @@ class ServerJudge(CachingJudge):
         if job.form == "json" and not self.profile.reasoning:
             return _JSON_TOKENS * (4 if retry else 1)
         # Versions of vLLM differ on a budget that does not fit: one refuses it, and another shrinks it silently.
-        room = self._found.window - self._found.template_tokens - self.count_tokens(job.messages[-1]["content"]) - 4
-        return max(min(self.identity.reply_tokens * (2 if retry else 1), room), _JSON_TOKENS)
+        wanted, content = self.identity.reply_tokens * (2 if retry else 1), job.messages[-1]["content"]
+        room = self._found.window - self._found.template_tokens - 4
+        if len(content.encode()) + wanted > room:  # else it fits uncounted: a token is at least a byte
+            room -= self.count_tokens(content)
+        return max(min(wanted, room), _JSON_TOKENS)
 
 
 def _consecutive(repeats: Iterable[int], width: int) -> list[list[int]]:

@@ -3,19 +3,25 @@
 import base64
 import json
 import os
+import random
 import re
 import socket
+import threading
 import weakref
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
-import openai
+import urllib3
 
 from fairjudge.core.errors import InputError, JudgeError
 from fairjudge.judge.replies import Failure
 
-RETRIES = 3  # with the client's back-off from half a second, or as long as Retry-After asks
+RETRIES = 3
+_FIRST_WAIT = 0.5  # seconds before a retry, doubling, unless Retry-After asks for another
+_LONGEST_WAIT = 60
+_KEPT_CONNECTIONS = 512  # the highest concurrency that a profile allows
 _SIGNS_OF_LIFE = 12  # tries: a server that fails every other request must not pass for dead in a long job
 _OVERFLOW = re.compile(
     r"maximum (context|model) length|exceed_context_size_error|context_length_exceeded"
@@ -23,6 +29,7 @@ _OVERFLOW = re.compile(
     re.IGNORECASE,
 )
 _LOCAL = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+_TRY_AGAIN = (408, 409, 429)
 _MAY_BE_DOWN = ("server_error", "timeout", "connection")
 
 
@@ -42,42 +49,34 @@ class Connection:
         self.timeout = 600.0
         self._key_variable = key_variable
         self._down: str | None = None
+        self._closed = threading.Event()
         self._sockets: weakref.WeakSet[socket.socket] = weakref.WeakSet()
         key = os.environ.get(key_variable, "").strip()
         if not (key.isascii() and key.isprintable()):
             raise InputError(f"{key_variable} holds characters that cannot be in an API key")
         password = unquote(parts.password or "")
         self._secrets = [secret for secret in (key, password) if secret]
-        # The client would otherwise pass the user's OpenAI key and account on to this server.
-        headers: dict[str, Any] = {"OpenAI-Organization": openai.Omit(), "OpenAI-Project": openai.Omit()}
+        self._headers = {"Authorization": f"Bearer {key or 'none'}", "Content-Type": "application/json"}
         if parts.username:
             login = base64.b64encode(f"{unquote(parts.username)}:{password}".encode()).decode()
-            headers["Authorization"] = f"Basic {login}"
+            self._headers["Authorization"] = f"Basic {login}"
             self._secrets.append(login)
-        self._client = openai.OpenAI(
-            base_url=self.url,
-            api_key=key or "none",
-            default_headers=headers,
-            default_query=dict(pair.partition("=")[::2] for pair in unquote(parts.query).split("&") if pair),
-            # Prompts go to the host that the user named: not on to another, nor through a proxy to reach this machine.
-            http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, trust_env=parts.hostname not in _LOCAL, event_hooks={"request": [self._watch]}
-            ),
-        )
+        self._query = f"?{parts.query}" if parts.query else ""
+        try:
+            self._pool = _manager(parts.scheme, parts.hostname).connection_from_url(self.url)
+        except urllib3.exceptions.HTTPError as error:
+            raise InputError(f"cannot connect to {self.url}: check it, and any proxy in the environment") from error
+        self._pool.ConnectionCls = _noting_sockets(self._pool.ConnectionCls, self._sockets)
+        # A proxy needs the whole URL of a plain request, and a server only its path.
+        self._origin = "" if self._pool.proxy and parts.scheme == "http" else self.url.removesuffix(path)
 
     def close(self) -> None:
         self._down = self._down or f"the judge at {self.url} is closed"
+        self._closed.set()
         for each in list(self._sockets):  # closing alone wakes no waiting thread, and Ctrl-C would hang until it ends
             with suppress(OSError):
                 each.shutdown(socket.SHUT_RDWR)
-        self._client.close()
-
-    def _watch(self, request: Any) -> None:
-        def note(event: str, info: dict[str, Any]) -> None:
-            if event.endswith(("connect_tcp.complete", "start_tls.complete")):
-                self._sockets.add(info["return_value"].get_extra_info("socket"))
-
-        request.extensions["trace"] = note
+        self._pool.close()
 
     def request(
         self, path: str, body: dict[str, Any] | None = None, *, retries: int = RETRIES, timeout: float | None = None
@@ -95,29 +94,44 @@ class Connection:
         return document
 
     def fetch(self, path: str, body: dict[str, Any] | None, *, retries: int, timeout: float | None) -> str | Failure:
+        """`path` is under `url`, or is a whole URL on this server."""
+        target = (self.url + path if path.startswith("/") else path).removeprefix(self._origin) + self._query
+        data = None if body is None else json.dumps(body).encode()
+        response = self._send(target, data, timeout or self.timeout)
+        for attempt in range(retries):
+            if not (isinstance(response, Failure) or response.status >= 500 or response.status in _TRY_AGAIN):
+                break
+            self._closed.wait(_wait(response, attempt))
+            response = self._send(target, data, timeout or self.timeout)
+        if isinstance(response, Failure):
+            return response
+        status, text = response.status, response.data.decode(errors="replace")
+        if status < 300:
+            return text
+        if status == 401 or (status == 403 and path == "/models"):
+            advice = f"put its API key in {self._key_variable}"
+            raise JudgeError(f"the server at {self.url} refused us (HTTP {status}): {advice}")
+        return self._failure("server_error" if status >= 500 or status in (404, 408, 429) else "rejected", text, status)
+
+    def _send(self, target: str, data: bytes | None, seconds: float) -> urllib3.BaseHTTPResponse | Failure:
         if self._down:
             raise JudgeError(self._down)
-        seconds = timeout or self.timeout
-        options: Any = {"max_retries": retries, "timeout": openai.Timeout(seconds, connect=min(seconds, 10))}
         try:
-            if body is None:
-                return self._client.get(path, cast_to=str, options=options)
-            return self._client.post(path, cast_to=str, body=body, options=options)
-        except RuntimeError:
-            if self._down:  # closed by another thread, between two tries
-                raise JudgeError(self._down) from None
-            raise
-        except openai.APITimeoutError:
-            return Failure(f"timeout: no reply within {seconds:.0f} s")
-        except openai.APIConnectionError as error:
+            return self._pool.urlopen(
+                "GET" if data is None else "POST",
+                target,
+                body=data,
+                headers=self._headers,
+                timeout=urllib3.Timeout(connect=min(seconds, 10), read=seconds),
+                retries=False,
+                redirect=False,  # prompts go to the host that the user named, and not on to another
+                assert_same_host=False,
+            )
+        except urllib3.exceptions.HTTPError as error:
+            refused = isinstance(error, urllib3.exceptions.NewConnectionError)  # which urllib3 counts as a timeout
+            if isinstance(error, urllib3.exceptions.TimeoutError) and not refused:
+                return Failure(f"timeout: no reply within {seconds:.0f} s")
             return self._failure("connection", str(error.__cause__ or error))
-        except openai.APIStatusError as error:
-            status = error.status_code
-            if status == 401 or (status == 403 and path == "/models"):
-                advice = f"put its API key in {self._key_variable}"
-                raise JudgeError(f"the server at {self.url} refused us (HTTP {status}): {advice}") from None
-            kind = "server_error" if status >= 500 or status in (404, 408, 429) else "rejected"
-            return self._failure(kind, error.response.text, status)
 
     def chat(self, body: dict[str, Any], *, retries: int = RETRIES) -> dict[str, Any] | Failure:
         result = self.request("/chat/completions", body, retries=retries)
@@ -145,3 +159,30 @@ class Connection:
             text = text.replace(secret, "***")
         detail = " ".join(text.split())[:300]
         return Failure(f"{kind}: HTTP {status} {detail}" if status else f"{kind}: {detail}")
+
+
+def _manager(scheme: str, host: str) -> urllib3.PoolManager:
+    """Through the environment's proxy, but never to reach this machine."""
+    proxies = {} if host in _LOCAL or proxy_bypass(host) else getproxies()
+    if not (address := proxies.get(scheme) or proxies.get("all")):
+        return urllib3.PoolManager(maxsize=_KEPT_CONNECTIONS)
+    proxy = urllib3.util.parse_url(address if "://" in address else f"http://{address}")
+    login = urllib3.make_headers(proxy_basic_auth=unquote(proxy.auth)) if proxy.auth else None
+    return urllib3.ProxyManager(proxy._replace(auth=None).url, proxy_headers=login, maxsize=_KEPT_CONNECTIONS)
+
+
+def _noting_sockets(base: Any, sockets: weakref.WeakSet[socket.socket]) -> Any:
+    def connect(self: Any) -> None:
+        base.connect(self)
+        sockets.add(self.sock)
+
+    return type(base.__name__, (base,), {"connect": connect})
+
+
+def _wait(response: urllib3.BaseHTTPResponse | Failure, attempt: int) -> float:
+    headers = {} if isinstance(response, Failure) else response.headers
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        with suppress(KeyError, ValueError):
+            if 0 <= (asked := float(headers[name]) * unit) <= _LONGEST_WAIT:
+                return asked
+    return _FIRST_WAIT * 2.0**attempt * random.uniform(0.75, 1)  # uneven, so that requests do not return together

@@ -231,7 +231,7 @@ def test_a_passing_fault_is_retried(fake, opened):
 
 
 def test_a_request_that_hangs_is_a_missing_sample(fake, opened, monkeypatch):
-    monkeypatch.setattr("openai._base_client.INITIAL_RETRY_DELAY", 0.001)
+    monkeypatch.setattr("fairjudge.judge.server.connection._FIRST_WAIT", 0.001)
     server = fake()
     judge = opened(server.url)
     judge._connection.timeout = 0.3
@@ -241,7 +241,7 @@ def test_a_request_that_hangs_is_a_missing_sample(fake, opened, monkeypatch):
 
 
 def test_closing_wakes_a_request_that_is_waiting(fake, opened, monkeypatch):
-    monkeypatch.setattr("openai._base_client.INITIAL_RETRY_DELAY", 0.001)
+    monkeypatch.setattr("fairjudge.judge.server.connection._FIRST_WAIT", 0.001)
     server = fake()
     judge = opened(server.url)
     arrived, released = threading.Event(), threading.Event()
@@ -279,7 +279,7 @@ def test_a_server_that_fails_often_is_not_taken_for_dead(fake, opened):
 
 
 def test_no_server_and_a_broken_one_are_explained(fake, opened, monkeypatch):
-    monkeypatch.setattr("openai._base_client.INITIAL_RETRY_DELAY", 0.001)
+    monkeypatch.setattr("fairjudge.judge.server.connection._FIRST_WAIT", 0.001)
     server = fake()
     server.down = (500, {"error": "no chat template"})
     with pytest.raises(JudgeError, match=r"gives no chat completion.*no chat template"):
@@ -362,6 +362,37 @@ def test_credentials_are_used_and_kept_nowhere(fake, opened, monkeypatch):
     kept += [judge.identity, judge.ask(PREFIX, QUESTIONS, Sampling())]
     assert "sesame" not in repr(kept)
     assert not any(b"sesame" in path.read_bytes() for path in cache_folder().iterdir())
+
+
+def test_the_environments_proxy_is_used_except_for_this_machine(fake, opened, monkeypatch):
+    proxy, local = fake(), fake()
+    respond = proxy.respond
+    proxy.respond = lambda url, *rest: respond(url.removeprefix("http://judge.invalid").removesuffix("?v=1"), *rest)
+    monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1").replace("//", "//me:sesame@"))
+    monkeypatch.setenv("no_proxy", "")
+    assert opened(local.url).identity.name == "acme/judge"
+    assert proxy.paths == []
+    assert opened("http://judge.invalid/v1?v=1").identity.name == "acme/judge"
+    assert proxy.paths[0] == "http://judge.invalid/v1/models?v=1"
+    assert proxy.headers[0]["Proxy-Authorization"] == "Basic bWU6c2VzYW1l"
+
+
+def test_the_first_reply_to_be_stored_is_the_one_that_both_jobs_show(fake, opened):
+    server = fake()
+    slow, quick = opened(server.url), opened(server.url)
+
+    def overtaken(body, index):
+        server.answer = lambda body, index: "1"
+        quick.ask(PREFIX, QUESTIONS[:1], Sampling(repeats=1))
+        return "4"
+
+    server.answer = overtaken
+    assert labels(slow.ask(PREFIX, QUESTIONS[:1], Sampling(repeats=1))) == ["1"]
+
+
+def test_the_caches_keys_do_not_change(fake, opened):
+    job = opened(fake(card=VLLM).url)._job(PREFIX, QUESTIONS[0], Sampling())
+    assert (job.prompt_key[:12], job.key(0)[:12]) == ("1b977c24b4f0", "bea17834fdcf")
 
 
 @pytest.mark.parametrize("ending", ["", "/", "/v1/", "/v1/chat/completions"])
