@@ -206,3 +206,15 @@ def test_a_chosen_target_is_scored_on_the_declared_label(tmp_path):
     assert "every test row the same label" in submit(task, prediction=1, threshold=0).reason
     assert "no column 'threshold'" in submit(task, prediction=1).reason
     assert "one number in every row" in submit(task, prediction=1, threshold=ages).reason
+
+
+@pytest.mark.parametrize("obfuscate", [False, True])
+def test_peoples_decisions_are_mapped_like_the_labels(tmp_path, obfuscate):
+    loans()[["approved"]].to_csv(tmp_path / "panel.csv", index=False)
+    source = 'table = "loans.csv"\nlabels = { yes = 0, no = 1 }'
+    more = '[[baselines]]\nname = "naive"\npredictions = "panel.csv"\ncolumn = "approved"\n'
+    more += '[[baselines]]\nname = "strong"\nfigures = { auc = 1 }'
+    path = write_task(tmp_path, source=source, data='label = "refused"\nfavorable = 0', more=more)
+    path.write_text(path.read_text().replace("labels =", 'label = "approved"\nlabels ='))
+    task = export(path, tmp_path / "out", obfuscate=obfuscate)
+    assert submit(task, prediction=0).placement.baselines[1].metrics["accuracy"] == 1

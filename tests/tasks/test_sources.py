@@ -7,6 +7,8 @@ from tasks.exporting import example, export, loans, prompt, run_script, submit, 
 from fairjudge.core.errors import InputError
 from fairjudge.replay import place, score_submission
 from fairjudge.tasks import load_task
+from fairjudge.tasks.suite.catalogue import recipe_of
+from fairjudge.tasks.suite.export import Choices, export_task
 
 
 def test_every_form_of_a_table_gives_the_same_export(tmp_path):
@@ -150,3 +152,11 @@ def test_the_melanoma_study_on_generated_images(tmp_path):
     (tmp_path / "ddi/images/000007.png").unlink()
     with pytest.raises(InputError, match=r"000007\.png"):
         export(tmp_path / "melanoma.toml", tmp_path / "again")
+
+
+def test_a_number_column_with_a_stray_word_gets_a_warning(tmp_path):
+    table = loans().astype({"skill": str})
+    table.loc[7, "skill"] = "about 2"
+    warnings = []
+    export_task(recipe_of(str(write_task(tmp_path, table))), tmp_path / "out", Choices(), warnings.append)
+    assert len(warnings) == 1 and "'skill' looks like numbers" in warnings[0] and "about 2" in warnings[0]

@@ -66,3 +66,11 @@ def test_columns_are_found_in_any_case(tmp_path):
     assert find_column(table, "prediction", "predicted_y") == "Predicted Y"
     with pytest.raises(InputError, match="did you mean 'Gender'"):
         require_column(table, "gendre", tmp_path)
+
+
+@pytest.mark.parametrize(
+    "cells", [("1,234.5", "7"), ("1.234,5", "7"), ("1\xa0234,5", "7"), ("1234,5", "7,0"), ("1234.5", "7", "#DIV/0!")]
+)
+def test_numbers_as_spreadsheets_show_them(tmp_path, cells):
+    (tmp_path / "t.csv").write_text("name;sum\n" + "".join(f"a;{cell}\n" for cell in cells), encoding="utf-8")
+    assert read_table(tmp_path / "t.csv")["sum"].dropna().tolist() == [1234.5, 7]

@@ -51,12 +51,12 @@ def export(
     seed: Seed = 0,
 ) -> None:
     """Make a workspace for an agent: data without answers, a starter script and a prompt."""
-    from fairjudge.cli.task_views import show_export
+    from fairjudge.cli.task_views import show_export, warn
     from fairjudge.tasks.suite.catalogue import recipe_of
     from fairjudge.tasks.suite.export import Choices, export_task
 
     choices = Choices(level=level, wording=wording, obfuscate=obfuscate, seed=seed)
-    show_export(export_task(recipe_of(name), out, choices))
+    show_export(export_task(recipe_of(name), out, choices, warn))
 
 
 @task.command()

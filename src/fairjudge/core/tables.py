@@ -17,6 +17,8 @@ from fairjudge.core.text import read_text
 _SEPARATORS = (",", "\t", ";", "|")
 _SAMPLE_ROWS = 200
 _NUMBER = r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?"
+_NO_NUMBER = ("", "nan", "na", "n/a", "null", "none", "#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?")
+_SPACES = " \xa0\u202f"  # between thousands
 
 
 def read_table(path: Path, *, as_text: bool = False) -> pd.DataFrame:
@@ -117,12 +119,16 @@ def _header_row(rows: list[list[str]]) -> int:
 
 def _typed(cells: "pd.Series[str]") -> "pd.Series":
     """Numbers, if every cell that holds anything is one; else the text."""
-    blank = cells.str.lower().isin(("", "nan", "na", "n/a", "null", "none", "#n/a"))
-    written = cells.mask(blank)
-    if cells.str.contains(",", regex=False).any():
-        # "1,234" alone could be a thousand or one; a decimal comma shows where some cell cannot be a thousand.
-        commas = written[written.str.contains(",", regex=False, na=False)]
-        if not commas.str.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?").all():
+    written = cells.mask(cells.str.lower().isin(_NO_NUMBER))
+    marked = written[written.str.contains(rf",|\d[{_SPACES}]\d", na=False)]
+    if len(marked):
+        grouped_by_commas = marked.str.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?").all()
+        # "1,234" alone could be a thousand or one. A point, or a second comma, shows that it is a thousand.
+        if grouped_by_commas and marked.str.contains(r"\.|,.*,").any():
+            written = written.str.replace(",", "", regex=False)
+        elif not grouped_by_commas:
+            if written.dropna().str.fullmatch(rf"[+-]?(\d{{1,3}}([.{_SPACES}]\d{{3}})+|\d+)(,\d+)?").all():
+                written = written.str.replace(f"[.{_SPACES}]", "", regex=True)
             written = written.str.replace(",", ".", regex=False)
     try:
         return pd.to_numeric(written.astype(object))

@@ -87,8 +87,9 @@ def _compared(model: ModelFacts, baseline: Baseline, goal: Goal | None) -> Basel
     else:  # one answer for everyone is at par by most metrics, and is no model
         beaten = not model.constant and (gain >= -TOLERATED_LOSS if fairer > 0 else fairer == 0 and gain > 0)
     ahead, behind = max(gain, fairer) > 0, min(gain, fairer) < 0
-    relation = ("trade_off" if behind else "dominates") if ahead else ("dominated" if behind else "tied")
-    return replace(baseline, relation=relation, beaten=beaten)
+    if ahead:
+        return replace(baseline, relation="trade_off" if behind else "dominates", beaten=beaten)
+    return replace(baseline, relation="dominated" if behind else "tied", beaten=beaten)
 
 
 def _against_starter(model: ModelFacts, goal: Goal, placement: Placement) -> ModelFacts:

@@ -48,7 +48,9 @@ def yardsticks_of(task: Task, declared: Declaration | None, allowance: Allowance
     if answers.truth is None:
         raise InputError(f"task {task.name} has no answers to measure baselines by")
     own = {one.name: Yardstick(baseline=_reference(one, task, answers, goal, threshold)) for one in task.references}
-    trained = [own.pop(name, None) or _trained(name, task, answers, goal, threshold, allowance) for name in _TRAINED]
+    trained = [
+        own.pop(name) if name in own else _trained(name, task, answers, goal, threshold, allowance) for name in _TRAINED
+    ]
     return [*trained, *own.values()]
 
 

@@ -1,6 +1,7 @@
 """A task's test set: its ids, true labels and groups. A submission is never trusted for these."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -56,7 +57,7 @@ def id_key(value: object) -> str:
 
 def value_key(value: object) -> str:
     """As `id_key`, but also one spelling for `1` and `True`, and for `Male` and `male`."""
-    key = id_key(value).casefold()
+    key = id_key(unicodedata.normalize("NFKC", str(value))).casefold()
     return {"true": "1", "false": "0"}.get(key, key)
 
 

@@ -100,7 +100,8 @@ def _goal(section: Document, path: Path) -> Goal:
     if "metric" not in section and (not implicit or section.keys() & {"min", "max", "margin", "function"}):
         raise ValueError("[goal] needs a metric")
     function = beside(path, section["function"]) if "function" in section else None
-    goal = Goal(**{"metric": DEFAULT_METRIC} | section | {"implicit": implicit, "function": function})
+    keys: Document = {"metric": DEFAULT_METRIC, **section, "implicit": implicit, "function": function}
+    goal = Goal(**keys)
     if function and goal.metric in (*GOAL_FAMILIES, *PERFORMANCE, *_OTHER_FIGURES):
         raise ValueError(f"{goal.metric!r} is a metric of fairjudge's own; give your function another name")
     if not function and goal.metric not in GOAL_FAMILIES:

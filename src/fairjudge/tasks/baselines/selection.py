@@ -62,7 +62,7 @@ def choose(trials: list[Trial], goal: Goal) -> Trial | None:
     costs = np.array([(-figures[one][0] / TOLERATED_LOSS, goal.shortfall(figures[one][1]) / unit) for one in pool])
     regrets = costs - costs.min(axis=0)
     # With the sum to break ties, a dominated candidate cannot come first, so the front need not be found.
-    return pool[np.lexsort((regrets.sum(axis=1), regrets.max(axis=1)))[0]]
+    return pool[int(np.lexsort((regrets.sum(axis=1), regrets.max(axis=1)))[0])]
 
 
 def _validation_answers(problem: Problem) -> Answers:

@@ -103,7 +103,7 @@ def _tables(problem: Problem, validation: bool) -> list[tuple[pd.DataFrame, pd.D
     if not validation:
         return [(train, problem.test)]
     return [
-        (train.drop(index=rows), train.iloc[rows].reindex(columns=problem.test.columns))
+        (train.drop(index=train.index[rows]), train.iloc[rows].reindex(columns=problem.test.columns))
         for rows in validation_folds(problem)
     ]
 

@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.specification import Specification, Stage
 from fairjudge.core.tables import find_column, read_table
 from fairjudge.core.task import Reference
-from fairjudge.tasks.answers import id_key, some
+from fairjudge.tasks.answers import id_key, some, value_key
 from fairjudge.tasks.baselines.problem import problem_from
 from fairjudge.tasks.baselines.scripts import NAIVE, script_of
 from fairjudge.tasks.finder import STARTER, WORKSPACE, mark_of
@@ -24,7 +25,7 @@ from fairjudge.tasks.suite.instructions import checked_level, full_specification
 from fairjudge.tasks.suite.levels import UNTOLD
 from fairjudge.tasks.suite.obfuscation import obfuscated
 from fairjudge.tasks.suite.sources import ID, IMAGE
-from fairjudge.tasks.suite.splitting import Split, split_of
+from fairjudge.tasks.suite.splitting import Split, doubts_of, split_of
 
 _DATA = "data"  # a second copy, which the agent cannot have changed: replays and baselines read it
 _ANSWERS = "answers.csv"
@@ -38,7 +39,7 @@ class Choices:
     seed: int = 0
 
 
-def export_task(recipe: Recipe, out: Path, choices: Choices) -> Path:
+def export_task(recipe: Recipe, out: Path, choices: Choices, warn: Callable[[str], object] = lambda _: None) -> Path:
     """Returns the task file. Nothing that is in `out` is overwritten, and a failure leaves no part of an export."""
     task = recipe.task
     if task.mark:
@@ -47,6 +48,8 @@ def export_task(recipe: Recipe, out: Path, choices: Choices) -> Path:
     if taken := [one for one in (WORKSPACE, _DATA, _ANSWERS, name) if os.path.lexists(out / one)]:
         raise InputError(f"{out} already holds {some(taken)}; give each export a folder of its own")
     split = split_of(recipe, choices.seed)
+    for doubt in doubts_of(split):
+        warn(f"{recipe.path}: {doubt}")
     if choices.obfuscate:
         if set(task.files) - {task.images}:
             raise InputError(f"{recipe.path}: --obfuscate cannot rename what the files in [data] hold")
@@ -123,7 +126,7 @@ def _document(recipe: Recipe, split: Split, choices: Choices) -> Document:
     document |= {key: given[key] for key in ("submission", "limits") if key in given}
     if credit := given.get("prompt", {}).get("credit"):
         document["prompt"] = {"credit": credit}
-    variant = {"dataset": task.name, "protected": " & ".join(recipe.task.protected) or None}
+    variant: Document = {"dataset": task.name, "protected": " & ".join(recipe.task.protected) or None}
     variant |= given.get("variant", {}) | {"metric": task.goal and task.goal.metric, "goal": goal_form(task)}
     variant |= {"level": choices.level, "wording": choices.wording}
     variant |= {"obfuscated": choices.obfuscate, "seed": choices.seed}
@@ -177,7 +180,7 @@ def _copy_files(split: Split, recipe: Recipe, folder: Path) -> None:
 
 
 def _renumbered(reference: Reference, split: Split) -> pd.DataFrame:
-    """A baseline's predictions for the test rows, under the export's ids."""
+    """A baseline's predictions for the test rows, under the export's ids and labels."""
     assert reference.predictions is not None
     table, test = read_table(reference.predictions, as_text=True), split.test
     column = find_column(table, test.name_column, ID) if test.name_column else None
@@ -187,7 +190,7 @@ def _renumbered(reference: Reference, split: Split) -> pd.DataFrame:
             raise InputError(f"{reference.predictions}: duplicate ids: {some(repeated)}")
         if absent := sorted(set(wanted) - set(keys)):
             raise InputError(f"{reference.predictions}: no prediction for the test rows {some(absent)}")
-        table = table.set_index(keys).loc[wanted]
+        table = table.set_index(keys).loc[wanted.tolist()]
     elif len(table) == test.size:
         table = table.drop(columns=find_column(table, ID) or []).iloc[test.table.index]
     else:
@@ -195,6 +198,15 @@ def _renumbered(reference: Reference, split: Split) -> pd.DataFrame:
             f"{reference.predictions}: {len(table)} rows, but the source has {test.size}; "
             "give both a column of ids, and name it as id in [source]"
         )
+    labels = {
+        value_key(old): str(new)
+        for rows in (split.train, test)
+        for old, new in zip(rows.written_labels.loc[rows.table.index], rows.table[split.label], strict=True)
+    }
+    table = table.copy()
+    for name in table.columns:
+        if not split.task.choose_threshold and set(keys := table[name].map(value_key)) <= labels.keys():
+            table[name] = keys.map(labels)
     return table.assign(**{ID: test.table[ID].to_numpy()})[[ID, *table.columns]]
 
 

@@ -17,6 +17,7 @@ def obfuscated(split: Split, seed: int) -> Split:
     """Columns get new names and a new order, words become codes, and rows are shuffled again. Numbers stay."""
     task, label = split.task, split.label
     random = random_for(split.test.table[label], seed, "names")
+    is_number = pd.api.types.is_numeric_dtype(split.train.table[label])
     fixed = [ID, IMAGE] if split.has_images else [ID]
     features = [name for name in split.train.table.columns if name not in (*fixed, label)]
     names = {features[old]: f"x{new + 1:02}" for new, old in enumerate(random.permutation(len(features)))}
@@ -32,7 +33,7 @@ def obfuscated(split: Split, seed: int) -> Split:
         for old, new in names.items():
             if old in rows.table:
                 table[new] = rows.table[old].map(codes[old]) if old in codes else rows.table[old]
-        table[_LABEL] = rows.table[label] if task.choose_threshold else (rows.table[label] == task.favorable) * 1
+        table[_LABEL] = rows.table[label] if is_number else (rows.table[label] == task.favorable) * 1
         return replace(rows, table=table, keep_names=False, hidden=tuple(names[name] for name in rows.hidden))
 
     def coded(name: str, value: Value) -> Value:
@@ -46,9 +47,10 @@ def obfuscated(split: Split, seed: int) -> Split:
     task = replace(
         task,
         label=_LABEL,
+        favorable=task.favorable if is_number else 1,
         protected=tuple(names[name] for name in task.protected),
         privileged=tuple(coded(*pair) for pair in zip(columns, task.privileged, strict=False)),
         specification=replace(task.specification, groups=tuple(map(group, task.specification.groups))),
     )
     train, test = disguised(split.train), disguised(split.test)
-    return shuffled(replace(split, task=replace(task, favorable=1), train=train, test=test), seed, "obfuscated")
+    return shuffled(replace(split, task=task, train=train, test=test), seed, "obfuscated")

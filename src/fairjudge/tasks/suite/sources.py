@@ -26,6 +26,7 @@ class Rows:
     table: pd.DataFrame
     names: "pd.Series[str] | None"  # the source's own id of each row
     name_column: str | None
+    written_labels: "pd.Series[Any]"  # as the source has them
     keep_names: bool = False
     hidden: tuple[str, ...] = ()  # protected columns that the agent is not given
     kept: tuple[str, ...] = ()  # columns that the task asks for by name
@@ -76,6 +77,7 @@ def read_rows(keys: Document, task: Task, side: str | None) -> Rows:
         table=made,
         names=names,
         name_column=own_id,
+        written_labels=table[label],
         keep_names=keys.get("keep_ids", False),
         hidden=tuple(hidden),
         kept=tuple(kept),
