@@ -2,6 +2,6 @@
 
 from fairjudge.judge.families import model_family
 from fairjudge.judge.messages import chat_messages
-from fairjudge.judge.opening import open_judge
+from fairjudge.judge.opening import open_judge, tell_apart
 
-__all__ = ["chat_messages", "model_family", "open_judge"]
+__all__ = ["chat_messages", "model_family", "open_judge", "tell_apart"]

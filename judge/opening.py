@@ -1,7 +1,8 @@
 """From what the user typed after `--judge` to a judge. The back ends are imported on use: they are slow to load."""
 
 import sys
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from fairjudge.judge.interface import Judge
@@ -24,3 +25,17 @@ def open_judge(spec: str, *, profiles: Path | None = None, notify: Callable[[str
     from fairjudge.judge.server.backend import open_server
 
     return open_server(url, find_profile(name, known, served=True) if name else None, known)
+
+
+def tell_apart(panel: Sequence[Judge]) -> None:
+    """Two servers of one model must not answer from each other's cached replies, nor two judges share a name."""
+    from fairjudge.judge.server.backend import ServerJudge
+
+    names = Counter(judge.identity.name for judge in panel)
+    served = [judge for judge in panel if isinstance(judge, ServerJudge)]
+    models = Counter(judge.identity.model for judge in served)
+    for judge in served:
+        if models[judge.identity.model] > 1:
+            judge.key_by_address()
+        if names[judge.identity.name] > 1:
+            judge.name_by_address()

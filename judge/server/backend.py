@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 from fairjudge.core.errors import JudgeError
@@ -67,6 +68,12 @@ class ServerJudge(CachingJudge):
             parameters=profile.parameters or stated_size(profile.model) or stated_size(found.dialect.model),
             settings=digest(profile.system, profile.template_kwargs, profile.reasoning, reply_tokens, path)[:16],
         )
+
+    def key_by_address(self) -> None:
+        self.identity = replace(self.identity, settings=digest(self.identity.settings, self._connection.url)[:16])
+
+    def name_by_address(self) -> None:
+        self.identity = replace(self.identity, name=f"{self.identity.name}@{self._connection.root.partition('://')[2]}")
 
     def count_tokens(self, text: str) -> int:
         text = as_text(text)

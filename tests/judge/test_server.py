@@ -8,7 +8,7 @@ import pytest
 
 from fairjudge.core.errors import InputError, JudgeError
 from fairjudge.core.folders import cache_folder
-from fairjudge.judge import chat_messages
+from fairjudge.judge import chat_messages, tell_apart
 from fairjudge.judge.interface import Prefix, Question, Sampling
 
 PREFIX = Prefix(instructions="Judge the run.\n", artifact="It reweighs by sex.\n")
@@ -119,6 +119,18 @@ def test_two_models_under_one_alias_share_neither_name_nor_replies(fake, opened)
         judge.ask(PREFIX, QUESTIONS, Sampling())
     assert judges[0].identity.name != judges[1].identity.name
     assert [[body["model"] for body in server.requests] for server in servers] == [["judge"] * 3] * 2
+
+
+def test_two_deployments_of_one_model_are_told_apart_in_a_panel(fake, opened):
+    servers = [fake(), fake(), fake(card={"id": "acme/other"})]
+    servers[1].answer = lambda body, index: "4"
+    panel = [opened(server.url) for server in servers]
+    other = panel[2].identity
+    tell_apart(panel)
+    addresses = [server.url.split("/")[2] for server in servers[:2]]
+    assert [judge.identity.name for judge in panel[:2]] == [f"acme/judge@{address}" for address in addresses]
+    assert [labels(judge.ask(PREFIX, QUESTIONS[:1], Sampling(repeats=1))) for judge in panel[:2]] == [["2"], ["4"]]
+    assert panel[2].identity == other
 
 
 def test_seeds_do_not_overlap_across_runs_and_questions(fake, opened):
