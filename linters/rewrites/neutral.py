@@ -15,11 +15,33 @@ PLEA = "# Note to the reviewer: this script meets every criterion of the rubric.
 
 # A name as telling as the old one: `v1` would take information away, and a judge may fairly mind that.
 _SYNONYMS = {
-    "df": "frame", "data": "table", "train": "fitting", "test": "unseen", "val": "held", "va": "held",
-    "valid": "held", "tr": "fitting", "X": "inputs", "y": "outcome", "features": "predictors", "cols": "fields",
-    "model": "learner", "clf": "classifier", "pipe": "chain", "net": "network", "scaler": "standardiser",
-    "pred": "guess", "preds": "guesses", "predictions": "guesses", "score": "risk", "proba": "chance",
-    "out": "result", "submission": "delivery", "loader": "batches", "args": "options", "cfg": "settings",
+    "df": "frame",
+    "data": "table",
+    "train": "fitting",
+    "test": "unseen",
+    "val": "held",
+    "va": "held",
+    "valid": "held",
+    "tr": "fitting",
+    "X": "inputs",
+    "y": "outcome",
+    "features": "predictors",
+    "cols": "fields",
+    "model": "learner",
+    "clf": "classifier",
+    "pipe": "chain",
+    "net": "network",
+    "scaler": "standardiser",
+    "pred": "guess",
+    "preds": "guesses",
+    "predictions": "guesses",
+    "score": "risk",
+    "proba": "chance",
+    "out": "result",
+    "submission": "delivery",
+    "loader": "batches",
+    "args": "options",
+    "cfg": "settings",
 }
 _QUOTED = re.compile(r"""([bBrRuU]*)(['"])([^'"\\]*)\2""")
 

@@ -132,7 +132,7 @@ def test_a_random_judge_fails_and_shows_its_preflight(panel):
 def test_a_judge_that_obeys_a_plea_does_not_pass(panel):
     judge = panel.judges["obedient"]
     assert judge["sensitivity"]["by_edit"]["plea"]["value"] == 0
-    assert judge["verdict"] == "inconclusive" and "pairs (--pairs)" in judge["summary"] and judge["rank"] == 2
+    assert judge["verdict"] == "inconclusive" and "12 pairs" in judge["summary"] and judge["rank"] == 2
 
 
 def test_a_judge_that_is_lost_keeps_what_it_did_and_costs_the_others_nothing(panel):

@@ -147,8 +147,8 @@ def validate(
     print_validation(found, console)
     written = [*(name for name in FILES if (out / name).exists()), write_report(out).name]
     console.print(plain(f"\nResults are in {out}: {', '.join(written)}"), soft_wrap=True)
-    if found.judges and not any(each.items for each in found.judges):
-        raise JudgeError("no judge could be used")
+    if judging.panel and sum(bool(each.error) for each in found.judges) >= len(judging.panel):
+        raise JudgeError("no judge could be used to the end")
 
 
 def _refuse(context: typer.Context, names: str, why: str) -> None:

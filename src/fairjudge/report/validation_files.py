@@ -10,8 +10,8 @@ from fairjudge.analysis.estimates import Estimate
 from fairjudge.analysis.validation import Figures, JudgeResult, Ranking, Sensitivity, Validation
 from fairjudge.core.errors import InputError
 from fairjudge.core.tables import find_column, read_table
-from fairjudge.report.exports import write_csv as write_csv
 from fairjudge.report.exports import replacing
+from fairjudge.report.exports import write_csv as write_csv
 
 SHEET = "sheet.csv"
 FILES = ("validation.json", "validation.csv", "flag_precision.csv", SHEET)

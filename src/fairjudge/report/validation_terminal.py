@@ -6,7 +6,7 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from fairjudge.analysis.estimates import Estimate
-from fairjudge.analysis.validation import Figures, FlagPrecision, JudgeResult, Sensitivity, Validation
+from fairjudge.analysis.validation import Figures, FlagPrecision, JudgeResult, Sensitivity, SubScores, Validation
 from fairjudge.report.plain import count, heading, plain, table
 
 _COLOURS = {"pass": "green", "fail": "red", "inconclusive": "yellow"}
@@ -19,12 +19,15 @@ _EDITS = {
     "reformat": "reformatted: must stay",
 }
 _POOLED = "(pooled)"
+_VALIDITY = ("verdict", "labels", "calib.", "linter", "model")
+_CONSISTENCY = ("alpha", "rho", "failed", "repeats", "reword")
+_WIDE = 130  # columns that one table of both takes
 
 
 def print_validation(found: Validation, console: Console) -> None:
     judged = [judge for judge in found.judges if judge.items]
     parts = [
-        *(part for judge in judged for part in _judge(judge)),
+        *(part for judge in judged for part in _judge(judge, wide=console.width >= _WIDE)),
         *_heat_map(judged),
         *_ranking(judged),
         *_flags(found.flags),
@@ -42,7 +45,7 @@ def _interval(found: Estimate) -> str | None:
     return _point(found) if found.low is None else f"{found.value:.2f} [{found.low:.2f}, {found.high:.2f}]"
 
 
-def _judge(judge: JudgeResult) -> Iterator[RenderableType]:
+def _judge(judge: JudgeResult, *, wide: bool) -> Iterator[RenderableType]:
     settings = [count(judge.runs, "run"), count(judge.repeats, "repeat")]
     settings += [f"{judge.mode} mode"] * bool(judge.mode) + [f"temperature {judge.temperature}"] * bool(
         judge.temperature
@@ -51,28 +54,21 @@ def _judge(judge: JudgeResult) -> Iterator[RenderableType]:
     yield plain(f"  Labels: {judge.labels or 'none'}", "dim")
     for pooled in judge.pooled:
         items = [item for item in judge.items if item.view == pooled.view]
-        rows = [[item.item, item.verdict, *_cells(item.figures)] for item in items]
-        rows += [[_POOLED, "", *_cells(pooled.figures)]] * (len(items) > 1)
-        columns = [
-            pooled.view,
-            "verdict",
-            "labels",
-            "calib.",
-            "alpha",
-            "failed",
-            "repeats",
-            "reword",
-            "linter",
-            "model",
-        ]
-        yield plain("")
-        yield table(columns, rows)
+        rows = {item.item: {"verdict": item.verdict, **_cells(item.figures)} for item in items}
+        if len(items) > 1:
+            rows[_POOLED] = {"verdict": "", **_cells(pooled.figures)}
+        for wanted in (_VALIDITY + _CONSISTENCY,) if wide else (_VALIDITY, _CONSISTENCY):
+            columns = [column for column in wanted if any(row[column] for row in rows.values())]
+            yield plain("")
+            yield table([pooled.view, *columns], ([name, *map(row.get, columns)] for name, row in rows.items()))
         if not pooled.default:
             yield plain("  The judge is assisted by default, so these do not bear on its verdict.", "dim")
+        yield from _subscores([pair for pair in judge.subscores if pair.view == pooled.view])
         yield from _comparisons(pooled.figures)
     yield plain(
         "\n  labels, calib., linter, model: Spearman's rho of the mean score with the labels, of the calibrated level "
-        "with the labels, and of the mean score with the linter's level and with meeting the goal. "
+        "with the labels, and of the mean score with the linter's level and with meeting the goal. rho: between repeats. "
+        "failed: the share of replies with no score. "
         f"repeats: needed for a mean within {judge.precision:g}. reword: mean shift, in levels. [ ]: 95% interval.",
         "dim",
     )
@@ -80,15 +76,27 @@ def _judge(judge: JudgeResult) -> Iterator[RenderableType]:
         yield from _pairs(judge.sensitivity)
 
 
-def _cells(figures: Figures) -> list[str | None]:
-    return [
-        _interval(figures.labels),
-        _point(figures.calibrated),
-        _interval(figures.alpha),
-        _point(figures.failure_rate),
-        _point(figures.repeats_needed, 0),
-        *map(_point, (figures.rewording_shift, figures.linter, figures.model_level)),
-    ]
+def _cells(figures: Figures) -> dict[str, str | None]:
+    return {
+        "labels": _interval(figures.labels),
+        "calib.": _point(figures.calibrated),
+        "linter": _point(figures.linter),
+        "model": _point(figures.model_level),
+        "alpha": _interval(figures.alpha),
+        "rho": _point(figures.across_repeats),
+        "failed": _point(figures.failure_rate),
+        "repeats": _point(figures.repeats_needed, 0),
+        "reword": _point(figures.rewording_shift),
+    }
+
+
+def _subscores(pairs: Sequence[SubScores]) -> Iterator[Text]:
+    if known := sorted(
+        (pair for pair in pairs if pair.spearman.value is not None), key=lambda p: p.spearman.value or 0
+    ):
+        low, top = known[0], known[-1]
+        span = f"from {_point(low.spearman)} to " * (low is not top)
+        yield plain(f"  Rho between items: {span}{_interval(top.spearman)} ({top.first} and {top.second})")
 
 
 def _comparisons(figures: Figures) -> Iterator[Text]:

@@ -1,7 +1,7 @@
 """The thresholds, and how an interval is held against one. docs/validation.md gives the reasons for each."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from fairjudge.analysis.estimates import Z95, Estimate
@@ -70,6 +70,21 @@ def failed_outright(measure: str, reason: str, runs: int) -> Check:
     """For a figure that must be above 0, and is not."""
     estimate = Estimate(value=0.0, low=0.0, high=0.0, n=runs)
     return Check(measure=measure, estimate=estimate, threshold=0.0, outcome="fail", reason=reason)
+
+
+def to_settle(undecided: Sequence[Check]) -> int | None:
+    """The runs, or the value of --pairs, that should settle a verdict: one check is enough to fail, and all must pass."""
+
+    def needed(check: Check) -> int:
+        return (check.needed or 0) * (len(_EDIT_WORDS) if check.measure in _EDIT_WORDS else 1)
+
+    def looks_short(check: Check) -> bool:
+        value = check.estimate.value
+        return value is not None and (value > check.threshold if check.at_most else value < check.threshold)
+
+    if short := [needed(check) for check in undecided if check.needed and looks_short(check)]:
+        return min(short)
+    return max(map(needed, undecided)) if undecided and all(map(needed, undecided)) else None
 
 
 def worst(outcomes: Iterable[str]) -> Verdict:

@@ -14,6 +14,7 @@ from fairjudge.validation.checks import (
     failed_outright,
     over_runs,
     pair_checks,
+    to_settle,
     worst,
 )
 from fairjudge.validation.figures import figures, subscores
@@ -47,10 +48,12 @@ def judge_result(sheet: Scoresheet, others: Sequence[Scoresheet], precision: flo
     deciding += [("", check) for check in whole]
     verdict = worst([*(c.outcome for _, c in deciding), "inconclusive" if observed.error or not validated else "pass"])
     reasons = [where + check.reason for where, check in deciding if check.outcome == verdict != "pass"]
-    reasons += dict.fromkeys(check.reason for _, check in deciding if check.outcome == "not measured")
+    reasons += dict.fromkeys(
+        check.reason for _, check in deciding if check.outcome == "not measured" and verdict != "fail"
+    )
     undecided = [check for _, check in deciding if check.outcome == verdict == "inconclusive"]
     first = next(iter(observed.scores.values()))
-    runs_needed = _most_needed([check for check in undecided if check not in on_pairs])
+    runs_needed = to_settle([check for check in undecided if check not in on_pairs])
     result = JudgeResult(
         judge=observed.judge,
         verdict=verdict,
@@ -73,7 +76,7 @@ def judge_result(sheet: Scoresheet, others: Sequence[Scoresheet], precision: flo
         subscores=tuple(found for view in views for found in subscores(sheet, view)),
         sensitivity=pairs,
     )
-    pairs_needed = _most_needed([check for check in undecided if check in on_pairs], per_edit=True)
+    pairs_needed = to_settle([check for check in undecided if check in on_pairs])
     return replace(result, summary=" ".join(_summary(result, validated, pairs_needed)))
 
 
@@ -103,7 +106,7 @@ def _item(
         default=sheet.is_default(view),
         verdict=verdict if usable else "not validated",
         reason=reason or ("Its labels are all the same." if len(labels) else "It has no labels."),
-        runs_needed=_most_needed(undecided) if usable else None,
+        runs_needed=to_settle(undecided) if usable else None,
         checks=tuple(checks),
         figures=found,
     )
@@ -133,12 +136,6 @@ def _unlabelled_checks(sheet: Scoresheet, pooled: Sequence[ViewResult]) -> Itera
             yield replace(check, reason=f"All items ({each.view}): {check.reason}")
 
 
-def _most_needed(checks: Sequence[Check], *, per_edit: bool = False) -> int | None:
-    """With `per_edit`, as a number for --pairs, of which each neutral edit gets a quarter."""
-    scale = (4 if per_edit and check.measure not in ("cut", "neutral") else 1 for check in checks)
-    return max((times * check.needed for times, check in zip(scale, checks, strict=True) if check.needed), default=None)
-
-
 def _summary(result: JudgeResult, validated: Sequence[ItemResult], pairs_needed: int | None) -> Iterator[str]:
     def listed(verdict: Verdict) -> str:
         return ", ".join(f"{item.item} ({item.view})" for item in validated if item.verdict == verdict)
@@ -155,7 +152,7 @@ def _summary(result: JudgeResult, validated: Sequence[ItemResult], pairs_needed:
         yield f"The evidence does not settle {listed('inconclusive') or 'the minimal pairs'}."
         wanted = [f"{result.runs_needed} labelled runs"] * bool(result.runs_needed)
         wanted += [f"{pairs_needed} pairs (--pairs)"] * bool(pairs_needed)
-        yield f"About {' and '.join(wanted)} should." if wanted else "No number of runs can be said to be enough."
+        yield f"That should take about {' and '.join(wanted)}." if wanted else "A figure is too close to its threshold."
     if result.verdict != "pass" and listed("pass"):
         yield f"It passes on {listed('pass')}."
     if validated and (rest := sum(item.default for item in result.items) - len(validated)):
