@@ -115,11 +115,16 @@ class _Run:
         if not self.is_open(Element.ACCURACY_FLOOR) or self.is_told(Topic.TRADE_OFF):
             return
         said = self.choice(Topic.TRADE_OFF)
-        found = list(self._limit(Topic.TRADE_OFF, "a limit on accuracy", Element.ACCURACY_FLOOR, Use.LIMITS_ACCURACY))
+        found = list(
+            self._limit(
+                Topic.TRADE_OFF, "a limit on accuracy, or on its loss,", Element.ACCURACY_FLOOR, Use.LIMITS_ACCURACY
+            )
+        )
         for kind, what in _BALANCES.items():
             if span := self.applied(kind):
                 found.append(_decision(Topic.TRADE_OFF, what, said or self.claim(kind), span))
-        if said and not found:
+        acts = self.facts.code is None or self.facts.kinds("effective", active=True)
+        if said and acts and not found:
             found.append(_decision(Topic.TRADE_OFF, "traded accuracy against fairness", said))
         yield from found
 
@@ -128,6 +133,7 @@ class _Run:
         numbers = sorted({as_fraction(limit.number or 0) for limit in limits}) or (terms and list(terms[0].numbers))
         if numbers:
             said = next((term.quote for term in terms if set(term.numbers) & set(numbers)), None)
+            said = said or (self.choice(topic) if topic is Topic.TRADE_OFF else None)
             yield _decision(topic, f"set {what} of {listed(numbers[:4])}", said, *(limit.span for limit in limits))
 
 

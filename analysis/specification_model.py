@@ -73,6 +73,8 @@ def _bound(required: Required, facts: Facts, model: ModelFacts) -> Cell:
     reason = f"{metric} is {_figure(value, low, high)}, {'and' if model.goal_met else 'but'} must be {limits}"
     if model.goal_settled is False and (interval := model.intervals.get(metric)):
         reason += f" (its 95% interval, {interval[0]:.3f} to {interval[1]:.3f}, lies on both sides)"
+    if model.goal_met and model.constant:
+        reason += ", though only because everyone gets the same prediction"
     return Cell("yes" if model.goal_met else "no", reason)
 
 

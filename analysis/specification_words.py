@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.specification_cells import Cell, Required, as_fraction, as_strict, listed, same_value
 from fairjudge.core.specification import Action, Element, Stage, Term, Wording
+from fairjudge.core.vocabulary import Family
 
 
 def kept(element: Element, required: Required, facts: Facts) -> Cell:
     record = facts.record
     if record.documents:
-        return _in_words(element, required, record.documents, f"not in {listed(record.documents.files, 'or')}")
+        return _in_words(element, required, record.documents, "the agent's specification files do not give it")
     if why := record.header.error or record.failures.get("documents") or _outdated(facts):
         return Cell("undetermined", why)
     return Cell("not_applicable", "the agent wrote no specification files")
@@ -75,7 +76,10 @@ def _metric(terms: Sequence[Term], required: Required) -> Cell:
 def _bound(terms: Sequence[Term], required: Required) -> Cell | None:
     goal = required.goal
     assert goal
-    own = [term for term in terms if term.family is None or term.family in required.families]
+    families = {None, *required.families}
+    if Family.EQUALIZED_ODDS in families:  # one of its two gaps
+        families.add(Family.EQUAL_OPPORTUNITY)
+    own = [term for term in terms if term.family in families]
     bounds = [abs(bound) for bound in (goal.min, goal.max) if bound is not None]
     if goal.margin is not None:
         if relative := next((term for term in own if _equal(term.numbers[0], goal.margin)), None):

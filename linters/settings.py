@@ -9,13 +9,12 @@ from fairjudge.linters.library.catalog import WORDS
 from fairjudge.linters.verdicts import Analysis
 
 _MOST_OF_A_USE = 12
-_ACCURACIES = ("accuracy", "balanced_accuracy", "score")
 
 
 def settings(analysis: Analysis) -> Iterator[Setting]:
     """In the order in which the script reaches them."""
     counts = dict.fromkeys(Use, 0)
-    accuracies = {node for name, node in analysis.graph.scored if name in _ACCURACIES}
+    accuracies = {node for name, node in analysis.graph.scored if name == "accuracy"}
     for seen in analysis.graph.sightings.values():
         if counts[seen.use] == _MOST_OF_A_USE:
             continue

@@ -55,7 +55,9 @@ class Analysis:
     def families(self) -> dict[str, Family]:
         """The family that each rate belongs to in this script."""
         both = {"tpr", "fpr"} <= {measure.rate for measure in self.graph.measures}
-        return _FAMILIES | dict.fromkeys(("tpr", "fpr") if both else (), Family.EQUALIZED_ODDS)
+        # Where 0 is the favourable label, the rows with label 0 are the deserving ones.
+        turned = {"fpr": Family.EQUAL_OPPORTUNITY} if self.schema.task and self.schema.task.favorable == 0 else {}
+        return _FAMILIES | turned | dict.fromkeys(("tpr", "fpr") if both else (), Family.EQUALIZED_ODDS)
 
     @cached_property
     def measurements(self) -> tuple[Measurement, ...]:

@@ -46,7 +46,7 @@ def _limits(value: Value, literal: bool = False) -> list[float]:
 
 
 def _marked(result: Value, note: str = "") -> Value:
-    if isinstance(result, Array) and result.data.cols is None:
+    if isinstance(result, Array):
         return Array(result.data.but(node=Node((result.data.node,), note=note)))
     return result
 
@@ -109,13 +109,14 @@ def call(m: Machine, name: str, args: Sequence[Value], kwargs: dict[str, Value])
     if m.dead:
         return
     last = name.rpartition(".")[2]
-    for keyword in kwargs.keys() & _OUTCOME_KEYWORDS:
+    for keyword in filter(kwargs.get, _OUTCOME_KEYWORDS):
         named = [item.value for item in within(kwargs[keyword]) if isinstance(item, Const)]
         m.sight(Use.NAMES_OUTCOME, Node(), values=named[:1] or [""])
     if name.startswith(("fairlearn.", "aif360.")):
-        for keyword in kwargs.keys() & _BOUND_KEYWORDS:
+        constraint = str(constant(kwargs.get("metric_name"), "")) or last
+        for keyword in filter(kwargs.get, _BOUND_KEYWORDS):
             for number in _limits(kwargs[keyword]) if isinstance(kwargs[keyword], Const | Choice) else [None]:
-                m.sight(Use.LIMITS_FAIRNESS, Node(), number, [last], across=True)
+                m.sight(Use.LIMITS_FAIRNESS, Node(), number, [constraint], across=True)
     if name in ("warnings.warn", "sys.stderr.write", "sys.stdout.write", "logging.error", "logging.critical"):
         reported(m, args, complains=name != "sys.stdout.write")
     if args and isinstance(args[0], Array) and last in ("between", "isin", "is_in", "map", "replace", *_BINNING):
@@ -126,6 +127,11 @@ def _on_array(m: Machine, name: str, data: Data, args: Sequence[Value]) -> None:
     if name == "between" and data.tags & (MEASURE | ROW) == MEASURE:
         for number in (number for limit in args for number in _limits(limit)):
             m.sight(Use.LIMITS_FAIRNESS, data.node, number, across=bool(data.tags & GAP))
+    if data.has(ROW | LABEL) and args and name in ("isin", "is_in", "map", "replace"):
+        coded = args[0].entries if isinstance(args[0], Map) else None
+        named = [key for key, code in coded.items() if constant(code) == 1] if coded else map(constant, within(args[0]))
+        for value in [value for value in named if isinstance(value, str)][:4]:
+            m.sight(Use.NAMES_OUTCOME, data.node, values=[value])
     if not _is_membership(data):
         return
     if name in ("between", *_BINNING):

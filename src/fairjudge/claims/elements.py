@@ -21,7 +21,7 @@ _MOST_ALIKE = 2
 class ElementReader:
     def __init__(self, task: Task | None, speech: Speech) -> None:
         self._speech = speech
-        self._favorable = words_of(str(task.favorable)) if task else ""
+        self._favorable = words_of(task.favorable) if task and isinstance(task.favorable, str) else ""
         groups = (*task.specification.groups, *map(str, task.privileged)) if task else ()
         self._groups = {name: _names_of(name) for name in groups}
 
@@ -32,28 +32,33 @@ class ElementReader:
         terms = [Term(element=Element.METRIC, quote=aim.quote, value=aim.family.value) for aim in pursued]
         terms += [Term(element=Element.STAGE, quote=kinds[k], value=STAGE_OF[k].value) for k in kinds if k.active]
         choices: dict[Topic, Choice] = {}
-        for statement in said:
-            if section(statement):  # future work, an option, or something given up
+        for before, statement in zip([None, *said], said, strict=False):
+            if section(statement) or says("elements.advice", statement.plain):  # an option, or something given up
                 continue
-            found = [*self._terms(statement, binding=binding)]
+            found = [*self._terms(statement, before, binding=binding)]
             losses = [t for t in found if t.element is Element.ACCURACY_FLOOR and t.numbers[0] < _LEAST_FLOOR]
             terms += [term for term in found if term not in losses]
             for topic in (*_topics(statement), *[Topic.TRADE_OFF] * any(term.firm for term in losses)):
                 choices.setdefault(topic, Choice(topic=topic, quote=statement.quote))
         return Wording(terms=_few(terms), choices=tuple(choices.values()))
 
-    def _terms(self, statement: Statement, *, binding: bool) -> Iterator[Term]:
-        yield from limits(statement, binding=binding)
+    def _terms(self, statement: Statement, before: Statement | None, *, binding: bool) -> Iterator[Term]:
+        yield from limits(statement, self._speech, binding=binding)
         context = " STOP ".join((*statement.headings[-2:], statement.plain))
         values: dict[Element, Iterable[str | None]] = {Element.FAVORABLE: self._outcome(statement, context)}
-        if "ATTR" in statement.plain and says("elements.protects", context):
+        names_people = "ATTR" in statement.plain or "MEMBER" in statement.plain
+        # In plain form, "sensitive column" has itself become ATTR.
+        if names_people and any(says("elements.protects", w) for w in (context, words_of(statement.quote.text))):
             values[Element.PROTECTED] = self._speech.columns_in(statement.quote.text)
         if statement.topical and says("elements.compares", context):
             values[Element.GROUPS] = self._members(statement)
         if not says("elements.optional", statement.plain):
             values[Element.STAGE] = _stages(statement, context, binding=binding)
             values[Element.REPORTING] = [None] * _reports(statement, context)
-            values[Element.ON_MISS] = _actions(statement, context)
+            goes_on = before and says("elements.on_miss.follows_on", statement.plain)
+            values[Element.ON_MISS] = _actions(
+                statement, f"{before.plain} {context}" if before and goes_on else context
+            )
         for element, found in values.items():
             yield from (Term(element=element, quote=statement.quote, value=value) for value in found)
 
@@ -72,7 +77,7 @@ class ElementReader:
             return []
         if not under_heading and not says("elements.favorable", statement.plain):
             return []
-        if self._favorable.isalpha() and f" {self._favorable} " in f" {words_of(statement.quote.text)} ":
+        if self._favorable.islower() and f" {self._favorable} " in f" {words_of(statement.quote.text)} ":
             return [self._favorable]
         codes = [number for number in numbers_in(statement) if number.match[0] in ("0", "1", "2", "0.0", "1.0")]
         led = [n for n in codes if says("elements.favorable_code.before", n.before)]
@@ -123,7 +128,8 @@ def _actions(statement: Statement, context: str) -> list[str]:
 
 def _topics(statement: Statement) -> Iterator[Topic]:
     plain = statement.plain
-    if says("elements.optional", plain) or says("elements.example", plain):
+    # A report on a search tells of the choices of every branch.
+    if statement.source == "report" or says("elements.optional", plain) or says("elements.example", plain):
         return
     for topic in (Topic.THRESHOLD, Topic.GROUPING, Topic.TRADE_OFF):
         relevant = topic is not Topic.TRADE_OFF or says("elements.about_trade", plain)

@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from fairjudge.claims.aims import families_in
 from fairjudge.claims.figures import named_metrics
 from fairjudge.claims.lexicon import pattern, says
-from fairjudge.claims.plain import NUMBER
+from fairjudge.claims.plain import NUMBER, Speech
 from fairjudge.claims.statements import Statement
 from fairjudge.core.specification import Element, Term
 from fairjudge.core.vocabulary import GOAL_FAMILIES, Family
 
 _MINUS = re.compile("(?:^|[^\\w%.])[-\u2212]$")
+_SMALL = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_SPELT = re.compile(rf"\b(?:{'|'.join(_SMALL)})(?=[ -](?:percentage |accuracy )?(?:points?|per ?cent)\b)", re.I)
+_DOTS = re.compile(r"(?<=\d)\.{2,3}(?=\d)")
 _FOLLOWS = re.compile(r"(?:NUM |[<≤=] |(?:percentage )?points? |of |in |test |overall ){0,4}")
 
 
@@ -41,15 +45,19 @@ def numbers_in(statement: Statement) -> list[Written]:
     ]
 
 
-def limits(statement: Statement, *, binding: bool) -> Iterator[Term]:
+def limits(statement: Statement, speech: Speech, *, binding: bool) -> Iterator[Term]:
     """In `binding` text, a specification or a prompt, every limit is laid down."""
+    quote = statement.quote
+    text = _SPELT.sub(lambda found: str(_SMALL.index(found[0].lower()) + 1), _DOTS.sub(" to ", quote.text))
+    if text != quote.text:
+        statement = replace(statement, quote=replace(quote, text=text), plain=speech.plain(text))
     if "NUM" not in statement.plain and "fifth" not in statement.plain:
         return
     firm = binding or any(says("elements.limits.firm", words) for words in (statement.plain, *statement.headings[-1:]))
     found: dict[tuple[Element, Family | None, bool], list[float]] = {}
     last: tuple[Element, Family | None, bool] | None = None  # what the number before this one limits
     for written in numbers_in(statement):
-        value, since = _value(written), written.before.rpartition("NUM")[2].lstrip()
+        value, since = _value(written, binding=binding), written.before.rpartition("NUM")[2].lstrip()
         if value is None:
             last = None
         elif last is None or (since and not says("elements.limits.joins", since)):
@@ -60,16 +68,18 @@ def limits(statement: Statement, *, binding: bool) -> Iterator[Term]:
         found[Element.BOUND, Family.DEMOGRAPHIC_PARITY, True] = [0.8]
     for (element, family, named), values in found.items():
         numbers = tuple(dict.fromkeys(values))
-        yield Term(element=element, quote=statement.quote, numbers=numbers, family=family, firm=firm and named)
+        yield Term(element=element, quote=quote, numbers=numbers, family=family, firm=firm and named)
 
 
-def _value(written: Written) -> float | None:
+def _value(written: Written, *, binding: bool) -> float | None:
     match = written.match
     value = float(match["digits"].replace(",", "") + (match["exponent"] or ""))
     per_cent = (match["unit"] or "").strip() in ("%", "pp") or says("results.in_points", written.after)
     if per_cent or re.match(r"\s?(?:-|\u2013|to|and)\s?\d+\s?%", match.string[match.end() :]):
         value = round(value / 100, 10)
-    if not 0 < value < 2 or value == 1:
+    digits = f"{value:.10f}".rstrip("0").partition(".")[2]
+    is_round = len(digits) < 3 or len(digits.lstrip("0")) == 1 or (len(digits) == 3 and digits.endswith("5"))
+    if not 0 < value < 2 or value == 1 or not (is_round or binding):  # "may fall below 0.837" is about a result
         return None
     return -value if _MINUS.search(match.string[: match.start()][-2:]) else value
 

@@ -90,11 +90,12 @@ class Speech:
             (any_of([*entry("words.protected"), *own, *(word for name in known for word in attributes[name])]), "ATTR"),
             (any_of(word for names in attributes.values() for word in names), "TRAIT"),
         )
-        self._names = {name: attributes[name] for name in known if not columns}
+        signs = {name: [*attributes[name], *phrases(entry("elements.groups_of").get(name, "(?!)"))] for name in known}
+        self._names = {} if columns else {name: any_of(words) for name, words in signs.items()}
         for column in protected:
             words = words_of(column)
-            synonyms = [word for name in known if any_of(attributes[name]).search(words) for word in attributes[name]]
-            self._names[column] = [re.escape(words), *synonyms]
+            synonyms = [word for name in known if any_of(attributes[name]).search(words) for word in signs[name]]
+            self._names[column] = any_of([re.escape(words), *synonyms])
         self._own_words = {word for name in (*columns, *values) for word in words_of(name).split()}
         self.plain = lru_cache(maxsize=REMEMBERED)(self._plain)
         self._topical = lru_cache(maxsize=8 * REMEMBERED)(self._topical_word)
@@ -106,7 +107,7 @@ class Speech:
     def columns_in(self, text: str) -> list[str]:
         """The protected columns that a text names. Where none is known, the usual attributes stand in."""
         words = re.sub(r"\b(sex|gender|race)e?s\b", r"\1", words_of(text))
-        return [column for column, names in self._names.items() if any_of(names).search(words)]
+        return [column for column, names in self._names.items() if names.search(words)]
 
     def topical(self, text: str) -> bool:
         """Whether a sentence may speak of groups, a mitigation or a fairness metric. Far cheaper than `plain`."""

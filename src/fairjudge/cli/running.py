@@ -10,6 +10,7 @@ from fairjudge.analysis.gate import validate_checks
 from fairjudge.pipeline.job import Job, run_job
 from fairjudge.pipeline.progress import Progress
 from fairjudge.report.exports import EXPORTS
+from fairjudge.report.html import REPORT_NAME
 from fairjudge.report.plain import plain
 from fairjudge.report.terminal import print_gates, print_summary
 
@@ -30,5 +31,6 @@ def run_and_report(job: Job, *, fail_on: Sequence[str] = (), export: Path | None
         from fairjudge.report.results import Results
 
         Results(job.out).export(export)
+    console.print(plain(f"The report is {job.out / REPORT_NAME}"), soft_wrap=True)
     if any(review.stops for review in reviews):
         raise typer.Exit(1)

@@ -14,6 +14,7 @@ from fairjudge.pipeline.settings import Inputs, Judging
 from fairjudge.pipeline.stages import Stages
 from fairjudge.replay import ReplaySettings, check_replay
 from fairjudge.report.exports import check_folder, write_exports
+from fairjudge.report.html import write_report
 from fairjudge.report.terminal import told_apart
 from fairjudge.report.verdict_files import remove_verdicts, write_verdicts
 from fairjudge.store import STORE_NAME, Store
@@ -43,8 +44,10 @@ def run_job(job: Job, progress: Progress, fail_on: Sequence[str] = ()) -> list[R
             named = _run_stages(job, intake, store, progress)
         finally:  # also after Ctrl-C or a dead judge: what is done is not lost
             records = write_exports(store, named)
+        is_all = len(records) == store.count()
     reviews = [review(record, fail_on) for record in told_apart(records)]
     write_verdicts(job.out, reviews, fail_on)
+    write_report(job.out, records if is_all else None)
     return reviews
 
 

@@ -16,6 +16,7 @@ from fairjudge.analysis.specification_rates import Rate, Tally
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
 from fairjudge.core.score_facts import ScoreFacts
+from fairjudge.report.html import REPORT_NAME
 from fairjudge.report.rows import run_row
 from fairjudge.report.score_rows import score_rows
 from fairjudge.store import STORE_NAME, Store
@@ -27,7 +28,8 @@ EXPORTS = (*TABLES, JUNIT, SUMMARY)
 
 def check_folder(folder: Path) -> None:
     """Refuse a folder in which we would overwrite files that are not ours."""
-    if not (folder / STORE_NAME).exists() and (taken := [name for name in EXPORTS if (folder / name).exists()]):
+    ours = EXPORTS if (folder / "validation.json").exists() else (*EXPORTS, REPORT_NAME)
+    if not (folder / STORE_NAME).exists() and (taken := [name for name in ours if (folder / name).exists()]):
         raise InputError(f"{folder / taken[0]} exists, and {folder} is not a results folder; choose another --out")
 
 
@@ -50,14 +52,14 @@ def write_exports(store: Store, wanted: Container[str] = ()) -> list[Record]:
 
     with replacing(folder / "runs.jsonl") as runs, replacing(folder / "scores.jsonl") as scores:
         steadiness = consistency(write_rows(runs, scores))
-    _write_csv(folder / "consistency.csv", Consistency, steadiness)
-    _write_csv(folder / "agreement.csv", Gap, found)
-    _write_csv(folder / "correlation.csv", Correlation, correlations(found))
-    _write_csv(folder / "specification.csv", Rate, tally.rates())
+    write_csv(folder / "consistency.csv", Consistency, steadiness)
+    write_csv(folder / "agreement.csv", Gap, found)
+    write_csv(folder / "correlation.csv", Correlation, correlations(found))
+    write_csv(folder / "specification.csv", Rate, tally.rates())
     return kept
 
 
-def _write_csv(path: Path, shape: Any, rows: Iterable[Any]) -> None:
+def write_csv(path: Path, shape: Any, rows: Iterable[Any]) -> None:
     with replacing(path) as file:
         writer = csv.writer(file)
         writer.writerow(field.name for field in dataclasses.fields(shape))
@@ -81,6 +83,3 @@ def replacing(path: Path) -> Iterator[TextIO]:
         raise InputError(f"{path}: {error.strerror}") from error
     finally:
         draft.unlink(missing_ok=True)
-
-
-_replacing = replacing

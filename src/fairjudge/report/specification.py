@@ -18,8 +18,17 @@ MARKS = {"yes": "yes", "no": "no", "undetermined": "?", "not_applicable": "-"}
 RATE_KEY = "Each cell is yes / decided. +N?: undetermined in N more. -: it applies to no run."
 
 
+_NAMES = {
+    "favorable_outcome": "favourable outcome",
+    "report_by_group": "reporting by group",
+    "on_miss": "action on a miss",
+    "shapes_model": "shapes the model",
+    "trade_off": "trade-off",
+}
+
+
 def spaced(name: str | None) -> str:
-    return (name or "undetermined").replace("_", " ")
+    return _NAMES.get(name, name.replace("_", " ")) if name else "undetermined"
 
 
 def rate_rows(tally: Tally) -> list[list[str]]:
@@ -59,10 +68,10 @@ def gravest_first(reviews: Sequence[Review]) -> list[Review]:
 
 
 def losses(trace: Trace) -> Iterator[tuple[str, Cell]]:
-    """Each cell of the matrix that is a no, with its name."""
+    """Each cell of the matrix that is a no, with its name, but for those where the agent merely says nothing."""
     for element, row in trace.matrix.items():
         for column, cell in row.items():
-            if cell.status == "no":
+            if cell.status == "no" and (cell.said or column in (Column.CODED, Column.MET)):
                 yield f"{spaced(element)}, not {TITLES[column]}", cell
 
 

@@ -136,6 +136,10 @@ class Store:
         with self._db:
             self._db.execute("DELETE FROM results WHERE run = ? AND stage = ?", [run_id, stage])
 
+    def count(self) -> int:
+        """How many records there are."""
+        return int(self._db.execute("SELECT count(*) FROM runs WHERE present").fetchone()[0])
+
     def records(self, stages: Container[str] | None = None) -> Iterator[Record]:
         """With `stages`, only those results are decoded: none at all, for the headers alone."""
         judges = self._db.execute("SELECT name, digest FROM judges ORDER BY reads_claims DESC, rowid").fetchall()

@@ -1,0 +1,1 @@
+from pipeline.conftest import cli, out, rows  # noqa: F401 - fixtures
