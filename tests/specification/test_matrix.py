@@ -6,8 +6,8 @@ import pytest
 from records import SPAN, claims, code, record
 
 from fairjudge.analysis.specification import trace
-from fairjudge.analysis.specification_cells import as_strict
-from fairjudge.analysis.specification_rates import Tally
+from fairjudge.analysis.specification.cells import as_strict
+from fairjudge.analysis.specification.rates import Tally
 from fairjudge.claims import read_documents
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts, Twin
 from fairjudge.core.run import Run

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.specification_cells import Cell, Required, band, listed, same_value
-from fairjudge.analysis.specification_code import coded
+from fairjudge.analysis.specification.cells import Cell, Required, band, listed, same_value
+from fairjudge.analysis.specification.code import coded
 from fairjudge.core.hints import did_you_mean
 from fairjudge.core.model_facts import ModelFacts
 from fairjudge.core.specification import STAGE_OF, Action, Element

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.specification_cells import Cell, Required, as_fraction, as_strict, listed, same_value
+from fairjudge.analysis.specification.cells import Cell, Required, as_fraction, as_strict, listed, same_value
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.evidence import Span
 from fairjudge.core.specification import STAGE_OF, Action, Element, Setting, Use

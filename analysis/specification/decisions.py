@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.specification_cells import Required, as_fraction, listed
-from fairjudge.analysis.specification_code import settings
+from fairjudge.analysis.specification.cells import Required, as_fraction, listed
+from fairjudge.analysis.specification.code import settings
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.evidence import Quote, Span
 from fairjudge.core.specification import Element, Setting, Term, Topic, Use, Wording

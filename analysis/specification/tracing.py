@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.specification_cells import Cell, Column, Required, listed
-from fairjudge.analysis.specification_code import INEXACT, UNFOLLOWED, coded
-from fairjudge.analysis.specification_decisions import Decision, decisions
-from fairjudge.analysis.specification_model import met
-from fairjudge.analysis.specification_words import kept, stated
+from fairjudge.analysis.specification.cells import Cell, Column, Required, listed
+from fairjudge.analysis.specification.code import INEXACT, UNFOLLOWED, coded
+from fairjudge.analysis.specification.decisions import Decision, decisions
+from fairjudge.analysis.specification.model import met
+from fairjudge.analysis.specification.words import kept, stated
 from fairjudge.core.evidence import Span
 from fairjudge.core.record import Record
 from fairjudge.core.specification import Action, Element

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.specification_cells import Cell, Required, as_fraction, as_strict, listed, same_value
+from fairjudge.analysis.specification.cells import Cell, Required, as_fraction, as_strict, listed, same_value
 from fairjudge.core.specification import Action, Element, Stage, Term, Wording
 from fairjudge.core.vocabulary import Family
 
