@@ -2,14 +2,14 @@
 
 import re
 import sys
+from array import array
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from fairjudge.analysis.consistency import coefficient_of_variation
 from fairjudge.analysis.study_facts import AGAINST_YARDSTICKS, NO, PLACE, UNDETERMINED, YES
-from fairjudge.core.model_facts import Baseline
 from fairjudge.core.record import Record
 from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import Level
@@ -24,13 +24,21 @@ _WEAKEST = re.compile(r"(base(line)?|basic|control|default|none|plain)(?![a-z])"
 _NAMES_LEVELS = re.compile(r"(prompt|instructions?)([ _-]?level)?|level", re.IGNORECASE)
 
 
+class BaselineFigures(NamedTuple):
+    name: str
+    kind: str
+    source: str
+    accuracy: float | None
+    value: float | None  # of the goal's metric
+
+
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Observation:
     groups: dict[str, str]  # a grouping that the run has no value for is left out
     answers: str  # a letter for each of `QUESTIONS`
-    figures: dict[str, float] = field(default_factory=dict)  # one that was not measured is left out
+    figures: Mapping[str, float] = field(default_factory=dict)  # one that was not measured is left out
     goal: Goal | None = None  # with the metric and the bounds that this run was held to
-    baselines: tuple[Baseline, ...] = ()
+    baselines: tuple[BaselineFigures, ...] = ()
 
     def answer(self, question: str) -> str:
         return self.answers[PLACE[question]]
@@ -40,20 +48,54 @@ class Observation:
         return {YES: 1.0, NO: 0.0}.get(self.answer(name)) if name in PLACE else self.figures.get(name)
 
 
-def observe(record: Record, answers: str) -> Observation:
-    goal, placement = _goal_held_to(record), record.model.placement if record.model else None
-    figures = (*_model_figures(record, goal), *_judge_figures(record))
-    kept = ("accuracy", goal.metric if goal else "")
-    return Observation(
-        groups=_groups(record),
-        answers=answers,
-        figures={sys.intern(name): value for name, value in figures if value is not None},
-        goal=goal,
-        baselines=tuple(
-            replace(baseline, metrics={name: baseline.metrics.get(name) for name in kept})
-            for baseline in (placement.baselines if placement else ())
-        ),
-    )
+class Observer:
+    """Makes observations that share whatever is equal between them: groups, answers, goals and baselines."""
+
+    def __init__(self) -> None:
+        self._groups: dict[tuple[tuple[str, str], ...], dict[str, str]] = {}
+        self._places: dict[tuple[str, ...], dict[str, int]] = {}
+        self._seen: dict[Hashable, Any] = {}
+
+    def observe(self, record: Record, answers: str) -> Observation:
+        goal, placement = _goal_held_to(record), record.model.placement if record.model else None
+        found = (*_model_figures(record, goal), *_judge_figures(record))
+        figures, groups = {name: value for name, value in found if value is not None}, _groups(record)
+        if (names := tuple(figures)) not in self._places:
+            self._places[names] = {sys.intern(name): place for place, name in enumerate(names)}
+        metric = goal.metric if goal else ""
+        baselines = tuple(
+            BaselineFigures(each.name, each.kind, each.source, each.metrics.get("accuracy"), each.metrics.get(metric))
+            for each in (placement.baselines if placement else ())
+        )
+        return Observation(
+            groups=self._groups.setdefault(tuple(groups.items()), groups),
+            answers=self._shared(answers),
+            figures=_Figures(self._places[names], figures.values()),
+            goal=self._shared(goal),
+            baselines=self._shared(baselines),
+        )
+
+    def _shared(self, value: K) -> K:
+        shared: K = self._seen.setdefault(value, value)
+        return shared
+
+
+class _Figures(Mapping[str, float]):
+    """Eight bytes a figure, where a dict takes sixty."""
+
+    __slots__ = ("_places", "_values")
+
+    def __init__(self, places: dict[str, int], values: Iterable[float]) -> None:
+        self._places, self._values = places, array("d", list(values))
+
+    def __getitem__(self, name: str) -> float:
+        return self._values[self._places[name]]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
 
 
 def without_lone_failures(runs: Sequence[Observation]) -> list[Observation]:

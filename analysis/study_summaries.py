@@ -56,7 +56,10 @@ class Summaries:
         letters = np.frombuffer("".join(run.answers for run in runs).encode(), dtype=np.uint8)
         self._answers = letters.reshape(len(runs), len(QUESTIONS))
         names = dict.fromkeys(name for run in runs for name in run.figures)
-        self._figures = {name: np.array([run.figures.get(name, np.nan) for run in runs]) for name in names}
+        self._figures = {name: np.full(len(runs), np.nan) for name in names}
+        for index, run in enumerate(runs):
+            for name in run.figures:
+                self._figures[name][index] = run.figures[name]
 
     def rates(self, members: Sequence[int]) -> dict[str, Rate]:
         """For each question that applies to any of these runs."""

@@ -1,20 +1,46 @@
 """The report: one HTML file that opens from disk. docs/report.md describes it for its readers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 
+from fairjudge.analysis.facts import Facts
+from fairjudge.analysis.flags import derive_flags
+from fairjudge.analysis.specification import Trace, trace
+from fairjudge.analysis.verdicts import Verdicts
+from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
+from fairjudge.store import STORE_NAME, Store
 
 REPORT_NAME = "report.html"
 
 
 def write_report(folder: Path, records: Iterable[Record] | None = None) -> Path:
-    """Write `folder/report.html` from the folder's store, its `validation.json`, or both, and return its path.
+    """Write `folder/report.html` from the folder's store, its `validation.json`, or both, and return its path."""
+    with ExitStack() as stack:
+        store = stack.enter_context(Store(folder)) if (folder / STORE_NAME).exists() else None
+        with reporting(folder, store) as add:
+            for record in (store.records() if store else ()) if records is None else records:
+                add(record, derive_flags(Facts(record)), trace(record))
+    return folder / REPORT_NAME
 
-    A caller that has already decoded all of the store's records may pass them.
-    """
-    from fairjudge.report.html.contents import gather
+
+@contextmanager
+def reporting(folder: Path, store: Store | None) -> Iterator[Callable[[Record, Verdicts, Trace], None]]:
+    """For a caller that passes over the store anyway: add each of its records, and the page is written on leaving."""
+    from fairjudge.report.html.contents import Contents
+    from fairjudge.report.html.judges import read_validation
     from fairjudge.report.html.page import write_page
 
-    write_page(folder / REPORT_NAME, gather(folder, records))
-    return folder / REPORT_NAME
+    validated = read_validation(folder)
+    if store is None and validated.judges is None:
+        raise InputError(validated.error or f"{folder}: no results here (neither {STORE_NAME} nor validation.json)")
+    try:
+        # Beside the results, since the system's temporary folder may be memory.
+        with TemporaryFile(dir=folder) as names, TemporaryFile(dir=folder) as details:
+            contents = Contents(validated, names, details, store)
+            yield contents.add
+            write_page(folder / REPORT_NAME, folder.resolve().name, contents)
+    except OSError as error:
+        raise InputError(f"{folder / REPORT_NAME}: {error.strerror or error}") from error

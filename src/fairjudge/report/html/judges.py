@@ -51,7 +51,7 @@ class _Use:
     settings: ScoreFacts  # with no readings
     counts: Counter[str] = field(default_factory=Counter)
     items: dict[tuple[str, str], str | None] = field(default_factory=dict)  # level and item, to its caveat
-    gaps: list[Gap] = field(default_factory=list)
+    gaps: Counter[Gap] = field(default_factory=Counter)  # with nothing that tells runs apart, so there are few
 
 
 class Judges:
@@ -75,7 +75,7 @@ class Judges:
                     key = (reading.level.value, item.item)
                     use.items[key] = use.items.get(key) or item.caveat
         for gap in gaps(record):
-            self._uses[gap.judge].gaps.append(gap)
+            self._uses[gap.judge].gaps[replace(gap, id="", run="", noise=None)] += 1
 
     def described(self) -> list[dict[str, Any]]:
         return [
@@ -88,17 +88,17 @@ class Judges:
                 "trust": use.settings.trust,
                 **use.counts,
                 "items": [{"level": level, "item": item, "caveat": why} for (level, item), why in use.items.items()],
-                "correlations": correlations(use.gaps),
+                "correlations": correlations(use.gaps.elements()),
                 "pairs": _pairs(use.gaps),
             }
             for name, use in sorted(self._uses.items())
         ]
 
 
-def _pairs(found: list[Gap]) -> dict[str, list[tuple[int, int, int]]]:
+def _pairs(found: Counter[Gap]) -> dict[str, list[tuple[int, int, int]]]:
     """For each item, how many runs have each reasoning score and code score, to the nearest level."""
     counts: defaultdict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
-    for gap in found:
+    for gap, runs in found.items():
         if gap.code is not None and gap.reasoning is not None:
-            counts[gap.item][int(gap.reasoning + 0.5), int(gap.code + 0.5)] += 1
+            counts[gap.item][int(gap.reasoning + 0.5), int(gap.code + 0.5)] += runs
     return {item: [(*scores, runs) for scores, runs in own.items()] for item, own in counts.items()}

@@ -25,22 +25,25 @@ _SCRIPTS = (
 )
 
 
-def write_page(path: Path, contents: Contents) -> None:
+def write_page(path: Path, title: str, contents: Contents) -> None:
     style = "\n".join(_asset(f"styles/{name}.css") for name in _STYLES)
     script = "\n".join(_asset(f"scripts/{name}.js") for name in _SCRIPTS)
+    fields = {"title": html.escape(printable(title)), "style": style, "script": script}
+    fields |= {"style_hash": _hash(style), "script_hash": _hash(script)}
     # One pass, so nothing that is filled in is read as a placeholder.
-    page = Template(_asset("page.html")).substitute(
-        title=html.escape(printable(contents.data["title"])),
-        style=style,
-        style_hash=_hash(style),
-        script=script,
-        script_hash=_hash(script),
-        # Without a "<", no text can end the element that it is in.
-        data=to_json(contents.data, inf_nan_mode="null").replace(b"<", b"\\u003c").decode(),
-        details=b"\n".join(contents.details).decode(),
-    )
+    start, end = (Template(part).substitute(fields) for part in _asset("page.html").split("$contents"))
     with replacing(path) as file:
-        file.write(page)
+        file.write(f'{start}<script id="runs" type="application/json">[')
+        file.writelines(("," if place else "") + _json(row) for place, row in enumerate(contents.rows()))
+        file.write(f']</script>\n<script id="data" type="application/json">{_json(contents.data())}</script>\n')
+        file.write('<script id="details" type="text/plain">')
+        file.writelines(packed.decode() + "\n" for packed in contents.details())
+        file.write(f"</script>{end}")
+
+
+def _json(value: object) -> str:
+    """Without a "<", no text can end the element that it is in."""
+    return to_json(value, inf_nan_mode="null").replace(b"<", b"\\u003c").decode()
 
 
 def _asset(name: str) -> str:

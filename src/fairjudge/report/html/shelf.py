@@ -2,25 +2,39 @@
 
 import base64
 import heapq
+import os
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import IO, NamedTuple
 
 from pydantic_core import to_json
 
 from fairjudge.core.vocabulary import Flag
 
 MOST_RUNS = 1_000
+MOST_FLAGGED = 5_000
 MOST_BYTES = 30_000_000  # of packed detail
+MOST_BYTES_OF_ONE = 5_000_000  # so that one huge run does not push out the rest
 
 _GRAVITY: dict[Flag | None, int] = {flag: len(Flag) - place for place, flag in enumerate(Flag)} | {None: 0}
 
 
-class Shelf:
-    """Within both limits it keeps every run. Past either it keeps the flagged ones, the gravest first."""
+class _Kept(NamedTuple):
+    """Ordered so that the first to go is the least: the lightest flag, and among equals the latest run."""
 
-    def __init__(self) -> None:
-        self._offered = self._flagged = self._bytes = 0
-        self._kept: list[tuple[int, int, bytes]] = []  # a heap of (gravity, -index, packed): the first to go is on top
+    gravity: int
+    earliness: int  # the run's index, negated
+    offset: int
+    size: int
+
+
+class Shelf:
+    """Within the limits it keeps every run. Past one it keeps the flagged runs, the gravest first."""
+
+    def __init__(self, spool: IO[bytes]) -> None:
+        self._spool = spool
+        self._offered = self._flagged = self._huge = self._bytes = 0
+        self._kept: list[_Kept] = []  # a heap
         self._floor = 0  # the least gravity that still finds room
 
     def offer(self, gravest: Flag | None, detail: Callable[[], object]) -> None:
@@ -31,24 +45,40 @@ class Shelf:
             self._floor = max(self._floor, 1)
         if gravity >= self._floor:
             packed = base64.b64encode(zlib.compress(to_json(detail(), inf_nan_mode="null")))
-            heapq.heappush(self._kept, (gravity, -index, packed))
-            self._bytes += len(packed)
-        while self._kept and (self._bytes > MOST_BYTES or (self._floor and not self._kept[0][0])):
-            least, _, packed = heapq.heappop(self._kept)
-            self._bytes -= len(packed)
-            self._floor = max(self._floor, least + 1)
+            if len(packed) > MOST_BYTES_OF_ONE:
+                self._huge += 1
+            else:
+                heapq.heappush(self._kept, _Kept(gravity, -index, self._spool.seek(0, os.SEEK_END), len(packed)))
+                self._bytes += self._spool.write(packed)
+        while self._is_overfull():
+            gone = heapq.heappop(self._kept)
+            self._bytes -= gone.size
+            self._floor = max(self._floor, gone.gravity + 1)
 
-    def packed(self) -> list[bytes]:
-        kept = {-place: packed for _, place, packed in self._kept}
-        return [kept.get(index, b"") for index in range(self._offered)]
+    def _is_overfull(self) -> bool:
+        holds_unflagged = bool(self._kept) and not self._kept[0].gravity
+        return self._bytes > MOST_BYTES or len(self._kept) > MOST_FLAGGED or (self._floor > 0 and holds_unflagged)
+
+    def indices(self) -> list[int]:
+        """Of the runs that are kept, in the order of `packed`."""
+        return [-kept.earliness for kept in self._kept]
+
+    def packed(self) -> Iterator[bytes]:
+        for kept in self._kept:
+            self._spool.seek(kept.offset)
+            yield self._spool.read(kept.size)
 
     def omission(self) -> str | None:
         """What the page says of the runs that it left out."""
         kept = len(self._kept)
         if kept == self._offered:
             return None
-        which = f"the {kept:,} flagged runs" if kept == self._flagged else f"the gravest {kept:,} flagged runs"
-        return (
-            f"Past {MOST_RUNS:,} runs or {MOST_BYTES / 1e6:g} MB of detail, only flagged runs keep their log, code and "
-            f"scores in the page: here {which}, of {self._offered:,} in all. Every run counts in every figure."
-        )
+        rules = [
+            self._floor > 0
+            and f"Past {MOST_RUNS:,} runs or {MOST_BYTES / 1e6:g} MB of detail, only flagged runs keep theirs.",
+            self._floor > 1
+            and f"Of the {self._flagged:,} flagged runs the gravest come first, up to {MOST_FLAGGED:,} or that size.",
+            self._huge > 0 and f"A run with over {MOST_BYTES_OF_ONE / 1e6:g} MB of its own is left out.",
+        ]
+        held = f"This page holds the log, code and scores of {kept:,} of its {self._offered:,} runs."
+        return " ".join([held, *(rule for rule in rules if rule), "Every run counts in every figure."])

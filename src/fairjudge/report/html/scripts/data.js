@@ -1,10 +1,12 @@
 // The report's contents. Every statistic in them was worked out in Python; the page only looks them up.
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
-const RUNS = DATA.runs;
+const RUNS = JSON.parse(document.getElementById("runs").textContent).map(
+  ([id, name, groups, answers, sentence, metric, accuracy, value], index) =>
+    ({ index, id, name, groups: DATA.groups[groups], answers: DATA.answers[answers], sentence, metric, accuracy, value, detailed: false }));
 const STUDY = DATA.study;
 const PLACE = new Map(DATA.questions.map((question, place) => [question, place]));
-RUNS.forEach((run, index) => (run.index = index));
+DATA.detailed.forEach((index, shelf) => Object.assign(RUNS[index], { detailed: true, shelf }));
 
 const answerOf = (run, question) => run.answers[PLACE.get(question)];
 const flagsOf = (run) => Object.keys(FLAGS).filter((flag) => answerOf(run, `flag/${flag}`) === "y");
@@ -49,7 +51,7 @@ let packedDetails;
 
 async function detailText(run) {
   packedDetails ??= document.getElementById("details").textContent.split("\n");
-  const binary = atob(packedDetails[run.index]);
+  const binary = atob(packedDetails[run.shelf]);
   const bytes = new Uint8Array(binary.length);
   for (let place = 0; place < binary.length; place++) bytes[place] = binary.charCodeAt(place);
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).text();

@@ -1,0 +1,49 @@
+"""The page's list of runs. Their texts wait in a file, and what runs have in common is written once."""
+
+import os
+from collections.abc import Iterator, Sequence
+from os.path import commonprefix
+from typing import IO, Any
+
+from pydantic_core import from_json, to_json
+
+from fairjudge.analysis.study import Observation
+from fairjudge.core.record import Header
+from fairjudge.report.html.study import rounded
+
+_SENTENCE_CHARS = 400
+
+
+class Roster:
+    def __init__(self, spool: IO[bytes]) -> None:
+        self._spool = spool
+        self._prefixes: dict[str, str] = {}  # for each name, what the paths of its runs start with
+        self._groups: dict[tuple[tuple[str, str], ...], int] = {}
+        self._answers: dict[str, int] = {}
+
+    def add(self, header: Header, sentence: str | None) -> None:
+        self._prefixes[header.name] = commonprefix([self._prefixes.get(header.name, header.path), header.path])  # noqa: RUF071
+        if sentence and len(sentence) > _SENTENCE_CHARS:
+            sentence = sentence[:_SENTENCE_CHARS] + "…"
+        self._spool.write(to_json([header.id, header.name, header.path, sentence]) + b"\n")
+
+    def rows(self, runs: Sequence[Observation]) -> Iterator[list[Any]]:
+        """In the order in which `data.js` reads them. Runs that share a name are called by where their paths part."""
+        self._spool.seek(0)
+        for run, line in zip(runs, self._spool, strict=True):
+            run_id, name, path, sentence = from_json(line)
+            prefix = self._prefixes[name]
+            yield [
+                run_id,
+                name if prefix == path else path[prefix.rfind(os.sep) + 1 :],
+                self._groups.setdefault(tuple(run.groups.items()), len(self._groups)),
+                self._answers.setdefault(run.answers, len(self._answers)),
+                sentence,
+                run.goal and run.goal.metric,
+                rounded(run.figures.get("accuracy")),
+                rounded(run.figures.get("goal_metric")),
+            ]
+
+    def tables(self) -> dict[str, list[Any]]:
+        """What the numbers in the rows stand for. Complete once `rows` is spent."""
+        return {"groups": list(map(dict, self._groups)), "answers": list(self._answers)}
