@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.specification import Outcome, RunClass, Trace
-from fairjudge.analysis.specification_cells import Column
+from fairjudge.analysis.specification import Column, Outcome, RunClass, Trace
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.record import Record
 from fairjudge.core.specification import Element, Topic
