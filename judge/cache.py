@@ -52,8 +52,10 @@ class ReplyCache:
             with self._lock:
                 yield
         except (OSError, sqlite3.Error) as error:
+            damaged = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+            advice = "Delete it" if damaged else "Check that its disk has room and can be written"
             raise JudgeError(
-                f"cannot use the reply cache {self.path}: {error}. Delete it, or set FAIRJUDGE_CACHE to another folder."
+                f"cannot use the reply cache {self.path}: {error}. {advice}, or set FAIRJUDGE_CACHE to another folder."
             ) from error
 
     def get(self, keys: Sequence[str]) -> dict[str, Reply]:

@@ -13,8 +13,17 @@ def _to_stderr(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def open_judge(spec: str, *, profiles: Path | None = None, notify: Callable[[str], None] = _to_stderr) -> Judge:
-    """Open a profile, a model id or folder, a URL, or `PROFILE@URL`. The caller shows `identity.warnings`."""
+def open_judge(
+    spec: str,
+    *,
+    profiles: Path | None = None,
+    notify: Callable[[str], None] = _to_stderr,
+    concurrency: int | None = None,
+) -> Judge:
+    """Open a profile, a model id or folder, a URL, or `PROFILE@URL`. The caller shows `identity.warnings`.
+
+    `concurrency` replaces a server's profile's.
+    """
     known = load_profiles(profiles)
     name, url = split_spec(spec)
     if url is None:
@@ -24,7 +33,7 @@ def open_judge(spec: str, *, profiles: Path | None = None, notify: Callable[[str
         return EmbeddedJudge(profile, notify)
     from fairjudge.judge.server.backend import open_server
 
-    return open_server(url, find_profile(name, known, served=True) if name else None, known)
+    return open_server(url, find_profile(name, known, served=True) if name else None, known, concurrency)
 
 
 def tell_apart(panel: Sequence[Judge]) -> None:

@@ -12,3 +12,8 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def private_reply_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("FAIRJUDGE_CACHE", str(tmp_path_factory.mktemp("replies")))
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_a_dead_server(monkeypatch):
+    monkeypatch.setattr("fairjudge.judge.server.connection.PATIENCE", 0)

@@ -22,11 +22,16 @@ _JSON_TOKENS = 48  # for {"answer": ...}
 _MAX_N = 32  # in one request
 
 
-def open_server(url: str, profile: Profile | None, known: Mapping[str, Profile]) -> "ServerJudge":
+def open_server(
+    url: str, profile: Profile | None, known: Mapping[str, Profile], concurrency: int | None = None
+) -> "ServerJudge":
     connection = Connection(url, profile.api_key_env if profile else KEY_VARIABLE)
     connection.timeout = (profile and profile.timeout) or (600 if profile and profile.reasoning else 120)
     try:
-        return ServerJudge(connection, preflight(connection, profile, known))
+        found = preflight(connection, profile, known)
+        if concurrency:
+            found = replace(found, profile=found.profile.model_copy(update={"concurrency": concurrency}))
+        return ServerJudge(connection, found)
     except BaseException:
         connection.close()
         raise

@@ -7,6 +7,7 @@ import random
 import re
 import socket
 import threading
+import time
 import weakref
 from contextlib import suppress
 from typing import Any
@@ -19,6 +20,7 @@ from fairjudge.core.errors import InputError, JudgeError
 from fairjudge.judge.replies import Failure
 
 RETRIES = 3
+PATIENCE = 30.0  # seconds that a server may take to come back
 _FIRST_WAIT = 0.5  # seconds before a retry, doubling, unless Retry-After asks for another
 _LONGEST_WAIT = 60
 _KEPT_CONNECTIONS = 512  # the highest concurrency that a profile allows
@@ -145,12 +147,16 @@ class Connection:
             return
         trivial = {"model": model, "messages": [{"role": "user", "content": "Hello."}], "max_tokens": 1}
         tries = 1 if failure.kind == "timeout" else _SIGNS_OF_LIFE
-        if all(isinstance(self.chat(trivial, retries=0), Failure) for _ in range(tries)):
-            self._down = (
-                f"the judge at {self.url} has stopped answering ({failure.error}). "
-                "Its replies so far are cached: start it again, and repeat the command."
-            )
-            raise JudgeError(self._down)
+        deadline = time.monotonic() + PATIENCE
+        while all(isinstance(self.chat(trivial, retries=0), Failure) for _ in range(tries)):
+            if time.monotonic() >= deadline:
+                self._down = (
+                    f"the judge at {self.url} has stopped answering ({failure.error}). "
+                    "Its replies so far are cached: start it again, and repeat the command."
+                )
+                raise JudgeError(self._down)
+            self._closed.wait(1)
+            tries = 1
 
     def _failure(self, kind: str, text: str, status: int | None = None) -> Failure:
         if _OVERFLOW.search(text):

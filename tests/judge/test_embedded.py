@@ -41,7 +41,8 @@ def labels(answer):
 
 def alone(judge, tokens, model=None):
     with torch.inference_mode():
-        return (model or judge._engine.model)(torch.tensor([tokens]), use_cache=False).logits[0, -1].log_softmax(-1)
+        model = model or judge._engine.model
+        return model(torch.tensor([tokens], device=model.device), use_cache=False).logits[0, -1].log_softmax(-1).cpu()
 
 
 def passes(judge):
