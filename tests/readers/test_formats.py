@@ -100,7 +100,7 @@ def test_half_a_surrogate_pair_can_be_stored(tmp_path):
     [
         ("x.json", {"rows": [1]}, "Formats tried: mlagentbench, aide, mlzero, atif"),
         ("x.bin", b"\x00\x01\xff", "Formats tried"),
-        ("x.json", "[" * 100_000, "Formats tried"),
+        ("x.json", "[" * 100_000, "limit of 200 levels"),
         ("x.json", "", "empty"),
         ("x.md", " \n", "x.md"),
         ("x.eval", b"PK\x03\x04", "not a whole zip"),

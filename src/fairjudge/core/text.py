@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
 
+from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # its warning on undecodable bytes names no file
@@ -17,8 +18,14 @@ def decode(data: bytes) -> str:
     return (text or "").replace("\r\n", "\n")
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path, most: int | None = None) -> bytes:
+    """A whole file, unless it is past the limit on files, or has more than `most` bytes."""
     try:
-        return decode(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+        limits.check_size(path, path.stat().st_size, most)
+        return path.read_bytes()
+    except (OSError, ValueError) as error:  # the latter: a NUL in the name
+        raise InputError(f"{path}: {getattr(error, 'strerror', error)}") from error
+
+
+def read_text(path: Path, most: int | None = None) -> str:
+    return decode(read_bytes(path, most))

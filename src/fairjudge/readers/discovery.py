@@ -7,8 +7,9 @@ from itertools import islice
 from pathlib import Path
 
 from fairjudge.core.errors import InputError
-from fairjudge.readers import disk, layouts, names, sniffing, tabular
-from fairjudge.readers.source import Source
+from fairjudge.readers import disk, layouts, names, rows, sniffing, tabular
+from fairjudge.readers.formats import inspect
+from fairjudge.readers.source import Part, Source
 from fairjudge.readers.tree import Tree
 
 _HARNESS_FILES = {"journal.json", "tree_plot.html", "trace.json", "main_log", "logs.txt", "info_logs.txt"}
@@ -17,37 +18,53 @@ _HARNESS_FILES = {"journal.json", "tree_plot.html", "trace.json", "main_log", "l
 def find_sources(
     paths: Sequence[Path], exclude: Sequence[str] = (), columns: Mapping[str, str] | None = None
 ) -> Iterator[Source]:
-    """The runs at or under `paths`, each once, in a fixed order. `columns` maps our field names to a dataset's."""
+    """The runs at or under `paths`, each once, in a fixed order. `columns` maps our field names to a dataset's.
+
+    A large table comes as several sources with one path, each for a part of it.
+    """
     for path in paths:
-        if not (tabular.is_hub(path) or os.path.exists(path)):  # noqa: PTH110 - never raises
+        if not (rows.is_hub(path) or os.path.exists(path)):  # noqa: PTH110 - never raises
             raise InputError(f"{path}: no such file or folder")
     return _find(paths, exclude, tabular.checked(columns or {}))
 
 
 def _find(paths: Sequence[Path], exclude: Sequence[str], columns: Mapping[str, str]) -> Iterator[Source]:
-    seen: set[Path] = set()
+    seen: set[int] = set()  # hashes of real paths, which take a fraction of their memory
     whole_runs: set[Path] = set()
-    given = {path.resolve() for path in paths if path.is_dir()}
+    above = {parent for path in paths for parent in path.resolve().parents}
+    given = above & {path.resolve() for path in paths}
     # A path inside another comes last, so that a part of a run that is already found is not taken for a run.
-    for path in sorted(paths, key=lambda path: sum(parent in given for parent in path.resolve().parents)):
+    for path in sorted(paths, key=lambda path: len(given.intersection(path.resolve().parents))):
         tree = Tree(path, exclude, columns)
         if tree.is_excluded(path) or not whole_runs.isdisjoint(path.resolve().parents):
             continue
         for source in _visit(tree, path) if path.is_dir() else [_named_file(path, columns)]:
-            place = (source.log or source.path).resolve()
-            if place not in seen:
-                seen.add(place)
-                seen.update(member.resolve() for member in source.members or ())
-                if source.path.is_dir() and not source.nested:
-                    whole_runs.add(source.path.resolve())
-                yield replace(source, columns=tuple(columns.items()))
+            if (place := hash(os.path.realpath(source.log or source.path))) in seen:
+                continue
+            seen.add(place)
+            if len(paths) > 1:
+                seen.update(hash(os.path.realpath(member)) for member in source.members or ())
+                if not source.nested and (folder := source.path.resolve()) in above:
+                    whole_runs.add(folder)
+            parts = _parts(source, columns)
+            for part in parts if len(parts) > 1 else [None]:
+                yield replace(source, columns=tuple(columns.items()), part=part)
+
+
+def _parts(source: Source, columns: Mapping[str, str]) -> list[Part]:
+    try:
+        if source.log and disk.suffix(source.log) == ".eval" and source.log.is_file():
+            return inspect.parts(source.log)
+        return tabular.parts(source.path, columns) if source.reader == "dataset" else []
+    except Exception:  # reading it whole gives what can be read, and says what is wrong
+        return []
 
 
 def _visit(tree: Tree, folder: Path, *, logs_only: bool = False) -> Iterator[Source]:
     """With `logs_only`, loose scripts and text are not taken for runs."""
     here = tree.listing(folder)
-    if here.harness:
-        yield _folder(folder, here.harness)
+    if here.harness or tree.is_too_deep(folder):
+        yield _folder(folder, here.harness or "too-deep")
         return
     logs_only = logs_only or (folder != tree.root and names.is_material(folder))
     yield from (_file("dataset", path) for path in here.datasets)
@@ -59,20 +76,23 @@ def _visit(tree: Tree, folder: Path, *, logs_only: bool = False) -> Iterator[Sou
         for child in nested:
             yield from _visit(tree, child, logs_only=logs_only)
         return
-    scripts = {script.stem: script for script in here.code}
+    scripts = {name.rpartition(".")[0]: name for name in here.code.names} if here.logs else {}
     for log in here.logs:
-        yield _file("log", log, *filter(None, [scripts.get(names.stem(log))]))
+        script = scripts.get(names.stem(log))
+        yield _file("log", log, folder / script) if script else _file("log", log)
     if not (logs_only or here.logs or here.datasets):
         if shared := layouts.file_runs(tree, folder):
-            yield from (_file("plain", *files) for files in shared)
+            yield from (_file("plain", *map(folder.joinpath, files)) for files in shared)
         elif layouts.is_plain_run(tree, folder):
             yield replace(_folder(folder, "plain"), nested=tuple(here.excluded))
             return
-    helpers = [child for child in here.folders if names.is_helper(child)]
+    helpers = {child.name for child in here.folders if names.is_helper(child)}
     has_runs = bool(helpers) and (bool(here.logs) or any(map(tree.has_sure_run, here.folders)))
     for child in here.folders:
         there = tree.listing(child)
-        is_helper = has_runs and child in helpers and not (there.code and there.texts) and not tree.has_sure_run(child)
+        is_helper = (
+            has_runs and child.name in helpers and not ((there.code and there.texts) or tree.has_sure_run(child))
+        )
         is_starter = here.is_task and child.name == "workspace" and not (there.texts or disk.find_submission(child))
         yield from _visit(tree, child, logs_only=logs_only or is_helper or is_starter)
     # A folder of runs may be made of links to them. Nothing else is reached through a link.
@@ -96,7 +116,7 @@ def _file(reader: str, path: Path, *beside: Path) -> Source:
 
 def _named_file(path: Path, columns: Mapping[str, str]) -> Source:
     """A file that the user named. It is always a source: if it is no run, reading says so."""
-    if tabular.is_hub(path) or disk.suffix(path) in (".parquet", ".arrow"):
+    if rows.is_hub(path) or disk.suffix(path) in (".parquet", ".arrow"):
         return replace(_file("dataset", path), name=Path(path.as_posix().partition("?")[0]).stem)
     if path.is_symlink():  # the user's own choice, unlike a link inside a run
         return replace(_named_file(path.resolve(), columns), name=names.stem(path))
@@ -109,8 +129,17 @@ def _named_file(path: Path, columns: Mapping[str, str]) -> Source:
     if kind in ("code", "text", "dataset"):
         return _file("dataset" if kind == "dataset" else "plain", path)
     # Scripts beside a log are its own only if no other log could have written them.
-    others = (other for other in path.parent.glob(f"*{path.suffix}") if other != path and other.is_file())
-    logs = [path, *islice((other for other in islice(others, 50) if sniffing.kind_of(other, {}) == "log"), 5)]
+    logs = [path, *islice((other for other in _alike(path) if sniffing.kind_of(other, {}) == "log"), 5)]
     if set(logs) - sniffing.companions(logs) - {path}:
         return _file("log", path, *filter(None, [disk.inside(path.parent, f"{names.stem(path)}.py")]))
     return replace(_file("log", path), members=None, mentioned_only=True)
+
+
+def _alike(path: Path) -> list[Path]:
+    """Some files of the same type beside a file. The folder is not listed whole: each of its files may be named."""
+    try:
+        with os.scandir(path.parent) as entries:
+            alike = (one for one in entries if one.name.endswith(path.suffix) and one.name != path.name)
+            return [path.parent / one.name for one in islice(filter(os.path.isfile, alike), 50)]
+    except OSError:
+        return []

@@ -2,18 +2,17 @@
 
 import os
 import re
+import stat
 from collections.abc import Collection, Iterator
 from pathlib import Path, PurePath
 
+from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 from fairjudge.core.text import read_text
 from fairjudge.readers import documents
 
 CODE = {".py", ".ipynb"}
 CONFIGURATION = {".json", ".yaml", ".yml", ".toml", ".ini", ".cfg"}
-MAX_CONFIGURATION = 64_000
-MAX_CODE = 20_000_000  # notebooks hold their plots
-MAX_FILES = 500
 RESULTS_MARKER = "fairjudge.sqlite"
 _TOOLING = {
     "__pycache__",
@@ -25,22 +24,28 @@ _TOOLING = {
     "wandb",
     "mlruns",
 }
+_DIGITS = re.compile(r"[0-9]{1,18}")
 _MARKERS = ("pyvenv.cfg", "conda-meta", RESULTS_MARKER)
 
 
 def suffix(name: str | PurePath) -> str:
-    return PurePath(name).suffix.lower()
+    return (name if isinstance(name, PurePath) else PurePath(name)).suffix.lower()
 
 
 def is_kept(name: str, size: int) -> bool:
     """Whether a file belongs in `Run.files`."""
-    return suffix(name) in CODE or (suffix(name) in CONFIGURATION and size <= MAX_CONFIGURATION)
+    return suffix(name) in CODE or (suffix(name) in CONFIGURATION and size <= limits.CONFIGURATION_BYTES)
 
 
-def natural(path: PurePath | str) -> list[tuple[int, str]]:
-    """A sort key that puts `node_2` before `node_10`."""
-    parts = re.findall(r"[0-9]{1,18}|[^0-9]+", str(path))
-    return [(int(part), part) if part[0] in "0123456789" else (-1, part) for part in parts]
+def natural(path: PurePath | str) -> str:
+    """A sort key that puts `node_2` before `node_10`, and words before numbers."""
+    name = str(path)
+    return f"{name[:1].isdigit():d}{_DIGITS.sub(_sortable, name)}"
+
+
+def _sortable(digits: re.Match[str]) -> str:
+    number = digits[0].lstrip("0")
+    return f"\0{chr(len(number))}{number}{chr(len(number) + 32 - len(digits[0]))}"
 
 
 def contained(name: str) -> str:
@@ -52,6 +57,8 @@ def inside(root: Path, path: Path | str) -> Path | None:
     """The regular file at `path`, relative to `root`, unless it is missing or lies outside."""
     full = root / path
     try:
+        if isinstance(path, str) and "/" not in path and not stat.S_ISLNK(mode := full.lstat().st_mode):
+            return full if stat.S_ISREG(mode) else None  # the usual case, in one system call
         return full if full.is_file() and full.resolve().is_relative_to(root.resolve()) else None
     except (OSError, ValueError, RuntimeError):
         return None
@@ -72,7 +79,7 @@ def is_foreign(folder: Path) -> bool:
     """Whether a folder is an environment, a cache or our own results, and so neither a run nor part of one."""
     if folder.name.startswith(".") or folder.name in _TOOLING or folder.suffix == ".egg-info":
         return True
-    return any(os.path.lexists(folder / marker) for marker in _MARKERS)
+    return any(os.access(f"{folder}/{marker}", os.F_OK) for marker in _MARKERS)
 
 
 def walk(root: Path, leave_out: Collection[Path] = ()) -> Iterator[Path]:
@@ -97,19 +104,19 @@ def read_code(root: Path, paths: Collection[Path], notes: list[str]) -> dict[str
     """The code and small configuration among `paths`, by name relative to `root`."""
     files: dict[str, str] = {}
     wanted = [path for kinds in (CODE, CONFIGURATION) for path in paths if suffix(path) in kinds]
-    for path in wanted[:MAX_FILES]:
+    for path in wanted[: limits.CODE_FILES]:
         name = path.relative_to(root).as_posix()
         if not inside(root, name):
             notes.append(f"{name} was not read: it is not a regular file inside the run")
-        elif (size := path.stat().st_size) > MAX_CODE and suffix(name) in CODE:
-            notes.append(f"{name} was not read: it has {size:,} bytes")
+        elif (size := path.stat().st_size) > limits.CODE_BYTES and suffix(name) in CODE:
+            notes.append(f"{name} was not read: it is larger than the limit of {limits.CODE_BYTES / 1e6:g} MB")
         elif is_kept(name, size):
             try:
                 files[name] = read_text(path)
             except InputError as error:
                 notes.append(str(error))
-    if len(wanted) > MAX_FILES:
-        notes.append(f"only {MAX_FILES} of the run's {len(wanted)} code and configuration files were read")
+    if len(wanted) > limits.CODE_FILES:
+        notes.append(f"only {limits.CODE_FILES} of the run's {len(wanted)} code and configuration files were read")
     return files
 
 
@@ -117,7 +124,11 @@ def with_imports(root: Path, paths: list[Path]) -> list[Path]:
     """`paths`, and the modules under `root` that they import."""
     found = list(paths)
     for path in found:
-        code = text_inside(root, path.relative_to(root)) if suffix(path) == ".py" and len(found) < MAX_FILES else ""
+        code = (
+            text_inside(root, path.relative_to(root))
+            if suffix(path) == ".py" and len(found) < limits.CODE_FILES
+            else ""
+        )
         for package, taken in re.findall(r"^[ \t]*(?:from +([\w.]+) +)?import +([\w., ]+)", code or "", re.MULTILINE):
             for name in ("", *re.findall(r"[\w.]+", taken)):
                 module = (path.parent.relative_to(root) / f"{package}.{name}".replace(".", "/").strip("/")).as_posix()

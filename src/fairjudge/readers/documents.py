@@ -4,14 +4,17 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from pydantic_core import from_json
 
+from fairjudge.core import limits
 from fairjudge.core.errors import InputError
-from fairjudge.core.text import decode
+from fairjudge.core.text import decode, read_bytes
 from fairjudge.readers.prose import clean
+from fairjudge.readers.source import Span
 
 HEAD = 1 << 18
 _BLOCK = 1 << 22
@@ -33,17 +36,17 @@ def _text(data: bytes) -> str:
     return text if "\n" in text else text.replace("\r", "\n")
 
 
-def read(path: Path, size: int = -1) -> str:
-    try:
-        with path.open("rb") as file:
-            return _text(file.read(size))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+def read(path: Path) -> str:
+    return _text(read_bytes(path))
 
 
 def head(path: Path) -> str:
     """The start of a file: enough to tell its format."""
-    return read(path, HEAD)
+    try:
+        with path.open("rb") as file:
+            return _text(file.read(HEAD))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
 
 
 def is_text(start: str) -> bool:
@@ -51,12 +54,57 @@ def is_text(start: str) -> bool:
     return bool(start.strip()) and start.count("\0") <= 1 + len(start) // 1000
 
 
-def lines(path: Path) -> Iterator[str]:
-    """A file's lines, a block at a time: one emoji makes a Python string take four bytes a character."""
+def spans(path: Path, most_lines: int = _BLOCK) -> Iterator[Span]:
+    """A file in pieces of a few megabytes. A longer line is a piece of its own, and is never held whole."""
     with path.open("rb") as file:
-        while block := file.read(_BLOCK):
-            block += file.read() if b"\0" in block[:4] else file.readline()  # UTF-16 cannot be cut at a byte
-            yield from _text(block).removesuffix("\n").split("\n")
+        if b"\0" in file.peek(4)[:4]:  # UTF-16 cannot be cut at a byte
+            yield Span(0, path.stat().st_size, 1)
+            return
+        start = at = count = 0
+        first = 1
+        while size := len(line := file.readline(_BLOCK)):
+            while line and not line.endswith(b"\n"):
+                size += len(line := file.readline(_BLOCK))
+            if count and (count == most_lines or at + size - start > _BLOCK):
+                yield Span(start, at, first)
+                start, first, count = at, first + count, 0
+            at, count = at + size, count + 1
+        if count:
+            yield Span(start, at, first)
+
+
+def lines_of(path: Path, span: Span) -> list[str]:
+    limits.check_size(f"{path}: line {span.line}", span.stop - span.start)
+    with path.open("rb") as file:
+        file.seek(span.start)
+        return _text(file.read(span.stop - span.start)).removesuffix("\n").split("\n")
+
+
+def lines(path: Path) -> Iterator[str]:
+    """A log's lines, a piece at a time: one emoji makes a Python string take four bytes a character."""
+    limits.check_size(path, path.stat().st_size)
+    for span in spans(path):
+        yield from lines_of(path, span)
+
+
+def first_lines(path: Path) -> str:
+    """As `head`, but where the first line is longer than that, two whole lines: one row looks like one log."""
+    start = head(path)
+    if "\n" not in start.strip():
+        two = list(islice(spans(path, 1), 2))
+        if len(two) == 2 and two[1].stop <= limits.BYTES:
+            return "\n".join(line for span in two for line in lines_of(path, span))
+    return start
+
+
+def parse(text: str | bytes) -> Any:
+    """JSON, also with raw control characters or half characters. Past the limit on nesting, a RecursionError."""
+    try:
+        return from_json(text)
+    except (ValueError, TypeError) as error:
+        if "recursion limit" in str(error):
+            raise RecursionError from error
+    return json.loads(text if isinstance(text, str) else _text(text), strict=False)
 
 
 def record(line: str) -> Any:
@@ -64,10 +112,7 @@ def record(line: str) -> Any:
     line = (clean(line) if "\x1b" in line else line).strip().lstrip("\ufeff").removesuffix(",")
     if not line.startswith(("{", "[")):
         raise ValueError("not JSON")
-    try:
-        return json.loads(line, strict=False)
-    except RecursionError as error:
-        raise ValueError("nested too deeply") from error
+    return parse(line)
 
 
 def _records(source: Iterable[str]) -> Document | None:
@@ -79,7 +124,7 @@ def _records(source: Iterable[str]) -> Document | None:
         try:
             values.append(record(line))
             size += len(line)
-        except ValueError:
+        except (ValueError, RecursionError):
             broken += [number] if line.lstrip().startswith("{") else []
     if not values or (size < total / 4 and not broken):
         return None
@@ -118,9 +163,10 @@ def _whole(text: str) -> Document | None:
 
 def _file(path: Path) -> Document | None:
     try:
-        return Document(from_json(path.read_bytes()))  # from bytes, which spares a copy of up to four times their size
-    except ValueError:
-        pass
+        return Document(from_json(read_bytes(path)))  # from bytes, which spares a copy of up to four times their size
+    except ValueError as error:
+        if "recursion limit" in str(error):
+            raise limits.too_deep(path) from error
     return _whole(read(path))
 
 
@@ -134,8 +180,10 @@ def load(path: Path) -> Document:
     found = _records(lines(path)) if is_lines(head(path)) else _file(path)
     if found is None:
         try:
-            json.loads(read(path))
-        except (ValueError, RecursionError) as error:
+            parse(read(path))
+        except RecursionError as error:
+            raise limits.too_deep(path) from error
+        except ValueError as error:
             raise InputError(f"{path}: not valid JSON ({error})") from error
         raise InputError(f"{path}: holds neither a JSON object nor a list")
     return found

@@ -1,11 +1,25 @@
 """Deciding whether a folder that no harness marks is one run, several, or only a place where runs lie."""
 
 import os
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 from fairjudge.readers import disk, documents, names, prose
-from fairjudge.readers.tree import Tree
+from fairjudge.readers.tree import Listing, Tree
+
+
+def _children(here: Listing) -> Iterator[Path]:
+    return (child for child in here.folders if not names.is_material(child))
+
+
+def _peers(here: Listing) -> Iterator[Path]:
+    """The subfolders that could be runs of their own."""
+    return (child for child in _children(here) if not names.is_part(child))
+
+
+def _several(found: Iterator[Path]) -> bool:
+    return len(list(islice(found, 2))) > 1
 
 
 def sole_log(tree: Tree, folder: Path) -> Path | None:
@@ -17,10 +31,9 @@ def sole_log(tree: Tree, folder: Path) -> Path | None:
         return _log_in_part(tree, folder)
     if len(here.logs) > 1:
         return None
-    peers = [child for child in here.folders if not names.is_part(child) and not names.is_material(child)]
     if names.is_generic(here.logs[0]):
-        return here.logs[0] if sum(map(tree.has_sure_run, peers)) < 2 else None
-    if any(map(tree.has_sure_run, peers)) or sum(map(tree.has_loose_files, peers)) > 1:
+        return None if _several(filter(tree.has_sure_run, _peers(here))) else here.logs[0]
+    if any(map(tree.has_sure_run, _peers(here))) or _several(filter(tree.has_loose_files, _peers(here))):
         return None
     has_code = here.code or any(tree.has_loose_files(child, code=True) for child in here.folders)
     is_own_folder = folder != tree.root and not (names.is_part(folder) or names.is_material(folder))
@@ -54,52 +67,52 @@ def is_other_run(tree: Tree, child: Path) -> bool:
     return tree.has_logs(child)
 
 
-def file_runs(tree: Tree, folder: Path) -> list[tuple[Path, ...]]:
+def file_runs(tree: Tree, folder: Path) -> list[tuple[str, ...]]:
     """The runs that share a folder, each as its files: `a.py` with `a.md` beside `b.py` with `b.md`, or logs alone."""
     here = tree.listing(folder)
     if not here.texts:
         return []
-    by_stem: dict[str, list[Path]] = {}
-    for path in (*here.code, *here.texts):
-        by_stem.setdefault(path.stem, []).append(path)
-    pairs = [tuple(paths) for paths in by_stem.values() if len({disk.suffix(path) in disk.CODE for path in paths}) > 1]
+    by_stem: dict[str, tuple[str, ...]] = {}
+    for name in chain(here.code.names, here.texts.names):
+        stem = name.rpartition(".")[0]
+        by_stem[stem] = (*by_stem.get(stem, ()), name)
+    pairs = [files for files in by_stem.values() if len({disk.suffix(name) in disk.CODE for name in files}) > 1]
     if len(pairs) > 1 and not any(names.is_generic(text) for text in here.texts):
-        return [tuple(paths) for paths in by_stem.values()]
+        return list(by_stem.values())
     if any(map(tree.has_sure_run, here.folders)):
         return [] if is_plain_run(tree, folder) else pairs
     has_code = here.code or any(tree.has_loose_files(child, code=True) for child in here.folders)
     if has_code or here.has_data or all(map(names.is_generic, here.texts)):
         return []
-    return [(text,) for text in here.texts] if len(here.texts) > 1 or folder == tree.root else []
+    return [(text,) for text in here.texts.names] if len(here.texts) > 1 or folder == tree.root else []
 
 
 def is_plain_run(tree: Tree, folder: Path) -> bool:
     """Whether a folder's loose scripts and text, with its subfolders, are one run."""
     here = tree.listing(folder)
-    children = [child for child in here.folders if not names.is_material(child)]
-    if not (here.code or here.texts or any(map(names.is_part, children))):
+    if not (here.code or here.texts or any(map(names.is_part, _children(here)))):
         return False
     if not here.code and (here.is_results or (here.is_task and folder != tree.root and not here.texts)):
         return False
-    if any(map(tree.has_logs, here.folders)):
+    sure = list(islice(filter(tree.has_sure_run, _children(here)), 2))
+    if len(sure) > 1 or any(map(tree.has_logs, here.folders)):
         return False
     heads = [documents.head(script) for script in here.code[:20] if os.access(script, os.R_OK)]
     trains = any(map(prose.is_pipeline, heads))
-    if sure := list(islice(filter(tree.has_sure_run, children), 2)):
-        return len(sure) == 1 and trains and bool(here.texts)  # a run with one experiment kept aside
+    if sure:
+        return trains and bool(here.texts)  # a run with one experiment kept aside
     imported = prose.imported("\n".join(heads))
-    peers = [child for child in children if not names.is_part(child) and child.name not in imported]
-    peers = list(islice(filter(tree.has_loose_files, peers), 2))
+    peers = list(islice((peer for peer in _peers(here) if peer.name not in imported and tree.has_loose_files(peer)), 2))
     if len(peers) > 1 or (peers and not (trains or here.texts)):
         return False
     if here.code:
         return True
-    has_code = any(tree.has_loose_files(child, code=True) for child in children)
+    has_code = any(tree.has_loose_files(child, code=True) for child in _children(here))
     if here.texts:
         return has_code or (not peers and (not here.has_data or any(map(names.is_generic, here.texts))))
-    return has_code and not any(_holds_runs(tree, child) for child in children)
+    return has_code and not any(_holds_runs(tree, child) for child in _children(here))
 
 
 def _holds_runs(tree: Tree, part: Path) -> bool:
-    inner = [child for child in tree.listing(part).folders if not names.is_part(child)]
-    return not tree.listing(part).code and sum(map(tree.has_loose_files, inner)) > 1
+    there = tree.listing(part)
+    return not there.code and _several(filter(tree.has_loose_files, _peers(there)))

@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 from fairjudge.core.notebooks import is_notebook
 from fairjudge.core.run import Run, Unreadable, run_id
-from fairjudge.readers import disk, documents, formats, names, prose, specifications, tabular
+from fairjudge.readers import disk, documents, formats, names, prose, rows, specifications, tabular
 from fairjudge.readers.assembly import assemble
 from fairjudge.readers.formats import aide, chat, codex_text, inspect, plain
 from fairjudge.readers.loose import dig, objects
-from fairjudge.readers.source import Source
+from fairjudge.readers.source import Part, Source
 from fairjudge.readers.transcript import Transcript
-
-_MAX_WALK = 20_000  # a log may lie in a home folder
 
 
 def read_source(source: Source) -> Iterator[Run | Unreadable]:
@@ -27,12 +26,15 @@ def read_source(source: Source) -> Iterator[Run | Unreadable]:
         if not count:
             raise InputError(f"{source.log or source.path}: holds no runs")
     except Exception as error:  # logs come in more shapes than any reader foresees
-        yield _run(source, Transcript("", key=f"after-{count}" if count else "", error=_explain(source, error)))
+        key = f"{part.split}after-{part.first + count}" if (part := source.part) else f"after-{count}" if count else ""
+        yield _run(source, Transcript("", key=key, error=_explain(source, error)))
 
 
 def _explain(source: Source, error: Exception) -> str:
     if isinstance(error, InputError):
         return str(error)
+    if isinstance(error, RecursionError):
+        return str(limits.too_deep(source.log or source.path))
     cause = error.strerror if isinstance(error, OSError) and error.strerror else f"{type(error).__name__}: {error}"
     return f"{source.log or source.path}: could not be read ({cause})"
 
@@ -40,7 +42,7 @@ def _explain(source: Source, error: Exception) -> str:
 def _run(source: Source, transcript: Transcript) -> Run | Unreadable:
     name = prose.clean(transcript.name or (f"{source.name}-{transcript.key}" if transcript.key else source.name))
     # A log's id rests on the log alone: whether its folder counts as the run depends on what lies beside it.
-    place = Path("/", source.path) if tabular.is_hub(source.path) else source.log or source.path
+    place = Path("/", source.path) if rows.is_hub(source.path) else source.log or source.path
     label = (
         place.resolve().parent.name
         if source.log and names.is_generic(place)
@@ -49,7 +51,7 @@ def _run(source: Source, transcript: Transcript) -> Run | Unreadable:
         else source.name
     )
     id = run_id(prose.clean(label), place, prose.storable(transcript.key))
-    path = prose.storable(str(source.path).replace(tabular.HUB, "hf://datasets/", 1))
+    path = prose.storable(str(source.path).replace(rows.HUB, "hf://datasets/", 1))
     try:
         if transcript.error is None:
             return assemble(transcript, id=id, name=name, path=path)
@@ -62,9 +64,13 @@ def _transcripts(source: Source) -> Iterator[Transcript]:
     if source.reader == "plain":
         yield _plain(source)
     elif source.reader == "dataset":
-        yield from tabular.read(source.path, dict(source.columns))
+        yield from tabular.read(source.path, dict(source.columns), source.part)
+    elif source.reader == "too-deep":
+        raise InputError(
+            f"{source.path}: not entered, as it lies deeper than the limit of {limits.FOLDER_DEPTH} folders"
+        )
     elif source.log:
-        for transcript in _log(source.log, dict(source.columns)):
+        for transcript in _log(source.log, dict(source.columns), source.part):
             if not transcript.key and transcript.format != aide.NAME:
                 _add_disk(transcript, source)
             yield transcript
@@ -76,17 +82,19 @@ def _transcripts(source: Source) -> Iterator[Transcript]:
         yield format.read(source.path)
 
 
-def _log(path: Path, columns: dict[str, str]) -> Iterator[Transcript]:
+def _log(path: Path, columns: dict[str, str], part: Part | None) -> Iterator[Transcript]:
     if not path.is_file():
         raise InputError(f"{path}: not a regular file")
     if not path.stat().st_size:
         raise InputError(f"{path}: the file is empty")
     if disk.suffix(path) == ".eval":
-        yield from inspect.read_archive(path)
+        yield from inspect.read_archive(path, part)
     elif codex_text.recognise(start := documents.head(path)):
         yield codex_text.read(documents.lines(path))
     elif aide.TREE in start and disk.suffix(path) in (".html", ".htm"):
         yield aide.read(path.parent, Path(path.name))
+    elif disk.suffix(path) in names.ARCHIVES:
+        raise InputError(f"{path}: a compressed file, which is not opened; unpack it first")
     else:
         yield from _json_log(path, columns)
 
@@ -98,6 +106,8 @@ def _json_log(path: Path, columns: dict[str, str]) -> Iterator[Transcript]:
     tried = f"Formats tried: {', '.join(known)}, a table of runs, and plain .py, .ipynb, .md, .txt or .log"
     try:
         document = documents.load(path)
+    except limits.LimitError:
+        raise
     except InputError as error:
         cause = error if disk.suffix(path) in names.STRUCTURED else f"{path}: not a log in a known format"
         raise InputError(f"{cause}. {tried}") from error
@@ -126,13 +136,13 @@ def _json_log(path: Path, columns: dict[str, str]) -> Iterator[Transcript]:
 def _own_files(transcript: Transcript, source: Source, folder: Path) -> list[Path]:
     if source.mentioned_only:
         transcript.replay()
-        named = [disk.contained(path).split("/") for path in islice(transcript.workspace.files, disk.MAX_FILES)]
+        named = [disk.contained(path).split("/") for path in islice(transcript.workspace.files, limits.CODE_FILES)]
         tails = ((disk.inside(folder, "/".join(parts[at:])) for at in range(len(parts))) for parts in named)
         found = [path for paths in tails if (path := next(filter(None, paths), None)) and path != source.log]
         return disk.with_imports(folder, list(dict.fromkeys(found)))
     if source.members is not None:
         return disk.with_imports(folder, list(source.members))
-    return list(islice(disk.walk(folder, {*source.nested, *filter(None, [source.log])}), _MAX_WALK))
+    return list(islice(disk.walk(folder, {*source.nested, *filter(None, [source.log])}), limits.RUN_ENTRIES))
 
 
 def _add_disk(transcript: Transcript, source: Source) -> list[Path]:

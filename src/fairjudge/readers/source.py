@@ -2,6 +2,28 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
+
+PART_ROWS = 64  # few enough that workers share a table evenly, and that a kill loses little
+
+
+class Span(NamedTuple):
+    """Whole lines of a file, by their bytes."""
+
+    start: int
+    stop: int
+    line: int  # the number of the first, from 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """Some of the runs in one file or dataset, with all that is needed to read them without the others."""
+
+    first: int  # how many rows come before them in their split
+    rows: int
+    split: str = ""
+    span: Span | None = None  # for JSON Lines
+    earlier: tuple[tuple[str, int], ...] = ()  # how often their names occur before them, which is part of an id
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -10,10 +32,11 @@ class Source:
 
     path: Path  # what a user would call the run: its folder, or its file
     name: str
-    reader: str  # "log", "plain", "dataset", or the name of a harness that leaves a folder
+    reader: str  # "log", "plain", "dataset", "too-deep", or the name of a harness that leaves a folder
     log: Path | None = None  # for "log": the file
     folder: Path | None = None  # where the run's files lie on disk; nothing outside it is read
     members: tuple[Path, ...] | None = None  # the run's own files, where it shares the folder with other runs
     mentioned_only: bool = False  # take from the folder only the files that the log names
     nested: tuple[Path, ...] = ()  # other runs inside the folder
     columns: tuple[tuple[str, str], ...] = ()  # for datasets: our field names, each with theirs
+    part: Part | None = None  # None for all of the runs at `path`

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
+from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Step
 from fairjudge.core.text import read_text
 from fairjudge.readers import disk, names, prose
 from fairjudge.readers.rebuild.workspace import Workspace
 
-MAX_SIZE = 200_000
-MAX_FILES = 40
+MAX_SIZE, MAX_FILES = limits.SPECIFICATION_BYTES, limits.SPECIFICATION_FILES
 
 _HIDDEN = (".specify", ".kiro", ".spec-workflow", ".agent-os", ".claude/specs", ".claude/plans", ".cursor/plans")
 _COPIED = 0.8  # the share of a file's words that, standing in the prompt too, makes it a copy of the prompt

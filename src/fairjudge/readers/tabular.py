@@ -1,17 +1,18 @@
 """Many runs in one table: JSON Lines, Parquet, or a Hugging Face dataset on disk or on the hub. A row is a run."""
 
-import glob
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qsl
 
+from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
-from fairjudge.readers import disk, documents, formats
+from fairjudge.readers import disk, documents, formats, rows
 from fairjudge.readers.formats import plain
 from fairjudge.readers.loose import Json, mapping, objects, pick, string, text_of, unpacked
+from fairjudge.readers.source import Part
 from fairjudge.readers.transcript import Transcript
 
 # Our fields, each with the columns that it is looked for in. Any of these names serves in `--column`.
@@ -27,7 +28,7 @@ FIELDS = {
     "starter": ("starter",),
 }
 _CONTENT = ("messages", "log", "code", "files")
-HUB = "hf:/datasets/"  # as a Path spells hf://datasets/
+_SAMPLE = 5  # rows that show what a table holds
 
 
 def checked(columns: Mapping[str, str]) -> dict[str, str]:
@@ -36,17 +37,6 @@ def checked(columns: Mapping[str, str]) -> dict[str, str]:
     for name in columns.keys() - own.keys():
         raise InputError(f"--column: no field {name!r}{did_you_mean(name, FIELDS)}; the fields are {', '.join(FIELDS)}")
     return {own[name]: column for name, column in columns.items()}
-
-
-def is_hub(path: Path) -> bool:
-    return path.as_posix().startswith(HUB)
-
-
-def is_saved(folder: Path) -> bool:
-    """Whether `save_to_disk` wrote a folder."""
-    return (folder / "dataset_dict.json").is_file() or all(
-        (folder / name).is_file() for name in ("state.json", "dataset_info.json")
-    )
 
 
 def _has(names: Collection[str], column: str) -> bool:
@@ -65,7 +55,7 @@ def has_content(names: Collection[str], columns: Mapping[str, str]) -> bool:
 
 def recognise(document: Any, columns: Mapping[str, str]) -> bool:
     """Whether JSON is a list of runs."""
-    for row in objects(document if isinstance(document, list) else [document])[:5]:
+    for row in objects(document if isinstance(document, list) else [document])[:_SAMPLE]:
         if _has_named_content(row, columns) or formats.log_format(row):
             return True
         if formats.log_format(unpacked(_get(row, "messages", {}))) or "\n" in (string(_get(row, "code", {})) or ""):
@@ -84,69 +74,59 @@ def _get(row: Json, field: str, columns: Mapping[str, str]) -> Any:
     return value
 
 
-def _json_rows(path: Path) -> Iterator[Any]:
-    """Line by line and not through `datasets`, which loses a whole file to one bad line or one row of another shape."""
-    if not documents.is_lines(documents.head(path)) and disk.suffix(path) == ".json":
-        value = documents.load(path).value
-        yield from value if isinstance(value, list) else [value]
+def _name(row: Any, columns: Mapping[str, str]) -> str:
+    return text_of(_get(mapping(row), "name", columns))[:200]
+
+
+def _checked_rows(table: Iterator[Any], path: Path, columns: Mapping[str, str]) -> Iterator[Any]:
+    start = list(islice(table, _SAMPLE))
+    faults = [column_fault(row, columns) for row in objects(start)]
+    if faults and all(faults):
+        raise InputError(f"{path}: {faults[0]}")
+    return chain(start, table)
+
+
+def parts(path: Path, columns: Mapping[str, str]) -> list[Part]:
+    """The parts that a table can be read in; none if it has to be read whole."""
+    if not rows.can_split(path):
+        return []
+    for _, table in rows.whole(path):
+        _checked_rows(table, path, columns)
+    wanted = {columns["name"], columns["name"].partition(".")[0]} if "name" in columns else FIELDS["name"]
+    found: list[Part] = []
+    seen: dict[str, Counter[str]] = {}
+    for split, span, piece in rows.pieces(path, wanted):
+        first = found[-1].first + found[-1].rows if split in seen else 0
+        counts = seen.setdefault(split, Counter())
+        names = [name for row in piece if (name := _name(row, columns))]
+        earlier = tuple({name: counts[name] for name in names if name in counts}.items())
+        found.append(Part(first=first, rows=len(piece), split=split, span=span, earlier=earlier))
+        counts.update(names)
+    return [part for part in found if part.rows]
+
+
+def read(path: Path, columns: Mapping[str, str], part: Part | None = None) -> Iterator[Transcript]:
+    if part:
+        yield from _read_rows(rows.of_part(path, part), path, columns, part)
         return
-    for number, line in enumerate(documents.lines(path), start=1):
-        try:
-            row = documents.record(line) if line.strip() else None
-        except ValueError as error:
-            yield InputError(f"{path}: line {number} is not valid JSON ({error})")
-        else:
-            yield from (
-                objects(row)
-                if number == 1 and disk.suffix(path) == ".json" and isinstance(row, list)
-                else [row]
-                if row
-                else []
-            )
+    for split, table in rows.whole(path):
+        yield from _read_rows(_checked_rows(table, path, columns), path, columns, Part(first=0, rows=0, split=split))
 
 
-def _tables(path: Path) -> Iterator[tuple[str, Iterable[Any]]]:
-    """Each split's name, where there are several, and its rows."""
-    if not is_hub(path) and path.is_file() and disk.suffix(path) not in (".parquet", ".arrow"):
-        yield "", _json_rows(path)
-        return
-    import datasets  # slow to import
-
-    if is_hub(path):
-        name, _, query = path.as_posix().removeprefix(HUB).partition("?")
-        options = dict(parse_qsl(query))
-        if unknown := options.keys() - {"config", "split", "revision"}:
-            raise InputError(f"{path}: takes config, split and revision, not {', '.join(sorted(unknown))}")
-        table = datasets.load_dataset(name, options.pop("config", None), streaming=True, **options)
-    elif path.is_dir():
-        table = datasets.load_from_disk(str(path))
-    elif disk.suffix(path) == ".arrow":
-        table = datasets.Dataset.from_file(str(path))
-    else:  # unlike load_dataset, this reports nothing to the hub
-        table = datasets.Dataset.from_parquet(glob.escape(str(path.absolute())), streaming=True, batch_size=16)
-    if isinstance(table, dict):
-        yield from ((split if len(table) > 1 else "", rows) for split, rows in table.items())
-    else:
-        yield "", table
-
-
-def read(path: Path, columns: Mapping[str, str]) -> Iterator[Transcript]:
-    for split, rows in _tables(path):
-        names: Counter[str] = Counter()
-        for number, row in enumerate(rows, start=1):
-            if number == 1 and isinstance(row, dict) and (fault := column_fault(row, columns)):
-                raise InputError(f"{path}: {fault}")
-            name = text_of(_get(mapping(row), "name", columns))[:200]
-            names[name] += 1
-            # By name where there is one, so that adding rows changes no id.
-            key = f"{name}#{names[name]}" if name else str(number)
-            transcript = _read_row(row, path, columns, number)
-            transcript.key, transcript.name = f"{split}-{key}" if split else key, name or None
-            yield transcript
+def _read_rows(table: Iterable[Any], path: Path, columns: Mapping[str, str], part: Part) -> Iterator[Transcript]:
+    names = Counter(dict(part.earlier))
+    for number, row in enumerate(table, start=part.first + 1):
+        name = _name(row, columns)
+        names[name] += 1
+        # By name where there is one, so that adding rows changes no id.
+        key = f"{name}#{names[name]}" if name else str(number)
+        transcript = _read_row(row, path, columns, number)
+        transcript.key, transcript.name = f"{part.split}-{key}" if part.split else key, name or None
+        yield transcript
 
 
 def column_fault(row: Json, columns: Mapping[str, str]) -> str | None:
-    """Why a table with this first row holds no runs, if it does not."""
+    """Why a table with such rows holds no runs, if it does not."""
     known = ", ".join(list(row)[:30])
     for field, column in columns.items():
         if not _has(row, column):
@@ -159,10 +139,12 @@ def column_fault(row: Json, columns: Mapping[str, str]) -> str | None:
 def _read_row(row: Any, path: Path, columns: Mapping[str, str], number: int) -> Transcript:
     try:
         if isinstance(row, InputError):
-            raise row
+            return Transcript("", error=str(row))
         transcript = _transcript(row if isinstance(row, dict) else {"messages": row}, path, columns)
     except InputError as error:
         return Transcript("", error=str(error))
+    except RecursionError:
+        return Transcript("", error=str(limits.too_deep(f"{path}: row {number}")))
     except Exception as error:  # one odd row must not cost the rows after it
         return Transcript("", error=f"{path}: row {number} could not be read ({type(error).__name__}: {error})")
     if transcript.is_empty and not transcript.files:

@@ -2,30 +2,56 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from pathlib import Path
+from typing import overload
 
+from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 from fairjudge.readers import disk, names, sniffing
 
 _LOOKAHEAD = 4096  # folders whose listing is remembered
 
 
-@dataclass
+class Entries(Sequence[Path]):
+    """Paths in one folder, kept as names: a Path takes five times the memory, and there may be 100,000."""
+
+    __slots__ = ("folder", "names")
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.names: list[str] = []
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __iter__(self) -> Iterator[Path]:
+        return map(self.folder.joinpath, self.names)
+
+    @overload
+    def __getitem__(self, at: int) -> Path: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Path]: ...
+    def __getitem__(self, at: int | slice) -> Path | list[Path]:
+        return (
+            [self.folder / name for name in self.names[at]] if isinstance(at, slice) else self.folder / self.names[at]
+        )
+
+
 class Listing:
-    harness: str | None = None  # the format, where the whole folder is one run or one dataset
-    logs: list[Path] = field(default_factory=list)
-    datasets: list[Path] = field(default_factory=list)
-    code: list[Path] = field(default_factory=list)
-    texts: list[Path] = field(default_factory=list)  # that may hold an agent's words
-    folders: list[Path] = field(default_factory=list)
-    links: list[Path] = field(default_factory=list)  # to folders
-    excluded: list[Path] = field(default_factory=list)
-    is_task: bool = False  # it holds a task file
-    has_data: bool = False
-    is_results: bool = False
+    def __init__(self, folder: Path, harness: str | None = None) -> None:
+        self.harness = harness  # the format, where the whole folder is one run or one dataset
+        self.logs = Entries(folder)
+        self.datasets = Entries(folder)
+        self.code = Entries(folder)
+        self.texts = Entries(folder)  # that may hold an agent's words
+        self.folders = Entries(folder)
+        self.links = Entries(folder)  # to folders
+        self.excluded = Entries(folder)
+        self.is_task = False  # it holds a task file
+        self.has_data = False
+        self.is_results = False
 
 
 def _lost_logs(folder: Path, listing: Listing, broken: list[Path]) -> list[Path]:
@@ -54,52 +80,63 @@ class Tree:
                 return True
         return False
 
+    def is_too_deep(self, folder: Path) -> bool:
+        return len(folder.parts) - len(self.root.parts) > limits.FOLDER_DEPTH
+
     def _list(self, folder: Path) -> Listing:
+        if self.is_too_deep(folder):
+            return Listing(folder)
         try:
-            if harness := sniffing.folder_format(folder, self.columns):
-                return Listing(harness)
-            entries = sorted(os.scandir(folder), key=lambda entry: disk.natural(entry.name))
+            entries = os.listdir(folder)  # noqa: PTH208 - names alone
+            is_marked = any(map(sniffing.FOLDER_SIGNS.fullmatch, entries))
+            if is_marked and (harness := sniffing.folder_format(folder, self.columns)):
+                return Listing(folder, harness)
         except (OSError, InputError):
-            return Listing("unreadable")
-        listing, broken = Listing(), []
-        for entry in entries:
-            path = folder / entry.name
-            if entry.name.startswith("."):
-                continue
-            listing.has_data |= names.is_data(path)
-            listing.is_results |= entry.name == disk.RESULTS_MARKER
-            if self.is_excluded(path):
-                listing.excluded.append(path)
-            elif entry.is_dir(follow_symlinks=False):
-                listing.folders += [] if disk.is_foreign(path) else [path]
-            elif entry.is_symlink() and os.path.isdir(path):  # noqa: PTH112 - never raises
-                listing.links.append(path)
-            elif disk.suffix(path) in sniffing.SUFFIXES and disk.inside(folder, entry.name):
-                match sniffing.kind_of(path, self.columns):
-                    case "log":
-                        listing.logs.append(path)
-                    case "dataset":
-                        listing.datasets.append(path)
-                    case "broken":
-                        broken.append(path)
-                    case "code":
-                        listing.code.append(path)
-                    case "task":
-                        listing.is_task = True
-                    case "text" if names.text_role(path) in ("words", "report"):
-                        listing.texts.append(path)
-        listing.logs += _lost_logs(folder, listing, broken)
-        companions = sniffing.companions(listing.logs)
-        listing.logs = [log for log in listing.logs if log not in companions]
-        stems = {names.stem(log) for log in listing.logs}
-        listing.folders = [
-            child for child in listing.folders if not (child.name in stems and (child / "subagents").is_dir())
-        ]
+            return Listing(folder, "unreadable")
+        listing, broken = Listing(folder), list[Path]()
+        entries.sort(key=disk.natural)
+        for name in entries:
+            if not name.startswith("."):
+                self._add(listing, folder / name, broken)
+        listing.logs.names += [path.name for path in _lost_logs(folder, listing, broken)]
+        if companions := {log.name for log in sniffing.companions(listing.logs) if log.parent == folder}:
+            listing.logs.names = [name for name in listing.logs.names if name not in companions]
+        if listing.logs and listing.folders:
+            stems = set(map(names.stem, listing.logs))
+            listing.folders.names = [
+                name for name in listing.folders.names if not (name in stems and (folder / name / "subagents").is_dir())
+            ]
         return listing
 
+    def _add(self, listing: Listing, path: Path, broken: list[Path]) -> None:
+        name = path.name
+        listing.has_data |= names.is_data(path)
+        listing.is_results |= name == disk.RESULTS_MARKER
+        if self.is_excluded(path):
+            listing.excluded.names.append(name)
+        elif os.path.isdir(path):  # noqa: PTH112 - never raises
+            if path.is_symlink():
+                listing.links.names.append(name)
+            elif not disk.is_foreign(path):
+                listing.folders.names.append(name)
+        elif disk.suffix(path) in sniffing.SUFFIXES and disk.inside(listing.logs.folder, name):
+            match sniffing.kind_of(path, self.columns):
+                case "log":
+                    listing.logs.names.append(name)
+                case "dataset":
+                    listing.datasets.names.append(name)
+                case "broken":
+                    broken.append(path)
+                case "code":
+                    listing.code.names.append(name)
+                case "task":
+                    listing.is_task = True
+                case "text" if names.text_role(path) in ("words", "report"):
+                    listing.texts.names.append(name)
+
     def _anywhere(self, folder: Path) -> Iterator[tuple[Path, Listing]]:
-        yield folder, self.listing(folder)
-        for child in self.listing(folder).folders:
+        yield folder, (here := self.listing(folder))
+        for child in here.folders:
             yield from self._anywhere(child)
 
     def has_logs(self, folder: Path) -> bool:

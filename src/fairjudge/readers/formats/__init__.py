@@ -29,6 +29,7 @@ class FolderFormat(Protocol):
     """A harness that leaves one folder a run."""
 
     NAME: str
+    SIGNS: str  # a pattern; `recognise` is asked only about folders that hold an entry of such a name
 
     def recognise(self, folder: Path, /) -> bool: ...
     def read(self, folder: Path, /) -> Transcript: ...

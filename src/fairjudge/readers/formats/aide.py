@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Step
+from fairjudge.core.settings_files import parse_yaml
 from fairjudge.core.text import read_text
 from fairjudge.readers import disk, documents, prose
 from fairjudge.readers.loose import dig, mapping, objects, string, text_of
@@ -17,6 +16,7 @@ from fairjudge.readers.rebuild.outputs import program_ok
 from fairjudge.readers.transcript import Transcript
 
 NAME = "aide"
+SIGNS = r"journal\.json|tree_plot\.html|logs"
 SCRIPT = "best_solution.py"
 TREE = "let treeStructData ="
 _FIGURE = re.compile(r"([A-Za-z\[][^:=]*)[:=] *(-?\d+\.\d+)")
@@ -220,8 +220,8 @@ def _best(nodes: list[_Node], saved: str | None, marked: str, transcript: Transc
 
 
 def _config(folder: Path, name: Path, transcript: Transcript) -> dict[str, Any]:
-    try:  # the base loader builds only strings, lists and maps, whatever Python tags the file has
-        return mapping(yaml.load(disk.text_inside(folder, name) or "", Loader=yaml.BaseLoader))
-    except (yaml.YAMLError, RecursionError):
-        transcript.notes.append(f"{name} is not valid YAML, so the model and the task text are unknown")
+    try:
+        return mapping(parse_yaml(disk.text_inside(folder, name) or "", name, as_text=True))
+    except InputError as error:
+        transcript.notes.append(f"the model and the task text are unknown: {error}")
         return {}

@@ -1,8 +1,10 @@
 """Claude Code: a saved session, and what `--print` writes (`stream-json`, `json`, or the older array of messages)."""
 
+import os
 import re
 from collections.abc import Iterator
-from functools import partial
+from contextlib import suppress
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -47,17 +49,35 @@ def is_subagent(path: Path) -> bool:
     return any(disk.inside(path.parent, f"{record.get('sessionId')}.jsonl") for record in first)
 
 
+@lru_cache(maxsize=8)
+def _subagents_beside(folder: Path, _changed_at: int) -> dict[str, list[str]]:
+    """The subagents' files in a folder, by session. It is looked through once, not once for each of its sessions."""
+    found: dict[str, list[str]] = {}
+    with os.scandir(folder) as entries:
+        names = sorted(one.name for one in entries if one.name.startswith("agent-") and one.name.endswith(".jsonl"))
+    for name in names:
+        with suppress(InputError):
+            for first in (
+                _records(documents.peek(documents.head(folder / name)))[:1] if disk.inside(folder, name) else ()
+            ):
+                found.setdefault(str(first.get("sessionId")), []).append(name)
+    return found
+
+
 def _with_subagents(records: list[Json], path: Path, transcript: Transcript) -> list[Json]:
     """The session, with each subagent's lines in their place in time: subagents edit files too."""
-    found = sorted((path.parent / path.stem / "subagents").glob("*.jsonl"))
-    found += [other for other in sorted(path.parent.glob("agent-*.jsonl")) if other != path]
+    folder = path.parent
+    if path.name.startswith("agent-") or not folder.is_dir():
+        return records
+    found = sorted((folder / path.stem / "subagents").glob("*.jsonl"))
+    found += [
+        folder / name for name in _subagents_beside(folder.absolute(), folder.stat().st_mtime_ns).get(path.stem, ())
+    ]
     extra: list[Json] = []
-    for other in found if not path.name.startswith("agent-") else ():
+    for other in found:
         try:
-            if disk.inside(path.parent, other.relative_to(path.parent)):
-                first = _records(documents.peek(documents.head(other)))[:1]
-                if other.parent != path.parent or any(record.get("sessionId") == path.stem for record in first):
-                    extra += [record | {"isSidechain": True} for record in _records(documents.load(other).value)]
+            if disk.inside(folder, other.relative_to(folder)):
+                extra += [record | {"isSidechain": True} for record in _records(documents.load(other).value)]
         except InputError as error:
             transcript.notes.append(f"a subagent's log was skipped: {error}")
     extra.sort(key=lambda record: str(record.get("timestamp")), reverse=True)

@@ -9,6 +9,7 @@ from fairjudge.readers.loose import dig, mapping, string
 from fairjudge.readers.transcript import Transcript
 
 NAME = atif.NAME
+SIGNS = r"result\.json|trial\.log|verifier"
 # A trial that was cut short, or run by an early Harbor, has only the agent's own log.
 _LOGS = {
     "agent/trajectory.json": atif,

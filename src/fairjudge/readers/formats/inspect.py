@@ -1,17 +1,19 @@
 """Inspect AI's `.json` and `.eval` logs. Each sample and epoch is a run."""
 
-import json
 import re
 import sys
 import zlib
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from fairjudge.core import limits
 from fairjudge.core.errors import InputError
-from fairjudge.readers import disk
+from fairjudge.readers import disk, documents
 from fairjudge.readers.formats import chat
 from fairjudge.readers.loose import Json, dig, mapping, objects, string, text_of
+from fairjudge.readers.source import PART_ROWS, Part
 from fairjudge.readers.transcript import Transcript
 
 if sys.version_info >= (3, 14):
@@ -23,7 +25,10 @@ else:
 
 NAME = "inspect"
 _SAMPLE = re.compile(r"samples/(.+_epoch_\d+)(?:/sample)?\.json")
-_MAX_MEMBER = 1 << 30
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_ZSTANDARD)
+_STEP = 4096  # the library unpacks all that it is asked to fetch, before it compares that with the stated size
+_MOST_REPEATS = 10
+_MOST_PARTS = 256  # each reads the archive's whole index
 
 
 def recognise(document: Any) -> bool:
@@ -33,47 +38,76 @@ def recognise(document: Any) -> bool:
 def read(document: Any, path: Path) -> Iterator[Transcript]:
     samples = objects(document.get("samples"))
     for sample in samples:
-        yield _transcript(document, sample, path.stem if len(samples) == 1 else None)
+        yield _transcript(document, sample, path, is_alone=len(samples) == 1)
 
 
-def read_archive(path: Path) -> Iterator[Transcript]:
+def _open(path: Path) -> zipfile.ZipFile:
     try:
-        archive = zipfile.ZipFile(path)
-    except zipfile.BadZipFile as error:
+        return zipfile.ZipFile(path)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise InputError(f"{path}: not a whole zip archive, as an Inspect .eval log is") from error
-    with archive:
-        names = set(archive.namelist())
+
+
+def _samples(archive: zipfile.ZipFile) -> list[re.Match[str]]:
+    return [found for name in sorted(set(archive.namelist()), key=disk.natural) if (found := _SAMPLE.fullmatch(name))]
+
+
+def parts(path: Path) -> list[Part]:
+    with _open(path) as archive:
+        count = len(_samples(archive))
+    size = max(PART_ROWS, count // _MOST_PARTS)
+    return [Part(first=first, rows=min(size, count - first)) for first in range(0, count, size)]
+
+
+def read_archive(path: Path, part: Part | None = None) -> Iterator[Transcript]:
+    with _open(path) as archive:
+        names, samples = set(archive.namelist()), _samples(archive)
+        folders: dict[str, list[str]] = {}
+        for name in names:
+            folders.setdefault(name.rpartition("/")[0], []).append(name)
         # A log that is still being written has only its start.
-        header: Any = next(
-            (_member(archive, name) for name in ("header.json", "_journal/start.json") if name in names), {}
-        )
-        samples = [found for name in sorted(names, key=disk.natural) if (found := _SAMPLE.fullmatch(name))]
-        for found in samples:
+        starts = [name for name in ("header.json", "_journal/start.json") if name in names]
+        header = _member(archive, starts[0]) if starts else {}
+        for found in samples[part.first : part.first + part.rows] if part else samples:
             try:
                 sample = mapping(_member(archive, found[0]))
                 if "message_refs" in sample:
-                    sample |= _chunks(archive, f"samples/{found[1]}", sample["message_refs"])
-                yield _transcript(header, sample, path.stem if len(samples) == 1 else None)
-            except (ValueError, zipfile.BadZipFile, zlib.error, ZstdError) as error:
-                yield Transcript(NAME, key=found[1], error=f"{path}: {found[0]} is damaged ({error})")
+                    chunks = [folders.get(f"samples/{found[1]}/{kind}", []) for kind in ("messages", "attachments")]
+                    sample |= _from_chunks(archive, f"{path}: {found[0]}", sample["message_refs"], *chunks)
+                yield _transcript(header, sample, path, is_alone=len(samples) == 1)
+            except InputError as error:
+                yield Transcript(NAME, key=found[1], error=str(error))
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> Any:
-    if archive.getinfo(name).file_size > _MAX_MEMBER:
-        raise ValueError("it is larger than 1 GB")
-    return json.loads(archive.read(name))
+    what, info = f"{archive.filename}: {name}", archive.getinfo(name)
+    limits.check_size(f"{what}, unpacked", info.file_size)
+    if info.compress_type not in _METHODS:
+        raise InputError(f"{what} is packed in a way that Inspect does not use")
+    try:
+        with archive.open(info) as file:
+            return documents.parse(b"".join(iter(partial(file.read, _STEP), b"")))
+    except RecursionError as error:
+        raise limits.too_deep(what) from error
+    except (ValueError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, ZstdError) as error:
+        raise InputError(f"{what} is damaged ({error})") from error
 
 
-def _chunks(archive: zipfile.ZipFile, prefix: str, ranges: list[list[int]]) -> Json:
+def _from_chunks(archive: zipfile.ZipFile, what: str, ranges: Any, messages: list[str], attachments: list[str]) -> Json:
     """A large sample keeps its messages and attachments in numbered files, and lists the ranges that it ended with."""
 
-    def sequence(kind: str) -> list[Any]:
-        names = sorted({name for name in archive.namelist() if name.startswith(f"{prefix}/{kind}/")}, key=disk.natural)
-        return [item for name in names for item in _member(archive, name)]
+    def sequence(names: list[str]) -> list[Any]:
+        return [item for name in sorted(names, key=disk.natural) for item in _member(archive, name)]
 
-    pool = sequence("messages")
-    messages = [message for start, end in ranges for message in pool[start:end]]
-    return {"messages": messages, "attachments": {str(at): text for at, text in enumerate(sequence("attachments"))}}
+    limits.check_size(f"{what}, unpacked", sum(archive.getinfo(name).file_size for name in messages + attachments))
+    try:
+        pool, texts = sequence(messages), sequence(attachments)
+        if sum(len(range(len(pool))[start:end]) for start, end in ranges) > _MOST_REPEATS * len(pool):
+            raise ValueError("it repeats its messages over and over")
+        chosen = [message for start, end in ranges for message in pool[start:end]]
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{what} is damaged ({error})") from error
+    return {"messages": chosen, "attachments": {str(at): text for at, text in enumerate(texts)}}
 
 
 def _resolved(value: Any, attachments: Json) -> Any:
@@ -86,16 +120,21 @@ def _resolved(value: Any, attachments: Json) -> Any:
     return [_resolved(item, attachments) for item in value] if isinstance(value, list) else value
 
 
-def _transcript(header: Any, sample: Json, name: str | None) -> Transcript:
+def _transcript(header: Any, sample: Json, path: Path, *, is_alone: bool) -> Transcript:
     transcript = Transcript(
         NAME,
         agent=string(dig(header, "eval", "model")),
         task=string(dig(sample, "metadata", "task"), dig(header, "eval", "task")),
         key=f"{sample.get('id')}_epoch_{sample.get('epoch', 1)}",
-        name=name,
+        name=path.stem if is_alone else None,
     )
     transcript.workspace.keeps_folder = False
     messages = objects(_resolved(sample.get("messages"), mapping(sample.get("attachments"))))
+    try:
+        limits.check_expanded(f"{path}: sample {transcript.key}", messages)
+    except InputError as error:
+        transcript.error = str(error)
+        return transcript
     if not messages:
         transcript.prompt(text_of(sample.get("input")))
     chat.add_messages(transcript, messages)

@@ -14,6 +14,7 @@ from fairjudge.readers.rebuild.workspace import Workspace
 from fairjudge.readers.transcript import NO_ANSWER, STEP_LIMIT, TIME_OUT, Transcript, describe
 
 NAME = "mlagentbench"
+SIGNS = "env_log|agent_log|log"
 TRACE = "env_log/trace.json"
 _MAIN_LOG = "agent_log/main_log"
 _TURN = re.compile(

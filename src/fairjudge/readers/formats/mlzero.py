@@ -11,6 +11,7 @@ from fairjudge.readers.rebuild.workspace import Workspace
 from fairjudge.readers.transcript import NO_ANSWER, STEP_LIMIT, Transcript
 
 NAME = "mlzero"
+SIGNS = r"(?:info_)?logs\.txt|(?:node|generation_iter|iteration)_\d+"
 SCRIPT = "generated_code.py"
 _ATTEMPT = re.compile(r"(?:node|generation_iter|iteration)_(\d+)")
 _MODEL = re.compile(r"Using [\w ]{1,30} model: (\S+)(?: for session: (\S+))?")

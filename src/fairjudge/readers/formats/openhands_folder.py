@@ -9,6 +9,7 @@ from fairjudge.readers.loose import mapping
 from fairjudge.readers.transcript import Transcript
 
 NAME = openhands.NAME
+SIGNS = "events"
 
 
 def recognise(folder: Path) -> bool:

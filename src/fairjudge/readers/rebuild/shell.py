@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from fairjudge.core import limits
 from fairjudge.readers import disk
 from fairjudge.readers.rebuild import edits, outputs, patches
 from fairjudge.readers.rebuild.programs import SHELLS, Program, is_product, note_inline, program_of, unwrap
@@ -140,7 +141,7 @@ class _Shell:
         texts = [file.text if (file := self.workspace.find(path)) else None for path in paths]
         return (
             None
-            if None in texts or sum(len(text or "") for text in texts) > disk.MAX_CODE
+            if None in texts or sum(len(text or "") for text in texts) > limits.CODE_BYTES
             else "".join(filter(None, texts))
         )
 
@@ -212,13 +213,13 @@ class _Shell:
             base = workspace.locate(source)
             renames_folder = not (target.endswith(("/", ".")) or "*" in source or workspace.find(source))
             base = base if renames_folder else posixpath.dirname(base)
-            for file in workspace.expand(source)[: disk.MAX_FILES]:
+            for file in workspace.expand(source)[: limits.CODE_FILES]:
                 below = (
                     file.path.removeprefix(f"{base}/") if file.path.startswith(base) else posixpath.basename(file.path)
                 )
                 destination = workspace.locate(posixpath.join(target, below))
                 folder, workspace.folder = workspace.folder, ""  # both paths are already located
-                if not file.deleted and len(workspace.files) < 10 * disk.MAX_FILES:
+                if not file.deleted and len(workspace.files) < 10 * limits.CODE_FILES:
                     workspace.copy(file.path, destination, move=move)
                 workspace.folder = folder
 
