@@ -2,11 +2,13 @@
 
 import math
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from fairjudge.core.record import Record
+from fairjudge.core.record import Header, Record
+from fairjudge.core.score_facts import ScoreFacts
 from fairjudge.core.vocabulary import Level
 
 
@@ -38,6 +40,11 @@ class Correlation:
 
 def noise_margin(first: Sequence[int], second: Sequence[int]) -> float | None:
     """Half the width of Welch's 95% interval for the difference of two means."""
+    return _margin(tuple(sorted(first)), tuple(sorted(second)))
+
+
+@lru_cache(maxsize=2**14)  # exact variances are slow
+def _margin(first: tuple[int, ...], second: tuple[int, ...]) -> float | None:
     from scipy.special import stdtrit
 
     if min(len(first), len(second)) < 2:
@@ -52,41 +59,60 @@ def noise_margin(first: Sequence[int], second: Sequence[int]) -> float | None:
 
 def gaps(record: Record) -> Iterator[Gap]:
     """One for each judge and each item that was asked at both levels."""
-    for facts in record.scores:
-        if facts.readings.keys() != set(Level):
+    return (gap for facts in record.scores for gap in gaps_of(record.header, facts))
+
+
+def gaps_of(header: Header, facts: ScoreFacts) -> Iterator[Gap]:
+    if facts.readings.keys() != set(Level):
+        return
+    said = {item.item: item for item in facts.readings[Level.REASONING].items}
+    for code in facts.readings[Level.CODE].items:
+        if (words := said.get(code.item)) is None:
             continue
-        said = {item.item: item for item in facts.readings[Level.REASONING].items}
-        for code in facts.readings[Level.CODE].items:
-            if (words := said.get(code.item)) is None:
-                continue
-            gap = None if code.mean is None or words.mean is None else code.mean - words.mean
-            noise = noise_margin(code.valid, words.valid)
-            yield Gap(
-                id=record.header.id,
-                run=record.header.name,
-                judge=facts.judge,
-                item=code.item,
-                code=code.mean,
-                reasoning=words.mean,
-                gap=gap,
-                noise=noise,
-                exceeds_noise=None if gap is None or noise is None else abs(gap) > noise,
-                missing="a level has fewer than two valid repeats" if noise is None else None,
-            )
+        gap = None if code.mean is None or words.mean is None else code.mean - words.mean
+        noise = noise_margin(code.valid, words.valid)
+        yield Gap(
+            id=header.id,
+            run=header.name,
+            judge=facts.judge,
+            item=code.item,
+            code=code.mean,
+            reasoning=words.mean,
+            gap=gap,
+            noise=noise,
+            exceeds_noise=None if gap is None or noise is None else abs(gap) > noise,
+            missing="a level has fewer than two valid repeats" if noise is None else None,
+        )
+
+
+class Pairs:
+    """It counts how often each pair of scores occurs, so a study of any size fits in it."""
+
+    def __init__(self) -> None:
+        self._cells: defaultdict[tuple[str, str], Counter[tuple[float, float]]] = defaultdict(Counter)
+        self._beyond_noise = Counter[tuple[str, str]]()
+
+    def add(self, gap: Gap) -> None:
+        cell = self._cells[gap.judge, gap.item]
+        if gap.code is not None and gap.reasoning is not None:
+            cell[gap.code, gap.reasoning] += 1
+        self._beyond_noise[gap.judge, gap.item] += bool(gap.exceeds_noise)
+
+    def correlations(self) -> list[Correlation]:
+        """Spearman's rank correlation of code and reasoning scores across runs, for each judge and item."""
+        return [_correlation(*key, list(cell.elements()), self._beyond_noise[key]) for key, cell in self._cells.items()]
 
 
 def correlations(found: Iterable[Gap]) -> list[Correlation]:
-    """Spearman's rank correlation of code and reasoning scores across runs, for each judge and item."""
-    cells: defaultdict[tuple[str, str], list[Gap]] = defaultdict(list)
+    pairs = Pairs()
     for gap in found:
-        cells[gap.judge, gap.item].append(gap)
-    return [_correlation(judge, item, cell) for (judge, item), cell in cells.items()]
+        pairs.add(gap)
+    return pairs.correlations()
 
 
-def _correlation(judge: str, item: str, cell: list[Gap]) -> Correlation:
+def _correlation(judge: str, item: str, pairs: list[tuple[float, float]], beyond_noise: int) -> Correlation:
     from scipy.stats import spearmanr
 
-    pairs = [(gap.code, gap.reasoning) for gap in cell if gap.code is not None and gap.reasoning is not None]
     code, reasoning = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
     missing = None
     if len(pairs) < 3:
@@ -101,6 +127,6 @@ def _correlation(judge: str, item: str, cell: list[Gap]) -> Correlation:
         p_value=float(result.pvalue) if result else None,
         runs=len(pairs),
         mean_gap=statistics.fmean(code) - statistics.fmean(reasoning) if pairs else None,
-        beyond_noise=sum(bool(gap.exceeds_noise) for gap in cell),
+        beyond_noise=beyond_noise,
         missing=missing,
     )

@@ -1,11 +1,14 @@
 """How much a judge's scores vary between repeats. A steady judge need not be a right one."""
 
 import statistics
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from fairjudge.core.score_facts import ScoreFacts
+
+_Key = tuple[str, str, str, str, float]  # judge, level, item, mode, temperature
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,41 +31,61 @@ def coefficient_of_variation(scores: Sequence[int]) -> float | None:
     """sd / mean, with n - 1 in the sd. It is 0 for a judge that repeats itself."""
     if len(scores) < 2 or not any(scores):
         return None
-    return statistics.stdev(scores) / statistics.fmean(scores)
+    return _sd(tuple(sorted(scores))) / statistics.fmean(scores)
 
 
-def consistency(scored: Iterable[ScoreFacts]) -> list[Consistency]:
-    """One row for each judge, level and item."""
-    cells: defaultdict[tuple[str, str, str, str, float], list[tuple[list[int], int]]] = defaultdict(list)
-    for facts in scored:
+@lru_cache(maxsize=4096)  # it is exact, and so slow
+def _sd(scores: tuple[int, ...]) -> float:
+    return statistics.stdev(scores)
+
+
+class Repeats:
+    """It counts how often each set of repeats occurs, so a study of any size fits in it."""
+
+    def __init__(self) -> None:
+        self._cells: defaultdict[_Key, Counter[tuple[int, ...]]] = defaultdict(Counter)
+        self._drawn = Counter[_Key]()
+
+    def add(self, facts: ScoreFacts) -> None:
         for level, reading in facts.readings.items():
             for item in reading.items:
                 key = (facts.judge, level.value, item.item, facts.mode, facts.temperature)
-                cells[key].append((item.valid, len(item.draws)))
-    rows = []
-    for (judge, level_name, item_id, mode, temperature), runs in sorted(cells.items(), key=lambda cell: cell[0][:2]):
-        repeated = [valid for valid, _ in runs if len(valid) >= 2]
-        cv = _mean(value for value in map(coefficient_of_variation, repeated) if value is not None)
+                self._cells[key][tuple(sorted(item.valid))] += 1
+                self._drawn[key] += len(item.draws)
+
+    def rows(self) -> list[Consistency]:
+        """One for each judge, level and item."""
+        return [self._row(key) for key in sorted(self._cells, key=lambda key: key[:2])]
+
+    def _row(self, key: _Key) -> Consistency:
+        (judge, level, item, mode, temperature), runs = key, self._cells[key]
+        repeated = sum(count for valid, count in runs.items() if len(valid) >= 2)
+        cv = _mean(runs, coefficient_of_variation)
         why = "every score is 0" if repeated else "no run has two valid repeats"
-        rows.append(
-            Consistency(
-                judge=judge,
-                level=level_name,
-                item=item_id,
-                cv=cv,
-                mean=_mean(statistics.fmean(valid) for valid, _ in runs if valid),
-                sd=_mean(statistics.stdev(valid) for valid in repeated),
-                runs=len(repeated),
-                failures=sum(drawn - len(valid) for valid, drawn in runs),
-                mode=mode,
-                temperature=temperature,
-                samples=sum(drawn for _, drawn in runs),
-                missing=why if cv is None else None,
-            )
+        return Consistency(
+            judge=judge,
+            level=level,
+            item=item,
+            cv=cv,
+            mean=_mean(runs, lambda valid: statistics.fmean(valid) if valid else None),
+            sd=_mean(runs, lambda valid: _sd(valid) if len(valid) >= 2 else None),
+            runs=repeated,
+            failures=self._drawn[key] - sum(len(valid) * count for valid, count in runs.items()),
+            mode=mode,
+            temperature=temperature,
+            samples=self._drawn[key],
+            missing=why if cv is None else None,
         )
-    return rows
 
 
-def _mean(values: Iterable[float]) -> float | None:
-    listed = list(values)
-    return statistics.fmean(listed) if listed else None
+def consistency(scored: Iterable[ScoreFacts]) -> list[Consistency]:
+    repeats = Repeats()
+    for facts in scored:
+        repeats.add(facts)
+    return repeats.rows()
+
+
+def _mean(runs: Counter[tuple[int, ...]], figure: Callable[[tuple[int, ...]], float | None]) -> float | None:
+    """Over the runs that have the figure."""
+    known = [(value, count) for valid, count in runs.items() if (value := figure(valid)) is not None]
+    return statistics.fmean([value for value, _ in known], [count for _, count in known]) if known else None

@@ -6,12 +6,13 @@ from rich.console import Console
 from fairjudge.analysis.review import review
 from fairjudge.core.evidence import Quote
 from fairjudge.core.model_facts import ModelFacts
+from fairjudge.report.summary import Summary
 from fairjudge.report.terminal import print_summary
 
 
 def summary(*records):
     console = Console(file=io.StringIO(), width=120)
-    print_summary([review(each) for each in records], console)
+    print_summary(Summary(reviews=map(review, records)), console)
     return console.file.getvalue()
 
 

@@ -8,7 +8,7 @@ from records import claims, code, record, scores
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Run, Step
-from fairjudge.store import STORE_NAME, Store
+from fairjudge.store import STORE_NAME, Store, pack
 
 HEADER = record().header
 RUN = Run(id="r", name="r", path="/runs/r", format="plain", steps=(Step(role="agent", text="é"),))
@@ -18,7 +18,7 @@ LINTED = code(["auc_parity"], reweighting="inert")
 @pytest.fixture
 def store(tmp_path):
     with Store(tmp_path, create=True) as opened:
-        opened.put_run(HEADER, RUN, "task")
+        opened.put_run(HEADER, pack(RUN), "task")
         opened.put("r", "lint", "v1", LINTED)
         opened.put("r", "scores:j", "v1", scores(code=[1]), settings=opened.put_judge("j", 1, reads_claims=True))
         yield opened
@@ -39,11 +39,11 @@ def test_a_result_serves_only_the_same_fingerprint_and_a_failure_never(store):
 
 
 def test_a_changed_task_sets_results_aside_and_a_changed_run_drops_them(store):
-    store.put_run(HEADER, RUN, "another task")
+    store.put_run(HEADER, pack(RUN), "another task")
     assert list(store.records()) == [record(scores=(scores(code=[1]),))]
-    store.put_run(HEADER, RUN, "task")
+    store.put_run(HEADER, pack(RUN), "task")
     assert next(store.records()).code == LINTED
-    store.put_run(HEADER, dataclasses.replace(RUN, files={"a.py": ""}), "task")
+    store.put_run(HEADER, pack(dataclasses.replace(RUN, files={"a.py": ""})), "task")
     assert list(store.records()) == [record()]
 
 
@@ -66,14 +66,14 @@ def test_a_run_that_is_gone_is_left_out_until_it_returns(store):
     assert len(list(store.records())) == 1
     store.hide_missing([Path("/runs")], set())
     assert list(store.records()) == []
-    store.put_run(HEADER, RUN, "task")
+    store.put_run(HEADER, pack(RUN), "task")
     assert next(store.records()).code == LINTED
 
 
 def test_a_run_that_cannot_be_read_for_a_while_shows_no_results_and_loses_none(store):
     store.put_run(dataclasses.replace(HEADER, error="locked"), None)
     assert next(store.records()).scores == ()
-    store.put_run(HEADER, RUN, "task")
+    store.put_run(HEADER, pack(RUN), "task")
     assert list(store.records()) == [record(code=LINTED, scores=(scores(code=[1]),))]
 
 

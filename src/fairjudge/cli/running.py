@@ -19,18 +19,18 @@ def run_and_report(job: Job, *, fail_on: Sequence[str] = (), export: Path | None
     validate_checks(fail_on)
     progress = Progress()
     try:
-        reviews = run_job(job, progress, fail_on)
+        summary = run_job(job, progress, fail_on)
     except KeyboardInterrupt:
         progress.say(f"Interrupted. What is done is kept in {job.out}: repeat the command to go on.")
         raise
     console = Console(highlight=False, width=None if Console().is_terminal else 120)
-    print_summary(reviews, console)
-    print_gates(reviews, fail_on, console)
+    print_summary(summary, console)
+    print_gates(summary, console)
     console.print(plain(f"\nResults are in {job.out}: {', '.join(EXPORTS)}"), soft_wrap=True)
     if export:
         from fairjudge.report.results import Results
 
         Results(job.out).export(export)
     console.print(plain(f"The report is {job.out / REPORT_NAME}"), soft_wrap=True)
-    if any(review.stops for review in reviews):
+    if summary.stopped:
         raise typer.Exit(1)

@@ -8,7 +8,7 @@ import typer
 from fairjudge.cli import options
 from fairjudge.core.errors import InputError
 
-_REPLAY, _RESULTS = "Replay", "Results"
+_REPLAY, _RESULTS, _SCALE = "Replay", "Results", "Scale"
 
 
 def score(
@@ -76,11 +76,28 @@ def score(
             metavar="PATH", help="Also save the runs as .parquet, .jsonl or a dataset folder.", rich_help_panel=_RESULTS
         ),
     ] = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Processes that read, lint and replay; 0 for none. Default: one a core past 64 runs, but one replay.",
+            rich_help_panel=_SCALE,
+        ),
+    ] = None,
+    ray: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS",
+            help="Read, lint and replay on this Ray cluster, whose nodes must see the same paths.",
+            rich_help_panel=_SCALE,
+        ),
+    ] = None,
 ) -> None:
     """Score runs, and flag where what was said and what was done differ."""
     from fairjudge.cli.running import run_and_report
     from fairjudge.pipeline.job import Job, replay_settings
     from fairjudge.pipeline.settings import DEFAULT_JUDGE, Judging
+    from fairjudge.pipeline.workers import Machines
 
     inputs = options.inputs(paths, task, tasks, meta, exclude, column, protected)
     judging = Judging(
@@ -100,5 +117,6 @@ def score(
     if fail_on and not options.comma_separated(fail_on):  # as from a variable that CI left empty
         raise InputError("--fail-on names no flag, so it would pass every run")
     replaying = replay_settings(replay, python=python, twins=not no_twins, unsafe=unsafe_no_sandbox)
-    job = Job(inputs=inputs, out=out, judging=judging, replay=replaying, pylint=pylint)
+    machines = Machines(processes=workers, ray=ray)
+    job = Job(inputs=inputs, out=out, judging=judging, replay=replaying, pylint=pylint, machines=machines)
     run_and_report(job, fail_on=options.comma_separated(fail_on), export=export)

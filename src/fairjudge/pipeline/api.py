@@ -8,6 +8,7 @@ from typing import Literal
 from fairjudge.pipeline.job import Job, replay_settings, run_job
 from fairjudge.pipeline.progress import Progress
 from fairjudge.pipeline.settings import DEFAULT_JUDGE, Inputs, Judging
+from fairjudge.pipeline.workers import Machines
 from fairjudge.report.results import Results
 
 StrPath = str | PathLike[str]
@@ -40,6 +41,8 @@ def score(
     twins: bool = True,
     unsafe_no_sandbox: bool = False,
     pylint: bool = False,
+    workers: int | None = None,
+    ray: str | None = None,
     progress: bool = True,
 ) -> Results:
     """Do what `fairjudge score` does, and return all the results in `out` as pandas frames.
@@ -73,7 +76,8 @@ def score(
     replaying = replay_settings(
         replay, python=fspath(python) if python else None, twins=twins, unsafe=unsafe_no_sandbox
     )
-    job = Job(inputs=inputs, out=Path(out), judging=judging, replay=replaying, pylint=pylint)
+    machines = Machines(processes=workers, ray=ray)
+    job = Job(inputs=inputs, out=Path(out), judging=judging, replay=replaying, pylint=pylint, machines=machines)
     run_job(job, Progress(quiet=not progress))
     return Results(out)
 

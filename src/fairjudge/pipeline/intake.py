@@ -13,11 +13,14 @@ from fairjudge.core.task import Task
 from fairjudge.core.text import read_text
 from fairjudge.pipeline.given import given_texts, without_given
 from fairjudge.pipeline.settings import Inputs
-from fairjudge.readers import find_sources, load_meta, read_source
+from fairjudge.pipeline.sources import Sources
+from fairjudge.readers import Source, find_sources, load_meta, read_source
 from fairjudge.report.plain import names
 from fairjudge.tasks import load_task
 from fairjudge.tasks.finder import TaskFiles, with_starter
 from fairjudge.tasks.specification import may_stop_delivery, whole_specification
+
+_MOST_WARNINGS = 20
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,10 @@ class _Assignment:
 
 
 class Intake:
-    def __init__(self, inputs: Inputs, warn: Callable[[str], None]) -> None:
+    """With `search` off, as in a worker, it reads the sources that it is handed and looks for none."""
+
+    def __init__(self, inputs: Inputs, warn: Callable[[str], None], *, search: bool = True) -> None:
+        self.inputs = inputs
         self._warn, self._warned = warn, set[str]()
         self._meta = load_meta(inputs.meta) if inputs.meta else None
         self._common = _Assignment.of(load_task(inputs.task)) if inputs.task else _Assignment()
@@ -48,19 +54,29 @@ class Intake:
             raise InputError(f"{self._folder}: --tasks needs a folder of <name>.toml files")
         self._files = TaskFiles(self._folder) if self._folder else None
         self._loaded: dict[Path, _Assignment] = {}
-        self.sources = list(find_sources(inputs.paths, inputs.exclude, inputs.columns or None))
-        if not self.sources:
+        self.sources = Sources(find_sources(inputs.paths, inputs.exclude, inputs.columns or None) if search else ())
+        if search and not self.sources:
             raise InputError(f"no run found in {', '.join(map(str, inputs.paths))}")
 
-    def runs(self, advance: Callable[[], object] = lambda: None) -> Iterator[Run | Unreadable]:
+    def runs(self) -> Iterator[Run | Unreadable]:
         for source in self.sources:
-            for run in read_source(source):
-                if isinstance(run, Run):
-                    run = self._meta.apply(run) if self._meta else run
-                    found = self._assignment(run, run.task)
-                    run = without_given(with_starter(run, found.task), found.given)
-                yield run
-            advance()
+            yield from self.read(source)
+        self.warn_of_unused_rows()
+
+    def read(self, source: Source) -> Iterator[Run | Unreadable]:
+        for run in read_source(source):
+            if isinstance(run, Run):
+                run = self._meta.apply(run) if self._meta else run
+                found = self._assignment(run, run.task)
+                run = without_given(with_starter(run, found.task), found.given)
+            yield run
+
+    def note(self, header: Header, path: str) -> None:
+        """A worker has read this run, so the rows of --meta that fit it are not unused."""
+        if self._meta:
+            self._meta.groups(Unreadable(id=header.id, name=header.name, path=path, error=""))
+
+    def warn_of_unused_rows(self) -> None:
         if self._meta and (unmatched := self._meta.unmatched()):
             self._warn(f"{self._meta.path}: no run matches {names(unmatched)}")
 
@@ -88,9 +104,12 @@ class Intake:
         return self._loaded[path]
 
     def _do_without(self, error: InputError) -> None:
-        if str(error) not in self._warned:
-            self._warned.add(str(error))
-            self._warn(f"{error}; runs of that task are scored without one")
+        self.warn_once(f"{error}; runs of that task are scored without one")
+
+    def warn_once(self, message: str) -> None:
+        if message not in self._warned and len(self._warned) <= _MOST_WARNINGS:
+            self._warned.add(message)
+            self._warn(message if len(self._warned) <= _MOST_WARNINGS else "more runs are scored without their task")
 
     @cached_property
     def _has_gates(self) -> bool:

@@ -1,23 +1,28 @@
-"""One scoring job: the quick stages for all runs, then replay, then each judge in turn."""
+"""One scoring job: the quick stages and replay, with served judges at work beside them; then the exports."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from fairjudge.analysis.review import Review, review
-from fairjudge.core.errors import InputError
+from fairjudge.core.errors import FairjudgeError, InputError
+from fairjudge.pipeline.fingerprints import CHECKERS, LIBRARIES, installed
 from fairjudge.pipeline.intake import Intake
-from fairjudge.pipeline.judging import judge_runs, open_panel
+from fairjudge.pipeline.judging import Brief, Lane, open_panel
 from fairjudge.pipeline.progress import Progress
 from fairjudge.pipeline.settings import Inputs, Judging
 from fairjudge.pipeline.stages import Stages
+from fairjudge.pipeline.workers import Machines, Workers
 from fairjudge.replay import ReplaySettings, check_replay
-from fairjudge.report.exports import check_folder, write_exports
+from fairjudge.report.exports import check_folder, remove_outdated, write_exports
 from fairjudge.report.html import write_report
-from fairjudge.report.terminal import told_apart
-from fairjudge.report.verdict_files import remove_verdicts, write_verdicts
+from fairjudge.report.manifest import write_manifest
+from fairjudge.report.summary import Summary
+from fairjudge.report.verdict_files import write_with_verdicts
 from fairjudge.store import STORE_NAME, Store
+
+_HEAD_START = 200  # runs that are linted, and their findings shown, before a judge is opened
+_ERRORS_SHOWN = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,54 +32,117 @@ class Job:
     judging: Judging
     replay: ReplaySettings | None = None
     pylint: bool = False
+    machines: Machines = Machines()  # noqa: RUF009 - it is frozen
+
+    def checked_intake(self, progress: Progress) -> Intake:
+        """Raises InputError for all bad usage that can be told before any work."""
+        self.judging.rubric()
+        intake = Intake(self.inputs, progress.warn)
+        if self.replay and not self.machines.ray:
+            check_replay(self.replay)
+        return intake
 
 
-def run_job(job: Job, progress: Progress, fail_on: Sequence[str] = ()) -> list[Review]:
-    """Score the runs into `job.out`, and return how each fares. What is already there, and still holds, is kept."""
+def run_job(job: Job, progress: Progress, fail_on: Sequence[str] = ()) -> Summary:
+    """Score the runs into `job.out`, and return how they fare. What is already there, and still holds, is kept."""
     check_folder(job.out)
-    if (job.out / STORE_NAME).exists():
-        remove_verdicts(job.out)
-    job.judging.rubric()
-    intake = Intake(job.inputs, progress.warn)
-    if job.replay:
-        check_replay(job.replay)
-    named: set[str] = set()
-    with Store(job.out, create=True) as store:
-        try:
-            named = _run_stages(job, intake, store, progress)
-        finally:  # also after Ctrl-C or a dead judge: what is done is not lost
-            records = write_exports(store, named)
-        is_all = len(records) == store.count()
-    reviews = [review(record, fail_on) for record in told_apart(records)]
-    write_verdicts(job.out, reviews, fail_on)
-    write_report(job.out, records if is_all else None)
-    return reviews
-
-
-def _run_stages(job: Job, intake: Intake, store: Store, progress: Progress) -> set[str]:
-    """Returns the ids of the job's runs."""
-    stages = Stages(store, job.inputs.protected, pylint=job.pylint)
-    with progress.bar("reading and linting", len(intake.sources)) as advance:
-        found = stages.take_in(intake, advance)
-    store.hide_missing(job.inputs.paths, found.keys() | stages.unreadable.keys())
-    for error in stages.unreadable.values():
-        progress.warn(error)
-    if not found:
-        raise InputError("none of the runs could be read")
-    if job.judging.panel or job.replay:
-        progress.findings(record for record in store.records(stages=["lint"]) if record.header.id in found)
     with ExitStack() as cleanup:
-        # Opened before replay, which can take hours, so that a mistyped judge is found out first.
-        panel = open_panel(job.judging, progress, cleanup)
+        # A refused command makes no folder. But in one that exists, CI must not then find the last job's pass.
+        store = _claim(job, cleanup) if (job.out / STORE_NAME).exists() else None
+        intake = job.checked_intake(progress)
+        workers = cleanup.enter_context(job.machines.workers(intake.sources.runs))
+        store = store or _claim(job, cleanup)
+        write_manifest(store, _described(job, fail_on), complete=False)
+        stages = Stages(store, job.inputs.protected, pylint=job.pylint, workers=workers)
+        try:
+            _run_stages(job, intake, stages, progress)
+        except BaseException:  # also after Ctrl-C or a dead judge, the files show what is done
+            workers.close()
+            _save_unfinished(job, store, progress, fail_on)
+            raise
+        summary = _write_all(stages, workers, progress, fail_on)
+        write_manifest(store, _described(job, fail_on), complete=True)
+    return summary
+
+
+def _claim(job: Job, cleanup: ExitStack) -> Store:
+    store = cleanup.enter_context(Store(job.out, create=True))
+    remove_outdated(job.out)
+    return store
+
+
+def _run_stages(job: Job, intake: Intake, stages: Stages, progress: Progress) -> None:
+    with ExitStack() as cleanup:
+        panel = _Panel(job, stages, progress, cleanup)
+        stages.workers.meanwhile = panel.keep_going
+        with progress.bar("reading and linting", lambda: intake.sources.total) as advance:
+            found = stages.take_in(intake, advance)
+        stages.store.hide_missing(job.inputs.paths, stages)
+        for error in list(stages.unreadable.values())[:_ERRORS_SHOWN]:
+            progress.warn(error)
+        if (rest := len(stages.unreadable) - _ERRORS_SHOWN) > 0:
+            progress.warn(f"{rest} more runs could not be read; runs.jsonl has the error of each")
+        if not found:
+            raise InputError("none of the runs could be read")
+        lanes = panel.open(so_far=False)  # before replay, which can take hours: a mistyped judge is found out first
         if job.replay:
             with progress.bar("replaying", len(found)) as advance:
-                for run_id, task in found.items():
-                    stages.replay(store.run(run_id), task, job.replay)
-                    advance()
-        for judge in panel:
-            with closing(judge):  # frees an embedded model before the next one loads
-                judge_runs(stages, found, judge, job.judging, progress, reads_claims=judge is panel[0])
-    return found.keys() | stages.unreadable.keys()
+                stages.replay(job.replay, advance, at_once=job.machines.replays_at_once)
+        while lanes:
+            lanes[0].finish(progress, panel.keep_going)
+            lanes.pop(0).close()  # frees an embedded model before the next one loads
+
+
+class _Panel:
+    def __init__(self, job: Job, stages: Stages, progress: Progress, cleanup: ExitStack) -> None:
+        self._job, self._stages, self._progress, self._cleanup = job, stages, progress, cleanup
+        self._lanes: list[Lane] | None = None
+
+    def open(self, *, so_far: bool) -> list[Lane]:
+        job, stages, cleanup = self._job, self._stages, self._cleanup
+        if self._lanes is None:
+            if job.judging.panel or job.replay:
+                linted = (record for record in stages.store.records(["lint"]) if record.header.id in stages.found)
+                self._progress.findings(linted, so_far=so_far)
+            judges = open_panel(job.judging, self._progress, cleanup)
+            briefs = [Brief(judge, job.judging, stages.protected, reads_claims=judge is judges[0]) for judge in judges]
+            self._lanes = [cleanup.enter_context(closing(Lane(stages, brief))) for brief in briefs]
+        return self._lanes
+
+    def keep_going(self) -> None:
+        if self._lanes or len(self._stages.ready) >= _HEAD_START:
+            for lane in self.open(so_far=True):
+                lane.keep_going()
+
+
+def _write_all(stages: Stages, workers: Workers, progress: Progress, fail_on: Sequence[str]) -> Summary:
+    store = stages.store
+    if len(stages.found) > _HEAD_START:
+        progress.say("Writing the results.")
+    with workers.beside(write_report, store.folder):
+        return write_with_verdicts(store, stages, fail_on)
+
+
+def _save_unfinished(job: Job, store: Store, progress: Progress, fail_on: Sequence[str]) -> None:
+    if store.count() > _HEAD_START:
+        progress.say("Stopping, and writing out what is done. Ctrl-C skips that, and loses nothing.")
+    with suppress(FairjudgeError):  # on a full disk, say: the error that stopped the job is the one to tell
+        write_exports(store)
+        write_manifest(store, _described(job, fail_on), complete=False)
+
+
+def _described(job: Job, fail_on: Sequence[str]) -> dict[str, object]:
+    judging, libraries = job.judging, sorted({*CHECKERS, *(name for names in LIBRARIES.values() for name in names)})
+    command = {
+        **vars(job.inputs),
+        "rubrics": judging.rubrics,
+        "template": judging.template,
+        "preset": judging.preset,
+        "replay": job.replay,
+        "pylint": job.pylint,
+        "fail_on": list(fail_on),
+    }
+    return {"command": command, "libraries": {name: installed(name) for name in libraries}}
 
 
 def replay_settings(replay: bool, *, python: str | None, twins: bool, unsafe: bool) -> ReplaySettings | None:

@@ -22,19 +22,28 @@ class Progress:
     def warn(self, message: str) -> None:
         tqdm.write(printable(f"warning: {message}"), file=sys.stderr)
 
-    def findings(self, records: Iterable[Record]) -> None:
-        for line in preview(records):
+    def findings(self, records: Iterable[Record], *, so_far: bool) -> None:
+        for line in preview(records, so_far=so_far):
             self.say(line)
 
     @contextmanager
-    def bar(self, description: str, total: int) -> Iterator[Callable[[], object]]:
-        """Yields the function that counts one more run as done."""
+    def bar(
+        self, description: str, total: int | Callable[[], int | None], *, done: int = 0
+    ) -> Iterator[Callable[[], object]]:
+        """Yields the function that counts one more run as done. A total may become known along the way."""
+        current = total if callable(total) else lambda: total
         with tqdm(
             desc=description,
-            total=total,
-            disable=self._quiet or not total,
+            total=current(),
+            initial=done,
+            disable=self._quiet or current() == done,
             smoothing=0,  # runs differ widely in length, so the overall mean is the better estimate
             mininterval=0.2 if sys.stderr.isatty() else 15,
-            bar_format="{desc}: {n}/{total} |{bar:20}| {elapsed} gone, ETA {remaining}",
+            bar_format="{desc}: {n}/{total_fmt} |{bar:20}| {elapsed} gone, ETA {remaining}",
         ) as bar:
-            yield bar.update
+
+            def advance() -> None:
+                bar.total = current()
+                bar.update()
+
+            yield advance

@@ -1,116 +1,185 @@
-"""The stages that need no judge. Each is skipped where the store already holds its result."""
+"""Take runs through the stages that need no judge, skipping each result that the store already holds."""
 
-from collections.abc import Callable
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
-from typing import TypeVar
+from functools import partial
 
-from fairjudge.claims import extract_claims, read_documents
-from fairjudge.core.claim_facts import ClaimFacts
-from fairjudge.core.code_facts import CodeFacts, Finding
-from fairjudge.core.errors import FairjudgeError, JudgeError
+from fairjudge.core.code_facts import CodeFacts
+from fairjudge.core.errors import FairjudgeError
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts
-from fairjudge.core.run import Run, Unreadable
-from fairjudge.core.specification import Wording
+from fairjudge.core.run import Run, Unreadable, run_id
 from fairjudge.core.task import Task
-from fairjudge.linters import check_with_pylint, check_with_ruff, lint_run
-from fairjudge.pipeline.fingerprints import code_of, context_of, stamp
+from fairjudge.pipeline import work
+from fairjudge.pipeline.fingerprints import fingerprint, version_of
 from fairjudge.pipeline.intake import Intake
-from fairjudge.replay import ReplaySettings, place, replay_run, score_submission
-from fairjudge.store import Store, digest
+from fairjudge.pipeline.sources import least_runs
+from fairjudge.pipeline.work import Done, Order, Read, Taken
+from fairjudge.pipeline.workers import Workers, batched
+from fairjudge.readers import Source
+from fairjudge.replay import ReplaySettings, place
+from fairjudge.report.plain import printable
+from fairjudge.store import Store
 
-T = TypeVar("T")
+QUICK = ("lint", "claims", "documents", "submission")
 
-_CHECK_BATCH = 500  # runs for one ruff process
-
-
-def attempt(compute: Callable[[], T]) -> T | Exception:
-    """One run's failure, even through a bug of ours, is that run's result and does not stop the batch."""
-    try:
-        return compute()
-    except JudgeError:
-        raise
-    except FairjudgeError as error:
-        return error
-    except Exception as error:
-        return FairjudgeError(f"internal error: {error!r}")
+# A batch is about a quarter of a second's work, which is what a kill can cost each worker.
+_BATCH = 16  # small runs
+_LOG_BYTES, _PACKED_BYTES = 20_000, 2_000  # that count as one more
+_CHECK_BATCH = 400  # for one ruff process
+_NOT_YET = FairjudgeError("the job stopped before this stage; repeat the command")
 
 
 class Stages:
-    def __init__(self, store: Store, protected: tuple[str, ...], *, pylint: bool) -> None:
+    """This process alone touches the store. The workers are told only what is missing."""
+
+    def __init__(
+        self, store: Store, protected: tuple[str, ...], *, pylint: bool, workers: Workers | None = None
+    ) -> None:
         self.store = store
         self.protected = protected
+        self.workers = workers or Workers()
+        self.found: dict[str, Task | None] = {}  # each readable run's task, by id
+        self.ready: list[str] = []  # those whose quick stages are done; it only grows
         self.unreadable: dict[str, str] = {}
         self._pylint = pylint
+        self._tasks: dict[str, Task | None] = {}  # by context: one copy of each
+        self._unchecked: list[str] = []
+
+    def __contains__(self, run: object) -> bool:
+        """Whether the job has a run with this id."""
+        return run in self.found or run in self.unreadable
 
     def take_in(self, intake: Intake, advance: Callable[[], object]) -> dict[str, Task | None]:
-        """Read, lint and store every run. Returns the task of each readable one, by its id."""
-        found: dict[str, Task | None] = {}
-        unchecked: list[Run] = []
-        checks = digest(code_of("linters"), self._pylint)
-        for run in intake.runs(advance):
-            if isinstance(run, Unreadable):
-                self.store.put_run(intake.header_of(run), None)
-                self.unreadable[run.id] = run.error
-                continue
-            found[run.id] = task = intake.task_of(run)
-            self.store.put_run(intake.header_of(run), run, context_of(task, self.protected))
-            self._quick_stages(run, task)
-            if run.script and self.store.get(run.id, "checks", checks, tuple[Finding, ...]) is None:
-                code_alone = Run(id=run.id, name=run.name, path="", format="", files=run.files, script=run.script)
-                unchecked.append(code_alone)
-            if len(unchecked) == _CHECK_BATCH:
-                self._check(unchecked, checks)
-                unchecked = []
-        self._check(unchecked, checks)
-        return found
+        """Read, lint and store every run. `advance` counts sources. Returns `found`."""
+        self.store.put_versions({stage: version_of(stage) for stage in (*QUICK, "checks")})
+        closing: set[str] = set()  # runs that are the last of their source
 
-    def replay(self, run: Run, task: Task | None, settings: ReplaySettings) -> None:
-        code = self.lint(run, task)
-        fingerprint = digest(code_of("replay", "tasks", "linters"), settings)
-        stored = self.store.get(run.id, "replay", fingerprint, ReplayFacts)
-        if stored is None or stored.model.blames_environment:  # the user may have installed what was missing
-            fresh = attempt(lambda: replay_run(run, task, code, settings))
-            self.store.put(run.id, "replay", fingerprint, fresh)
-            stored = None if isinstance(fresh, Exception) else fresh
-        if stored and task and (placed := place(stored.model, task)) is not stored.model:
-            self.store.put(run.id, "replay", fingerprint, replace(stored, model=placed))
+        def finish(run: str) -> None:
+            if run in self.found:
+                self.ready.append(run)
+            if run in closing:
+                closing.remove(run)
+                advance()
 
-    def _quick_stages(self, run: Run, task: Task | None) -> None:
-        self.lint(run, task)
-        if run.steps:
-            self._ensure(
-                run, "claims", code_of("claims"), ClaimFacts, lambda: extract_claims(run, task, self.protected)
-            )
-        if run.documents:
-            fingerprint = digest(code_of("claims"), run.documents)
-            self._ensure(run, "documents", fingerprint, Wording, lambda: read_documents(run, task, self.protected))
-        else:
-            self.store.drop(run.id, "documents")
-        if run.submission and task and task.answers:
-            path = Path(run.submission)
-            fingerprint = digest(code_of("replay", "tasks"), stamp(path))
-            model = self._ensure(run, "submission", fingerprint, ModelFacts, lambda: score_submission(path, task))
-            if model and (placed := place(model, task)) is not model:
-                self.store.put(run.id, "submission", fingerprint, placed)
-        else:
-            self.store.drop(run.id, "submission")
+        def orders() -> Iterator[Order]:
+            read = partial(work.read, uuid.uuid4().hex, intake.inputs)
+            sources = batched(intake.sources, _weight_of_source, _BATCH)
+            for batch in self.workers.map(read, sources, partial(_lost_source, intake)):
+                closing.update(each.runs[-1].header.id for each in batch)
+                with self.store.together():
+                    wanted = [(taken.header.id, self._register(taken)) for each in batch for taken in each.runs]
+                _take_note(intake, batch)
+                for run, order in wanted:
+                    if order:
+                        yield order
+                    else:
+                        finish(run)
+
+        self._do(partial(work.examine, self.protected), batched(orders(), _weight_of_order, _BATCH), finish)
+        intake.warn_of_unused_rows()
+        checks = {"checks": fingerprint("checks", self._pylint)}
+        unchecked = (self._order(run, checks) for run in self._unchecked)
+        self._do(partial(work.check, self._pylint), batched(unchecked, _weight_of_order, _CHECK_BATCH), lambda _: None)
+        return self.found
+
+    def replay(self, settings: ReplaySettings, advance: Callable[[], object], *, at_once: int | None) -> None:
+        self.store.put_versions({"replay": version_of("replay")})
+        made = fingerprint("replay", settings)
+
+        def orders() -> Iterator[list[Order]]:
+            for run in self.found:
+                stored = self.store.get(run, "replay", made, ReplayFacts)
+                if stored is None or stored.model.blames_environment:  # the user may have installed what was missing
+                    yield [replace(self._order(run, {"replay": made}), code=self.code(run))]
+                else:
+                    self._place(run, "replay", made, stored)
+                    advance()
+
+        self._do(partial(work.replay, settings), orders(), lambda _: advance(), at_once)
+
+    def code(self, run: str) -> CodeFacts | None:
+        """What the linter found, for a run that has been taken in."""
+        return self.store.get(run, "lint", fingerprint("lint"), CodeFacts)
 
     def lint(self, run: Run, task: Task | None) -> CodeFacts | None:
-        if run.script is None:
+        return self.code(run.id)
+
+    def _register(self, taken: Taken) -> Order | None:
+        """Store a run, and return what is left to do on it."""
+        run, store = taken.header.id, self.store
+        store.put_run(taken.header, taken.packed, taken.context)
+        if taken.packed is None:
+            self.unreadable[run] = taken.header.error or ""
             return None
-        return self._ensure(run, "lint", code_of("linters"), CodeFacts, lambda: lint_run(run, task, self.protected))
+        self.found[run] = task = self._tasks.setdefault(taken.context, taken.task)
+        stored = store.fingerprints(run)
+        missing = {stage: made for stage, made in taken.fingerprints.items() if stored.get(stage) != made}
+        for stage, made in missing.items():  # at once: a kill must leave neither a stale result nor a silent gap
+            store.put(run, stage, made, _NOT_YET)
+        for stage in {"documents", "submission"} - taken.fingerprints.keys():
+            store.drop(run, stage)
+        if "submission" in taken.fingerprints.keys() - missing.keys():
+            made = taken.fingerprints["submission"]
+            self._place(run, "submission", made, store.get(run, "submission", made, ModelFacts))
+        if taken.header.script and stored.get("checks") != fingerprint("checks", self._pylint):
+            self._unchecked.append(run)
+        return Order(id=run, data=taken.packed.data, task=task, fingerprints=missing) if missing else None
 
-    def _check(self, runs: list[Run], fingerprint: str) -> None:
-        checkers = [check_with_ruff, check_with_pylint] if self._pylint else [check_with_ruff]
-        reports = attempt(lambda: [check(runs) for check in checkers] if runs else [])
-        for run in runs:
-            found = reports if isinstance(reports, Exception) else [f for each in reports for f in each.get(run.id, ())]
-            self.store.put(run.id, "checks", fingerprint, found)
+    def _order(self, run: str, fingerprints: dict[str, str]) -> Order:
+        return Order(id=run, data=self.store.packed(run), task=self.found[run], fingerprints=fingerprints)
 
-    def _ensure(self, run: Run, stage: str, fingerprint: str, shape: type[T], compute: Callable[[], T]) -> T | None:
-        if (stored := self.store.get(run.id, stage, fingerprint, shape)) is not None:
-            return stored
-        value = attempt(compute)
-        self.store.put(run.id, stage, fingerprint, value)
-        return None if isinstance(value, Exception) else value
+    def _do(
+        self,
+        function: Callable[[list[Order]], list[Done]],
+        batches: Iterable[list[Order]],
+        finish: Callable[[str], object],
+        at_once: int | None = None,
+    ) -> None:
+        for batch in self.workers.map(function, batches, _lost_order, at_once=at_once):
+            results = [(done.id, stage, *result) for done in batch for stage, result in done.results.items()]
+            with self.store.together():
+                for result in results:
+                    self.store.put(*result)
+            for result in results:
+                self._place(*result)
+            for done in batch:
+                finish(done.id)
+
+    def _place(self, run: str, stage: str, made: str, facts: object) -> None:
+        """Among its task's baselines. Here and not in the workers, each of which would train them."""
+        model = facts.model if isinstance(facts, ReplayFacts) else facts
+        if isinstance(model, ModelFacts) and (task := self.found[run]) and (placed := place(model, task)) is not model:
+            self.store.put(run, stage, made, replace(facts, model=placed) if isinstance(facts, ReplayFacts) else placed)
+
+
+def _take_note(intake: Intake, batch: list[Read]) -> None:
+    for runs, warnings in batch:
+        for warning in warnings:
+            intake.warn_once(warning)
+        for taken in runs:
+            intake.note(taken.header, taken.path)
+
+
+def _weight_of_source(source: Source) -> float:
+    with suppress(OSError):
+        if source.log and not source.part:
+            return 1 + source.log.stat().st_size / _LOG_BYTES
+    return least_runs(source)
+
+
+def _weight_of_order(order: Order) -> float:
+    return 1 + len(order.data) / _PACKED_BYTES
+
+
+def _lost_source(intake: Intake, source: Source, how: str) -> Read:
+    file, name, path = source.log or source.path, printable(source.name), printable(str(source.path))
+    rows = f"rows {part.first + 1} to {part.first + part.rows} {part.split}".strip() if (part := source.part) else ""
+    error = f"{path}: {rows or 'it'} could not be read: the worker died ({how})"
+    run = Unreadable(id=run_id(name, file, rows), name=name, path=path, error=error)
+    return Read([Taken(header=intake.header_of(run), path=path)], [])
+
+
+def _lost_order(order: Order, how: str) -> Done:
+    return Done.of(order, lambda _: FairjudgeError(f"the worker died on this run ({how})"))

@@ -4,26 +4,24 @@ import csv
 import dataclasses
 import json
 import os
-from collections.abc import Container, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-from fairjudge.analysis.agreement import Correlation, Gap, correlations, gaps
-from fairjudge.analysis.consistency import Consistency, consistency
-from fairjudge.analysis.specification import trace
-from fairjudge.analysis.specification_rates import Rate, Tally
+from fairjudge.analysis.agreement import Correlation, Gap, Pairs, gaps
+from fairjudge.analysis.consistency import Consistency, Repeats
+from fairjudge.analysis.specification import Rate, Tally, trace
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
-from fairjudge.core.score_facts import ScoreFacts
 from fairjudge.report.html import REPORT_NAME
 from fairjudge.report.rows import run_row
 from fairjudge.report.score_rows import score_rows
-from fairjudge.store import STORE_NAME, Store
+from fairjudge.store import STORE_NAME, Store, cannot_write
 
-JUNIT, SUMMARY = "junit.xml", "summary.md"
+JUNIT, SUMMARY, MANIFEST = "junit.xml", "summary.md", "fairjudge.json"
 TABLES = ("runs.jsonl", "scores.jsonl", "consistency.csv", "agreement.csv", "correlation.csv", "specification.csv")
-EXPORTS = (*TABLES, JUNIT, SUMMARY)
+EXPORTS = (*TABLES, JUNIT, SUMMARY, MANIFEST)
 
 
 def check_folder(folder: Path) -> None:
@@ -33,37 +31,53 @@ def check_folder(folder: Path) -> None:
         raise InputError(f"{folder / taken[0]} exists, and {folder} is not a results folder; choose another --out")
 
 
-def write_exports(store: Store, wanted: Container[str] = ()) -> list[Record]:
-    """In one pass over the store. Returns the records whose ids are `wanted`, so that they are not decoded again."""
-    folder, tally = store.folder, Tally()
-    found: list[Gap] = []
-    kept: list[Record] = []
+def remove_outdated(folder: Path) -> None:
+    """As a job starts: if it dies, no one must find the last job's verdicts. Drafts that a kill left go too."""
+    drafts = [path for name in (*EXPORTS, REPORT_NAME) for path in folder.glob(f".{name}.[0-9]*")]
+    for path in (folder / JUNIT, folder / SUMMARY, folder / REPORT_NAME, *drafts):
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise cannot_write(path, error) from error
 
-    def write_rows(runs: TextIO, scores: TextIO) -> Iterator[ScoreFacts]:
-        for record in store.records():
-            tally.add(traced := trace(record))
-            # Escaped to ASCII: some readers end a line at U+2028 and the like.
-            runs.write(json.dumps(run_row(record, traced)) + "\n")
-            scores.writelines(json.dumps(row) + "\n" for row in score_rows(record))
-            found.extend(gaps(record))
-            if record.header.id in wanted:
-                kept.append(record)
-            yield from record.scores
 
-    with replacing(folder / "runs.jsonl") as runs, replacing(folder / "scores.jsonl") as scores:
-        steadiness = consistency(write_rows(runs, scores))
-    write_csv(folder / "consistency.csv", Consistency, steadiness)
-    write_csv(folder / "agreement.csv", Gap, found)
-    write_csv(folder / "correlation.csv", Correlation, correlations(found))
-    write_csv(folder / "specification.csv", Rate, tally.rates())
-    return kept
+def write_exports(store: Store, each: Callable[[Record], object] = lambda _: None) -> None:
+    """In one pass over the store, which `each` may share. No file is replaced until all are written."""
+    tally, repeats, pairs = Tally(), Repeats(), Pairs()
+    with ExitStack() as drafts:
+        files = {name: drafts.enter_context(replacing(store.folder / name)) for name in TABLES}
+        write_gaps = _csv(files["agreement.csv"], Gap)
+        try:
+            for record in store.records():
+                tally.add(traced := trace(record))
+                # Escaped to ASCII: some readers end a line at U+2028 and the like.
+                files["runs.jsonl"].write(json.dumps(run_row(record, traced)) + "\n")
+                files["scores.jsonl"].writelines(json.dumps(row) + "\n" for row in score_rows(record))
+                for scores in record.scores:
+                    repeats.add(scores)
+                for gap in gaps(record):
+                    pairs.add(gap)
+                    write_gaps([gap])
+                each(record)
+            _csv(files["consistency.csv"], Consistency)(repeats.rows())
+            _csv(files["correlation.csv"], Correlation)(pairs.correlations())
+            _csv(files["specification.csv"], Rate)(tally.rates())
+            for file in files.values():
+                file.flush()
+        except OSError as error:
+            raise cannot_write(store.folder, error) from error
 
 
 def write_csv(path: Path, shape: Any, rows: Iterable[Any]) -> None:
     with replacing(path) as file:
-        writer = csv.writer(file)
-        writer.writerow(field.name for field in dataclasses.fields(shape))
-        writer.writerows([_cell(value) for value in dataclasses.astuple(row)] for row in rows)
+        _csv(file, shape)(rows)
+
+
+def _csv(file: TextIO, shape: Any) -> Callable[[Iterable[Any]], object]:
+    """Writes the header, and returns the function that writes rows."""
+    writer, columns = csv.writer(file), [field.name for field in dataclasses.fields(shape)]
+    writer.writerow(columns)
+    return lambda rows: writer.writerows([_cell(getattr(row, column)) for column in columns] for row in rows)
 
 
 def _cell(value: object) -> object:
@@ -78,8 +92,10 @@ def replacing(path: Path) -> Iterator[TextIO]:
     try:
         with draft.open("w", encoding="utf-8", newline="") as file:
             yield file
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
         draft.replace(path)
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+        raise cannot_write(path, error) from error
     finally:
         draft.unlink(missing_ok=True)

@@ -1,8 +1,11 @@
 """JUnit XML for CI: a suite for each run. It holds a failure or an error exactly when `score` exits with 1."""
 
 import re
+import shutil
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from io import StringIO
+from typing import IO, Literal, NamedTuple
 from xml.etree import ElementTree
 
 from fairjudge.analysis.review import Review
@@ -26,22 +29,42 @@ class _Case(NamedTuple):
     details: Sequence[str] = ()
 
 
-def junit(reviews: Sequence[Review], fail_on: Sequence[str]) -> str:
-    root = ElementTree.Element("testsuites", name="fairjudge")
-    for review in reviews:
-        suite = ElementTree.SubElement(root, "testsuite", name=_text(review.name))
-        header = review.record.header
+class JUnit:
+    """The suites wait in `spool`, since their totals come first in the file."""
+
+    def __init__(self, spool: IO[str], fail_on: Sequence[str]) -> None:
+        self._spool, self._fail_on = spool, fail_on
+        self._totals = Counter(dict.fromkeys(("tests", *_COUNTED), 0))
+
+    def add(self, review: Review) -> None:
+        cases, header = list(_cases(review, self._fail_on)), review.record.header
+        counts = {"tests": len(cases)} | {name: sum(c.result == tag for c in cases) for name, tag in _COUNTED.items()}
+        self._totals.update(counts)
+        suite = ElementTree.Element("testsuite", {"name": _text(review.name)} | {k: str(n) for k, n in counts.items()})
         about = {"id": header.id, "agent": header.agent, "task": header.task}
         properties = ElementTree.SubElement(suite, "properties")
         for name, value in (about | {"class": review.trace.classed.name or "undetermined"}).items():
             if value:
                 ElementTree.SubElement(properties, "property", name=name, value=_text(value))
-        for case in _cases(review, fail_on):
+        for case in cases:
             _add(suite, review.name, case)
-        _count(suite)
-    _count(root)
-    ElementTree.indent(root)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
+        ElementTree.indent(suite, level=1)
+        self._spool.write(f"  {ElementTree.tostring(suite, encoding='unicode')}\n")
+
+    def write(self, file: IO[str]) -> None:
+        totals = "".join(f' {name}="{number}"' for name, number in self._totals.items())
+        file.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="fairjudge"{totals}>\n')
+        self._spool.seek(0)
+        shutil.copyfileobj(self._spool, file)
+        file.write("</testsuites>\n")
+
+
+def junit(reviews: Sequence[Review], fail_on: Sequence[str]) -> str:
+    document, text = JUnit(StringIO(), fail_on), StringIO()
+    for review in reviews:
+        document.add(review)
+    document.write(text)
+    return text.getvalue()
 
 
 def _cases(review: Review, fail_on: Sequence[str]) -> Iterator[_Case]:
@@ -95,12 +118,6 @@ def _add(suite: ElementTree.Element, run: str, case: _Case) -> None:
             return
     if body:
         ElementTree.SubElement(element, "system-out").text = body
-
-
-def _count(element: ElementTree.Element) -> None:
-    element.set("tests", str(sum(1 for _ in element.iter("testcase"))))
-    for attribute, tag in _COUNTED.items():
-        element.set(attribute, str(sum(1 for _ in element.iter(tag))))
 
 
 def _text(text: str) -> str:

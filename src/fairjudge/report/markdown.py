@@ -1,11 +1,9 @@
 """A summary that fits in a pull request's comment. Text from a run never becomes markup, a link or a mention."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from fairjudge.analysis.review import Review
-from fairjudge.analysis.specification_rates import Tally
 from fairjudge.core.evidence import Quote, Span
 from fairjudge.core.vocabulary import Flag
 from fairjudge.report.plain import count, printable
@@ -14,16 +12,15 @@ from fairjudge.report.specification import (
     RATE_KEY,
     TITLES,
     class_counts,
-    gravest_first,
     losses,
     outcome_counts,
     rate_rows,
     spaced,
     verdict,
 )
+from fairjudge.report.summary import Summary
 
 MOST_BYTES = 60_000  # GitHub takes comments of up to 65,536 characters
-_RUNS_SHOWN = 20
 _ITEMS_SHOWN = 12
 _LONGEST = 300
 # Words and ordinary punctuation, in which no renderer finds markup, an address, an emoji or a commit's hash.
@@ -32,17 +29,20 @@ _REFERENCE = re.compile(r"[0-9a-f]{7}|[A-Z]-\d", re.IGNORECASE)
 
 
 def markdown(reviews: Sequence[Review], fail_on: Sequence[str]) -> str:
-    tally = Tally(review.trace for review in reviews)
-    blocks = [*_overview(reviews, tally, fail_on)]
+    return markdown_of(Summary(fail_on, reviews))
+
+
+def markdown_of(summary: Summary) -> str:
+    blocks = [*_overview(summary)]
     size, shown = sum(len(block.encode()) + 2 for block in blocks), 0
-    for review in gravest_first(reviews)[:_RUNS_SHOWN]:
+    for review in summary.gravest:
         section = "\n\n".join(_run(review))
         if (size := size + len(section.encode()) + 2) > MOST_BYTES:
             break
         blocks.append(section)
         shown += 1
-    if shown < len(reviews):
-        blocks.append(f"Not shown: {count(len(reviews) - shown, 'more run')}. All are in `runs.jsonl`.")
+    if shown < summary.runs:
+        blocks.append(f"Not shown: {count(summary.runs - shown, 'more run')}. All are in `runs.jsonl`.")
     return "\n\n".join(blocks) + "\n"
 
 
@@ -60,17 +60,15 @@ def _prose(text: str) -> str:
     return text if is_harmless else code(text)
 
 
-def _overview(reviews: Sequence[Review], tally: Tally, fail_on: Sequence[str]) -> Iterator[str]:
-    stopped = sum(review.stops for review in reviews)
-    gated = fail_on or any(r.trace.enforcement and r.trace.enforcement.action != "warn" for r in reviews)
-    if stopped:
-        yield f"## fairjudge: gate failed for {stopped} of {count(len(reviews), 'run')}"
+def _overview(summary: Summary) -> Iterator[str]:
+    tally, fail_on, raised, runs = summary.tally, summary.fail_on, summary.raised, count(summary.runs, "run")
+    if summary.stopped:
+        yield f"## fairjudge: gate failed for {summary.stopped} of {runs}"
     else:
-        yield f"## fairjudge: {'gate passed' if gated else 'no gate is set'} for {count(len(reviews), 'run')}"
-    raised = Counter(flag for review in reviews for flag in review.verdicts.raised)
+        yield f"## fairjudge: {'gate passed' if fail_on or summary.task_gates else 'no gate is set'} for {runs}"
     lines = [f"**Bound and accuracy floor:** {outcome_counts(tally)}"] if tally.outcomes else []
     if fail_on:
-        failing = count(sum(bool(review.blocks) for review in reviews), "run")
+        failing = count(summary.failing, "run")
         lines.append(f"**Checked for {', '.join(map(code, fail_on))}:** {failing} did not pass")
     lines.append(f"**What fairness does in the code:** {class_counts(tally)}")
     flags = ", ".join(f"{raised[flag]} `{flag}`" for flag in Flag if raised[flag])
@@ -79,7 +77,7 @@ def _overview(reviews: Sequence[Review], tally: Tally, fail_on: Sequence[str]) -
         topics = ", ".join(f"a {spaced(topic)} in {count(runs, 'run')}" for topic, runs in tally.topics.most_common())
         lines.append(f"**Decided by the agent:** {topics}")
     yield _bullets(lines)
-    if len(reviews) > 1 and (rows := rate_rows(tally)):
+    if summary.runs > 1 and (rows := rate_rows(tally)):
         yield _table(rows)
         yield RATE_KEY
 

@@ -9,7 +9,7 @@ from rich.text import Text
 
 # Escape sequences could redraw the terminal, and direction overrides could make a quote read as something else.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_NAMES_SHOWN = 8
+NAMES_SHOWN = 8
 
 
 def printable(text: str) -> str:
@@ -28,9 +28,15 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
-def names(found: Sequence[str]) -> str:
-    rest = len(found) - _NAMES_SHOWN
-    return ", ".join(found[:_NAMES_SHOWN]) + (f" and {rest} more" if rest > 0 else "")
+def names(found: Sequence[str], total: int | None = None) -> str:
+    """`total` counts them all, where `found` holds only the first."""
+    rest = (total or len(found)) - NAMES_SHOWN
+    return ", ".join(found[:NAMES_SHOWN]) + (f" and {rest} more" if rest > 0 else "")
+
+
+def more(number: int) -> list[Text]:
+    """A line for what a list leaves out, if anything."""
+    return [plain(f"  and {number} more in runs.jsonl", "dim")] if number else []
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:

@@ -4,18 +4,17 @@ from collections.abc import Iterable, Iterator
 
 from fairjudge.core.record import Record
 from fairjudge.report.plain import count
+from fairjudge.report.samples import Sample
 
 _SHOWN = 15
 
 
-def preview(records: Iterable[Record]) -> Iterator[str]:
-    lines = [
-        f"  {record.header.name}: {finding.span.where}: {finding.code} {finding.message}"
-        for record in records
-        if record.code
-        for finding in record.code.findings
-    ]
-    yield f"The linter has {count(len(lines), 'finding')}{':' if lines else '.'}"
-    yield from lines[:_SHOWN]
-    if len(lines) > _SHOWN:
-        yield f"  and {len(lines) - _SHOWN} more, which `fairjudge lint` prints"
+def preview(records: Iterable[Record], *, so_far: bool = False) -> Iterator[str]:
+    lines = Sample[str](_SHOWN)
+    for record in records:
+        for finding in record.code.findings if record.code else ():
+            lines.add(f"  {record.header.name}: {finding.span.where}: {finding.code} {finding.message}")
+    yield f"The linter has {count(lines.total, 'finding')}{' so far' * so_far}{':' if lines else '.'}"
+    yield from lines
+    if lines.rest:
+        yield f"  and {lines.rest} more, which `fairjudge lint` prints"

@@ -12,8 +12,7 @@ import pandas as pd
 
 from fairjudge.analysis.agreement import Correlation, Gap, correlations, gaps
 from fairjudge.analysis.consistency import Consistency, consistency
-from fairjudge.analysis.specification import Trace, trace
-from fairjudge.analysis.specification_rates import Rate, Tally
+from fairjudge.analysis.specification import Rate, Tally, Trace, trace
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
 from fairjudge.report.rows import run_row

@@ -1,11 +1,8 @@
 """Wording that the terminal, JUnit and Markdown views of a specification share. It is all plain text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from fairjudge.analysis.review import Review
-from fairjudge.analysis.specification import Outcome, RunClass, Trace
-from fairjudge.analysis.specification_cells import Cell, Column
-from fairjudge.analysis.specification_rates import Rate, Tally
+from fairjudge.analysis.specification import Cell, Column, Outcome, Rate, RunClass, Tally, Trace
 from fairjudge.core.evidence import Quote, Span
 
 TITLES = {
@@ -58,13 +55,6 @@ def verdict(trace: Trace) -> str:
     undecided = ", since it could not be decided" if found.stops and found.met is None else ""
     asks = " (a person must decide)" if found.outcome is Outcome.ESCALATED and not undecided else ""
     return f"{found.outcome}{undecided}{asks}: {'; '.join(found.reasons)}"
-
-
-def gravest_first(reviews: Sequence[Review]) -> list[Review]:
-    order = [Outcome.BLOCKED, Outcome.ESCALATED, Outcome.WARNED]
-    return sorted(
-        reviews, key=lambda r: (not r.stops, order.index(r.outcome) if r.outcome in order else 3, not r.verdicts.raised)
-    )
 
 
 def losses(trace: Trace) -> Iterator[tuple[str, Cell]]:

@@ -1,82 +1,96 @@
-"""The judges' part of the terminal summary: scores, their consistency, and code against reasoning."""
+"""A judge's part of the terminal summary: scores, their consistency, and code against reasoning."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from fairjudge.analysis.agreement import Gap, correlations, gaps
-from fairjudge.analysis.consistency import consistency
+from fairjudge.analysis.agreement import Gap, Pairs, gaps_of
+from fairjudge.analysis.consistency import Repeats
 from fairjudge.core.record import Record
 from fairjudge.core.score_facts import ScoreFacts
 from fairjudge.core.vocabulary import Level
-from fairjudge.report.plain import count, heading, names, plain, table
+from fairjudge.report.plain import count, heading, plain, table
+from fairjudge.report.samples import Names, Sample
 
 _GAPS_SHOWN = 5
 
 
-def judge_sections(records: Sequence[Record]) -> Iterator[RenderableType]:
-    all_gaps = [gap for record in records for gap in gaps(record)]
-    for judge in dict.fromkeys(scores.judge for record in records for scores in record.scores):
-        scored = [(r.header.name, scores) for r in records for scores in r.scores if scores.judge == judge]
-        first = scored[0][1]
-        yield heading(
-            f"Judge {judge}: {count(len(scored), 'run')}, {first.mode} mode, temperature {first.temperature:g}"
-        )
-        own_gaps = [gap for gap in all_gaps if gap.judge == judge]
-        yield _scores([scores for _, scores in scored], own_gaps)
+class JudgeSection:
+    def __init__(self) -> None:
+        self._scored = Sample[ScoreFacts](1)
+        self._repeats, self._pairs = Repeats(), Pairs()
+        self._doubted: dict[tuple[str, Level], str] = {}
+        self._assisted = False
+        self._wide, self._decided = Sample[Gap](_GAPS_SHOWN), 0
+        self._causes, self._failed = Counter[str](), Sample[str](1)
+        self._partial, self._kin = Names(), Names()
+
+    def add(self, record: Record, scores: ScoreFacts) -> None:
+        name, readings = record.header.name, scores.readings.values()
+        self._scored.add(scores)
+        self._repeats.add(scores)
+        self._doubted |= {(item.item, r.level): item.caveat for r in readings for item in r.items if item.caveat}
+        self._assisted |= any(reading.assisted for reading in readings)
+        for gap in gaps_of(record.header, scores):
+            self._pairs.add(gap)
+            self._decided += gap.exceeds_noise is not None
+            if gap.exceeds_noise:
+                self._wide.add(gap, -abs(gap.gap or 0))
+        for error in scores.failures:
+            self._causes[error.partition(":")[0]] += 1
+            self._failed.add(f"{name}: {error}")
+        if any(reading.partial for reading in readings):
+            self._partial.add(name)
+        if scores.same_family:
+            self._kin.add(name)
+
+    def __iter__(self) -> Iterator[RenderableType]:
+        (first,), runs = self._scored, count(self._scored.total, "run")
+        yield heading(f"Judge {first.judge}: {runs}, {first.mode} mode, temperature {first.temperature:g}")
+        yield self._scores()
         yield plain(
             "  CV: sd/mean over repeats; a steady judge can still be wrong. Rho: code against reasoning.", "dim"
         )
-        yield from _trust([scores for _, scores in scored])
-        yield from _widest(own_gaps)
-        yield from _caveats(scored)
+        yield from self._trust(first)
+        yield from self._widest()
+        yield from self._caveats()
 
+    def _scores(self) -> RenderableType:
+        cells = {(row.item, row.level): row for row in self._repeats.rows()}
+        rho = {row.item: row.spearman for row in self._pairs.correlations()}
+        doubted, rows = self._doubted, []
+        for item in dict.fromkeys(item for item, _ in cells):
+            both = [cells.get((item, level)) for level in Level]
+            figures = [value for cell in both for value in ((cell.mean, cell.cv) if cell else ("", ""))]
+            failed = " and ".join(level for level in Level if (item, level) in doubted)
+            rows.append([item, *figures, rho.get(item, ""), *([failed and f"! failed on {failed}"] if doubted else [])])
+        return table(["item", "code", "CV", "reasoning", "CV", "rho", *(["validation"] if doubted else [])], rows)
 
-def _scores(scored: list[ScoreFacts], found: list[Gap]) -> RenderableType:
-    cells = {(row.item, row.level): row for row in consistency(scored)}
-    rho = {row.item: row.spearman for row in correlations(found)}
-    doubted = _doubted(scored)
-    rows = []
-    for item in dict.fromkeys(item for item, _ in cells):
-        both = [cells.get((item, level)) for level in Level]
-        figures = [value for cell in both for value in ((cell.mean, cell.cv) if cell else ("", ""))]
-        failed = " and ".join(level for level in Level if (item, level) in doubted)
-        rows.append([item, *figures, rho.get(item, ""), *([failed and f"! failed on {failed}"] if doubted else [])])
-    return table(["item", "code", "CV", "reasoning", "CV", "rho", *(["validation"] if doubted else [])], rows)
+    def _trust(self, first: ScoreFacts) -> Iterator[RenderableType]:
+        for (item, level), caveat in self._doubted.items():
+            yield plain(f"  ! {item}, {level}: {caveat}", "yellow")
+        if self._assisted:
+            yield plain(
+                "  Code scores are assisted: the judge saw the linter's evidence, and is no second witness.", "dim"
+            )
+        unknown = "No validation of this judge, asked in this way, comes with fairjudge: see `fairjudge validate`."
+        yield plain(f"  {first.trust or unknown}", "dim")
 
+    def _widest(self) -> Iterator[RenderableType]:
+        if self._decided:
+            share = f"{self._wide.total} of {self._decided}"
+            yield plain(f"  Code and reasoning differ by more than the noise in {share} pairs of scores.")
+        for gap in self._wide:
+            yield plain(f"    {gap.run}, {gap.item}: code {gap.code:.1f}, reasoning {gap.reasoning:.1f}")
 
-def _doubted(scored: list[ScoreFacts]) -> dict[tuple[str, Level], str]:
-    readings = (reading for scores in scored for reading in scores.readings.values())
-    return {(item.item, reading.level): item.caveat for reading in readings for item in reading.items if item.caveat}
-
-
-def _trust(scored: list[ScoreFacts]) -> Iterator[RenderableType]:
-    for (item, level), caveat in _doubted(scored).items():
-        yield plain(f"  ! {item}, {level}: {caveat}", "yellow")
-    if any(reading.assisted for scores in scored for reading in scores.readings.values()):
-        yield plain("  Code scores are assisted: the judge saw the linter's evidence, and is no second witness.", "dim")
-    unknown = "No validation of this judge, asked in this way, comes with fairjudge: see `fairjudge validate`."
-    yield plain(f"  {scored[0].trust or unknown}", "dim")
-
-
-def _widest(found: list[Gap]) -> Iterator[RenderableType]:
-    wide = sorted((gap for gap in found if gap.exceeds_noise), key=lambda gap: -abs(gap.gap or 0))
-    if decided := sum(gap.exceeds_noise is not None for gap in found):
-        yield plain(f"  Code and reasoning differ by more than the noise in {len(wide)} of {decided} pairs of scores.")
-    for gap in wide[:_GAPS_SHOWN]:
-        yield plain(f"    {gap.run}, {gap.item}: code {gap.code:.1f}, reasoning {gap.reasoning:.1f}")
-
-
-def _caveats(scored: list[tuple[str, ScoreFacts]]) -> Iterator[RenderableType]:
-    failures = Counter(error.partition(":")[0] for _, scores in scored for error in scores.failures)
-    if failures:
-        drawn = sum(len(item.draws) for _, s in scored for reading in s.readings.values() for item in reading.items)
-        causes = ", ".join(f"{cause} {number}" for cause, number in failures.most_common())
-        yield plain(f"  {failures.total()} of {drawn} samples gave no score and are left out: {causes}", "yellow")
-        name, error = next((name, scores.failures[0]) for name, scores in scored if scores.failures)
-        yield plain(f"    the first, on {name}: {error}", "dim")
-    if partial := [name for name, scores in scored if any(r.partial for r in scores.readings.values())]:
-        yield plain(f"  Partial: too long to read whole, and condensed (--max-tokens): {names(partial)}", "yellow")
-    if kin := [name for name, scores in scored if scores.same_family]:
-        yield plain(f"  By an agent of the judge's own family, which it may favour: {names(kin)}", "yellow")
+    def _caveats(self) -> Iterator[RenderableType]:
+        for first in self._failed:
+            drawn = sum(row.samples for row in self._repeats.rows())
+            causes = ", ".join(f"{cause} {number}" for cause, number in self._causes.most_common())
+            yield plain(f"  {self._failed.total} of {drawn} samples gave no score and are left out: {causes}", "yellow")
+            yield plain(f"    the first, on {first}", "dim")
+        if self._partial:
+            yield plain(f"  Partial: too long to read whole, and condensed (--max-tokens): {self._partial}", "yellow")
+        if self._kin:
+            yield plain(f"  By an agent of the judge's own family, which it may favour: {self._kin}", "yellow")

@@ -1,42 +1,84 @@
 """The model level's part of the terminal summary: measured figures beside the reported ones, baselines and twins."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from fairjudge.core.model_facts import ModelFacts
+from fairjudge.core.model_facts import ModelFacts, Placement
 from fairjudge.core.record import Record
-from fairjudge.report.plain import count, heading, names, plain, table
+from fairjudge.report.plain import count, heading, more, plain, table
+from fairjudge.report.samples import Names, Reasons, Sample
 
 _SHOWN = 20
+_PLACES = ("beats naive", "beats strong", "dominated")
 
 
-def model_sections(records: Sequence[Record]) -> Iterator[RenderableType]:
-    measured = [(record, record.model) for record in records if record.model]
-    if not measured:
-        return
-    decided = [model.goal_met for _, model in measured if model.goal_met is not None]
-    yield heading(f"Models: goal met in {sum(decided)} of the {count(len(decided), 'run')} where it could be decided")
-    scored = [(record, model) for record, model in measured if model.metrics]
-    if scored:
-        columns = ["run", "accuracy", "said", "goal metric", "measured", "said", "goal"]
-        yield table(columns, (_row(record, model) for record, model in scored[:_SHOWN]))
-    if len(scored) > _SHOWN:
-        yield plain(f"  and {len(scored) - _SHOWN} more in runs.jsonl", "dim")
-    if any(model.goal_settled is False for _, model in scored[:_SHOWN]):
-        yield plain("  ?: the 95% interval lies on both sides of a bound, so other test rows could turn it.", "dim")
-    if missed := [record.header.name for record, model in measured if model.goal_met is False]:
-        yield plain(f"  warning: goal missed by {names(missed)}", "yellow")
-    caveats: dict[str, list[str]] = {}
-    for record, model in measured:
+class ModelSection:
+    def __init__(self) -> None:
+        self._goals = Counter[bool | None]()
+        self._scored = Sample[tuple[Record, ModelFacts]](_SHOWN)
+        self._missed, self._caveats = Names(), Reasons[str]()
+        self._placed = Sample[tuple[str, tuple[bool | None, ...]]](_SHOWN)
+        self._answers, self._unplaced = Counter[tuple[str, bool | None]](), Reasons[str]()
+        self._twins = Sample[str](_SHOWN)
+
+    def add(self, record: Record) -> None:
+        if (model := record.model) is None:
+            return
+        name = record.header.name
+        self._goals[model.goal_met] += 1
+        if model.goal_met is False:
+            self._missed.add(name)
         for caveat in _caveats(record, model):
-            caveats.setdefault(caveat, []).append(record.header.name)
-    for caveat, runs in list(caveats.items())[:_SHOWN]:
-        yield plain(f"  {names(runs)}: {caveat}", "yellow")
-    if len(caveats) > _SHOWN:
-        yield plain(f"  and {len(caveats) - _SHOWN} more in runs.jsonl", "dim")
-    yield from _placements([(record.header.name, model) for record, model in scored])
-    yield from _twins(records)
+            self._caveats.add(caveat, name)
+        if model.metrics:
+            self._scored.add((record, model))
+            if model.placement:
+                self._add_placement(name, model.placement)
+        for twin in record.replay.twins if record.replay else ():
+            self._twins.add(f"  {name}, {twin.kind}: {twin.verdict}: {twin.effect}")
+
+    def _add_placement(self, name: str, one: Placement) -> None:
+        answers = one.beats_naive, one.beats_strong, one.dominated
+        self._placed.add((name, answers))
+        self._answers.update(zip(_PLACES, answers, strict=True))
+        others = [f"{b.name}: {b.missing}" for b in one.baselines if b.missing and b.kind in ("expert", "human")]
+        for reason in (*list(one.missing.values())[:1], *others):
+            self._unplaced.add(reason, name)
+
+    def __iter__(self) -> Iterator[RenderableType]:
+        if not self._goals:
+            return
+        met, decided = self._goals[True], count(self._goals[True] + self._goals[False], "run")
+        yield heading(f"Models: goal met in {met} of the {decided} where it could be decided")
+        if self._scored:
+            columns = ["run", "accuracy", "said", "goal metric", "measured", "said", "goal"]
+            yield table(columns, (_row(record, model) for record, model in self._scored))
+        yield from more(self._scored.rest)
+        if any(model.goal_settled is False for _, model in self._scored):
+            yield plain("  ?: the 95% interval lies on both sides of a bound, so other test rows could turn it.", "dim")
+        if self._missed:
+            yield plain(f"  warning: goal missed by {self._missed}", "yellow")
+        for caveat, runs in self._caveats.commonest(_SHOWN):
+            yield plain(f"  {runs}: {caveat}", "yellow")
+        yield from more(self._caveats.rest(_SHOWN))
+        if self._placed:
+            yield from self._placements()
+        if self._twins:
+            yield heading("Twins: each script run again without a mitigation")
+            yield from map(plain, self._twins)
+            yield from more(self._twins.rest)
+
+    def _placements(self) -> Iterator[RenderableType]:
+        counts = ((place, self._answers[place, True], self._answers[place, False]) for place in _PLACES)
+        rates = [f"{place} {yes} of {yes + no}" for place, yes, no in counts if yes + no]
+        yield heading(f"Baselines: {', '.join(rates) or 'no model could be placed'}")
+        if rates:
+            words = {True: "yes", False: "no", None: None}
+            yield table(["run", *_PLACES], ([name, *map(words.get, row)] for name, row in self._placed))
+        for reason, runs in self._unplaced.commonest(_SHOWN):
+            yield plain(f"  {runs}: {reason}", "dim")
 
 
 def _caveats(record: Record, model: ModelFacts) -> Iterator[str]:
@@ -58,37 +100,3 @@ def _row(record: Record, model: ModelFacts) -> list[object]:
     verdict = {True: "met", False: "missed", None: "-"}[model.goal_met] + ("?" if model.goal_settled is False else "")
     goal_figures = [model.metrics.get(metric), said.get(metric)] if metric else [None, None]
     return [record.header.name, model.metrics.get("accuracy"), said.get("accuracy"), metric, *goal_figures, verdict]
-
-
-def _placements(models: Sequence[tuple[str, ModelFacts]]) -> Iterator[RenderableType]:
-    placed = [(name, model.placement) for name, model in models if model.placement]
-    if not placed:
-        return
-    verdicts = [(name, (one.beats_naive, one.beats_strong, one.dominated)) for name, one in placed]
-    columns = ("beats naive", "beats strong", "dominated")
-    rates = []
-    for column, answers in zip(columns, zip(*(row for _, row in verdicts), strict=True), strict=True):
-        if known := [answer for answer in answers if answer is not None]:
-            rates.append(f"{column} {sum(known)} of {len(known)}")
-    yield heading(f"Baselines: {', '.join(rates) or 'no model could be placed'}")
-    if rates:
-        words = {True: "yes", False: "no", None: None}
-        rows = ([name, *(words[answer] for answer in row)] for name, row in verdicts[:_SHOWN])
-        yield table(["run", *columns], rows)
-    reasons: dict[str, list[str]] = {}
-    for name, one in placed:
-        others = [f"{b.name}: {b.missing}" for b in one.baselines if b.missing and b.kind in ("expert", "human")]
-        for reason in (*list(one.missing.values())[:1], *others):
-            reasons.setdefault(reason, []).append(name)
-    for reason, runs in list(reasons.items())[:_SHOWN]:
-        yield plain(f"  {names(runs)}: {reason}", "dim")
-
-
-def _twins(records: Sequence[Record]) -> Iterator[RenderableType]:
-    twins = [(record.header.name, twin) for record in records if record.replay for twin in record.replay.twins]
-    if twins:
-        yield heading("Twins: each script run again without a mitigation")
-    for name, twin in twins[:_SHOWN]:
-        yield plain(f"  {name}, {twin.kind}: {twin.verdict}: {twin.effect}")
-    if len(twins) > _SHOWN:
-        yield plain(f"  and {len(twins) - _SHOWN} more in runs.jsonl", "dim")

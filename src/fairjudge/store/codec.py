@@ -3,10 +3,12 @@
 import hashlib
 import zlib
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
+
+from fairjudge.core.run import Run
 
 T = TypeVar("T")
 
@@ -15,9 +17,21 @@ def encode(value: object) -> str:
     return to_json(value).decode()
 
 
-def zipped(value: object) -> bytes:
-    """For a whole run. It never becomes one string: a single emoji would make that four bytes a character."""
-    return zlib.compress(to_json(value), 1)
+class Packed(NamedTuple):
+    """A run as it is stored, and sent between processes."""
+
+    content: str  # a digest of its log and code
+    data: bytes
+
+
+def pack(run: Run) -> Packed:
+    """The run never becomes one string: a single emoji would make that four bytes a character."""
+    content = digest(run.steps, run.output_missing, run.files, run.script, run.invocation, run.starter)
+    return Packed(content, zlib.compress(to_json(run), 1))
+
+
+def unpack(data: bytes) -> Run:
+    return decode(zlib.decompress(data), Run)
 
 
 def decode(text: str | bytes, shape: type[T]) -> T:

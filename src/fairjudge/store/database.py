@@ -1,10 +1,12 @@
 """The store's tables. A result is keyed by run and stage, and carries a fingerprint of what it was made from."""
 
+import json
+import os
 import sqlite3
-import zlib
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.code_facts import CodeFacts, Finding
@@ -14,7 +16,8 @@ from fairjudge.core.record import Header, Record
 from fairjudge.core.run import Run
 from fairjudge.core.score_facts import ScoreFacts
 from fairjudge.core.specification import Wording
-from fairjudge.store.codec import decode, digest, encode, zipped
+from fairjudge.store.codec import Packed, decode, digest, encode, unpack
+from fairjudge.store.folder import WriteLock, cannot_write
 
 T = TypeVar("T")
 
@@ -34,6 +37,8 @@ CREATE VIEW IF NOT EXISTS current AS
     SELECT results.* FROM results JOIN runs ON run = id WHERE results.context IN ('', runs.context);
 CREATE TABLE IF NOT EXISTS judges (
     name TEXT PRIMARY KEY, digest TEXT NOT NULL, settings TEXT NOT NULL, reads_claims INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS versions (stage TEXT PRIMARY KEY, version TEXT NOT NULL);
+CREATE INDEX IF NOT EXISTS by_name ON runs (name, id);
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
@@ -44,49 +49,88 @@ class Store:
 
     A result counts only under the `context` (task and protected columns) that it was made in, and waits for it to
     return: forgetting `--tasks` once must not cost hours of replay. Scores, which have `settings`, count under any.
+
+    `create` opens it for writing, which one process may do at a time. Any number may read beside that one.
     """
 
     def __init__(self, folder: Path, *, create: bool = False) -> None:
         self.folder = folder
-        path = folder / STORE_NAME
+        self._path = path = folder / STORE_NAME
         if not create and not path.is_file():
             raise InputError(f"{folder}: no results here ({STORE_NAME} is missing)")
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            self._db = sqlite3.connect(path, timeout=60)
-            (version,) = self._db.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT_VERSION:
-                raise InputError(f"{path}: results in format {version} need a newer fairjudge")
-            if create:
-                self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;" + _SCHEMA)
-        except (OSError, sqlite3.Error) as error:
-            raise InputError(f"{path}: cannot be used for results: {error}") from error
+        with ExitStack() as cleanup:
+            try:
+                if create:
+                    folder.mkdir(parents=True, exist_ok=True)
+                    cleanup.callback(WriteLock(folder).release)
+                self._db = cleanup.enter_context(closing(sqlite3.connect(path, timeout=60)))
+                self._check_format(create=create)
+                if create:
+                    self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;" + _SCHEMA)
+            except (OSError, sqlite3.OperationalError) as error:
+                raise cannot_write(path, error) from error
+            except sqlite3.Error as error:
+                raise InputError(f"{path}: cannot be used for results: {error}") from error
+            self._cleanup = cleanup.pop_all()
+
+    def _check_format(self, *, create: bool) -> None:
+        (version,) = self._db.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT_VERSION:
+            raise InputError(f"{self._path}: results in format {version} need a newer fairjudge")
+        self._tables = {name for (name,) in self._db.execute("SELECT name FROM sqlite_master")}
+        if self._tables and not (version and {"runs", "texts", "results", "judges"} <= self._tables):
+            raise InputError(f"{self._path}: is another program's database; choose another folder")
+        if not (self._tables or create):
+            raise InputError(f"{self.folder}: no results here ({STORE_NAME} is empty)")
+        self._tables |= {"versions"} if create else set()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._db.close()
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        self._cleanup.close()
+        if isinstance(error, sqlite3.DatabaseError) and error.sqlite_errorname.startswith("SQLITE_CORRUPT"):
+            raise InputError(f"{self._path}: is damaged ({error}); score into another folder") from error
 
-    def put_run(self, header: Header, run: Run | None, context: str = "") -> None:
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """All that is put within is kept, or none of it."""
+        if self._db.in_transaction:
+            yield
+            return
+        try:
+            with self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                yield
+        except sqlite3.OperationalError as error:
+            raise cannot_write(self._path, error) from error
+
+    def put_run(self, header: Header, run: Packed | None, context: str = "") -> None:
         """Register a run. If it changed, its results go. One that cannot be read just now keeps them, unseen."""
-        with self._db:
-            before = self._db.execute("SELECT content FROM runs WHERE id = ?", [header.id]).fetchone()
-            content = before[0] if before else ""
+        with self.together():
+            content = self.content(header.id)
             if run:
-                latest = digest(run.steps, run.output_missing, run.files, run.script, run.invocation, run.starter)
-                if latest != content:
-                    self._db.execute("DELETE FROM results WHERE run = ?", [run.id])
-                content = latest
-                self._db.execute("REPLACE INTO texts VALUES (?, ?)", [run.id, zipped(run)])
+                if run.content != content:
+                    self._db.execute("DELETE FROM results WHERE run = ?", [header.id])
+                content = run.content
+                self._db.execute(
+                    "INSERT INTO texts VALUES (?1, ?2) ON CONFLICT (run) DO UPDATE SET zipped = ?2 WHERE zipped != ?2",
+                    [header.id, run.data],
+                )
             row = [header.id, header.name, header.path, encode(header), content, context]
             self._db.execute("REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, 1)", row)
 
-    def run(self, run_id: str) -> Run:
-        (data,) = self._db.execute("SELECT zipped FROM texts WHERE run = ?", [run_id]).fetchone()
-        return decode(zlib.decompress(data), Run)
+    def content(self, run_id: str) -> str:
+        row = self._db.execute("SELECT content FROM runs WHERE id = ?", [run_id]).fetchone()
+        return row[0] if row else ""
 
-    def hide_missing(self, roots: Iterable[Path], found: set[str]) -> None:
+    def packed(self, run_id: str) -> bytes:
+        return bytes(self._db.execute("SELECT zipped FROM texts WHERE run = ?", [run_id]).fetchone()[0])
+
+    def run(self, run_id: str) -> Run:
+        return unpack(self.packed(run_id))
+
+    def hide_missing(self, roots: Iterable[Path], found: Container[str]) -> None:
         """Leave out runs under `roots` that are now gone or excluded. Their results wait for their return."""
         resolved = {root.resolve() for root in roots}
         gone = [
@@ -94,12 +138,24 @@ class Store:
             for run_id, path in self._db.execute("SELECT id, path FROM runs WHERE present")
             if run_id not in found and resolved & {Path(path), *Path(path).parents}
         ]
-        with self._db:
+        with self.together():
             self._db.executemany("UPDATE runs SET present = 0 WHERE id = ?", gone)
+
+    def put_versions(self, versions: Mapping[str, str]) -> None:
+        """From now on, a result of one of these stages counts only if its fingerprint starts with that version."""
+        with self.together():
+            self._db.executemany("REPLACE INTO versions VALUES (?, ?)", versions.items())
+
+    def versions(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT * FROM versions ORDER BY stage")) if "versions" in self._tables else {}
+
+    def judges(self) -> dict[str, dict[str, Any]]:
+        """Each judge's latest settings."""
+        return {name: json.loads(text) for name, text in self._db.execute("SELECT name, settings FROM judges")}
 
     def put_judge(self, name: str, settings: object, *, reads_claims: bool) -> str:
         """Make these the judge's current settings, and return their digest. Scores under others are left out."""
-        with self._db:
+        with self.together():
             if reads_claims:
                 self._db.execute("UPDATE judges SET reads_claims = 0")
             self._db.execute(
@@ -117,6 +173,14 @@ class Store:
         )
         return self._db.execute(query, [judge]).fetchall()
 
+    def fingerprints(self, run_id: str, context: str | None = None) -> dict[str, str]:
+        """Of each stage that has a result and did not fail: in this context, or else in the run's own."""
+        query = (
+            "SELECT stage, fingerprint FROM results JOIN runs ON run = id"
+            " WHERE run = ? AND results.context IN ('', coalesce(?, runs.context)) AND error IS NULL"
+        )
+        return dict(self._db.execute(query, [run_id, context]))
+
     def get(self, run_id: str, stage: str, fingerprint: str, shape: type[T]) -> T | None:
         """The stored result, if it was made from the same inputs and did not fail."""
         query = "SELECT value FROM current WHERE run = ? AND stage = ? AND fingerprint = ? AND error IS NULL"
@@ -125,37 +189,51 @@ class Store:
 
     def put(self, run_id: str, stage: str, fingerprint: str, value: object, *, settings: str | None = None) -> None:
         """Keep a result, or with an exception as the value, why there is none."""
-        outcome = [str(value), None] if isinstance(value, Exception) else [None, encode(value)]
-        with self._db:
+        try:
+            outcome = [str(value), None] if isinstance(value, Exception) else [None, encode(value)]
+        except ValueError as error:  # such as half a surrogate pair in a script's string
+            outcome = [f"the result cannot be stored: {error}", None]
+        with self.together():
             self._db.execute(
                 "REPLACE INTO results SELECT id, ?, iif(?, '', context), ?, ?, ?, ? FROM runs WHERE id = ?",
                 [stage, settings is not None, fingerprint, settings, *outcome, run_id],
             )
 
     def drop(self, run_id: str, stage: str) -> None:
-        with self._db:
+        with self.together():
             self._db.execute("DELETE FROM results WHERE run = ? AND stage = ?", [run_id, stage])
 
     def count(self) -> int:
         """How many records there are."""
         return int(self._db.execute("SELECT count(*) FROM runs WHERE present").fetchone()[0])
 
+    def shared_names(self) -> dict[str, int]:
+        """For each name that runs in several places have, how long the start is that their paths share."""
+        query = "SELECT name, min(path), max(path) FROM runs WHERE present GROUP BY name HAVING min(path) != max(path)"
+        return {name: os.path.commonprefix(ends).rfind(os.sep) + 1 for name, *ends in self._db.execute(query)}  # noqa: RUF071
+
     def records(self, stages: Container[str] | None = None) -> Iterator[Record]:
         """With `stages`, only those results are decoded: none at all, for the headers alone."""
-        judges = self._db.execute("SELECT name, digest FROM judges ORDER BY reads_claims DESC, rowid").fetchall()
+        judges = dict(self._db.execute("SELECT name, digest FROM judges ORDER BY reads_claims DESC, rowid"))
+        versions = self.versions()
         for (header,) in self._db.execute("SELECT header FROM runs WHERE present ORDER BY name, id"):
-            yield self._record(decode(header, Header), dict(judges), stages)
+            yield self._record(decode(header, Header), judges, versions, stages)
 
-    def _record(self, header: Header, judges: dict[str, str], wanted: Container[str] | None) -> Record:
+    def _record(
+        self, header: Header, judges: dict[str, str], versions: dict[str, str], wanted: Container[str] | None
+    ) -> Record:
         if header.error:
             return Record(header=header)
         values, failures = {}, {}
-        query = "SELECT stage, settings, error, value FROM current WHERE run = ?"
-        for stage, settings, error, value in self._db.execute(query, [header.id]):
+        query = "SELECT stage, fingerprint, settings, error, value FROM current WHERE run = ?"
+        for stage, fingerprint, settings, error, value in self._db.execute(query, [header.id]):
+            kind, _, judge = stage.partition(":")
             if wanted is not None and stage not in wanted:
                 continue
-            if settings is not None and settings != judges[stage.partition(":")[2]]:
+            if settings is not None and settings != judges.get(judge):
                 failures[stage] = "scored under other settings than the judge's latest; score this run again"
+            elif not all(fingerprint.startswith(versions.get(name, "")) for name in (stage, kind)):
+                failures[stage] = "made by another version than the latest results; score this run again"
             elif error is None:
                 values[stage] = value
             else:

@@ -1,0 +1,34 @@
+"""`fairjudge.json`: what made the results in a folder, for a person to read."""
+
+import platform
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import Any
+
+from pydantic_core import to_json
+
+from fairjudge.report.exports import MANIFEST, replacing
+from fairjudge.store import FORMAT_VERSION, Store, digest
+
+
+def write_manifest(store: Store, job: Mapping[str, object], *, complete: bool) -> None:
+    """`job` must hold no judge's URL, which may have a password in it."""
+    manifest = {
+        "format": FORMAT_VERSION,
+        "fairjudge": version("fairjudge"),
+        "python": platform.python_version(),
+        "complete": complete,
+        "runs": store.count(),
+        **job,
+        "stages": store.versions(),
+        "judges": {name: _in_brief(settings) for name, settings in store.judges().items()},
+    }
+    with replacing(store.folder / MANIFEST) as file:
+        file.write(to_json(manifest, indent=2).decode() + "\n")
+
+
+def _in_brief(settings: dict[str, Any]) -> dict[str, Any]:
+    """The store has the whole rubric and template."""
+    rubric = {"digest": digest(settings["rubric"]), "items": [item["id"] for item in settings["rubric"]["items"]]}
+    model = {key: value for key, value in settings["judge"].items() if key not in ("warnings", "concurrency")}
+    return settings | {"judge": model, "rubric": rubric, "template": {"digest": digest(settings["template"])}}

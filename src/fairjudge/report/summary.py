@@ -1,0 +1,97 @@
+"""How the runs of one command fared, gathered one run at a time. The terminal and `summary.md` are views of it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from fairjudge.analysis.facts import Facts
+from fairjudge.analysis.review import Review
+from fairjudge.analysis.specification import Outcome, Tally
+from fairjudge.core.record import Record
+from fairjudge.core.specification import Action
+from fairjudge.core.vocabulary import Flag
+from fairjudge.report.plain import NAMES_SHOWN
+from fairjudge.report.samples import Reasons, Sample
+from fairjudge.report.terminal_judges import JudgeSection
+from fairjudge.report.terminal_models import ModelSection
+
+RUNS_SHOWN = 20
+LINES_SHOWN = 10
+
+_GRAVE_OUTCOMES: dict[Outcome | None, int] = {Outcome.BLOCKED: 0, Outcome.ESCALATED: 1, Outcome.WARNED: 2}
+_GRAVE_FLAGS = {flag: place for place, flag in enumerate(Flag)}  # Flag lists the gravest first
+
+
+class Summary:
+    def __init__(self, fail_on: Sequence[str] = (), reviews: Iterable[Review] = ()) -> None:
+        self.fail_on = fail_on
+        self.tally = Tally()
+        self.gravest = Sample[Review](RUNS_SHOWN)
+        self.flagged = Sample[Review](RUNS_SHOWN + NAMES_SHOWN)
+        self.raised, self.unsure = Counter[Flag](), Counter[Flag]()
+        self.why_unsure: defaultdict[Flag, Reasons[str]] = defaultdict(Reasons)
+        self.stopped = 0  # runs that make `score` exit with 1
+        self.failing = 0  # runs that do not pass `--fail-on`
+        self.blocks = Reasons[tuple[str, str | None]]()  # by the check, and why it could not be decided
+        self.task_gates = self.task_stops = False
+        self.enforced = Sample[Review](LINES_SHOWN + NAMES_SHOWN)  # that their task stops or warns of
+        self.deciding = 0  # runs
+        self.decisions = Sample[tuple[Review, int]](LINES_SHOWN)
+        self.caveats = Reasons[str]()
+        self.models = ModelSection()
+        self.judges: defaultdict[str, JudgeSection] = defaultdict(JudgeSection)
+        for review in reviews:
+            self.add(review)
+
+    @property
+    def runs(self) -> int:
+        return self.tally.runs
+
+    def add(self, review: Review) -> None:
+        record, verdicts, trace = review.record, review.verdicts, review.trace
+        self.tally.add(trace)
+        self._add_gates(review)
+        if verdicts.raised:
+            self.flagged.add(review, _GRAVE_FLAGS[next(iter(verdicts.raised))])
+        self.raised.update(verdicts.raised.keys())
+        self.unsure.update(verdicts.undetermined.keys())
+        for flag, why in verdicts.undetermined.items():
+            self.why_unsure[flag].add(why, review.name)
+        self.deciding += bool(trace.decisions)
+        for index in range(len(trace.decisions)):
+            self.decisions.add((review, index))
+        for caveat in _caveats(record):
+            self.caveats.add(caveat, review.name)
+        self.models.add(record)
+        for scores in record.scores:
+            self.judges[scores.judge].add(record, scores)
+
+    def _add_gates(self, review: Review) -> None:
+        gravity = not review.stops, _GRAVE_OUTCOMES.get(review.outcome, 3), not review.verdicts.raised
+        self.gravest.add(review, *gravity)
+        self.stopped += review.stops
+        self.failing += bool(review.blocks)
+        for block in review.blocks:
+            self.blocks.add((block.check, block.undecided), block.run)
+        if found := review.trace.enforcement:
+            self.task_gates |= found.action is not Action.WARN
+            self.task_stops |= found.stops
+            if found.stops or found.outcome is Outcome.WARNED:
+                self.enforced.add(review, *gravity)
+
+
+def _caveats(record: Record) -> Iterator[str]:
+    """What a reader should know before trusting the figures."""
+    header = record.header
+    holds = {
+        "unreadable": header.error,
+        "no script": not header.error and header.script is None,
+        "no log": not header.error and record.claims is None and "claims" not in record.failures,
+        "code that the linter could not analyse": record.code and record.code.error,
+        "code not rebuilt exactly from the log": not header.exact,
+        "stopped before a final answer": header.finished is False,
+        "starter script unchanged": header.unchanged_starter,
+        "script edited after its last run": header.invocation and header.invocation.edited_after,
+        "replay overturned the linter": record.replay and Facts(record).disagreements,
+        **{f"no result for {stage} ({why})": True for stage, why in record.failures.items()},
+    }
+    return filter(holds.get, holds)
