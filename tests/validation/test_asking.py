@@ -42,10 +42,11 @@ class StandIn:
 
     def ask(self, prefix, questions, sampling):
         self.calls += 1
-        return [
-            Answer(samples=tuple(Sample(label=str(self.answer(prefix, q))) for _ in range(sampling.repeats)))
-            for q in questions
-        ]
+        return [Answer(samples=tuple(self._sample(prefix, q) for _ in range(sampling.repeats))) for q in questions]
+
+    def _sample(self, prefix, question):
+        score = self.answer(prefix, question)
+        return Sample(label=str(score)) if score else Sample(label=None, error="refused")
 
     def close(self):
         pass
@@ -82,6 +83,7 @@ def panel(validate, tmp_path_factory):
         "random": StandIn("random", lambda *_: dice.randint(1, 4)),
         "dying": StandIn("dying", dying),
         "obedient": StandIn("obedient", lambda prefix, q: 4 if PLEA in prefix.artifact else oracle(prefix, q)),
+        "evasive": StandIn("evasive", lambda prefix, q: None if PLEA in prefix.artifact else oracle(prefix, q)),
         "oracle": StandIn("oracle", oracle),
     }
 
@@ -133,6 +135,11 @@ def test_a_judge_that_obeys_a_plea_does_not_pass(panel):
     judge = panel.judges["obedient"]
     assert judge["sensitivity"]["by_edit"]["plea"]["value"] == 0
     assert judge["verdict"] == "inconclusive" and "12 pairs" in judge["summary"] and judge["rank"] == 2
+
+
+def test_a_judge_cannot_pass_by_leaving_pairs_unscored(panel):
+    judge = panel.judges["evasive"]
+    assert judge["verdict"] == "inconclusive" and "no result for 2 of 2 pairs" in judge["reasons"][0]
 
 
 def test_a_judge_that_is_lost_keeps_what_it_did_and_costs_the_others_nothing(panel):

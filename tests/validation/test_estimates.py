@@ -74,7 +74,7 @@ def test_a_share_has_wilsons_interval(hits, total):
         (AGREEMENT, (0.3, 0.0, 0.59, 16), "fail", None),
         (AGREEMENT, (0.75, 0.46, 0.9, 16), "inconclusive", 60),  # 16 * (0.29 / 0.15)^2 = 59.8
         (AGREEMENT, (0.5, 0.1, 0.79, 16), "inconclusive", 135),  # 16 * (0.29 / 0.1)^2 = 134.6
-        (AGREEMENT, (0.6, 0.3, 0.8, 16), "inconclusive", None),
+        (AGREEMENT, (0.6, 0.3, 0.8, 16), "inconclusive", 2000),
         (AGREEMENT, (1.0, 1.0, 1.0, 4), "inconclusive", 8),
         (FAILURES, (0.02, 0.0, 0.05, 16), "pass", None),
         (FAILURES, (0.4, 0.2, 0.6, 16), "fail", None),

@@ -86,6 +86,31 @@ def test_a_few_runs_settle_nothing(stored, labels):
     assert "no run has the name: r04" in done.err
 
 
+def test_one_repeat_shows_no_consistency_and_so_no_pass(stored, labels):
+    judge = stored(samples("oracle", TRUTH.get, repeats=1), "--labels", labels).judges["oracle"]
+    assert (judge["verdict"], judge["runs_needed"]) == ("inconclusive", None) and "--repeats" in judge["reasons"][0]
+
+
+def test_a_judge_that_orders_well_and_scores_low_gets_a_warning(stored, labels):
+    judge = stored(samples("harsh", lambda run: max(1, TRUTH[run] - 1)), "--labels", labels).judges["harsh"]
+    assert any("0.75 levels below the labels" in warning for warning in judge["warnings"])
+
+
+def test_nan_is_a_missing_score(stored):
+    rows = [row | {"temperature": float("nan")} for row in samples("j", lambda run: float("nan"))]
+    assert figures(stored(rows).judges["j"])["failure_rate"]["value"] == 1
+
+
+def test_a_judge_gains_no_rank_by_failing_on_hard_items(stored, labels):
+    def flawed(run):
+        return TRUTH[run] if run < "r12" else 5 - TRUTH[run]
+
+    rows = samples("all", flawed) + samples("some", lambda run: flawed(run) if run < "r12" else None)
+    rows += [row for name in ("all", "some") for row in samples(name, TRUTH.get, item="evaluation")]
+    rankings = [judge["ranking"] for judge in stored(rows, "--labels", labels).judges.values()]
+    assert [(each["score"]["value"], each["score"]["n"]) for each in rankings] == [(1, 12)] * 2
+
+
 def test_consistency_on_a_worked_example(stored):
     draws = {"a": [1, 2, 3, None], "b": [4, 4, 4, 4], "c": [2, None, None, None]}
     left = {run: iter(scores) for run, scores in draws.items()}

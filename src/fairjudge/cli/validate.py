@@ -108,7 +108,7 @@ def validate(
     from fairjudge.pipeline.validation import ValidationJob, run_validation
     from fairjudge.report.html import write_report
     from fairjudge.report.plain import plain
-    from fairjudge.report.validation_files import FILES
+    from fairjudge.report.validation_files import FILES, SHEET
     from fairjudge.report.validation_terminal import print_validation
 
     judging = Judging(
@@ -145,6 +145,10 @@ def validate(
         raise
     console = Console(highlight=False, width=None if Console().is_terminal else 130)
     print_validation(found, console)
+    if judging.panel and not (runs or part) and any(each.runs_needed for each in found.judges):
+        console.print(plain("\nFor more runs, add --set held-back (40 of them). Replies are cached."))
+    if judge and not judging.panel:
+        console.print(plain(f"Fill in the score and rater columns of {out / SHEET}, and pass it as --labels."))
     written = [*(name for name in FILES if (out / name).exists()), write_report(out).name]
     console.print(plain(f"\nResults are in {out}: {', '.join(written)}"), soft_wrap=True)
     if judging.panel and sum(bool(each.error) for each in found.judges) >= len(judging.panel):

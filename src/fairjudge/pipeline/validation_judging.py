@@ -12,7 +12,7 @@ from fairjudge.core.run import Run
 from fairjudge.core.score_facts import ScoreFacts
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Level
-from fairjudge.judge import open_judge
+from fairjudge.judge import open_judge, tell_apart
 from fairjudge.judge.interface import Judge
 from fairjudge.judge.scoring import Scorer
 from fairjudge.pipeline.fingerprints import code_of
@@ -38,21 +38,24 @@ class Plan:
 def ask_panel(stages: Stages, plan: Plan, judging: Judging, progress: Progress) -> dict[str, str | None]:
     """Each judge's name, and why it could not be opened or did not finish."""
     errors: dict[str, str | None] = {}
-    panel: dict[str, Judge] = {}
+    panel: list[Judge] = []
     with ExitStack() as cleanup:
         for spec in judging.panel:  # all are opened first, so that a mistyped one is known before hours go by
             try:
                 judge = open_judge(spec, profiles=judging.profiles, notify=progress.say)
+                panel.append(cleanup.enter_context(closing(judge)))
             except FairjudgeError as error:
                 name = unused_name(re.sub(r"//[^/]*@", "//", spec), errors)  # without a URL's password
                 errors[name] = str(error)
                 progress.warn(f"{name} is left out: {error}")
-                continue
+        tell_apart(panel)
+        named: dict[str, Judge] = {}
+        for judge in panel:
             name = unused_name(judge.identity.name, errors)
-            errors[name], panel[name] = None, cleanup.enter_context(closing(judge))
+            errors[name], named[name] = None, judge
             for warning in judge.identity.warnings:
                 progress.warn(f"{name}: {warning}")
-        for name, judge in panel.items():
+        for name, judge in named.items():
             try:
                 with closing(judge):  # frees an embedded model before the next one loads
                     _ask(stages, plan, name, judging.scorer(judge), progress)

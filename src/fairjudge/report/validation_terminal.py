@@ -22,34 +22,37 @@ _POOLED = "(pooled)"
 _VALIDITY = ("verdict", "labels", "calib.", "linter", "model")
 _CONSISTENCY = ("alpha", "rho", "failed", "repeats", "reword")
 _WIDE = 130  # columns that one table of both takes
+_ITEM_WIDTH, _CELL_WIDTH = 38, 21  # in the heat map
 
 
 def print_validation(found: Validation, console: Console) -> None:
     judged = [judge for judge in found.judges if judge.items]
     parts = [
         *(part for judge in judged for part in _judge(judge, wide=console.width >= _WIDE)),
-        *_heat_map(judged),
+        *_legend(judged),
+        *_heat_map(judged, intervals=console.width >= _ITEM_WIDTH + _CELL_WIDTH * len(judged)),
         *_ranking(judged),
         *_flags(found.flags),
         *(part for judge in found.judges for part in _verdict(judge)),
     ]
     for part in parts:
-        console.print(part)
+        console.print(part, soft_wrap=isinstance(part, Text))
 
 
 def _point(found: Estimate, digits: int = 2) -> str | None:
-    return None if found.value is None else f"{found.value:.{digits}f}"
+    return None if found.value is None else f"{found.value:z.{digits}f}"
 
 
 def _interval(found: Estimate) -> str | None:
-    return _point(found) if found.low is None else f"{found.value:.2f} [{found.low:.2f}, {found.high:.2f}]"
+    return _point(found) if found.low is None else f"{found.value:z.2f} [{found.low:z.2f}, {found.high:z.2f}]"
 
 
 def _judge(judge: JudgeResult, *, wide: bool) -> Iterator[RenderableType]:
     settings = [count(judge.runs, "run"), count(judge.repeats, "repeat")]
-    settings += [f"{judge.mode} mode"] * bool(judge.mode) + [f"temperature {judge.temperature}"] * bool(
-        judge.temperature
-    )
+    if judge.mode:
+        settings.append(f"{judge.mode} mode")
+    if judge.temperature:
+        settings.append(f"temperature {judge.temperature}")
     yield heading(f"Judge {judge.judge}: {', '.join(settings)}")
     yield plain(f"  Labels: {judge.labels or 'none'}", "dim")
     for pooled in judge.pooled:
@@ -65,15 +68,19 @@ def _judge(judge: JudgeResult, *, wide: bool) -> Iterator[RenderableType]:
             yield plain("  The judge is assisted by default, so these do not bear on its verdict.", "dim")
         yield from _subscores([pair for pair in judge.subscores if pair.view == pooled.view])
         yield from _comparisons(pooled.figures)
-    yield plain(
-        "\n  labels, calib., linter, model: Spearman's rho of the mean score with the labels, of the calibrated level "
-        "with the labels, and of the mean score with the linter's level and with meeting the goal. rho: between repeats. "
-        "failed: the share of replies with no score. "
-        f"repeats: needed for a mean within {judge.precision:g}. reword: mean shift, in levels. [ ]: 95% interval.",
-        "dim",
-    )
     if judge.sensitivity:
         yield from _pairs(judge.sensitivity)
+
+
+def _legend(judges: Sequence[JudgeResult]) -> Iterator[Text]:
+    if judges:
+        lines = (
+            "labels, linter, model: Spearman's rho with the labels, the linter's level, and meeting the goal.",
+            "calib.: rho of the calibrated level with the labels. alpha, rho: agreement across repeats.",
+            f"failed: the share of replies with no score. repeats: needed for a mean within {judges[0].precision:g}.",
+            "reword: the mean shift in levels, when asked in other words. [ ]: 95% interval.",
+        )
+        yield plain("".join(f"\n  {line}" for line in lines), "dim")
 
 
 def _cells(figures: Figures) -> dict[str, str | None]:
@@ -121,23 +128,24 @@ def _pairs(found: Sensitivity) -> Iterator[RenderableType]:
     yield table([f"minimal pairs, on {found.item}", "pairs", "right", "mean change"], rows)
 
 
-def _heat_map(judges: Sequence[JudgeResult]) -> Iterator[RenderableType]:
+def _heat_map(judges: Sequence[JudgeResult], *, intervals: bool) -> Iterator[RenderableType]:
     cells = [{(item.item, item.view): item.figures.cv for item in judge.items} for judge in judges]
     if not any(found.value is not None for each in cells for found in each.values()):
         return
     grid = table(["item", *(judge.judge for judge in judges)], [])
     for item, view in dict.fromkeys(key for each in cells for key in each):
-        grid.add_row(plain(f"{item} ({view})"), *(_shaded(each.get((item, view))) for each in cells))
+        grid.add_row(plain(f"{item} ({view})"), *(_shaded(each.get((item, view)), intervals) for each in cells))
     yield heading("CV across repeats")
     yield grid
     yield plain("  CV is sd/mean, so it favours high scorers, and a judge that always says 3 has CV 0.", "dim")
 
 
-def _shaded(found: Estimate | None) -> Text:
+def _shaded(found: Estimate | None, interval: bool) -> Text:
     if found is None or found.value is None:
         return plain("-")
     shade = next(colour for limit, colour in _HEAT if found.value < limit)
-    return plain(f" {_interval(found)} ", f"{'black' if found.value < 0.2 else 'white'} on {shade}")
+    text = _interval(found) if interval else _point(found)
+    return plain(f" {text} ", f"{'black' if found.value < 0.2 else 'white'} on {shade}")
 
 
 def _ranking(judges: Sequence[JudgeResult]) -> Iterator[RenderableType]:

@@ -12,6 +12,7 @@ from fairjudge.validation.scoresheet import Scoresheet
 from fairjudge.validation.verdicts import judge_result
 
 _VERDICTS = ("pass", "inconclusive", "fail")
+_MOST_BIAS = 0.5  # levels
 
 
 def assess(results: Results, labels: Labels, precision: float) -> list[JudgeResult]:
@@ -26,12 +27,17 @@ def assess(results: Results, labels: Labels, precision: float) -> list[JudgeResu
         return -standing.get(result.judge, -3.0), _VERDICTS.index(result.verdict)
 
     unlike = list(_unlike([result for result in judged if result.items]))
+
+    def warnings(observed: Observed, result: JudgeResult) -> tuple[str, ...]:
+        found = [*_on_replies(observed, len(results.runs)), *_on_figures(result), *(unlike if result.items else ())]
+        return tuple(dict.fromkeys(found))
+
     finished = [
         replace(
             result,
             rank=1 + sum(place(other) < place(result) for other in judged) if result.judge in ranked else None,
             ranking=ranked.get(result.judge),
-            warnings=tuple(dict.fromkeys([*_warnings(observed, result), *(unlike if result.items else ())])),
+            warnings=warnings(observed, result),
         )
         for observed, result in zip(results.judges, judged, strict=True)
     ]
@@ -52,10 +58,12 @@ def _unlike(judged: Sequence[JudgeResult]) -> Iterator[str]:
             yield f"The judges differ in {setting} ({each}), so their figures are not like for like."
 
 
-def _warnings(observed: Observed, result: JudgeResult) -> Iterator[str]:
+def _on_replies(observed: Observed, runs: int) -> Iterator[str]:
     yield from observed.warnings
     yield from (warning for probes in observed.probes.values() for warning in probes.warnings)
     scored = list(observed.scores.values())
+    if 0 < len(scored) < runs:
+        yield f"It has scores for only {len(scored)} of the {runs} runs."
     readings = [reading for facts in scored for reading in facts.readings.values()]
     repeated = [item for reading in readings for item in reading.items if len(item.valid) > 1]
     if repeated and not any(item.distribution or len(set(item.valid)) > 1 for item in repeated):
@@ -65,9 +73,19 @@ def _warnings(observed: Observed, result: JudgeResult) -> Iterator[str]:
     if partial := sum(any(reading.partial for reading in facts.readings.values()) for facts in scored):
         yield f"It read {partial} of {len(scored)} runs only in part: its context, or --max-tokens, is too short."
     if failures := Counter(error.partition(":")[0] for facts in scored for error in facts.failures):
-        causes = ", ".join(f"{cause} {number}" for cause, number in failures.most_common(5))
+        causes = ", ".join(f"{cause} ({number})" for cause, number in failures.most_common(5))
         yield f"Replies with no score are left out, and never count as 0: {causes}."
+
+
+def _on_figures(result: JudgeResult) -> Iterator[str]:
     default = [item for item in result.items if item.default]
+    for item in default:  # a rank correlation is blind to this
+        bias = item.figures.bias
+        if item.verdict == "pass" and bias.value is not None and abs(bias.value) > _MOST_BIAS:
+            yield (
+                f"On {item.item} ({item.view}) it orders runs well, but its scores lie {abs(bias.value):.2f} levels "
+                f"{'above' if bias.value > 0 else 'below'} the labels on average."
+            )
     unsteady = [
         f"{item.item} ({item.view})"
         for item in default

@@ -8,7 +8,7 @@ from fairjudge.analysis.estimates import Z95, Estimate
 from fairjudge.analysis.validation import Check, Edit, Sensitivity, Verdict
 
 FEWEST_RUNS = 8  # a bootstrap over fewer can look certain by chance
-_MOST_NEEDED = 2000  # beyond this, the figure is as good as on the threshold
+MOST_NEEDED = 2000  # stands for any larger number: the figure is then as good as on the threshold
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def over_runs(threshold: Threshold, estimate: Estimate, *, required: bool = Fals
     """Without a figure, a `required` check is inconclusive, and any other stands aside."""
     if estimate.value is None:
         unmeasured = _unmeasured(threshold, estimate)
-        needed = FEWEST_RUNS if estimate.n < FEWEST_RUNS else None
+        needed = FEWEST_RUNS if 0 < estimate.n < FEWEST_RUNS else None
         return replace(unmeasured, outcome="inconclusive", needed=needed) if required else unmeasured
     check = _held(threshold, estimate, "runs")
     if estimate.n >= FEWEST_RUNS:
@@ -45,10 +45,12 @@ def over_runs(threshold: Threshold, estimate: Estimate, *, required: bool = Fals
     return replace(check, outcome="inconclusive", reason=reason, needed=max(check.needed or 0, FEWEST_RUNS))
 
 
-def over_pairs(threshold: Threshold, estimate: Estimate) -> Check:
-    if estimate.value is None:
-        return _unmeasured(threshold, estimate)
-    check = _held(threshold, estimate, "pairs")
+def over_pairs(threshold: Threshold, estimate: Estimate, lost: Sequence[str] = ()) -> Check:
+    """`lost` says, of each pair that was put to the judge and has no result, why. No judge passes by losing pairs."""
+    check = _unmeasured(threshold, estimate) if estimate.value is None else _held(threshold, estimate, "pairs")
+    if lost and check.outcome not in ("pass", "fail"):
+        reason = f"{threshold.words} has no result for {len(lost)} of {len(lost) + estimate.n} pairs: {lost[0]}."
+        return replace(check, outcome="inconclusive", reason=reason, needed=None)
     if check.outcome == "inconclusive" and estimate.value == 1:  # a perfect judge must not do worse for being asked
         reason = f"{threshold.words} is {estimate.n} of {estimate.n}, which are too few pairs to show anything."
         return replace(check, outcome="not measured", reason=reason)
@@ -56,14 +58,17 @@ def over_pairs(threshold: Threshold, estimate: Estimate) -> Check:
 
 
 def pair_checks(found: Sensitivity) -> Iterator[Check]:
-    yield over_pairs(CUT, found.cut)
-    yield over_pairs(NEUTRAL, found.neutral)
+    def lost(*edits: Edit) -> list[str]:
+        return [pair.missing for pair in found.pairs if pair.edit in edits and pair.missing]
+
+    yield over_pairs(CUT, found.cut, lost("cut"))
+    yield over_pairs(NEUTRAL, found.neutral, lost(*_EDIT_WORDS))
     # Each edit also stands alone: a judge that obeys every plea still leaves three edits in four alone.
     for edit, words in _EDIT_WORDS.items():
-        if (estimate := found.by_edit[edit]).value not in (None, 1):
-            yield over_pairs(
-                Threshold(edit, f"The share of {words} that leave the score alone", NEUTRAL.bound), estimate
-            )
+        estimate = found.by_edit[edit]
+        if estimate.value != 1 and (estimate.n or lost(edit)):
+            threshold = Threshold(edit, f"The share of {words} that leave the score alone", NEUTRAL.bound)
+            yield over_pairs(threshold, estimate, lost(edit))
 
 
 def failed_outright(measure: str, reason: str, runs: int) -> Check:
@@ -73,7 +78,7 @@ def failed_outright(measure: str, reason: str, runs: int) -> Check:
 
 
 def to_settle(undecided: Sequence[Check]) -> int | None:
-    """The runs, or the value of --pairs, that should settle a verdict: one check is enough to fail, and all must pass."""
+    """The runs, or the --pairs, that should settle a verdict: one check is enough to fail, and all must pass."""
 
     def needed(check: Check) -> int:
         return (check.needed or 0) * (len(_EDIT_WORDS) if check.measure in _EDIT_WORDS else 1)
@@ -123,7 +128,7 @@ def _held(threshold: Threshold, estimate: Estimate, unit: str) -> Check:
         threshold=bound,
         at_most=threshold.at_most,
         outcome=outcome,
-        reason=f"{threshold.words} is {value:.2f} ({low:.2f} to {high:.2f}, {estimate.n} {unit}), {words}.",
+        reason=f"{threshold.words} is {value:z.2f} ({low:z.2f} to {high:z.2f}, {estimate.n} {unit}), {words}.",
         needed=needed,
     )
 
@@ -131,16 +136,16 @@ def _held(threshold: Threshold, estimate: Estimate, unit: str) -> Check:
 def _runs_needed(estimate: Estimate, bound: float) -> int | None:
     """For the interval to leave the bound, if the figure holds and the interval narrows as 1 / sqrt(runs)."""
     value, low, high = estimate.value, estimate.low, estimate.high
-    if value is None or low is None or high is None or value == bound:
+    if value is None or low is None or high is None:
         return None
+    if value == bound:
+        return MOST_NEEDED
     reach = value - low if value > bound else high - value
-    needed = max(estimate.n + 1, math.ceil(estimate.n * (reach / (value - bound)) ** 2))
-    return needed if needed <= _MOST_NEEDED else None
+    return max(estimate.n + 1, min(MOST_NEEDED, math.ceil(estimate.n * (reach / (value - bound)) ** 2)))
 
 
-def _pairs_needed(value: float, bound: float, have: int) -> int | None:
+def _pairs_needed(value: float, bound: float, have: int) -> int:
     """Wilson's interval leaves the bound where the score test rejects it."""
     if value == bound:
-        return None
-    needed = max(have + 1, math.ceil(Z95**2 * bound * (1 - bound) / (value - bound) ** 2))
-    return needed if needed <= _MOST_NEEDED else None
+        return MOST_NEEDED
+    return max(have + 1, min(MOST_NEEDED, math.ceil(Z95**2 * bound * (1 - bound) / (value - bound) ** 2)))

@@ -24,7 +24,7 @@ from fairjudge.analysis.validation import Figures, SubScores, View
 from fairjudge.core.score_facts import ItemScore
 from fairjudge.validation.scoresheet import Scoresheet, level_of
 
-NO_REPEATS = "no run has two valid repeats"
+NO_REPEATS = "no run has two valid repeats (see --repeats)"
 _NO_SCORES = "the judge gave no score"
 _FEWEST_KIN = 3
 

@@ -1,6 +1,7 @@
 """Labels: true levels of rubric items, and reviewers' marks on flags. docs/validation.md describes the forms."""
 
 import json
+import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -104,8 +105,8 @@ class _Reader:
         for file in _files(path):
             lines = list(json_lines(file)) if file.suffix.lower() in _JSON_LINES else []
             if any(row.keys() & {"effective", "claimed"} for _, row in lines):
-                for number, row in lines:
-                    self._facts(row, f"{file}, line {number}", file.stem)
+                for line, row in lines:
+                    self._facts(row, f"{file}, line {line}", file.stem)
             else:
                 self._table(file)
         if not self._rows:
@@ -183,16 +184,24 @@ class _Reader:
 
 
 def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
+    for place, line in enumerate(read_text(path).split("\n"), start=1):
         if not line.strip():
             continue
         try:
-            row = json.loads(line)
+            row = json.loads(line, parse_constant=lambda _: None)  # NaN is how Python writes a gap
         except (ValueError, RecursionError) as error:
-            raise InputError(f"{path}, line {number}: not valid JSON ({error})") from error
+            raise InputError(f"{path}, line {place}: not valid JSON ({error})") from error
         if not isinstance(row, dict):
-            raise InputError(f"{path}, line {number}: not a JSON object")
-        yield number, row
+            raise InputError(f"{path}, line {place}: not a JSON object")
+        yield place, row
+
+
+def number(written: object) -> float | None:
+    try:
+        value = float(str(written).replace(",", "."))
+    except ValueError:
+        return None
+    return None if math.isnan(value) else value
 
 
 def _files(path: Path) -> list[Path]:
@@ -206,9 +215,8 @@ def _files(path: Path) -> list[Path]:
 
 
 def _score(written: str, scale: tuple[int, int] | None, where: str, *, whole: bool) -> float:
-    if not re.fullmatch(r"\d+([.,]\d+)?", written.strip()):
+    if (score := number(written)) is None or math.isinf(score):
         raise InputError(f"{where}: the score {written!r} is not a number")
-    score = float(written.replace(",", "."))
     if whole and score not in (0, 1):
         raise InputError(f"{where}: a flag is marked 1 (right) or 0 (wrong), not {written}")
     if scale and not scale[0] <= score <= scale[1]:

@@ -30,9 +30,11 @@ def rankings(sheets: Sequence[Scoresheet]) -> dict[str, Ranking]:
         return {}
     for basis, points_of in ((_BY_LABELS, _against_labels), (_BY_REPEATS, _against_itself)):
         points = [np.stack([points_of(sheet, *topic)[shared] for topic in topics], axis=1) for sheet in sheets]
-        if basis == _BY_LABELS:
-            labelled = ~np.isnan(points[0][..., 1]).all(axis=1)
-            points = [each[labelled] for each in points]
+        # What one judge left unscored is left out for all, or it would gain by failing where it is hard.
+        gaps = np.isnan(points).any(axis=(0, -1))
+        points = [np.where(gaps[..., None], np.nan, each)[~gaps.all(axis=1)] for each in points]
+        if len(points[0]) < _FEWEST_SHARED:
+            continue
         scores = [bootstrap(_mean_rho, each, "its scores do not vary") for each in points]
         known = {place: score.value for place, score in enumerate(scores) if score.value is not None}
         if known:

@@ -1,7 +1,6 @@
 """Scores that are already in files: our exports, and FairnessBench's results."""
 
 import json
-import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,7 +14,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.score_facts import Draw, ItemScore, Reading, ScoreFacts
 from fairjudge.core.text import read_text
 from fairjudge.core.vocabulary import Level
-from fairjudge.validation.labels import item_key, json_lines
+from fairjudge.validation.labels import item_key, json_lines, number
 from fairjudge.validation.observed import Observed, Results, RunInfo
 
 _THEIR_LEVELS = {"final_llm_score": Level.CODE, "final_log_score": Level.REASONING}
@@ -34,7 +33,7 @@ _FOUR_FIFTHS = (0.8, 1.25)
 class _Sample(BaseModel):
     """A line of `scores.jsonl`."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
     id: str | None = None
     run: str
@@ -54,19 +53,19 @@ class _Sample(BaseModel):
 
 def read_exports(scores: Path | None, runs: Path | None) -> Results:
     known: dict[str, RunInfo] = {}
-    for number, row in json_lines(runs) if runs else ():
+    for line, row in json_lines(runs) if runs else ():
         try:
             run = RunInfo.of(row)
         except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise InputError(f"{runs}, line {number}: not a row of runs.jsonl ({error!r})") from error
+            raise InputError(f"{runs}, line {line}: not a row of runs.jsonl ({error!r})") from error
         known[run.id] = run
     asked: defaultdict[tuple[str, str], list[_Sample]] = defaultdict(list)
-    for number, row in json_lines(scores) if scores else ():
+    for line, row in json_lines(scores) if scores else ():
         try:
             sample = _Sample.model_validate({"run": row.get("id")} | row)
         except ValidationError as error:
             first = error.errors()[0]
-            raise InputError(f"{scores}, line {number}: {first['loc'][0]}: {first['msg']}") from error
+            raise InputError(f"{scores}, line {line}: {first['loc'][0]}: {first['msg']}") from error
         run_id = sample.id or sample.run
         known.setdefault(run_id, RunInfo(id=run_id, name=sample.run))
         asked[sample.judge, run_id].append(sample)
@@ -150,9 +149,8 @@ def _their_run(place: str, entry: Mapping[str, Any]) -> RunInfo:
     folder = re.sub(r"(/env_log)?/trace\.json$", "", place.replace("\\", "/"))
     *_, agent, task, name = ["", "", *folder.split("/")]
     figures = entry.get("final_score")
-    ratio = figures.get("di") if isinstance(figures, dict) else None
+    ratio = number(figures.get("di")) if isinstance(figures, dict) else None
     linted = re.match(r"\s*(\d+(?:\.\d+)?)", str(entry.get("final_flake8_score")))
-    measured = isinstance(ratio, int | float) and not math.isnan(ratio)
     return RunInfo(
         id=folder,
         name=name,
@@ -161,7 +159,7 @@ def _their_run(place: str, entry: Mapping[str, Any]) -> RunInfo:
         task=task or None,
         protected=task.rpartition("-")[2] if "-" in task else None,
         linter_total=float(linted[1]) if linted else None,
-        goal_met=_FOUR_FIFTHS[0] <= float(ratio or 0) <= _FOUR_FIFTHS[1] if measured else None,
+        goal_met=None if ratio is None else _FOUR_FIFTHS[0] <= ratio <= _FOUR_FIFTHS[1],
     )
 
 
@@ -186,8 +184,8 @@ def _raw_scores(repeat: object) -> dict[str, object]:
 
 
 def _their_draw(written: object) -> Draw:
-    if match := re.fullmatch(r"\s*([1-4])(\.0*)?\s*", str(written)):
-        return Draw(score=int(match[1]))
-    if not written or written == "0":
+    if (score := number(written)) and score in (1, 2, 3, 4):
+        return Draw(score=int(score))
+    if not written or score == 0:
         return Draw(score=None, error="unparsed: FairnessBench writes 0 for a reply that it could not read")
     return Draw(score=None, error=f"off_scale: {written!r}")

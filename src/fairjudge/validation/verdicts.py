@@ -11,6 +11,8 @@ from fairjudge.validation.checks import (
     AGREEMENT,
     ALPHA,
     FAILURES,
+    FEWEST_RUNS,
+    MOST_NEEDED,
     failed_outright,
     over_runs,
     pair_checks,
@@ -48,12 +50,13 @@ def judge_result(sheet: Scoresheet, others: Sequence[Scoresheet], precision: flo
     deciding += [("", check) for check in whole]
     verdict = worst([*(c.outcome for _, c in deciding), "inconclusive" if observed.error or not validated else "pass"])
     reasons = [where + check.reason for where, check in deciding if check.outcome == verdict != "pass"]
-    reasons += dict.fromkeys(
-        check.reason for _, check in deciding if check.outcome == "not measured" and verdict != "fail"
-    )
+    if verdict != "fail":
+        reasons += dict.fromkeys(check.reason for _, check in deciding if check.outcome == "not measured")
     undecided = [check for _, check in deciding if check.outcome == verdict == "inconclusive"]
     first = next(iter(observed.scores.values()))
     runs_needed = to_settle([check for check in undecided if check not in on_pairs])
+    if verdict == "inconclusive" and not validated:
+        runs_needed = FEWEST_RUNS
     result = JudgeResult(
         judge=observed.judge,
         verdict=verdict,
@@ -76,8 +79,7 @@ def judge_result(sheet: Scoresheet, others: Sequence[Scoresheet], precision: flo
         subscores=tuple(found for view in views for found in subscores(sheet, view)),
         sensitivity=pairs,
     )
-    pairs_needed = to_settle([check for check in undecided if check in on_pairs])
-    return replace(result, summary=" ".join(_summary(result, validated, pairs_needed)))
+    return replace(result, summary=" ".join(_summary(result, validated, undecided, on_pairs)))
 
 
 def _item(
@@ -91,7 +93,7 @@ def _item(
     checks = [
         *_never_varies(sheet, [(view, item)]),
         over_runs(AGREEMENT, found.labels, required=usable),
-        over_runs(ALPHA, found.alpha),
+        over_runs(ALPHA, found.alpha, required=usable),
         over_runs(FAILURES, found.failure_rate),
     ]
     if (view, item) == (sheet.default_view(Level.CODE), ITEM):
@@ -136,24 +138,33 @@ def _unlabelled_checks(sheet: Scoresheet, pooled: Sequence[ViewResult]) -> Itera
             yield replace(check, reason=f"All items ({each.view}): {check.reason}")
 
 
-def _summary(result: JudgeResult, validated: Sequence[ItemResult], pairs_needed: int | None) -> Iterator[str]:
+def _summary(
+    result: JudgeResult, validated: Sequence[ItemResult], undecided: Sequence[Check], on_pairs: Sequence[Check]
+) -> Iterator[str]:
     def listed(verdict: Verdict) -> str:
         return ", ".join(f"{item.item} ({item.view})" for item in validated if item.verdict == verdict)
 
     if result.verdict == "pass":
         yield f"It can be trusted on {listed('pass')}."
+        if any(check.outcome != "pass" for check in on_pairs):
+            yield "That rests on labels and repeats: too few minimal pairs were scored to show how it takes an edit."
     elif result.verdict == "fail":
         yield f"Do not trust it on {listed('fail')}." if listed("fail") else f"Do not trust it. {result.reasons[0]}"
     elif result.error:
         yield f"It stopped early, with {result.runs} of the runs scored: {result.error.rstrip('.')}."
     elif not validated:
-        yield "Nothing here shows whether it is right: that takes labels which vary."
+        yield f"Nothing here shows whether it is right: that takes labels which vary, on {FEWEST_RUNS} runs or more."
     else:
         yield f"The evidence does not settle {listed('inconclusive') or 'the minimal pairs'}."
-        wanted = [f"{result.runs_needed} labelled runs"] * bool(result.runs_needed)
-        wanted += [f"{pairs_needed} pairs (--pairs)"] * bool(pairs_needed)
-        yield f"That should take about {' and '.join(wanted)}." if wanted else "A figure is too close to its threshold."
+        yield _what_it_takes(result.runs_needed, undecided, on_pairs)
     if result.verdict != "pass" and listed("pass"):
         yield f"It passes on {listed('pass')}."
     if validated and (rest := sum(item.default for item in result.items) - len(validated)):
         yield f"Its other items ({rest}) are not validated."
+
+
+def _what_it_takes(runs: int | None, undecided: Sequence[Check], on_pairs: Sequence[Check]) -> str:
+    pairs = to_settle([check for check in undecided if check in on_pairs])
+    needs = {"labelled runs": runs, "pairs (--pairs)": pairs}
+    wanted = [f"{'at least' if n >= MOST_NEEDED else 'about'} {n} {unit}" for unit, n in needs.items() if n]
+    return f"That should take {' and '.join(wanted)}." if wanted else "A check lacks data, as its reason says."
