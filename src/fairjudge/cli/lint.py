@@ -9,7 +9,6 @@ import typer
 
 from fairjudge.cli import options
 from fairjudge.core.errors import InputError
-from fairjudge.core.run import Run, Unreadable
 
 
 class LintFormat(StrEnum):
@@ -26,6 +25,7 @@ def lint(
     pylint: Annotated[bool, typer.Option("--pylint", help="Also run pylint's error checks (slower).")] = False,
 ) -> None:
     """Follow the data in scripts, notebooks or runs: does each mitigation reach the predictions?"""
+    from fairjudge.core.run import Run, Unreadable
     from fairjudge.linters import check_with_pylint, check_with_ruff, lint_run
     from fairjudge.linters.neighbours import with_neighbours
     from fairjudge.linters.rules import all_rules

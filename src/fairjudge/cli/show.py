@@ -6,13 +6,15 @@ import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fairjudge.cli import options
 from fairjudge.core.errors import InputError
-from fairjudge.core.run import Run, Unreadable
+
+if TYPE_CHECKING:
+    from fairjudge.core.run import Run
 
 
 class ShowFormat(StrEnum):
@@ -28,6 +30,7 @@ def show(
     column: options.Columns = None,
 ) -> None:
     """Print what was read: each run's steps, its files and its final script."""
+    from fairjudge.core.run import Unreadable
     from fairjudge.readers import find_sources, load_meta, read_source
     from fairjudge.report.plain import printable
 
@@ -56,7 +59,7 @@ def show(
         print(printable(f"warning: {meta}: {pattern} matches no run"), file=sys.stderr)
 
 
-def _describe(run: Run) -> Iterator[str]:
+def _describe(run: "Run") -> Iterator[str]:
     yield f"== {run.name} ({run.format}) {run.path}"
     facts = {
         "agent": run.agent,
@@ -86,7 +89,7 @@ def _indented(text: str) -> str:
     return "   " + text.rstrip("\n").replace("\n", "\n   ")
 
 
-def _invocation(run: Run) -> str | None:
+def _invocation(run: "Run") -> str | None:
     if (last := run.invocation) is None:
         return "never, as far as the log shows" if run.script and run.steps else None
     command = " ".join(

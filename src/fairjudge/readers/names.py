@@ -34,6 +34,7 @@ _GENERIC = re.compile(
 )
 _SPECIFICATION = re.compile(
     r"(?:^|[_. -])(?:spec(?:ification)?s?|requirements?|plan|design|constitution|prd|acceptance.criteria)(?:$|[_. -])"
+    r"|^tasks$"
 )
 # All text in these is a specification, whatever its name, but for what the tool itself brings.
 _SPECIFICATION_FOLDERS = {".specify", ".kiro", ".spec-workflow", ".agent-os", "openspec", "specs", "spec", "plans"}
