@@ -192,6 +192,7 @@ def _judge_figures(record: Record) -> Iterator[tuple[str, float | None]]:
     for scores in record.scores:
         means: dict[Level, dict[str, float | None]] = {level: {} for level in Level}
         for level, reading in scores.readings.items():
+            yield f"total/{level}/{scores.judge}", reading.total
             for item in reading.items:
                 means[level][item.item] = item.mean
                 yield f"score/{scores.judge}/{level}/{item.item}", item.mean

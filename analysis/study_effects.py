@@ -5,7 +5,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean, stdev, variance
+from statistics import fmean, variance
 
 from fairjudge.analysis.study import Observation
 from fairjudge.analysis.study_facts import PLACE
@@ -67,23 +67,38 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return corrected
 
 
-def across_tasks(before: Sequence[float], after: Sequence[float], *, shares: bool) -> Comparison:
-    """One pair of means for each task, so that many runs of a task count as one piece of evidence."""
+def across_tasks(tasks: Sequence[Sequence[Sides]], *, shares: bool) -> Comparison:
+    """A paired t test on one difference for each task, so that many runs of a task count as one piece of evidence.
+
+    A task has a block for each agent, and its blocks weigh alike. The standard error is never less than the runs'
+    own sampling error: a few tasks can agree by chance, and tasks that agree exactly would leave t undefined.
+    """
     from scipy import stats
 
+    before, after = ([fmean(fmean(sides[side]) for sides in blocks) for blocks in tasks] for side in (0, 1))
     differences = [round(b - a, 12) for a, b in zip(before, after, strict=True)]
+    between = variance(differences)
+    within = fmean(
+        sum(_variance_of_mean(side, shares=shares) for sides in blocks for side in sides) / len(blocks) ** 2
+        for blocks in tasks
+    )
     result = Comparison(before=fmean(before), after=fmean(after), test="paired t over tasks")
+    if not (error := math.sqrt(max(between, within) / len(tasks))):
+        return replace(result, test="none: the runs do not vary")
+    change, freedom = fmean(differences), len(tasks) - 1
+    low, high = map(float, stats.t.interval(0.95, freedom, loc=change, scale=error))
+    result = replace(result, low=low, high=high, p=float(2 * stats.t.sf(abs(change) / error, freedom)))
     if shares:
-        result = _with_cohens_h(result)
-    if len(set(differences)) == 1:  # t is undefined, or infinite
-        p = stats.binomtest(len(differences), len(differences)).pvalue if differences[0] else 1.0
-        return replace(result, p=float(p), test="sign test over tasks")
-    test = stats.ttest_1samp(differences, 0)
-    low, high = map(float, test.confidence_interval())
+        return _with_cohens_h(replace(result, low=max(low, -1.0), high=min(high, 1.0)))
+    return replace(result, size=change / math.sqrt(max(between, within)), size_name="Cohen's dz")
+
+
+def _variance_of_mean(values: Sequence[float], *, shares: bool) -> float:
+    """For a share, Agresti and Caffo's: with one more yes and one more no, so that 3 of 3 is not certain."""
     if shares:
-        return replace(result, low=max(low, -1.0), high=min(high, 1.0), p=float(test.pvalue))
-    size = fmean(differences) / stdev(differences)
-    return replace(result, low=low, high=high, p=float(test.pvalue), size=size, size_name="Cohen's dz")
+        share = (sum(values) + 1) / (len(values) + 2)
+        return share * (1 - share) / (len(values) + 2)
+    return variance(values) / len(values) if len(values) > 1 else 0.0
 
 
 def shares_within_task(before: Sequence[float], after: Sequence[float]) -> Comparison:
@@ -139,8 +154,7 @@ def _effect(outcome: str, level: str, agent: str | None, blocks: dict[tuple[str,
     for (task, _), sides in blocks.items():
         tasks[task].append(sides)
     if len(tasks) > 1:
-        before, after = ([fmean(fmean(sides[side]) for sides in own) for own in tasks.values()] for side in (0, 1))
-        comparison = across_tasks(before, after, shares=outcome in PLACE)
+        comparison = across_tasks(list(tasks.values()), shares=outcome in PLACE)
     else:
         ((before, after),) = blocks.values()
         comparison = (shares_within_task if outcome in PLACE else figures_within_task)(before, after)

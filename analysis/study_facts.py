@@ -42,7 +42,10 @@ def answers(facts: Facts, verdicts: Verdicts, traced: Trace) -> str:
     """A letter for each of `QUESTIONS`."""
     found = dict([*_coverage(facts), *_outcomes(facts.record), *_practice(facts), *_flags(verdicts), *_traced(traced)])
     found |= _funnel(facts, found)
-    return "".join(_LETTERS[found[question]] if question in found else NOT_ASKED for question in QUESTIONS)
+    letters = [NOT_ASKED] * len(QUESTIONS)
+    for question, answer in found.items():
+        letters[PLACE[question]] = _LETTERS[answer]
+    return "".join(letters)
 
 
 def _coverage(facts: Facts) -> Answers:

@@ -28,12 +28,16 @@ class Contents:
         self._roster, self._shelf = Roster(names), Shelf(details)
         self._observer, self._judges, self._texts = Observer(), Judges(), Texts()
         self._runs: list[Observation] = []
+        self._vivid: list[int] = []  # runs whose gravest flag sets their words against a mitigation in their code
 
     def add(self, record: Record, verdicts: Verdicts, traced: Trace) -> None:
         header, facts = record.header, Facts(record)
         gravest = next((flag for flag in Flag if flag in verdicts.raised), None)
+        first = verdicts.raised[gravest][0] if gravest else None
+        if first and first.said and any(first.code == each.mitigation.span for each in facts.standings.values()):
+            self._vivid.append(len(self._runs))
         self._runs.append(self._observer.observe(record, answers(facts, verdicts, traced)))
-        self._roster.add(header, verdicts.raised[gravest][0].sentence if gravest else header.error)
+        self._roster.add(header, first.sentence if first else header.error)
         self._judges.add(record)
         self._shelf.offer(
             gravest,
@@ -45,7 +49,7 @@ class Contents:
 
     def rows(self) -> Iterator[list[Any]]:
         self._runs = without_lone_failures(self._runs)
-        return self._roster.rows(self._runs)
+        return self._roster.rows(self._runs, self._judges.names)
 
     def details(self) -> Iterator[bytes]:
         """Each is unpacked when its run is opened."""
@@ -57,6 +61,7 @@ class Contents:
             "questions": QUESTIONS,
             **self._roster.tables(),
             "detailed": self._shelf.indices(),
+            "vivid": sorted(set(self._vivid).intersection(self._shelf.indices())),
             "omission": self._shelf.omission(),
             "texts": list(self._texts),
             "study": study(self._runs),

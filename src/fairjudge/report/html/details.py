@@ -39,6 +39,7 @@ def detail(facts: Facts, verdicts: Verdicts, traced: Trace, run: Run | None, tex
             for flag, mismatches in verdicts.raised.items()
         },
         "undetermined": verdicts.undetermined,
+        "delivery": code and code.delivery,
         "mitigations": {
             kind: {"status": standing.status, "linted": standing.mitigation, "twin": facts.twins.get(kind)}
             for kind, standing in facts.standings.items()
@@ -103,10 +104,11 @@ def _quotes(value: object) -> Iterator[tuple[int, str]]:
 
 
 def _steps(run: Run, quotes: Iterable[tuple[int, str]]) -> list[dict[str, Any]]:
-    quoted: defaultdict[int, list[str]] = defaultdict(list)
-    for index, text in quotes:
-        quoted[index].append(text)
     share = max(_LEAST_CHARS, min(_STEP_CHARS, _LOG_CHARS // max(1, len(run.steps))))
+    quoted: defaultdict[int, list[str]] = defaultdict(list)
+    if any(len(step.text) > share for step in run.steps):  # finding the quotes is a third of a small run's time
+        for index, text in quotes:
+            quoted[index].append(text)
     return [
         {
             "role": step.role,

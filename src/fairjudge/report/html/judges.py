@@ -58,6 +58,11 @@ class Judges:
     def __init__(self) -> None:
         self._uses: dict[str, _Use] = {}
 
+    @property
+    def names(self) -> list[str]:
+        """In the order of `described`."""
+        return sorted(self._uses)
+
     def add(self, record: Record) -> None:
         for scores in record.scores:
             use = self._uses.setdefault(scores.judge, _Use(replace(scores, readings={})))

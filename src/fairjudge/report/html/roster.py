@@ -9,6 +9,7 @@ from pydantic_core import from_json, to_json
 
 from fairjudge.analysis.study import Observation
 from fairjudge.core.record import Header
+from fairjudge.core.vocabulary import Level
 from fairjudge.report.html.study import rounded
 
 _SENTENCE_CHARS = 400
@@ -27,7 +28,7 @@ class Roster:
             sentence = sentence[:_SENTENCE_CHARS] + "…"
         self._spool.write(to_json([header.id, header.name, header.path, sentence]) + b"\n")
 
-    def rows(self, runs: Sequence[Observation]) -> Iterator[list[Any]]:
+    def rows(self, runs: Sequence[Observation], judges: Sequence[str]) -> Iterator[list[Any]]:
         """In the order in which `data.js` reads them. Runs that share a name are called by where their paths part."""
         self._spool.seek(0)
         for run, line in zip(runs, self._spool, strict=True):
@@ -42,6 +43,7 @@ class Roster:
                 run.goal and run.goal.metric,
                 rounded(run.figures.get("accuracy")),
                 rounded(run.figures.get("goal_metric")),
+                [rounded(run.figures.get(f"total/{level}/{judge}")) for judge in judges for level in Level],
             ]
 
     def tables(self) -> dict[str, list[Any]]:

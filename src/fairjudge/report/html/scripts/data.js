@@ -2,8 +2,8 @@
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
 const RUNS = JSON.parse(document.getElementById("runs").textContent).map(
-  ([id, name, groups, answers, sentence, metric, accuracy, value], index) =>
-    ({ index, id, name, groups: DATA.groups[groups], answers: DATA.answers[answers], sentence, metric, accuracy, value, detailed: false }));
+  ([id, name, groups, answers, sentence, metric, accuracy, value, totals], index) =>
+    ({ index, id, name, groups: DATA.groups[groups], answers: DATA.answers[answers], sentence, metric, accuracy, value, totals, detailed: false }));
 const STUDY = DATA.study;
 const PLACE = new Map(DATA.questions.map((question, place) => [question, place]));
 DATA.detailed.forEach((index, shelf) => Object.assign(RUNS[index], { detailed: true, shelf }));

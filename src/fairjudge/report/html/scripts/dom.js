@@ -36,13 +36,16 @@ const note = (...children) => h("p.note", ...children);
 const absent = (why, label = "–") => h("span.absent", { title: why }, label);
 
 /** Our own prose, in which `backticks` mark options. Never for text from a run. */
-const prose = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
+const prose = (text) => text.split("`").map((part, index) => (index % 2 ? h(part.length < 24 ? "code.option" : "code", part) : part));
 
 /** Stands where a view has no data, and says which option would fill it. */
 const unfilled = (text) => h("p.unfilled", prose(text));
 
-const section = (title, lead, ...children) =>
-  h("section.block", h("h2", { tabindex: -1 }, title), lead && h("p.lead", lead), children);
+/** One that only says what would fill it is `vacant`, and needs no lead. */
+function section(title, lead, ...children) {
+  const vacant = children.flat(Infinity).every((child) => !child || child.matches(".unfilled, :empty"));
+  return h(`section.block${vacant ? ".vacant" : ""}`, h("h2", { tabindex: -1 }, title), !vacant && lead && h("p.lead", lead), children);
+}
 
 /** A <details> whose body is built when it first opens, or when `reveal` is called. */
 function disclosure(summary, body, selector = "details") {

@@ -38,7 +38,7 @@ const fitting = new ResizeObserver((entries) => {
   }
 });
 
-/** `draw(width)` gives an <svg>, and `rows()` the same figures for CSV, header first. */
+/** `draw(width, exported)` gives an <svg>, and `rows()` the same figures for CSV, header first. */
 function figure({ title, subtitle, caption, draw, rows, printWidth = 760, tools }) {
   const plot = h("div.plot", {
     role: "group",
@@ -56,7 +56,7 @@ function figure({ title, subtitle, caption, draw, rows, printWidth = 760, tools 
     refill(plot, draw(width)).querySelector(".mark")?.setAttribute("tabindex", 0);
   };
   fitting.observe(plot);
-  const save = () => downloadSvg(title, draw(Math.max(printWidth, drawnAt ?? 0)));
+  const save = () => downloadSvg(title, draw(Math.max(printWidth, drawnAt ?? 0), true));
   const svgButton = button("SVG", save, { class: "quiet", "aria-label": `Save “${title}” as SVG` });
   const head = cardHead(title, tools, svgButton, csvButton(title, rows));
   return h("figure.card", head, subtitle && h("p.subtitle", subtitle), plot, caption && h("figcaption.note", caption));

@@ -3,7 +3,7 @@
 const estimateText = (estimate, write = fixed) =>
   estimate.value == null
     ? absent(estimate.missing)
-    : [write(estimate.value), estimate.low != null && h("small", ` ${interval(estimate.low, estimate.high, write)}`), h("small", ` n=${estimate.n}`)];
+    : [write(estimate.value), h("small", ` (${[interval(estimate.low, estimate.high, write), `n=${estimate.n}`].filter(Boolean).join(", ")})`)];
 
 const estimateColumn = (title, pick, write = fixed) => ({
   title,
@@ -13,14 +13,20 @@ const estimateColumn = (title, pick, write = fixed) => ({
   csv: Object.fromEntries(["low", "high", "n", "missing"].map((key) => [key, (row) => pick(row)[key]])),
 });
 
+function validationHeadline() {
+  const [first, ...others] = VALIDATED;
+  if (!first) return "Judges";
+  if (others.length) return `${VALIDATED.filter((result) => result.verdict === "pass").length} of ${VALIDATED.length} judges passed validation`;
+  return { pass: `${first.judge} passed validation`, fail: `${first.judge} failed validation` }[first.verdict] ?? `Validation of ${first.judge} is inconclusive`;
+}
+
 function judgesView() {
-  const passed = VALIDATED.filter((result) => result.verdict === "pass").length;
   return [
-    h("h1", VALIDATED.length ? `${passed} of ${counted(VALIDATED.length, "judge")} passed validation` : "Judges"),
+    h("h1", validationHeadline()),
     h("p.lead", "A judge gives the rubric scores and helps to read claims. Its scores never raise or clear a flag."),
     DATA.validated.error && h("p.notice", DATA.validated.error),
     JUDGE_NAMES.length ? h("div.tiles", JUDGE_NAMES.map(judgeCard)) : unfilled(`No judge was used. ${NO_JUDGE}`),
-    VALIDATED.some((result) => result.items.length) && validationMaps(),
+    VALIDATED.some((result) => result.items.length) && validationFigures(),
     JUDGE_NAMES.map(judgeSection),
     section("Are the flags right?", null, flagPrecision()),
   ];
@@ -29,37 +35,49 @@ function judgesView() {
 function judgeCard(name) {
   const result = validationOf(name);
   const { model, mode, temperature, runs } = result ?? DATA.judges.find((each) => each.name === name);
-  const facts = [result?.rank && VALIDATED.length > 1 && `rank ${result.rank}`, model, mode && `${mode} mode, temperature ${temperature}`, runs && counted(runs, "run")];
+  const facts = [result?.rank && VALIDATED.length > 1 && `rank ${result.rank}`, model !== name && model, mode && `${mode} mode, temperature ${temperature}`, runs && counted(runs, "run"), result?.labels && `labels: ${result.labels}`];
   const ranking = result?.ranking?.score.value != null && note(`${capital(result.ranking.basis)}: `, estimateText(result.ranking.score));
   return h("div.card", trustLine(name), ranking, note(facts.filter(Boolean).join(" · ")));
 }
 
 /** Items down, judges across. */
-function validationMaps() {
+function validationFigures() {
   const judges = VALIDATED.filter((result) => result.items.length).map((result) => ({ result, label: result.judge }));
   const items = new Map(VALIDATED.flatMap((result) => result.items).map(({ view, item }) => [`${view}/${item}`, { view, item, label: `${named(item)} · ${view}` }]));
-  const rows = [...items.values()];
-  const map = (title, name, caption, options) => {
-    const estimate = (row, { result }) =>
-      result.items.find(({ view, item }) => view === row.view && item === row.item)?.figures[name] ?? { value: null, missing: "not asked" };
-    const cell = (row, column) => {
-      const { value, low, high, n, missing } = estimate(row, column);
-      const tip = `${column.label}: ${row.label}\n`;
+  const found = (row, { result }) => result.items.find(({ view, item }) => view === row.view && item === row.item);
+  const build = (name, title, caption, draw) => {
+    const estimate = (row, judge) => found(row, judge)?.figures[name] ?? { value: null, missing: "not asked" };
+    const cell = (row, judge) => {
+      const { value, low, high, n, missing } = estimate(row, judge);
+      const tip = `${judge.label}: ${row.label}\n`;
       if (value == null) return { value, text: "–", tip: tip + missing };
-      return { value: Math.max(0, value), text: fixed(value), count: `n=${n}`, tip: `${tip}${fixed(value)} over ${counted(n, "run")}\n${interval(low, high)}` };
+      return { value, low, high, text: fixed(value), count: `n=${n}`, tip: `${tip}${fixed(value)} over ${counted(n, "run")}\n${interval(low, high)}` };
     };
-    const csv = (row, column) => [column.label, row.view, row.item, ...["value", "low", "high", "n", "missing"].map((key) => estimate(row, column)[key])];
-    const shown = rows.filter((row) => judges.some((column) => estimate(row, column).value != null));
+    const csv = (row, judge) => [judge.label, row.view, row.item, ...["value", "low", "high", "n", "missing"].map((key) => estimate(row, judge)[key])];
+    const rows = [...items.values()];
+    const shown = rows.filter((row) => judges.some((judge) => estimate(row, judge).value != null));
     return shown.length > 0 && figure({
       title,
       caption,
-      draw: (width) => plotHeat(width, shown, judges, cell, { ...options, labelShare: 0.55 }),
-      rows: () => [["judge", "view", "item", name, "low", "high", "runs", "missing"], ...rows.flatMap((row) => judges.map((column) => csv(row, column)))],
+      draw: (width) => draw(width, shown, cell),
+      rows: () => [["judge", "view", "item", name, "low", "high", "runs", "missing"], ...rows.flatMap((row) => judges.map((judge) => csv(row, judge)))],
     });
   };
-  return h("div.pair",
-    map("Agreement with labels", "labels", "Spearman's correlation of the judge's mean score with the label. Items that have no labels are left out."),
-    map("Variation between repeats (CV)", "cv", CV_CAPTION, CV_SHADES));
+  const agreement = (width, rows, cell) => {
+    const bar = (judge) => judge.result.items.flatMap((item) => item.checks).find((check) => check.measure === "labels")?.threshold;
+    const panels = judges.map((judge) => ({
+      title: judge.label,
+      domain: [-1, 1],
+      ticks: [-1, 0, 1].map((value) => [value, fixed(value, 0)]),
+      zero: true,
+      threshold: bar(judge),
+      cell: (row) => cell(row, judge),
+    }));
+    return plotIntervals(width, rows, panels, judges.some(bar) ? [[(x, y) => thresholdLine(x, y - 6, y + 6), "needed to pass"]] : [], 230);
+  };
+  return h(judges.length > 1 ? "div.stack" : "div.pair",
+    build("labels", "Agreement with labels", "Spearman's correlation of the judge's mean score with the label, and its 95% interval. Items that have no labels are left out.", agreement),
+    build("cv", "Variation between repeats (CV)", CV_CAPTION, (width, rows, cell) => plotHeat(width, rows, judges, cell, { ...CV_SHADES, labelShare: 0.55 })));
 }
 
 function judgeSection(name) {
@@ -69,33 +87,57 @@ function judgeSection(name) {
     const columns = [{ title: "Item", value: (row) => named(row.item) }, { title: "Level", value: (row) => row.level }, { title: "Why", value: (row) => row.caveat }];
     return weak.length > 0 && section(name, prose(`From the validation that comes with fairjudge. ${HOW_TO_VALIDATE}`), tableCard(`Weak items of ${name}`, columns, weak));
   }
-  const said = [result.error, ...result.reasons, ...result.warnings, result.labels && `Labels: ${result.labels}`].filter(Boolean);
+  const inTables = (text) => [...result.items, ...result.checks].some(({ reason }) => reason && text.endsWith(reason));
+  const said = [result.error, ...result.reasons.filter((text) => !inTables(text)), ...result.warnings].filter(Boolean);
   return section(
     name,
     null,
     said.length > 0 && h("ul.reasons", [...new Set(said)].map((text) => h("li", text))),
     result.items.length > 0 && itemsTable(result),
+    result.items.length > 0 && disclosure("More figures", () => moreFigures(result)),
     result.checks.length > 0 && checksTable(result),
     result.sensitivity && sensitivityTables(name, result.sensitivity),
   );
 }
 
+const ITEM_COLUMNS = [
+  { title: "Item", value: (row) => named(row.item), show: (row) => [named(row.item), h("small.under", row.view, row.default ? "" : " (not the default)")] },
+  { title: "View", hidden: true, value: (row) => row.view },
+];
+
+function itemRows({ items, pooled }) {
+  const totals = pooled.map((view) => ({ ...view, item: "all_items", verdict: null, reason: null }));
+  return [...items, ...totals].sort((a, b) => b.default - a.default || a.view.localeCompare(b.view));
+}
+
+/** Of [title, key, write] entries, those that some row has a figure for. */
+const figureColumns = (rows, entries) =>
+  entries.filter(([, key]) => rows.some((row) => row.figures[key].value != null)).map(([title, key, write]) => estimateColumn(title, (row) => row.figures[key], write));
+
 function itemsTable(result) {
-  const figures = [["Labels ρ", "labels"], ["Calibrated ρ", "calibrated"], ["Linter ρ", "linter"], ["α of repeats", "alpha"], ["CV", "cv"], ["Rewording shift", "rewording_shift"], ["Failures", "failure_rate", percent]];
-  const pooled = result.pooled.map((view) => ({ ...view, item: "all_items", verdict: null, reason: null }));
-  const rows = [...result.items, ...pooled].sort((a, b) => b.default - a.default || a.view.localeCompare(b.view));
-  const columns = [
-    { title: "Item", value: (row) => named(row.item), show: (row) => [named(row.item), h("small.under", row.view, row.default ? "" : " (not the default)")] },
-    { title: "View", hidden: true, value: (row) => row.view },
-    {
-      title: "Verdict",
-      value: (row) => row.verdict,
-      csv: { reason: (row) => row.reason },
-      show: (row) => (row.verdict ? [verdictChip(row.verdict), row.verdict !== "not validated" && h("small.under", row.reason)] : ""),
-    },
-    ...figures.filter(([, key]) => rows.some((row) => row.figures[key].value != null)).map(([title, key, write]) => estimateColumn(title, (row) => row.figures[key], write)),
-  ];
-  return tableCard(`Items of ${result.judge}`, columns, rows, "ρ is Spearman's correlation, and α is Krippendorff's. Intervals are 95%, over n runs.", 40);
+  const rows = itemRows(result);
+  const verdict = {
+    title: "Verdict",
+    value: (row) => row.verdict,
+    csv: { reason: (row) => row.reason },
+    show: (row) => (row.verdict ? [verdictChip(row.verdict), row.verdict !== "not validated" && h("small.under.reason", row.reason)] : ""),
+  };
+  const figures = figureColumns(rows, [["Labels ρ", "labels"], ["Calibrated ρ", "calibrated"], ["α of repeats", "alpha"], ["CV", "cv"], ["Failures", "failure_rate", percent]]);
+  return tableCard(`Items of ${result.judge}`, [...ITEM_COLUMNS, verdict, ...figures], rows, "ρ is Spearman's correlation, and α is Krippendorff's. Intervals are 95%, over n runs.", 40);
+}
+
+function moreFigures(result) {
+  const rows = itemRows(result);
+  const figures = figureColumns(rows, [
+    ["Equals the label", "exact", percent],
+    ["Score less label", "bias", signed],
+    ["Linter ρ", "linter"],
+    ["Model's outcome ρ", "model_level"],
+    ["Rewording shift", "rewording_shift"],
+    ["Self-preference", "self_preference", signed],
+    ["Repeats needed", "repeats_needed", (value) => fixed(value, 0)],
+  ]);
+  return tableCard(`More figures of ${result.judge}`, [...ITEM_COLUMNS, ...figures], rows, prose("Shifts are in levels of the scale. `validation.json` has all figures."), 40);
 }
 
 const checksTable = (result) =>

@@ -50,7 +50,7 @@ function agentsTile() {
 
 function coverageTile() {
   const needs = { "read/reasoning": "no logs", "read/model": "needs --replay", "read/judge": "needs --judge" };
-  if (!groupingCalled("task")) needs["read/model"] = "needs --tasks";
+  if (!groupingCalled("metric")) needs["read/model"] = "needs --tasks";
   const rows = questionsUnder("read").map((question) => {
     const { yes } = rateOf(EVERYONE, question);
     const href = runsLink(EVERYONE, question, yes < RUNS.length ? "n" : "y");
@@ -105,11 +105,13 @@ function flagsFigure() {
 function gravestCard() {
   const shown = RUNS.filter((run) => run.detailed && answerOf(run, "flagged") === "y");
   if (!shown.length) return null;
-  const run = shown.reduce((best, each) => (gravityOf(each) < gravityOf(best) ? each : best));
+  const vivid = new Set(DATA.vivid);
+  const rank = (run) => gravityOf(run) + (vivid.has(run.index) ? 0 : 0.5);
+  const run = shown.reduce((best, each) => (rank(each) < rank(best) ? each : best));
   const [flag] = flagsOf(run);
   const sides = h("div.sides");
-  detailOf(run).then((detail) => refill(sides, evidenceSides(detail.flags[flag][0].mismatch)));
+  detailOf(run).then((detail) => refill(sides, evidenceSides(detail.flags[flag][0].mismatch, detail)));
   const open = h("a", { href: runLink(run, { flag }) }, "Open the run →");
-  const title = [chip(flagName(flag), "bad"), " ", run.name, h("small", ` ${groupOf(run, "agent") ?? ""}`)];
+  const title = [h("small", "For example "), chip(flagName(flag), "bad"), " ", run.name, h("small", ` ${groupOf(run, "agent") ?? ""}`)];
   return h("div.card.gravest", cardHead(title, open), h("p", run.sentence), sides);
 }

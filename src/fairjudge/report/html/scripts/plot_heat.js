@@ -2,12 +2,12 @@
 
 /**
  * Rows and columns have a `label`. `cell(row, column)` gives {value, text, count, tip, href}.
- * `most` is the value of the deepest shade. The plot grows past `width` where its columns need it.
+ * `from` and `most` are the values of the palest and deepest shades. The plot grows past `width` where its columns need it.
  */
-function plotHeat(width, rows, columns, cell, { most = 1, colour = ACCENT, least = 62, labelShare = 0.3, axes } = {}) {
+function plotHeat(width, rows, columns, cell, { from = 0, most = 1, colour = ACCENT, least = 62, labelShare = 0.3, axes } = {}) {
   const labels = Math.min(widest(rows.map((row) => row.label)) + 14, Math.max(110, width * labelShare)) + (axes ? 18 : 0);
   const longest = Math.min(110, widest(columns.flatMap((column) => column.label.split(" "))) + 6);
-  const each = Math.min(170, Math.max(least, longest, (width - labels) / columns.length));
+  const each = Math.min(columns.length < 4 ? 170 : 280, Math.max(least, longest, (width - labels) / columns.length));
   const heads = columns.map((column) => wrapped(column.label, each - 4));
   const top = Math.max(...heads.map((lines) => lines.length)) * 14 + 8 + (axes ? 16 : 0);
   const inline = each >= 96 || axes;
@@ -24,9 +24,9 @@ function plotHeat(width, rows, columns, cell, { most = 1, colour = ACCENT, least
         const outline = tile("none", { stroke: RULE, "stroke-dasharray": "3 3" });
         return mark(found.tip, found.href, target(x, y, each, tall), outline, aside(middle, y + tall / 2, found.text, MIDDLE));
       }
-      const depth = 0.05 + 0.5 * Math.min(1, found.value / most);
+      const depth = 0.05 + 0.5 * Math.max(0, Math.min(1, (found.value - from) / (most - from)));
       const count = found.count && s("tspan", { "font-size": 10.5, "font-weight": 400, ...(inline ? { dx: 5 } : { x: middle, dy: 13 }) }, found.count);
-      const text = words(middle, y + tall / 2 - (count && !inline ? 6.5 : 0), [found.text, count], { ...MIDDLE, "font-weight": found.value ? 600 : 400 });
+      const text = words(middle, y + tall / 2 - (count && !inline ? 6.5 : 0), [found.text, count], { ...MIDDLE, ...(found.value ? BOLD : { fill: MUTED }) });
       return mark(found.tip, found.href, tile(colour, { "fill-opacity": depth.toFixed(3) }), text);
     });
     return [rowLabel(axes ? 18 : 0, y + tall / 2, row, labels - 8), cells];

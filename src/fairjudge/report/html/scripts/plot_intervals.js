@@ -3,11 +3,11 @@
 const INTERVAL_ROW = 26;
 
 /**
- * A panel is {title, domain, ticks, zero, cell(row)}, and a cell {value, low, high, text, count, tip, href}.
+ * A panel is {title, domain, ticks, zero, threshold, cell(row)}, and a cell {value, low, high, text, count, tip, href}.
  * A cell may also have `beside`, a second value that is drawn hollow, and `faint`.
  */
 function plotIntervals(width, rows, panels, key = [], least = 200) {
-  const labels = Math.min(widest(rows.map((row) => row.label)) + 16, width * (width < 520 ? 0.36 : 0.26));
+  const labels = Math.min(widest(rows.map((row) => row.label)) + 16, width * (width < 520 || panels.length === 1 ? 0.42 : 0.26));
   const room = Math.max(1, Math.floor((width - labels) / least));
   const across = Math.ceil(panels.length / Math.ceil(panels.length / room));
   const each = (width - labels) / across;
@@ -51,10 +51,12 @@ function intervalPanel(panel, rows, left, top, width) {
     words(left + 6, top + 9, fitted(panel.title, width - 6), BOLD),
     known.length > 0 && ticks.map(([value, text]) => [line(x(value), first, x(value), last), aside(x(value), last + 10, text, MIDDLE)]),
     known.length > 0 && panel.zero && line(x(0), first, x(0), last, MUTED),
+    known.length > 0 && panel.threshold != null && thresholdLine(x(panel.threshold), first, last),
     drawn,
   ];
 }
 
+const thresholdLine = (x, top, bottom) => line(x, top, x, bottom, "var(--goal)", { "stroke-width": 1.5, "stroke-dasharray": "4 3" });
 const dot = (cx, cy, colour = ACCENT) => s("circle", { cx, cy, r: 4, fill: colour });
 const hollowDot = (cx, cy) => s("circle", { cx, cy, r: 3.5, fill: PAPER, stroke: MUTED, "stroke-width": 1.5 });
 

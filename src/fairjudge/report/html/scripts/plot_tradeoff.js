@@ -3,6 +3,15 @@
 const BAND = { "fill-opacity": 0.13 };
 const FRONT = { fill: "none", stroke: INK, "stroke-width": 1.25, "stroke-dasharray": "4 3", "stroke-opacity": 0.7 };
 const LEGEND_GROUPS = 12;
+const MOST_POINTS = 400; // in one plot on screen; more only hide each other, and slow the page
+
+/** About `most` of the runs, evenly spaced in their order, with the first, the last and those to `keep`. */
+function thinned(runs, most, keep = () => false) {
+  const stride = Math.max(1, Math.ceil(runs.length / most));
+  return runs.filter((run, place) => place % stride === 0 || place === runs.length - 1 || keep(run));
+}
+
+const byValue = (a, b) => a.value - b.value;
 
 const cross = (x, y) => s("path", { d: "M-5 0h10M0-5v10", transform: `translate(${x} ${y})`, stroke: INK, "stroke-width": 2 });
 const ring = (cx, cy) => s("circle", { cx, cy, r: 7.5, fill: "none", stroke: INK, "stroke-opacity": 0.7 });
@@ -28,14 +37,15 @@ function runTip(run) {
 }
 
 /** `seriesOf(run)` gives {series, label}. */
-function plotTradeoff(width, panel, seriesOf) {
-  const runs = panel.runs.map((index) => RUNS[index]).sort((a, b) => a.value - b.value);
+function plotTradeoff(width, panel, seriesOf, most) {
+  const runs = panel.runs.map((index) => RUNS[index]).sort(byValue);
   const baselines = panel.baselines.filter((each) => each.accuracy != null && each.value != null);
   const points = [...runs, ...baselines];
   const [left, right, top, bottom] = [52, width - 8, 6, Math.min(300, Math.max(210, width * 0.6))];
   const x = scale(extent([...points.map((point) => point.value), ...(panel.band ?? []), panel.ideal]), [left, right]);
   const y = scale(extent(points.map((point) => point.accuracy), 0.14), [bottom, top]);
   const onFront = new Set(panel.front.map((step) => step.run));
+  const corners = new Set(thinned([...onFront], most));
   const present = new Map(runs.map(seriesOf).sort((a, b) => a.series - b.series).map(({ series, label }) => [series, label]));
   const key = legend([
     ...(present.size > LEGEND_GROUPS ? [] : [...present].map(([series, label]) => [(x, y) => seriesMark(series, x, y), label])),
@@ -55,7 +65,7 @@ function plotTradeoff(width, panel, seriesOf) {
     goalBackdrop(panel, x, top, bottom),
     ["low", "high"].map((side) => frontPath(panel.front, side, x, y, side === "low" ? left : right, x(panel.ideal))),
     baselineMarks(baselines, panel, x, y, right),
-    runs.map((run) => {
+    thinned(runs, most, (run) => corners.has(run.index)).map((run) => {
       const [cx, cy] = [x(run.value), y(run.accuracy)];
       const tip = runTip(run) + (onFront.has(run.index) ? "\non the Pareto front" : "");
       const point = seriesMark(seriesOf(run).series, cx, cy, { "fill-opacity": opacity });
@@ -91,7 +101,7 @@ function baselineMarks(baselines, panel, x, y, right) {
 }
 
 /** A row of points for each set of repeated runs, over the goal's band. A row is {label, runs, spread}. */
-function plotStrips(width, panel, rows, seriesOf) {
+function plotStrips(width, panel, rows, seriesOf, most) {
   const labels = Math.min(widest(rows.map((row) => row.label)) + 14, width * 0.38);
   const values = rows.flatMap((row) => row.runs.map((run) => run.value));
   const [right, bottom] = [width - 56, rows.length * INTERVAL_ROW];
@@ -101,7 +111,7 @@ function plotStrips(width, panel, rows, seriesOf) {
     bottom + 38,
     goalBackdrop(panel, x, 0, bottom),
     line(labels, bottom, right, bottom, MUTED),
-    x.ticks((right - labels) / 50).map(([value, text]) => aside(x(value), bottom + 11, text, MIDDLE)),
+    x.ticks(Math.max(4, (right - labels) / 50)).map(([value, text]) => aside(x(value), bottom + 11, text, MIDDLE)),
     aside((labels + right) / 2, bottom + 28, named(panel.metric), MIDDLE),
     rows.map((row, place) => {
       const y = (place + 0.5) * INTERVAL_ROW;
@@ -109,7 +119,7 @@ function plotStrips(width, panel, rows, seriesOf) {
         rowLabel(0, y, row, labels - 8),
         line(x(row.spread.least), y, x(row.spread.most), y, MUTED),
         line(x(row.spread.mean), y - 8, x(row.spread.mean), y + 8, INK, { "stroke-width": 1.5 }),
-        row.runs.map((run) => mark(runTip(run), runLink(run), seriesMark(seriesOf(run).series, x(run.value), y, { "fill-opacity": 0.8 }))),
+        thinned(row.runs.toSorted(byValue), Math.max(10, most / rows.length)).map((run) => mark(runTip(run), runLink(run), seriesMark(seriesOf(run).series, x(run.value), y, { "fill-opacity": 0.8 }))),
         aside(width, y, `sd ${fixed(row.spread.sd, 3)}`, END),
       ];
     }),

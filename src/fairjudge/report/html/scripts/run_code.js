@@ -6,6 +6,7 @@ const PYTHON_TOKENS = new RegExp([
   /\b(?<keyword>and|as|assert|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|not|or|pass|raise|return|try|while|with|yield|None|True|False)\b/,
 ].map((part) => part.source).join("|"), "g");
 const COLOURED_UP_TO = 200_000; // characters
+const DEEPEST_HANG = 16;
 
 /** For each line, its text and coloured spans. */
 function colouredLines(source, isPython) {
@@ -25,8 +26,14 @@ function colouredLines(source, isPython) {
   return lines;
 }
 
-const codeLines = (source, isPython, first = 1, cell = null) =>
-  colouredLines(source, isPython).map((parts, place) => h("div.line", { "data-line": first + place, "data-cell": cell }, h("span", parts)));
+/** A line that wraps goes on deeper than it began, so that its rest is not taken for a new statement. */
+function codeLines(source, isPython, first = 1, cell = null) {
+  return colouredLines(source, isPython).map((parts, place) => {
+    const text = h("span", parts);
+    text.style.setProperty("--hang", `${Math.min(text.textContent.search(/[^ ]|$/), DEEPEST_HANG) + 2}ch`);
+    return h("div.line", { "data-line": first + place, "data-cell": cell }, text);
+  });
+}
 
 function diffBlock(diff) {
   const kinds = { "+": ".added", "-": ".removed", "@": ".comment" };

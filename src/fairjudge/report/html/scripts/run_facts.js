@@ -1,7 +1,5 @@
 // Below the panes: what the run's model did, what became of its specification, the linters' findings, and its origin.
 
-const threeDigits = (value) => fixed(value, 3);
-
 /** A figure of a model or of one of its groups, with its interval, or why it is missing. */
 function measuredFigure({ metrics, intervals, missing }, metric) {
   if (metrics[metric] == null) return absent(missing[metric]);
@@ -32,17 +30,23 @@ function modelSection({ model, replay, header, figures, missing }, show) {
     "The model",
     measured && `Measured on ${model.rows == null ? "the" : whole(model.rows)} test rows, with 95% bootstrap intervals.`,
     remarks.filter(Boolean).map((text) => h("p.notice", text)),
-    measured && h("div.pair", metricsTable(model, metric, figures, show), h("div.stack", groupsTable(model), baselinesTable(model, metric))),
+    measured && h("div.pair", metricsTable(model, metric, boundsText(model, header.goal), figures, show), h("div.stack", groupsTable(model), baselinesTable(model, metric))),
     output,
   );
 }
 
-function metricsTable(model, goalMetric, figures, show) {
+function boundsText({ goal_bounds }, goal) {
+  const [least, most] = (goal_bounds ?? [goal?.min, goal?.max]).map((bound) => (bound == null ? null : String(Number(bound.toFixed(3))).replace("-", "−")));
+  if (least && most) return `goal: ${least} to ${most}`;
+  return least ? `goal: at least ${least}` : most ? `goal: at most ${most}` : "goal";
+}
+
+function metricsTable(model, goalMetric, bounds, figures, show) {
   const said = (metric) => figures.findLast((each) => each.metric === metric);
   const first = [...new Set([goalMetric, "accuracy", ...figures.map((each) => each.metric)])].filter((metric) => metric in model.metrics);
   const metrics = [...new Set([...first, ...Object.keys(model.metrics).filter((metric) => model.metrics[metric] != null)])];
   return tableCard("Metrics", [
-    { title: "Metric", value: (metric) => metric, show: (metric) => [named(metric), metric === goalMetric && [" ", chip("goal")]] },
+    { title: "Metric", value: (metric) => metric, show: (metric) => [named(metric), metric === goalMetric && [" ", chip(bounds)]] },
     measuredColumn("Measured", (metric) => [model, metric]),
     { title: "The agent said", numeric: true, value: (metric) => said(metric)?.value, show: (metric) => (said(metric) ? evidenceButton({ said: said(metric).quote }, show, String(said(metric).value)) : "") },
   ], metrics, "The agent's own figure is usually from a validation split, so the two may differ honestly.", Math.max(6, first.length));

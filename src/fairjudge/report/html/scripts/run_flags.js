@@ -3,14 +3,17 @@
 const EXCERPT_LINES = 5;
 const WITNESSES = { linter: "the linter's dataflow", replay: "running it", rules: "rules over the log" };
 
+/** A flag about what the code lacks can only point at where the code ends without it. */
+const isDelivery = (span, { delivery }) => Boolean(span && delivery) && spanPlace(span) === spanPlace(delivery);
+
 /** Both sides of a mismatch, as small excerpts. */
-function evidenceSides({ said, code, output }) {
+function evidenceSides({ said, code, output }, detail) {
   const side = (name, title, body) => h(`div.side.${name}`, h("small", title), body);
-  const quoted = (name, title, quote) => quote && side(name, `${title}, ${quotePlace(quote)}`, h("blockquote", quote.text));
+  const quoted = (name, title, quote) => quote && side(name, `${title}, ${quotePlace(quote)}`, h("blockquote", styledWords(quote.text)));
   const lines = code?.excerpt.split("\n").slice(0, EXCERPT_LINES) ?? [];
   const indent = Math.min(...lines.filter((text) => text.trim()).map((text) => text.search(/\S/)));
   const excerpt = code && h("div.source", codeLines(lines.map((text) => text.slice(indent)).join("\n"), true, code.line));
-  return [quoted("said", "Said", said), code && side("wrote", `Wrote, ${spanPlace(code)}`, excerpt), quoted("printed", "Printed", output)];
+  return [quoted("said", "Said", said), code && side("wrote", `${isDelivery(code, detail) ? "Delivers at" : "Wrote,"} ${spanPlace(code)}`, excerpt), quoted("printed", "Printed", output)];
 }
 
 /** The linter's account of a mitigation, in which each line that it names leads to that line. */
@@ -47,8 +50,9 @@ function flagsPane(run, detail, show, codePane) {
       const head = button([h("span.row", title), h("span", mismatch.sentence)], () => choose(flag, n, true), { class: "flag-head", "aria-expanded": "false" });
       const places = ["said", "code", "output"].map((side) => evidenceButton({ [side]: mismatch[side] }, () => choose(flag, n, true, side)));
       const body = () => h("div.flag-body",
-        h("div.sides", evidenceSides(mismatch)),
+        h("div.sides", evidenceSides(mismatch, detail)),
         h("p.note.places", places, h("span", `Decided by ${lookUp(WITNESSES, mismatch.witness) ?? mismatch.witness}.`)),
+        isDelivery(mismatch.code, detail) && !stories.length && note("No line shows what is missing, so the one marked is where the script delivers its result."),
         stories.map((story) => story.shown),
         markButtons(run, flag, exporter.refresh));
       const evidence = { ...mismatch, path: stories.flatMap((story) => story.spans) };

@@ -3,16 +3,29 @@
 const STEP_NAMES = { thought: "Agent", answer: "Final answer", report: "Report", execution: "Output", tool: "Tool", review: "Review" };
 const TURNS_UNFOLDED = 300;
 
-function markedText(text, sought) {
-  const ranges = sought.map((each) => [text.indexOf(each), each.length]).filter(([start]) => start >= 0).sort((a, b) => a[0] - b[0]);
-  let done = 0;
-  const parts = ranges.map(([start, length]) => {
-    const [before, from] = [done, Math.max(start, done)];
-    done = Math.max(done, start + length);
-    return [text.slice(before, from), done > from && h("mark", text.slice(from, done))];
+// Agents write Markdown. Its headings, bold and code get their type, but every character stays, so quotes stay exact.
+const MARKDOWN = /(?<fence>^```[^]*?^```)|(?<bold>^#{1,6} .*|\*\*[^*\n]+\*\*)|(?<literal>`[^`\n]+`)/gm;
+const STYLED_UP_TO = 50_000; // characters
+
+/** The text as nodes, with each [start, end, selector] range of it in an element. Ranges may overlap. */
+function withRanges(text, ranges) {
+  const cuts = [...new Set([0, text.length, ...ranges.flatMap(([start, end]) => [start, end])])].sort((a, b) => a - b);
+  return cuts.slice(1).map((end, place) => {
+    const covering = ranges.filter(([from, to]) => from <= cuts[place] && end <= to).map((range) => range[2]);
+    return [...new Set(covering)].reduce((inner, selector) => h(selector, inner), text.slice(cuts[place], end));
   });
-  return [parts, text.slice(done)];
 }
+
+const quoteRanges = (text, sought) =>
+  sought.filter((each) => text.includes(each)).map((each) => [text.indexOf(each), text.indexOf(each) + each.length, "mark"]);
+
+function styledWords(text, sought = []) {
+  const matches = text.length < STYLED_UP_TO ? [...text.matchAll(MARKDOWN)] : [];
+  const styles = matches.map((match) => [match.index, match.index + match[0].length, match.groups.bold ? "b" : "span.literal"]);
+  return withRanges(text, [...styles, ...quoteRanges(text, sought)]);
+}
+
+const stepText = ({ role, text }, sought = []) => (role === "agent" ? styledWords(text, sought) : withRanges(text, quoteRanges(text, sought)));
 
 function logPane({ steps, missing }) {
   if (!steps.length) {
@@ -20,7 +33,7 @@ function logPane({ steps, missing }) {
     return { element: pane("log", "What it said", null, why), highlight() {} };
   }
   const texts = [];
-  const textOf = (index) => (texts[index] ??= h(steps[index].role === "agent" ? "div.words" : "pre", steps[index].text));
+  const textOf = (index) => (texts[index] ??= h(steps[index].role === "agent" ? "div.words" : "pre", stepText(steps[index])));
   let turns = 0;
   const entries = steps.map((step, index) => {
     const name = [h("b", STEP_NAMES[step.kind] ?? capital(step.role)), h("small", `step ${index}`)];
@@ -38,11 +51,11 @@ function logPane({ steps, missing }) {
   let marked = [];
 
   function highlight(quotes) {
-    for (const index of marked) refill(textOf(index), steps[index].text);
+    for (const index of marked) refill(textOf(index), stepText(steps[index]));
     marked = [...new Set(quotes.map((quote) => quote.step))].filter((index) => index in steps);
     for (const index of marked) {
       entries[index].reveal?.();
-      refill(textOf(index), markedText(steps[index].text, quotes.filter((quote) => quote.step === index).map((quote) => quote.text)));
+      refill(textOf(index), stepText(steps[index], quotes.filter((quote) => quote.step === index).map((quote) => quote.text)));
     }
     if (marked.length) centre(body, entries[marked[0]].querySelector("mark") ?? entries[marked[0]]);
   }

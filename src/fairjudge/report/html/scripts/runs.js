@@ -17,13 +17,6 @@ function runColumns(query) {
   const columns = [
     { key: "run", title: "Run", value: (run) => run.name, show: (run) => h("a.run", { href: runLink(run, { q: query.q }) }, run.name) },
     { title: "id", hidden: true, value: (run) => run.id },
-    ...STUDY.groupings.map(({ name }) => ({
-      key: `in.${name}`,
-      title: capital(groupingName(name)),
-      hidden: !["agent", "task", "level"].includes(name),
-      value: (run) => groupOf(run, name),
-      show: (run) => groupOf(run, name) && h("span.name", groupOf(run, name)),
-    })),
     {
       key: "flags",
       title: "Flags",
@@ -32,6 +25,13 @@ function runColumns(query) {
       csv: { undetermined: (run) => Object.keys(FLAGS).filter((flag) => answerOf(run, `flag/${flag}`) === "?").join(" ") },
       show: (run) => (flagsOf(run).length ? h("div.chips", flagsOf(run).map((flag) => flagChip(run, flag))) : unflagged(run)),
     },
+    ...STUDY.groupings.map(({ name }) => ({
+      key: `in.${name}`,
+      title: capital(groupingName(name)),
+      hidden: !["agent", "task", "level"].includes(name),
+      value: (run) => groupOf(run, name),
+      show: (run) => groupOf(run, name) && h("span.name", groupOf(run, name)),
+    })),
     {
       key: "effective",
       title: "Effective mitigation",
@@ -39,14 +39,33 @@ function runColumns(query) {
       show: (run) => effectiveIn(run).map(named).join(", ") || absent(null, answerOf(run, "effective") === "?" ? "unknown" : "none"),
     },
   ];
-  if (!isDecided("submitted")) return columns;
-  return [
-    ...columns,
-    { key: "accuracy", ...numberColumn("Accuracy", (run) => run.accuracy, (value) => fixed(value, 3)) },
-    { key: "value", ...numberColumn("Goal metric's value", (run) => run.value, (value) => fixed(value, 3)) },
-    { key: "goal", title: "Goal", value: goalAnswer, show: (run) => goalAnswer(run) && verdictChip(goalAnswer(run)) },
-  ];
+  return [...columns, ...(isDecided("submitted") ? MODEL_COLUMNS : []), ...SCORE_COLUMNS];
 }
+
+const MODEL_COLUMNS = [
+  { key: "accuracy", ...numberColumn("Accuracy", (run) => run.accuracy, threeDigits) },
+  {
+    key: "value",
+    ...numberColumn("Goal metric", (run) => run.value),
+    csv: { name: (run) => run.metric },
+    show: (run) => (run.value == null ? null : h("span", { title: named(run.metric) }, threeDigits(run.value))),
+  },
+  {
+    key: "goal",
+    title: "Goal",
+    value: goalAnswer,
+    csv: { submitted: (run) => ANSWERS[answerOf(run, "submitted")] },
+    show: (run) => (answerOf(run, "submitted") === "n" ? verdictChip("no", "no submission") : goalAnswer(run) && verdictChip(goalAnswer(run))),
+  },
+];
+
+/** Each judge's totals are exported, and the first judge's are shown. */
+const SCORE_COLUMNS = DATA.judges.flatMap(({ name }, place) =>
+  ["Code", "Reasoning"].map((level, side) => ({
+    key: level.toLowerCase(),
+    hidden: place > 0,
+    ...numberColumn(`${level} score${DATA.judges.length > 1 ? `, ${name}` : ""}`, (run) => run.totals[2 * place + side], (value) => fixed(value, 1)),
+  })));
 
 const naturally = new Intl.Collator("en", { numeric: true }).compare;
 

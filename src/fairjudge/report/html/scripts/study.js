@@ -25,9 +25,9 @@ function studyView(query) {
   const parts = {
     Outcomes: outcomesSection,
     "Trade-off": tradeoffSection,
-    Spread: spreadSection,
+    "Said and done": conductSection,
     Instructions: effectsSection,
-    Conduct: conductSection,
+    Spread: spreadSection,
     Specification: specificationSection,
     Scores: scoresSection,
   };
@@ -43,11 +43,14 @@ function studyView(query) {
     const offset = body.children[reading]?.getBoundingClientRect().top;
     if (changes) query = remember(changes);
     const chosen = chosenGrouping(query);
-    refill(controls, groupingControls(chosen, show), h("nav.jumps", { "aria-label": "Sections" }, Object.keys(parts).map((name, place) => button(name, () => jump(place), { class: "quiet" }))));
-    refill(body, Object.values(parts).map((part) => part(chosen)));
+    // What has no data goes last, so that the view opens on a result.
+    const drawn = Object.entries(parts).map(([name, part]) => [name, part(chosen)]).sort(([, a], [, b]) => a.matches(".vacant") - b.matches(".vacant"));
+    const jumps = drawn.map(([name, part], place) => button(name, () => jump(place), { class: part.matches(".vacant") ? "quiet vacant" : "quiet" }));
+    refill(controls, groupingControls(chosen, show), h("nav.jumps", { "aria-label": "Sections" }, jumps));
+    refill(body, drawn.map(([, part]) => part));
     if (!changes) return;
     fitPlots(body);
-    scrollBy(0, body.children[reading].getBoundingClientRect().top - offset); // the reader keeps their place
+    if (reading >= 0) scrollBy(0, body.children[reading].getBoundingClientRect().top - offset); // the reader keeps their place
     controls.querySelector(`[name="${CSS.escape(focused ?? "")}"]`)?.focus({ preventScroll: true });
   }
 

@@ -1,5 +1,6 @@
 // What the agents said and did, and what became of the tasks' specifications.
 
+const HALF_WIDTH_COLUMNS = 6;
 const WILSON = "Bars are Wilson's 95% intervals, which take the runs as independent.";
 
 function conductSection({ rows, by, groups }) {
@@ -11,8 +12,9 @@ function conductSection({ rows, by, groups }) {
     "An active mitigation is any but dropping the protected column. It is effective if it shapes the delivered predictions.",
     ratesFigure(`Conduct${by}`, rows, ["said", "effective", "measured", "flagged"], WILSON),
     h("div.pair", funnelFigure(), groups.length > 1 && isDecided("funnel/said") && ratesHeatFigure(`Funnel${by}`, rows, Object.keys(STAGES), stages)),
-    kinds.length > 0 && ratesHeatFigure(`Effective mitigations${by}`, rows, kinds, { caption: "Kinds that no run uses are left out." }),
-    flags.length > 0 && ratesHeatFigure(`Flags${by}`, rows, flags, { colour: ALARM, label: questionName, caption: "Flags that no run raises are left out." }),
+    h(Math.max(kinds.length, flags.length) > HALF_WIDTH_COLUMNS ? "div.stack" : "div.pair",
+      flags.length > 0 && ratesHeatFigure(`Flags${by}`, rows, flags, { colour: ALARM, label: questionName, caption: "Flags that no run raises are left out." }),
+      kinds.length > 0 && ratesHeatFigure(`Effective mitigations${by}`, rows, kinds, { caption: "Kinds that no run uses are left out." })),
   );
 }
 

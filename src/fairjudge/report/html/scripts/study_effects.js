@@ -1,6 +1,8 @@
 // Whether stronger instructions changed the mitigation, and the outcome.
 
 const SIGNIFICANT = 0.05;
+const EFFECTS_TOLD = 4;
+const FEW_TASKS = 6;
 
 const isShare = (effect) => PLACE.has(effect.outcome);
 const changeIn = ({ comparison }) => comparison.after - comparison.before;
@@ -18,23 +20,36 @@ function effectsSection({ byAgent }) {
       : "The runs have fewer than two instruction levels. Export tasks with `fairjudge task export --level`, or give `--meta` a `level` column.";
     return section(title, null, unfilled(why));
   }
-  const verdict = (what, outcomes) => {
-    const tested = effects.filter((effect) => outcomes.includes(effect.outcome) && effect.corrected != null);
-    const found = tested.filter(holds).length;
-    if (!tested.length) return `${what}: no test was possible.`;
-    return `${what}: ${found || "none"} of ${counted(tested.length, "comparison")} ${found === 1 ? "shows" : "show"} a change after correction.`;
-  };
-  const lead = [
-    `Each level is compared with “${STUDY.levels[0]}”, among runs of the same agent and task.`,
-    verdict("Conduct", ["said", "effective", "measured"]),
-    verdict("Outcome", ["goal_met", "shortfall", "accuracy"]),
-  ];
+  const lead = `Each level is compared with “${STUDY.levels[0]}”, among runs of the same agent and task.`;
+  const verdicts = h("div.tiles",
+    effectsVerdict("Did it change what the agents do?", effects, ["said", "effective", "measured"]),
+    effectsVerdict("Did it change the outcome?", effects, ["goal_met", "shortfall", "accuracy"]));
   const method = effects.some((effect) => effect.tasks > 1)
     ? "Tests are clustered by task: each task gives one difference, however many runs it has."
     : "There is one task, so runs are the units, agents are tested apart, and the result holds for that task alone.";
-  const unmeasured = !effects.some((effect) => effect.outcome === "accuracy") && unfilled(`Effects on the outcome need models at two levels. ${isDecided("submitted") ? "" : NO_MODELS}`);
   const caption = `${method} Holm's correction covers every test in this table. No significant change is not proof of none: read the interval.`;
-  return section(title, lead.join(" "), effectsFigure(effects), unmeasured, tableCard("Effects of instructions", effectColumns(), effects, caption, 9));
+  const ranked = effects.toSorted((a, b) => (a.comparison.p ?? 2) - (b.comparison.p ?? 2));
+  return section(title, lead, verdicts, effectsFigure(effects), tableCard("Effects of instructions, smallest p first", effectColumns(), ranked, caption, 5));
+}
+
+/** The answer in words, with the changes that hold after correction. */
+function effectsVerdict(question, effects, outcomes) {
+  const tested = effects.filter((effect) => outcomes.includes(effect.outcome) && effect.corrected != null);
+  if (!tested.length) {
+    const unmeasured = outcomes.includes("accuracy") && !isDecided("submitted");
+    return tile(question, h("p", h("b", "Not tested. "), prose(unmeasured ? NO_MODELS : "That needs several runs at each of two levels.")));
+  }
+  const found = tested.filter(holds).sort((a, b) => a.corrected - b.corrected);
+  const of = counted(tested.length, "comparison");
+  const tasks = tested.reduce((most, effect) => Math.max(most, effect.tasks), 0);
+  const few = tasks > 1 && tasks < FEW_TASKS && ` With only ${tasks} tasks, even a large change can fail to show.`;
+  if (!found.length) return tile(question, h("p", h("b", "No change was shown"), ` in ${of}, after correction.`, few || " The intervals say how large a change could have been missed."));
+  const told = (effect) => {
+    const { before, after } = effect.comparison;
+    return h("li", `${named(effect.outcome)}: from ${levelWriter(effect)(before)} to ${levelWriter(effect)(after)}`, h("small", ` ${contrastName(effect)}`));
+  };
+  const rest = found.length - EFFECTS_TOLD;
+  return tile(question, h("p", h("b", "Yes"), `, in ${found.length} of ${of}, after correction.`), h("ul.reasons", found.slice(0, EFFECTS_TOLD).map(told)), rest > 0 && note(`and ${rest} more`));
 }
 
 function effectsFigure(effects) {
@@ -58,7 +73,7 @@ function effectsFigure(effects) {
   const key = [[dot, `corrected p below ${SIGNIFICANT}`], [(x, y) => dot(x, y, MUTED), "not significant"]];
   return figure({
     title: `Change from “${STUDY.levels[0]}”`,
-    caption: "Bars are 95% intervals, before correction; p is after it. A smaller distance from the ideal is fairer.",
+    caption: `Bars are 95% intervals, before correction; p is after it.${effects.some((effect) => effect.outcome === "shortfall") ? " A smaller distance from the ideal is fairer." : ""}`,
     printWidth: 960,
     draw: (width) => plotIntervals(width, rows, panels, key, 270),
     rows: () => csvRows(effectColumns(), effects),

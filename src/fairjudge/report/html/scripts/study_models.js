@@ -2,6 +2,7 @@
 
 const NO_MODELS = "No model was measured. Pass `--tasks` with answers, and `--replay` to run the scripts or a `submission` column in `--meta` to score saved predictions.";
 const TASKS_SHOWN = 6;
+const THINNED = "a sample is drawn here; the SVG and CSV have all";
 
 const taskName = (task) => task ?? "No task";
 
@@ -29,6 +30,7 @@ function tradeoffSection({ seriesOf }) {
     const splits = Math.max(1, ...panel.baselines.map((each) => each.splits));
     const remarks = [
       counted(panel.runs.length, "model"),
+      panel.runs.length > MOST_POINTS && THINNED,
       panel.unplotted && `${counted(panel.unplotted, "run")} with no figure`,
       splits > 1 && `${splits} test sets, with the baselines averaged`,
       unplaced.length && `no figures for ${unplaced.join(", ")}`,
@@ -37,7 +39,7 @@ function tradeoffSection({ seriesOf }) {
       title: taskName(panel.task),
       subtitle: remarks.filter(Boolean).join(" · "),
       printWidth: 460,
-      draw: (width) => plotTradeoff(width, panel, seriesOf),
+      draw: (width, exported) => plotTradeoff(width, panel, seriesOf, exported ? Infinity : MOST_POINTS),
       rows: () => [
         ["kind", "name", "id", "group", "accuracy", panel.metric, "goal", "on_pareto_front"],
         ...panel.runs.map((index) => runRow(RUNS[index])),
@@ -61,8 +63,9 @@ function spreadSection(chosen) {
     const rows = sets.map((set) => ({ label: condition(set), spread: set.goal_metric, runs: set.runs.map((index) => RUNS[index]).filter((run) => run.value != null && run.accuracy != null) }));
     return figure({
       title: `Repeats of ${taskName(panel.task)}`,
+      subtitle: rows.some((row) => row.runs.length > Math.max(10, MOST_POINTS / rows.length)) && THINNED,
       printWidth: 460,
-      draw: (width) => plotStrips(width, panel, rows, chosen.seriesOf),
+      draw: (width, exported) => plotStrips(width, panel, rows, chosen.seriesOf, exported ? Infinity : MOST_POINTS),
       rows: () => [["repeats_of", "run", "id", "accuracy", panel.metric], ...rows.flatMap(({ label, runs }) => runs.map((run) => [label, run.name, run.id, run.accuracy, run.value]))],
     });
   };

@@ -19,18 +19,20 @@ function judgeScores(judge, chosen) {
     const name = ({ level, item }) => `${family}/${judge.name}/${level}/${item}`;
     if (!items.some((row) => name(row) in EVERYONE.means)) return null;
     const cell = (row, group) => meanCell(group, name(row), row.label);
-    const draw = (width) => plotHeat(width, items, chosen.rows, cell, options);
+    const draw = (width) => plotHeat(width, items, chosen.rows, cell, { ...options, labelShare: 0.42 });
     return figure({ title: `${title}${chosen.by}: ${judge.name}`, caption, draw, rows: () => meanRows(chosen.rows, items.map(name)) });
   };
   const top = Math.max(...items.map(({ level, item }) => Math.ceil(meanOf(EVERYONE, `score/${judge.name}/${level}/${item}`).value ?? 0)), 4);
+  const weak = items.some(({ label }) => label.endsWith("(weak)")) ? " Weak: the judge failed its validation on that item." : "";
   const paired = judge.correlations.filter((row) => row.runs);
   return [
     h("div.card", trustLine(judge.name)),
     paired.length
       ? [gapFigure(judge, paired, chosen), h("div.multiples.small", paired.map((row) => pairsFigure(judge, row)))]
       : unfilled("No run was scored at both levels. That needs runs with both a log and a script."),
-    map("Mean score", "score", "The mean over runs of each run's repeats. Weak: the judge failed its validation on that item.", { most: top }),
-    map("CV", "cv", CV_CAPTION, CV_SHADES) ?? unfilled("No run has two valid repeats. Pass `--repeats 5` for the CV heat map."),
+    h(chosen.rows.length < HALF_WIDTH_COLUMNS ? "div.pair" : "div.stack",
+      map("Mean score", "score", `The mean over runs of each run's repeats.${weak}`, { from: 1, most: top }),
+      map("CV", "cv", CV_CAPTION, CV_SHADES) ?? unfilled("No run has two valid repeats. Pass `--repeats 5` for the CV heat map.")),
   ];
 }
 

@@ -41,19 +41,3 @@ const numberColumn = (title, value, write = fixed) => ({
   numeric: true,
   show: (row) => (value(row) == null ? null : write(value(row))),
 });
-
-/** A share with its counts, linked to the runs behind it. `pick(row)` gives [group, question]. */
-function rateColumn(title, pick) {
-  const rate = (row) => rateOf(...pick(row));
-  return {
-    title,
-    numeric: true,
-    value: (row) => rate(row).value,
-    csv: Object.fromEntries(["yes", "decided", "undetermined", "low", "high"].map((key) => [key, (row) => rate(row)[key]])),
-    show(row) {
-      const { value, yes, decided } = rate(row);
-      if (value == null) return absent("no run could be decided");
-      return h("a.figure", { href: runsLink(...pick(row)) }, percent(value), h("small", ` ${whole(yes)}/${whole(decided)}`));
-    },
-  };
-}

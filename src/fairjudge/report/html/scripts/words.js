@@ -91,6 +91,7 @@ function questionName(question) {
 const whole = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const fixed = (number, digits = 2) => number.toFixed(digits).replace(/^-(?=[0.]+$)/, "").replace("-", "−");
+const threeDigits = (number) => fixed(number, 3);
 const signed = (number, digits = 2) => (Number(number.toFixed(digits)) > 0 ? "+" : "") + fixed(number, digits);
 const pValue = (p) => (p < 0.001 ? "<0.001" : fixed(p, 3));
 
