@@ -61,7 +61,7 @@ def mean(values: Array, undefined: str) -> Estimate:
 def spearman(first: Array, second: Array, undefined: str) -> Estimate:
     """Of two arrays (run, ...), over every place where both have a value. `first` is the judge's."""
     points = np.stack([first, second], axis=-1)
-    known = ~np.isnan(points).any(axis=-1)
+    known = ~(np.isnan(first) | np.isnan(second))
     runs = _rows_with(known, points)
     if len(runs) < _FEWEST_RANKED:
         return absent(f"only {len(runs)} of the runs have both figures" if len(runs) else undefined, len(runs))

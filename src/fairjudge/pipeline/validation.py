@@ -48,6 +48,8 @@ def run_validation(job: ValidationJob, progress: Progress) -> Validation:
     except OSError as error:
         raise InputError(f"{job.out}: cannot be used for results: {error.strerror}") from error
     results, labels = _from_files(job, progress) if job.stored else _by_asking(job, progress)
+    if results.judges:
+        progress.say("Resampling the runs, for the intervals.")
     found = Validation(
         judges=assess(results, labels, job.precision), flags=flag_precision(labels, results.runs, progress.warn)
     )
@@ -130,11 +132,10 @@ def _plan(
         no_pairs = f"pairs are scored on {ITEM} for code, which was not asked"
     pairs = []
     if not no_pairs:
-        stored = ((stages.store.run(run_id), task) for run_id, task in tasks.items())
         subjects = [
-            Subject(replace(run, steps=()), task, code, stages.protected)
-            for run, task in stored
-            if (code := stages.lint(run, task))
+            Subject(replace(stages.store.run(run), steps=()), task, code, stages.protected)
+            for run, task in tasks.items()
+            if (code := stages.code(run))
         ]
         # Where the labels say that no mitigation is in effect, the linter may be wrong that there is one to cut.
         doubted = {run for run in tasks if (labels.consensus(run, Level.CODE, ITEM) or 4) < 3}

@@ -84,7 +84,7 @@ def _ask(stages: Stages, plan: Plan, name: str, scorer: Scorer, progress: Progre
 
     def work_on(run_id: str) -> list[Work]:
         run, task = store.run(run_id), plan.runs[run_id]
-        code = stages.lint(run, task)
+        code = stages.code(run_id)
         pairs = [pair for pair in plan.pairs if pair.original.run.id == run_id]
         reword = run_id in plan.reworded
         fingerprint = digest(code_of("judge", "prompts", "rubrics"), settings, task, scorer.evidence(code), run.agent)

@@ -45,7 +45,7 @@ def assess(results: Results, labels: Labels, precision: float) -> list[JudgeResu
 
 
 def _unlike(judged: Sequence[JudgeResult]) -> Iterator[str]:
-    settings = {
+    settings: dict[str, Sequence[object]] = {
         "mode": [result.mode for result in judged],
         "temperature": [result.temperature for result in judged],
         "the number of repeats": [result.repeats for result in judged],

@@ -31,7 +31,7 @@ def rankings(sheets: Sequence[Scoresheet]) -> dict[str, Ranking]:
     for basis, points_of in ((_BY_LABELS, _against_labels), (_BY_REPEATS, _against_itself)):
         points = [np.stack([points_of(sheet, *topic)[shared] for topic in topics], axis=1) for sheet in sheets]
         # What one judge left unscored is left out for all, or it would gain by failing where it is hard.
-        gaps = np.isnan(points).any(axis=(0, -1))
+        gaps = np.isnan(np.sum(points, axis=(0, -1)))
         points = [np.where(gaps[..., None], np.nan, each)[~gaps.all(axis=1)] for each in points]
         if len(points[0]) < _FEWEST_SHARED:
             continue
