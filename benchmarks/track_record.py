@@ -1,14 +1,13 @@
 """Write judge/records.json: each judge's cut-offs, fitted on the tuning runs, and its verdicts on the held-back ones.
 
-    labelled="--item bias_mitigation --item metric_selection --reworded 0"
-    fairjudge validate --judge granite-2b $labelled --set tuning --pairs 0 --out tuning
+    fairjudge validate --judge granite-2b --set tuning --pairs 0 --reworded 0 \\
+        --item bias_mitigation --item metric_selection --out tuning
     python benchmarks/track_record.py tuning
-    fairjudge validate --judge granite-2b --pairs 0 --out quick
-    fairjudge validate --judge granite-2b $labelled --set held-back --pairs 12 --out held-back
-    python benchmarks/track_record.py tuning quick held-back
+    fairjudge validate --judge granite-2b --set held-back --pairs 12 --reworded 6 --out held-back
+    python benchmarks/track_record.py tuning held-back
 
-The cut-offs come first, so that the other validations measure them too. Where two of those cover an item, the later
-stands, and the verdict is the last one's. Any change to the default rubric or template voids the file, and a test says so.
+The cut-offs come first, so that the second validation measures them too. Any change to the default rubric or template
+voids the file, and a test says so.
 """
 
 import argparse
@@ -71,9 +70,9 @@ def fit(observed, runs, labels):
     return fitted
 
 
-def findings(results):
-    caveats, result = defaultdict(dict), results[-1]
-    for item in {(item["view"], item["item"]): item for each in results for item in each["items"]}.values():
+def findings(result):
+    caveats = defaultdict(dict)
+    for item in result["items"]:
         if failed := [check["reason"] for check in item["checks"] if check["outcome"] == "fail"]:
             caveats[VIEWS[item["view"]]][item["item"]] = failed[0]
     trust = (
@@ -85,7 +84,7 @@ def findings(results):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tuning", type=Path)
-    parser.add_argument("held_back", type=Path, nargs="*")
+    parser.add_argument("held_back", type=Path, nargs="?")
     args = parser.parse_args()
     tuning = from_paths([args.tuning], print)
     labels = {row["run"]: row for row in map(json.loads, bundled.labels_in(args.tuning).read_text().splitlines())}
@@ -93,9 +92,8 @@ def main():
     entries = defaultdict(dict)
     for observed in tuning.judges:
         entries[next(iter(observed.scores.values())).model]["cutoffs"] = fit(observed, tuning.runs, labels)
-    results = [result for folder in args.held_back for result in json.loads((folder / "validation.json").read_text())]
-    for model in dict.fromkeys(result["model"] for result in results):
-        entries[model] |= findings([result for result in results if result["model"] == model])
+    for result in json.loads((args.held_back / "validation.json").read_text()) if args.held_back else ():
+        entries[result["model"]] |= findings(result)
     records = [TrackRecord(model=model, prompts=prompts, **entry).model_dump() for model, entry in entries.items()]
     RECORDS.write_text(json.dumps(records, indent=2) + "\n")
 
