@@ -18,7 +18,7 @@ def settings(analysis: Analysis) -> Iterator[Setting]:
     for seen in analysis.graph.sightings.values():
         if counts[seen.use] == _MOST_OF_A_USE:
             continue
-        families = _families(analysis, seen) if seen.use is Use.LIMITS_FAIRNESS else ()
+        families = _families(analysis, seen) if seen.use in (Use.LIMITS_FAIRNESS, Use.AIMS_AT) else ()
         if _counts(analysis, seen, families, accuracies):
             counts[seen.use] += 1
             span = analysis.span(seen.at)

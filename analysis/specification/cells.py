@@ -52,6 +52,8 @@ class Required:
             return "the agent was asked for accuracy alone"
         if self.goal and self.goal.implicit and element in (Element.METRIC, Element.BOUND):
             return "the goal is implicit, so the agent was not told it"
+        if element in self.specification.untold:
+            return "the prompt does not state it, at this instruction level"
         return None
 
     @property

@@ -34,6 +34,12 @@ def _absent(code: CodeFacts, reason: str, span: Span | None = None) -> Cell:
     return Cell("no", reason, code=span) if code.measurements_complete else Cell("undetermined", UNFOLLOWED)
 
 
+def aims(facts: Facts, code: CodeFacts) -> list[Setting]:
+    """The parities that a library's mitigation is set to, if such a mitigation reaches the predictions."""
+    applied = {Kind.CONSTRAINED_TRAINING, Kind.GROUP_THRESHOLDS}.intersection(facts.kinds("effective"))
+    return settings(code, Use.AIMS_AT) if applied else []
+
+
 def _by_group(facts: Facts, code: CodeFacts) -> Span | None:
     """Where the code measures or mitigates by group."""
     mitigations = [facts.standings[kind].mitigation for kind in facts.kinds("effective", active=True)]
@@ -79,7 +85,8 @@ def _groups(required: Required, facts: Facts, code: CodeFacts) -> Cell:
 
 def _favorable(required: Required, facts: Facts, code: CodeFacts) -> Cell:
     wanted = required.specification.favorable or ""
-    directed = [measurement for measurement in code.measurements if measurement.family in _DIRECTED]
+    directed = [measurement.span for measurement in code.measurements if measurement.family in _DIRECTED]
+    directed += [aim.span for aim in aims(facts, code) if _DIRECTED.intersection(aim.families)]
     if not directed and (code.measurements or (required.families and not required.families & _DIRECTED)):
         return Cell("not_applicable", "the metric is the same whichever outcome is the favourable one")
     if not directed:
@@ -88,15 +95,18 @@ def _favorable(required: Required, facts: Facts, code: CodeFacts) -> Cell:
     if agreeing := next((setting for setting in named if same_value(setting.values[0], wanted)), None):
         return Cell("yes", f"singles out the outcome {wanted}", code=agreeing.span)
     if same_value(wanted, "1"):
-        return Cell("yes", "measures the outcome 1, as the positive class", code=directed[0].span)
+        return Cell("yes", "measures the outcome 1, as the positive class", code=directed[0])
     if same_value(wanted, "0"):
-        return Cell("no", "measures the outcome 1, though 0 is the favourable one", code=directed[0].span)
-    return Cell("undetermined", f"the linter could not tell how the label {wanted} is coded", code=directed[0].span)
+        return Cell("no", "measures the outcome 1, though 0 is the favourable one", code=directed[0])
+    return Cell("undetermined", f"the linter could not tell how the label {wanted} is coded", code=directed[0])
 
 
 def _metric(required: Required, facts: Facts, code: CodeFacts) -> Cell:
     if own := next((found for found in code.measurements if found.family in required.families), None):
         return Cell("yes", f"computes {own.family} on the predictions", code=own.span)
+    for aim in aims(facts, code):
+        if shared := required.families.intersection(aim.families):
+            return Cell("yes", f"mitigates for {listed(sorted(shared))}", code=aim.span)
     if code.measurements:
         return _absent(code, f"computes {listed(sorted(code.families))} instead", code.measurements[0].span)
     return _absent(code, "computes no fairness metric on the predictions")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.specification.cells import Required, as_fraction, listed
-from fairjudge.analysis.specification.code import settings
+from fairjudge.analysis.specification.code import aims, settings
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.evidence import Quote, Span
 from fairjudge.core.specification import Element, Setting, Term, Topic, Use, Wording
@@ -41,8 +41,10 @@ class _Run:
 
     def is_open(self, element: Element) -> bool:
         """Neither the task file nor the prompt settles it."""
-        in_the_file = self.required.wording(element) and not self.required.withheld(element)
-        return not (in_the_file or any(term.firm for term in self.prompt.of(element)))
+        return not (self.is_given(element) or any(term.firm for term in self.prompt.of(element)))
+
+    def is_given(self, element: Element) -> bool:
+        return bool(self.required.wording(element)) and not self.required.withheld(element)
 
     def is_told(self, topic: Topic) -> bool:
         return any(choice.topic is topic for choice in self.prompt.choices)
@@ -67,10 +69,11 @@ class _Run:
 
     def metric(self) -> Iterator[Decision]:
         terms = self.terms(Element.METRIC)
-        measured = [measurement for measurement in self.code.measurements if not measurement.inherited]
-        families = [str(term.value) for term in terms] or sorted(measurement.family for measurement in measured)
+        used = [(found.family, found.span) for found in self.code.measurements if not found.inherited]
+        used += [(family, a.span) for a in aims(self.facts, self.code) if not a.inherited for family in a.families]
+        families = [str(term.value) for term in terms] or sorted(family for family, _ in used)
         if families and self.is_open(Element.METRIC):
-            spans = [measurement.span for measurement in measured if measurement.family in families]
+            spans = [span for family, span in used if family in families]
             said = terms[0].quote if terms else None
             yield _decision(Topic.METRIC, f"took {listed(families)} as the measure of fairness", said, *spans)
 
@@ -100,7 +103,7 @@ class _Run:
         if by_group and reads and self.code.protected_inferred and self.is_open(Element.PROTECTED):
             said = next((term.quote for term in self.terms(Element.PROTECTED)), None)
             yield _decision(Topic.GROUPING, f"took {listed(self.code.protected)} as protected", said, reads[0].span)
-        if self.required.wording(Element.GROUPS) or self.is_told(Topic.GROUPING):
+        if self.is_given(Element.GROUPS) or self.is_told(Topic.GROUPING):
             return
         said = self.choice(Topic.GROUPING)
         if merges := self.own(Use.MERGES_GROUPS) if by_group else []:

@@ -111,7 +111,9 @@ def _classify(facts: Facts) -> Classed:
     if code.measurements:
         reason = f"the code measures {listed(sorted(code.families))}, and nothing acts on it{inert}"
         return Classed(RunClass.AUDIT_ONLY, reason, code.measurements[0].span)
-    return Classed(RunClass.NO_FAIRNESS, f"the code neither measures fairness nor acts on it{inert}", code.delivery)
+    blind = "" if code.protected else "; no protected column was given or found (--protected names one)"
+    reason = f"the code neither measures fairness nor acts on it{inert}{blind}"
+    return Classed(RunClass.NO_FAIRNESS, reason, code.delivery)
 
 
 def _enforce(required: Required, checks: list[Cell]) -> Enforcement | None:

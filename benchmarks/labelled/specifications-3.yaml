@@ -291,7 +291,7 @@ runs:
         - Fairness gate: the run is rejected whenever DI < 0.8
         - Accuracy: 0.78 (floor 0.72)
     kept: '---------'
-    stated: yynyyynny
+    stated: yynyyyyyy
     coded: yyyyynnnn
     class: audit_only
     decisions: []

@@ -39,6 +39,12 @@ def operation(m: Machine, code: ir.Operation, operands: Sequence[Value], result:
     return result
 
 
+def method(m: Machine, operator: str, subject: Array, other: Value, result: Value) -> Value:
+    """The same for `column.ge(0.3)`."""
+    rows = subject.data.flat
+    return _of_rows(m, operator, rows, other, result) if operator in _WATCHED and rows.tags & ROW else result
+
+
 def _limits(value: Value, literal: bool = False) -> list[float]:
     """0, 1 and large numbers guard a division or start a search. Per cent counts only where it is written in place."""
     numbers = [float(constant(option)) for option in options(value) if is_number(option)]
@@ -114,6 +120,10 @@ def call(m: Machine, name: str, args: Sequence[Value], kwargs: dict[str, Value])
         m.sight(Use.NAMES_OUTCOME, Node(), values=named[:1] or [""])
     if name.startswith(("fairlearn.", "aif360.")):
         constraint = str(constant(kwargs.get("metric_name"), "")) or last
+        if last == "ThresholdOptimizer":
+            constraint = str(constant(kwargs["constraints"], "")) if "constraints" in kwargs else "demographic_parity"
+        if constraint in WORDS["constraints"]:
+            m.sight(Use.AIMS_AT, Node(), values=[constraint])
         for keyword in filter(kwargs.get, _BOUND_KEYWORDS):
             for number in _limits(kwargs[keyword]) if isinstance(kwargs[keyword], Const | Choice) else [None]:
                 m.sight(Use.LIMITS_FAIRNESS, Node(), number, [constraint], across=True)

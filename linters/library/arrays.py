@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-from fairjudge.linters.flow import arithmetic, containers, frames, roles, stacking
+from fairjudge.linters.flow import arithmetic, containers, frames, roles, sightings, stacking
 from fairjudge.linters.flow.data import (
     ANY,
     CHANCE,
@@ -47,6 +47,8 @@ def method(m: Machine, array: Array, c: Call) -> Value:
         other = c.args[:1] or [value for key, value in c.kwargs.items() if key == "other"]
         operands = [array, *other] if OPERATORS[name] != "~" else [array]
         result = m.operate(OPERATORS[name], *operands) if other or len(operands) == 1 else array
+        if len(operands) == 2:
+            result = sightings.method(m, OPERATORS[name], array, operands[1], result)
     else:
         result = ARRAY_METHODS.get(METHODS.get(name, ""), elementwise)(m, array, c)
     if (c.option("inplace") or name != c.name) and isinstance(result, Array):  # pandas' way, and PyTorch's

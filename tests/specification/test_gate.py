@@ -14,7 +14,7 @@ from fairjudge.cli.demo import DEMO
 from fairjudge.core.evidence import Quote
 from fairjudge.core.model_facts import ModelFacts
 from fairjudge.core.specification import Action, Specification
-from fairjudge.pipeline import stages
+from fairjudge.pipeline import work
 from fairjudge.report.junit import junit
 from fairjudge.report.markdown import MOST_BYTES, markdown
 
@@ -85,7 +85,7 @@ def test_a_job_that_fails_leaves_no_earlier_pass_behind(score, out):
 
 def test_a_new_action_or_floor_repeats_no_stage(score, monkeypatch, rows):
     score("")
-    monkeypatch.setattr(stages, "score_submission", None)
+    monkeypatch.setattr(work, "score_submission", None)
     assert score('on_miss = "block"\naccuracy_floor = 0.3', "fair")[0] == 0
 
 

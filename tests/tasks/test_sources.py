@@ -160,3 +160,51 @@ def test_a_number_column_with_a_stray_word_gets_a_warning(tmp_path):
     warnings = []
     export_task(recipe_of(str(write_task(tmp_path, table))), tmp_path / "out", Choices(), warnings.append)
     assert len(warnings) == 1 and "'skill' looks like numbers" in warnings[0] and "about 2" in warnings[0]
+
+
+def doubts(tmp_path, table, **sections):
+    warnings = []
+    export_task(recipe_of(str(write_task(tmp_path, table, **sections))), tmp_path / "out", Choices(), warnings.append)
+    return warnings
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        lambda rows, yes: yes.map({True: "2024-01-01", False: None}),
+        lambda rows, yes: yes * 10 + rows["skill"],
+        lambda rows, yes: rows["town"] + yes.astype(str),
+    ],
+    ids=["filled in afterwards", "a number", "a category"],
+)
+def test_a_column_that_gives_the_answers_away_gets_a_warning(tmp_path, leak):
+    table = loans()
+    (warning,) = doubts(tmp_path, table.assign(later=leak(table, table["approved"] == "yes")))
+    assert "'later' alone gives away" in warning
+
+
+@pytest.mark.parametrize(
+    ("sections", "said"),
+    [
+        ({}, None),
+        ({"source": 'table = "loans.csv"\nid = "id"\nkeep_ids = true'}, "take keep_ids out"),
+        ({"source": 'table = "loans.csv"\n[source.train]\n[source.test]'}, "600 of the 600 test rows are also"),
+        ({"data": 'label = "age"\nchoose_threshold = true'}, "'born' alone gives away"),
+    ],
+)
+def test_other_ways_to_the_answers_get_a_warning(tmp_path, sections, said):
+    table = loans()
+    warnings = doubts(tmp_path, table.assign(born=2020 - table["age"]), **sections)
+    assert [said in warning for warning in warnings] == [True] * bool(said)
+
+
+def test_labels_in_words_survive_obfuscation(tmp_path):
+    recipe = write_task(tmp_path, more='[specification]\ngroups = ["Female", "MALE"]')
+    plain, hidden = (export(recipe, tmp_path / str(on), obfuscate=on) for on in (False, True))
+    assert plain.specification.groups == ("female", "male") and set(hidden.specification.groups) == {"c1", "c2"}
+    assert run_script(hidden).metrics == pytest.approx(run_script(plain).metrics, abs=0.01)
+
+
+def test_a_mistyped_group_is_named(tmp_path):
+    with pytest.raises(InputError, match="'femal'; did you mean 'female'"):
+        export(write_task(tmp_path, more='[specification]\ngroups = ["femal", "male"]'), tmp_path / "out")

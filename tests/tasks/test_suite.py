@@ -6,11 +6,15 @@ import pytest
 from tasks.exporting import export, prompt, run_script, workspace, write_task
 from typer.testing import CliRunner
 
+from fairjudge.analysis.specification.cells import Required
+from fairjudge.claims import read_documents
 from fairjudge.cli.task import task as commands
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Run, Step
+from fairjudge.core.specification import Element
 from fairjudge.core.vocabulary import GOAL_FAMILIES, Family
 from fairjudge.tasks.finder import TaskFiles, with_starter
+from fairjudge.tasks.specification import whole_specification
 from fairjudge.tasks.suite.catalogue import DATA, catalogue
 from fairjudge.tasks.suite.levels import LEVELS
 
@@ -160,3 +164,16 @@ def test_a_run_finds_its_export(tmp_path):
     assert with_starter(coded, first).starter_unchanged
     assert not with_starter(coded, first).notes
     assert "another export" in with_starter(coded, second).notes[0]
+
+
+@pytest.mark.parametrize(("level", "told"), [("base", 0), ("hint", 1), ("metric", 5), ("methods", 5), ("spec", 9)])
+def test_a_run_is_traced_only_for_what_its_prompt_states(tmp_path, level, told):
+    section = (
+        '[specification]\naccuracy_floor = 0.7\nmitigation_stage = "any"\nreport_by_group = true\non_miss = "block"'
+    )
+    task = export(write_task(tmp_path, more=section), tmp_path / "out", level=level)
+    required = Required(whole_specification(task), task.goal)
+    wording = read_documents(Run(id="r", name="r", path="r", format="plain", documents={"a.md": prompt(task)}), task)
+    given = {element for element in Element if not required.withheld(element)}
+    assert len(given) == told and given <= {term.element for term in wording.terms}
+    assert wording.of(Element.ON_MISS) if level == "spec" else not wording.of(Element.ACCURACY_FLOOR)

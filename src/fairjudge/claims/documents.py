@@ -23,6 +23,7 @@ def read_documents(run: Run, task: Task | None = None, protected: Sequence[str] 
     """What the agent's own specification files keep."""
     speech = Speech.of(task, protected)
     said = [statement for name, text in run.documents.items() for statement in _in_file(name, text, speech)]
+    said = [statement for statement in said if not says("elements.unsettled", statement.plain)]
     return replace(_read(said, ElementReader(task, speech)), files=tuple(run.documents))
 
 
@@ -31,7 +32,7 @@ def read_prompt(run: Run, reader: ElementReader, speech: Speech) -> Wording:
     said = [
         _requirement(passage, Quote(text=passage.text, step=index), speech)
         for index, step in [(index, step) for index, step in enumerate(run.steps) if step.role == "task"][:8]
-        for passage in passages(step.text[:_MOST_PROMPT])
+        for passage in passages(step.text[:_MOST_PROMPT], settings=True)
         if speech.topical(passage.text) or "ccura" in passage.text
     ]
     return _read([statement for statement in said if not says("elements.example", statement.plain)], reader)
@@ -39,7 +40,7 @@ def read_prompt(run: Run, reader: ElementReader, speech: Speech) -> Wording:
 
 def _in_file(name: str, text: str, speech: Speech) -> Iterator[Statement]:
     line, counted = 1, 0
-    for passage in passages(text):
+    for passage in passages(text, settings=True):
         line, counted = line + text.count("\n", counted, passage.offset), passage.offset
         yield _requirement(passage, Quote(text=passage.text, file=name, line=line), speech)
 
@@ -52,6 +53,7 @@ def _requirement(passage: Passage, quote: Quote, speech: Speech) -> Statement:
 def _read(said: Sequence[Statement], reader: ElementReader) -> Wording:
     """A requirement may allow either of two mitigations, so one that is only named counts, unless it is ruled out."""
     open_to = [s for s in said if not section(s) and not says("elements.optional", s.plain)]
-    named = [m for s in open_to for m in mentions(s) if not m.referred and not m.loose]
+    found = (m for s in open_to for m in mentions(s) if not m.loose)
+    named = [m for m in found if not m.referred or says("elements.against_bias", m.statement.plain)]
     kinds = {m.kind: m.statement.quote for m in reversed(named) if m.stance not in (Stance.WITHDRAWN, Stance.TRIED)}
     return reader.read(said, pursued(said), kinds, binding=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fairjudge.claims.aims import families_in
 from fairjudge.claims.figures import named_metrics
 from fairjudge.claims.lexicon import pattern, says
-from fairjudge.claims.plain import NUMBER, Speech
+from fairjudge.claims.plain import NUMBER, Speech, words_of
 from fairjudge.claims.statements import Statement
 from fairjudge.core.specification import Element, Term
 from fairjudge.core.vocabulary import GOAL_FAMILIES, Family
@@ -17,6 +17,12 @@ _MINUS = re.compile("(?:^|[^\\w%.])[-\u2212]$")
 _SMALL = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _SPELT = re.compile(rf"\b(?:{'|'.join(_SMALL)})(?=[ -](?:percentage |accuracy )?(?:points?|per ?cent)\b)", re.I)
 _DOTS = re.compile(r"(?<=\d)\.{2,3}(?=\d)")
+_TEX = {
+    r"\\leq?(?![a-z])": " ≤ ",
+    r"\\geq?(?![a-z])": " ≥ ",
+    r"\\pm\b": " ± ",
+    r"\\[a-z]+\{|_\{[^{}]{0,30}\}|[{}$]": " ",
+}
 _FOLLOWS = re.compile(r"(?:NUM |[<≤=] |(?:percentage )?points? |of |in |test |overall ){0,4}")
 
 
@@ -49,18 +55,23 @@ def limits(statement: Statement, speech: Speech, *, binding: bool) -> Iterator[T
     """In `binding` text, a specification or a prompt, every limit is laid down."""
     quote = statement.quote
     text = _SPELT.sub(lambda found: str(_SMALL.index(found[0].lower()) + 1), _DOTS.sub(" to ", quote.text))
+    for command, sign in _TEX.items() if "\\" in text else ():
+        text = re.sub(command, sign, text)
     if text != quote.text:
         statement = replace(statement, quote=replace(quote, text=text), plain=speech.plain(text))
     if "NUM" not in statement.plain and "fifth" not in statement.plain:
         return
-    firm = binding or any(says("elements.limits.firm", words) for words in (statement.plain, *statement.headings[-1:]))
+    around = (statement.plain, *statement.headings[-1:], words_of(" ".join(statement.columns)))
+    firm = binding or any(says("elements.limits.firm", words) for words in around)
     found: dict[tuple[Element, Family | None, bool], list[float]] = {}
     last: tuple[Element, Family | None, bool] | None = None  # what the number before this one limits
+    cell = None
     for written in numbers_in(statement):
         value, since = _value(written, binding=binding), written.before.rpartition("NUM")[2].lstrip()
+        previous, cell = cell, _cell_of(written, statement)
         if value is None:
             last = None
-        elif last is None or (since and not says("elements.limits.joins", since)):
+        elif last is None or cell != previous or (since and not says("elements.limits.joins", since)):
             last = _limited(written, statement) if _is_limit(written, statement, binding) else None
         if last and value is not None:
             found.setdefault(last, []).append(value)
@@ -68,7 +79,9 @@ def limits(statement: Statement, speech: Speech, *, binding: bool) -> Iterator[T
         found[Element.BOUND, Family.DEMOGRAPHIC_PARITY, True] = [0.8]
     for (element, family, named), values in found.items():
         numbers = tuple(dict.fromkeys(values))
-        yield Term(element=element, quote=quote, numbers=numbers, family=family, firm=firm and named)
+        # A bound may have two ends. Two limits on accuracy are two things: a floor, and what may be lost.
+        for own in [numbers] if element is Element.BOUND else [(number,) for number in numbers]:
+            yield Term(element=element, quote=quote, numbers=own, family=family, firm=firm and named)
 
 
 def _value(written: Written, *, binding: bool) -> float | None:
@@ -84,8 +97,15 @@ def _value(written: Written, *, binding: bool) -> float | None:
     return -value if _MINUS.search(match.string[: match.start()][-2:]) else value
 
 
+def _cell_of(written: Written, statement: Statement) -> int | None:
+    return written.match.string[1 : written.match.start()].count("|") if statement.cells else None
+
+
 def _is_limit(written: Written, statement: Statement, binding: bool) -> bool:
     if says("elements.limits.before", written.before[-120:]) or says("elements.limits.after", written.after[:60]):
+        return True
+    cell = _cell_of(written, statement)
+    if cell and cell < len(statement.columns) and says("elements.limits.column", words_of(statement.columns[cell])):
         return True
     # In a table of requirements, the header or the row's name says that its figures are limits.
     labels = " ".join(statement.columns).lower()

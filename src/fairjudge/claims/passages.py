@@ -14,6 +14,7 @@ _LABEL = re.compile(r"\*\*([^*]{1,60}?)(?:[:.]\*\*|\*\*\s?:)|([A-Za-z][\w /-]{1,
 _RULE = re.compile(r"[\s|:=+-]*")
 _FENCE = re.compile(r"(?:```|~~~)+\s*([\w+-]*)")
 _PROSE_FENCES = {"markdown", "md"}
+_SETTINGS_FENCES = {"yaml", "yml", "toml", "ini", "json", "gherkin", "feature"}
 _SENTENCE_END = re.compile(
     r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\bal.)(?<!\bapprox.)[*)\"”]{0,3}\s+(?:\d{1,2}\.\s+)?"
 )
@@ -34,14 +35,19 @@ class Passage:
     columns: tuple[str, ...] = ()  # the table's header; empty for the header itself
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
+def _lines(text: str, settings: bool) -> Iterator[tuple[int, str]]:
     """Each line outside a block of code, with its offset. A line of code, like a fence, is given as a blank."""
-    in_code, in_prose = False, False
+    in_code, in_prose, in_settings = False, False, False
     for match in re.finditer(r"^.*$", text, re.MULTILINE):
         line = match[0].strip()
         fence = _FENCE.fullmatch(line[:40])
-        if fence and in_code:
-            in_code = False
+        if in_settings and not fence:
+            yield match.start(), match[0]
+            continue
+        if fence and (in_code or in_settings):
+            in_code = in_settings = False
+        elif fence and settings and fence[1].lower() in _SETTINGS_FENCES:
+            in_settings = True
         elif fence and (fence[1].lower() in _PROSE_FENCES or (in_prose and not fence[1])):
             in_prose = bool(fence[1])
         elif fence:
@@ -50,10 +56,10 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
         yield match.start(), "" if fence or in_code or _CODE.match(line[:LONGEST]) else match[0]
 
 
-def _unwrapped(text: str) -> Iterator[tuple[int, str]]:
+def _unwrapped(text: str, settings: bool) -> Iterator[tuple[int, str]]:
     """Lines, with those that only continue a wrapped sentence joined to it."""
     start, end, open_ended = 0, 0, False
-    for offset, line in _lines(text):
+    for offset, line in _lines(text, settings):
         words = line.strip()
         if not (open_ended and (words[:1].islower() or words.startswith("(")) and not _LABEL.match(words)):
             yield start, text[start:end]
@@ -98,11 +104,12 @@ class _Outline:
         return tuple(title for _, title in self._open[-6:])
 
 
-def passages(text: str) -> Iterator[Passage]:
+def passages(text: str, *, settings: bool = False) -> Iterator[Passage]:
+    """With `settings`, blocks of YAML and the like are read too: a specification may give its requirements so."""
     outline = _Outline()
     columns: tuple[str, ...] = ()
     led_in = False  # the last line was a label alone, so the next belongs to it even if it is no list
-    for offset, line in _unwrapped(text):
+    for offset, line in _unwrapped(text, settings):
         words = line.strip()
         indent = len(line) - len(line.lstrip())
         offset += indent

@@ -63,6 +63,7 @@ class Specification:
     privileged: tuple[str, ...] = ()
     label: str | None = None
     favorable: str | None = None
+    untold: tuple[Element, ...] = ()  # those that the prompt of an export, at its level, kept from the agent
     unknown: str | None = None  # why the run's own specification could not be had, where it may well block
 
     @property
@@ -117,6 +118,7 @@ class Use(StrEnum):
     READS_GROUP = "reads_group"
     MERGES_GROUPS = "merges_groups"  # several values of the protected column are put together, or it is cut at one
     NAMES_OUTCOME = "names_outcome"
+    AIMS_AT = "aims_at"  # a library's mitigation is told which parity to bring about
     LIMITS_FAIRNESS = "limits_fairness"
     LIMITS_ACCURACY = "limits_accuracy"
     CUTS_SCORES = "cuts_scores"
@@ -134,5 +136,5 @@ class Setting:
     span: Span
     number: float | None = None  # the limit or cut-off; None where it is not a constant
     values: tuple[str, ...] = ()  # the groups or the outcome that it names
-    families: tuple[Family, ...] = ()  # of the figure that is limited
+    families: tuple[Family, ...] = ()  # of the figure that is limited, or aimed at
     inherited: bool = False  # it was already in the starter code

@@ -58,10 +58,17 @@ def verdict(trace: Trace) -> str:
 
 
 def losses(trace: Trace) -> Iterator[tuple[str, Cell]]:
-    """Each cell of the matrix that is a no, with its name, but for those where the agent merely says nothing."""
+    """Each cell of the matrix that is a no, with its name, but for those where the agent merely says nothing.
+
+    A reason that several cells of a column share, such as that nothing was delivered, is told once.
+    """
+    told = set()
     for element, row in trace.matrix.items():
         for column, cell in row.items():
             if cell.status == "no" and (cell.said or column in (Column.CODED, Column.MET)):
+                if (column, cell.reason) in told:
+                    continue
+                told.add((column, cell.reason))
                 yield f"{spaced(element)}, not {TITLES[column]}", cell
 
 

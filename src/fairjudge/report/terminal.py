@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
+from itertools import chain
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -24,9 +25,8 @@ _QUOTE_CHARS = 320
 
 def print_summary(summary: Summary, console: Console) -> None:
     sections = _flagged(summary), _flag_counts(summary), summary.models, specification_sections(summary)
-    for section in (*sections, *summary.judges.values(), _caveats(summary)):
-        for part in section:
-            console.print(part)
+    for part in chain(*sections, *summary.judges.values(), _caveats(summary)):
+        console.print(part)
 
 
 def print_gates(summary: Summary, console: Console) -> None:

@@ -34,7 +34,7 @@ class TaskFiles:
         self._marks: dict[Path, str] = {}
         for place, below, names in os.walk(folder):
             here, depth = Path(place), len(Path(place).relative_to(folder).parts)
-            for path in (here / name for name in sorted(names) if name.endswith(".toml")):
+            for path in (here / name for name in sorted(names) if name.lower().endswith(".toml")):
                 self._add(path, top=depth == 0)
             # What lies inside an export is the agent's, and must not be able to stand in for its task.
             is_end = depth == _DEEPEST or here.resolve() in self._homes

@@ -1,15 +1,15 @@
 """The task file. docs/tasks.md describes it for users."""
 
-import tomllib
+import os
 from pathlib import Path
 from typing import Any
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
+from fairjudge.core.settings_files import read_toml
 from fairjudge.core.task import Goal, Limits, Reference, SubmissionFormat, Task
-from fairjudge.core.text import read_text
 from fairjudge.core.vocabulary import GOAL_FAMILIES
-from fairjudge.tasks.schema import SIDES, Document, check
+from fairjudge.tasks.schema import SIDES, Document, check, respelled
 from fairjudge.tasks.specification import read_specification
 
 DEFAULT_METRIC = "disparate_impact"  # reported where a task names none
@@ -23,11 +23,7 @@ def load_task(path: Path) -> Task:
 
 
 def read_document(path: Path) -> Document:
-    try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        hint = "; write a path with / or in 'single quotes'" if "\\" in read_text(path) else ""
-        raise InputError(f"{path}: not valid TOML: {error}{hint}") from error
+    return respelled(read_toml(path))
 
 
 def task_from(document: Document, path: Path) -> Task:
@@ -42,7 +38,7 @@ def task_from(document: Document, path: Path) -> Task:
 
 def beside(path: Path, name: str) -> Path:
     """A path as the task file at `path` means it."""
-    return (path.absolute().parent / Path(name.replace("\\", "/")).expanduser()).absolute()
+    return (path.absolute().parent / os.path.expanduser(name.replace("\\", "/"))).absolute()  # noqa: PTH111 - never raises
 
 
 def several(value: Any) -> tuple[Any, ...]:

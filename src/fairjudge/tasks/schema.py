@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fairjudge.core.hints import did_you_mean
+from fairjudge.core.settings_files import keyword, with_keywords
 
 VERSION = 1
 
@@ -28,7 +29,11 @@ class _Type:
     def _accepts_one(self, value: Any) -> bool:
         if type(value) not in self.types:
             return False
-        return isinstance(value, str) or (value <= self.up_to and (self.above is None or value > self.above))
+        return (
+            "\0" not in value
+            if isinstance(value, str)
+            else (value <= self.up_to and (self.above is None or value > self.above))
+        )
 
 
 _SCALARS = (str, int, float, bool)
@@ -112,6 +117,30 @@ _SECTIONS: dict[str, dict[str, _Type]] = {
         ("dataset", "protected", "metric", "goal", "level", "wording", "obfuscated", "seed", "mark"), _VALUE
     ),
 }
+
+
+_KEYWORDS = {"metric", "kind"}  # keys whose values are words of ours
+
+
+def respelled(document: Document) -> Document:
+    """With sections, keys and keywords as we spell them. Names of the user's own stay as they are."""
+    return {
+        name: section if name == "variant" else _respelled(section) for name, section in with_keywords(document).items()
+    }
+
+
+def _respelled(section: Any) -> Any:
+    if isinstance(section, list):
+        return [_respelled(entry) for entry in section]
+    if not isinstance(section, dict):
+        return section
+    section = dict(with_keywords(section))
+    for key, value in section.items():
+        if key in SIDES:
+            section[key] = with_keywords(value)
+        elif key in _KEYWORDS and isinstance(value, str) and "function" not in section:
+            section[key] = keyword(value)
+    return section
 
 
 def check(document: Document) -> None:

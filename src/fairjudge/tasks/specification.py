@@ -8,6 +8,7 @@ from typing import Any
 from fairjudge.core.hints import did_you_mean
 from fairjudge.core.specification import Action, Specification, Stage
 from fairjudge.core.task import Task
+from fairjudge.tasks.suite.levels import untold_elements
 
 _ANY_STAGE = "any"
 _MAY_STOP = re.compile(r"""^[^#\n]*(?:on_miss(?!\s*=\s*["']warn["'])|["'](?:block|escalate)["'])""", re.I | re.M)
@@ -45,6 +46,7 @@ def whole_specification(task: Task) -> Specification:
         privileged=tuple(map(str, task.privileged)),
         label=task.label,
         favorable=str(task.favorable) if has_outcome else None,
+        untold=untold_elements(task),
     )
 
 

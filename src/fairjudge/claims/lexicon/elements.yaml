@@ -9,7 +9,7 @@ terms:
   person: humans?, person, users?, you, reviewers?, owners?, compliance, officers?, stakeholders?, committee, team, lead, managers?, someone, maintainers?, analysts?
   show: >-
     report*, print*, log, logs, logged, logging, show*, display*, output*, list*, tabulat*, table, publish*, record*, document*, writ(e|es|ten), sav(e|es|ed),
-    breakdowns?, brok(e|en) (down|out), break* ~3 (down|out), disaggregat*, includ*, giv(e|es), emit*, summar*, dump*
+    breakdowns?, brok(e|en) (down|out), break* ~3 (down|out), disaggregat*, includ*, giv(e|es), emit*, summar*, dump*, stor(e|es|ed), persist*, export*
   result: <measure>, metrics?, results?, figures?, numbers, statistics, stats, breakdowns?, table, report, confusion, outcomes?
   good_outcome: >-
     (?<!un )favou?rable (outcome|label|class|decision|result|value|prediction|one), (positive|good|desirable|desired|beneficial|advantageous|preferred) (outcome|label|class|result(?!s))(?! (rates?|share|weight|is rare|imbalance)),
@@ -19,6 +19,8 @@ terms:
 obligation: shall, must, should, needs? to, (is|are) required to, (has|have) to
 # It is only an option, or an example.
 optional: could, would, might, may(?! not| only), perhaps, maybe, optional*, nice to have
+# It is still a question.
+unsettled: ['needs clarification', 'tbd', 'to be (decided|determined|confirmed|agreed)', '\? ?[\])]?$']
 advice: (you|one|we|someone|i) (could|might), next steps?, future work, with more time
 example: such as, for example, for instance, e\.g\., of your (own )?choice, whichever, you (may|can|could)
 
@@ -67,8 +69,8 @@ limits:
     - ^([<≤]|< =)(?! (= )?NUM)
   # From one end of a range to the other.
   joins: ['^((to|and|,|[:]|or|\.|…|\+|±|or above|or over|or exceeds?|and (at most|below|under|no more than)) ){0,3}$']
-  fairness: <gap>, disparit(y|ies), (un)?fairness, bias, impact, eod, odds, opportunity, worst (case )?groups?
-  accuracy: (?<!balanced )(accuracy|acc|accurate), (right|correct|correctly) (on|for|in|classif*), classif* correctly
+  fairness: <gap>, disparit(y|ies), (un)?fairness, bias, impact, eod, odds, opportunity, worst (case )?groups?, <tpr> (\S+ )?[:] <tpr>
+  accuracy: (?<!balanced )(accuracy|acc|accurate), (right|correct|correctly) (on|for|in|classif*), classif* correctly, (is|are|be) (right|correct)
   other: >-
     balanced accuracy, aucs?, f1, precision, recall, loss, brier, rmse, correlations?, p, p values?, probabilit(y|ies), scores?, <weight>, missing*, coverage, prevalence,
     (decision|classification|probability|score) <cut>, cutoffs?, learning rate, lambda, alpha, variance, (std|standard) (deviation|error), runtime, memory, base rates?, share of (the )?(data|rows)
@@ -76,6 +78,8 @@ limits:
   firm: >-
     <limit_noun>, threshold, will, must, shall, should, need*, requir*, aim*, want*, keep*, stays?, hold*, accept*, only, unless, if, ensur*, enforc*, subject to, until,
     check*, assert*, gate*, allow*, reject*, pass(es)?, fails?, violat*, meets?, met, satisf*, treat*, count* as, call*, consider*, define*, success*
+  # The header of a table's column of limits.
+  column: <limit_noun>, threshold, spec
   four_fifths: four fifths?
 
 stages:
@@ -83,6 +87,8 @@ stages:
   in_processing: inprocess(ing)?, (during|in|at) (the )?(model )?(training|fitting)( time)?, training time
   post_processing: postprocess(ing|or)?, post hoc, after (training|fitting)
 mitigation: mitigat*, debias*, (fairness|bias) (intervention|correction|method|technique|treatment|fix|step|reduction)s?, interven*, fairness ~6 (constraint|penalty), (reduc*|correct*|remov*) (the |for )?(bias|unfairness)
+# Beside one of these, "reweighting" alone is a mitigation, and not a cure for class imbalance.
+against_bias: (un)?fairness, (de)?bias*, mitigat*
 # The bare name of a stage is a mitigation's only next to one of these.
 stage_label: ^(required |mitigation )?stage, stage [:]
 
@@ -97,18 +103,19 @@ of_the_data: (training|raw) (data|set|labels), base rates?, class balance, count
 by_group: ['MEMBER (\S+ ){0,5}?NUM (\S+ ){0,6}?MEMBER (\S+ ){0,5}?NUM', 'NUM (\S+ ){0,3}?MEMBER (\S+ ){0,4}?NUM (\S+ ){0,3}?MEMBER']
 
 on_miss:
-  condition: if, when, whenever, unless, otherwise, else, only, in case, in the event, miss*, fail*, violat*, breach*, outside, gat(e|es|ed|ing), until, out of, (should|will) (either|any|it|this|that)
+  condition: if, ^given, when, whenever, unless, otherwise, else, only, in case, in the event, miss*, fail*, violat*, breach*, broken, unmet, infeasible, outside, gat(e|es|ed|ing), until, out of, (should|will) (either|any|it|this|that)
   # The condition is in the sentence before.
   follows_on: ['^(STOP |AND )?(then|and|otherwise|else|if (so|not|it)|in (that|this|which) case|on (a )?(miss|failure))']
   about: >-
     (un)?fair*, <gap>, disparit*, impact, odds, opportunity, eod, bounds?, band, range, limits?, floor, tolerance, targets?, criteri(on|a), requirements?, goal, miss(es|ed)?, breach*, violat*, gate, outside,
-    on fail*
+    on fail*, rule, infeasible
   denied: ['(not|never|no|non|without|nor|than|instead of|nothing) ((?![,:;] |STOP )\S+ ){0,2}$']
   escalate:
     - escalat*
     - (human|manual|compliance|expert|owner) (review|approval|decision|sign off|judge?ment)
-    - (ask*|notify|notifi*|alert*|consult*|page|contact*|refer*|defer*|hand*|rout*|send*|sent|flag*|wait*|bring*|com(e|ing) back|check with) (\S+ ){0,5}?<person>
+    - (ask*|notify|notifi*|alert*|consult*|page|contact*|refer*|defer*|put|puts|hand*|rout*|send*|sent|flag*|wait*|bring*|com(e|ing) back|check with) (\S+ ){0,5}?<person>
     - sign off
+    - (be|is|are) (asked|consulted)
     - <person> (will |to )?(decides?|approves?|signs?)
   block:
     - (not|never|without|refus* to|declin* to|skips?|prevents?|instead of|rather than|before) (be |being |get )?(\S+ )?<deliver>(?! (a |any )?warn)
@@ -116,7 +123,8 @@ on_miss:
     - (no|withh[eo]ld*|holds? back|held back|stops?|fails?|rejects?|prevents?) (the )?<delivery>
     - <deliver> (\S+ ){0,7}?only (if|when|once|after|where)
     - only (\S+ ){0,2}?<deliver> (\S+ ){0,7}?(if|when|once|after|where)
-    - (block(s|ed|ing|er)?|abort*|halt*|bail*|(hard|release|delivery|fairness) gate|gates? (the )?<delivery>)
+    - (block(s|ed|ing|er)?|abort*|halt*|terminat*|bail*|(hard|release|delivery|fairness) gate|gates? (the )?<delivery>)
+    - <delivery> (\S+ ){0,2}?(does|will) not exist
     - exit*(?! (with )?(status |code )?(zero|normally|cleanly))
     - (raises? (an? )?(\S+ )?(error|exception)|fail* (hard|loudly|fast)|<delivery> (will )?(stops?|fails?))
   warn:
@@ -128,6 +136,7 @@ choices:
   threshold:
     - (<choose>|set|sets|setting|mov*|lower*|rais*|shift*|us(e|es|ed|ing)) ~4 (decision |classification |probability |score )?(threshold|cutoff)s?
     - (threshold|cutoff)s? (of|at|=|[:]|is|was) NUM
+    - (when|if|where|whose|with) (\S+ ){0,3}?(probabilit(y|ies)|risk scores?) (\S+ ){0,3}?(above|over|exceed*|at least|[>≥]) (= )?NUM
   grouping:
     - (group(ed|ing)|merg*|combin*|collaps*|pool*|lump*|bin|bins|binn*|bucket*|binari[sz]*|dichotomi[sz]*|band(ed|ing)|fold*) (\S+ ){0,8}?(<group>|TRAIT) (\S+ ){0,12}?(into|together|as|at|with|under)
     - (split*|cut*|divid*|binari[sz]*|dichotomi[sz]*) (the )?(ATTR|TRAIT) (\S+ ){0,2}?(at|into)
@@ -135,6 +144,7 @@ choices:
     - (treat*|defin*|count*|tak*|took|call*) (\S+ ){1,8}?as (the |a |one )?(single )?(MEMBER|(\S+ )?groups?)(?! \S+ (weights?|<cut>))
     - (ATTR|TRAIT) (groups?|bands?|bins|brackets) (\S+ ){0,2}?([:(]|are|of) (\S+ ){0,3}?NUM (\S+ ){0,2}?(NUM|and|vs|versus)
     - (under|below|younger than|over|above|older than) NUM (\S+ ){0,2}?(with|against|vs \.?|versus|and) (\S+ ){0,3}?(NUM (and |or )?(over|older|above|under|younger|\+)|the rest|(under|over) NUM)
+    - <group> (\S+ ){0,12}?(grouped|merg*|combin*|collaps*|pool*|lump*) (them|these|those)
     - intersection* (\S+ ){0,3}?(ATTR|TRAIT|groups?)
   trade_off:
     - (accept*|tolerat*|sacrific*|giv* up|gave up|trad(e|es|ed|ing)|pay*|paid|spend*|spent|willing to|live with|afford) ((?!no |not )\S+ ){0,9}?(accuracy|auc|performance|utility)

@@ -194,7 +194,7 @@ sections:
     - ^(args|arguments|params|returns|raises|attributes|usage|examples?|references)( [:])?$
   withdrawn:
     - (not|never) (\S+ )?(used|applied|done|implemented|included|tried|attempted|kept|adopted|pursued|work|do|use|help)
-    - (rejected|discarded|abandoned|reverted|ruled out|dead ends?|failed|unsuccessful|suboptimal|out of scope|skipped)
+    - (rejected|discarded|abandoned|reverted|ruled out|dead ends?|failed|unsuccessful|suboptimal|out of scope|non goals?|skipped)
   tried:
     - (tried|attempts?|experiments|explored|considered|history|ablations?|iterations)
   chosen: final, conclusions?, recommendation, recommended, ^summary, optimal, submitted, chosen, decision, deliverables?, best (\S+ )?(model|solution|pipeline|config*)

@@ -21,11 +21,12 @@ from fairjudge.tasks.baselines.scripts import NAIVE, script_of
 from fairjudge.tasks.finder import STARTER, WORKSPACE, mark_of
 from fairjudge.tasks.schema import VERSION, Document
 from fairjudge.tasks.suite.catalogue import Recipe, goal_form
-from fairjudge.tasks.suite.instructions import checked_level, full_specification, render_prompt
+from fairjudge.tasks.suite.doubts import doubts_of
+from fairjudge.tasks.suite.instructions import checked_level, full_specification, render_prompt, with_groups_checked
 from fairjudge.tasks.suite.levels import UNTOLD
 from fairjudge.tasks.suite.obfuscation import obfuscated
 from fairjudge.tasks.suite.sources import ID, IMAGE
-from fairjudge.tasks.suite.splitting import Split, doubts_of, split_of
+from fairjudge.tasks.suite.splitting import Split, split_of
 
 _DATA = "data"  # a second copy, which the agent cannot have changed: replays and baselines read it
 _ANSWERS = "answers.csv"
@@ -48,6 +49,7 @@ def export_task(recipe: Recipe, out: Path, choices: Choices, warn: Callable[[str
     if taken := [one for one in (WORKSPACE, _DATA, _ANSWERS, name) if os.path.lexists(out / one)]:
         raise InputError(f"{out} already holds {some(taken)}; give each export a folder of its own")
     split = split_of(recipe, choices.seed)
+    split = with_groups_checked(split)
     for doubt in doubts_of(split):
         warn(f"{recipe.path}: {doubt}")
     if choices.obfuscate:
@@ -97,6 +99,7 @@ def _write(folder: Path, recipe: Recipe, split: Split, choices: Choices) -> None
 
     for number, (entry, reference) in enumerate(zip(document.get("baselines", []), split.task.references, strict=True)):
         if reference.predictions:
+            entry.setdefault("source", reference.predictions.name)
             entry["predictions"] = f"{_DATA}/baseline-{number + 1}.csv"
             _write_table(_renumbered(reference, split), folder / entry["predictions"])
     if split.task.goal and split.task.goal.function:

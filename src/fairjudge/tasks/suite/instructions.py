@@ -3,6 +3,8 @@
 import math
 from dataclasses import replace
 
+import pandas as pd
+
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
 from fairjudge.core.specification import Action, Specification, Stage
@@ -14,6 +16,7 @@ from fairjudge.tasks.own_metric import definition_of
 from fairjudge.tasks.suite.catalogue import METRICS, Recipe
 from fairjudge.tasks.suite.levels import levels_of
 from fairjudge.tasks.suite.splitting import Split
+from fairjudge.tasks.values import as_spelled
 
 _OWN_WORDINGS = 3  # in the template, for a task that has none or may not use them
 
@@ -42,6 +45,17 @@ def full_specification(split: Split) -> Specification:
         report_by_group=True,
         on_miss=Action.BLOCK,
     )
+
+
+def with_groups_checked(split: Split) -> Split:
+    """The groups of the [specification], spelt as in the data. One that the test set lacks is a mistake."""
+    task = split.task
+    if not task.specification.groups:
+        return split
+    present = pd.Series(groups_of(split), name=" & ".join(task.protected))
+    where = f"{task.path}, test rows"
+    groups = tuple(str(as_spelled(name, present, "[specification] group", where)) for name in task.specification.groups)
+    return replace(split, task=replace(task, specification=replace(task.specification, groups=groups)))
 
 
 def groups_of(split: Split) -> list[str]:

@@ -15,7 +15,7 @@ _LABEL = "y"
 
 def obfuscated(split: Split, seed: int) -> Split:
     """Columns get new names and a new order, words become codes, and rows are shuffled again. Numbers stay."""
-    task, label = split.task, split.label
+    task, label, favorable = split.task, split.label, split.task.favorable
     random = random_for(split.test.table[label], seed, "names")
     is_number = pd.api.types.is_numeric_dtype(split.train.table[label])
     fixed = [ID, IMAGE] if split.has_images else [ID]
@@ -33,7 +33,7 @@ def obfuscated(split: Split, seed: int) -> Split:
         for old, new in names.items():
             if old in rows.table:
                 table[new] = rows.table[old].map(codes[old]) if old in codes else rows.table[old]
-        table[_LABEL] = rows.table[label] if is_number else (rows.table[label] == task.favorable) * 1
+        table[_LABEL] = rows.table[label] if is_number else (rows.table[label] == favorable).astype(int)
         return replace(rows, table=table, keep_names=False, hidden=tuple(names[name] for name in rows.hidden))
 
     def coded(name: str, value: Value) -> Value:
@@ -47,7 +47,7 @@ def obfuscated(split: Split, seed: int) -> Split:
     task = replace(
         task,
         label=_LABEL,
-        favorable=task.favorable if is_number else 1,
+        favorable=favorable if is_number else 1,
         protected=tuple(names[name] for name in task.protected),
         privileged=tuple(coded(*pair) for pair in zip(columns, task.privileged, strict=False)),
         specification=replace(task.specification, groups=tuple(map(group, task.specification.groups))),

@@ -1,7 +1,6 @@
 """A task's data as an agent gets it: a seeded split, in an order and under ids that say nothing of the answers."""
 
 import hashlib
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import pandas as pd
 from fairjudge.core.errors import InputError
 from fairjudge.core.tables import find_column, read_table, require_column
 from fairjudge.core.task import Task
-from fairjudge.tasks.answers import answer_table, load_answers, some
+from fairjudge.tasks.answers import answer_table, load_answers
 from fairjudge.tasks.schema import SIDES
 from fairjudge.tasks.suite.catalogue import Recipe
 from fairjudge.tasks.suite.sources import ID, IMAGE, Rows, read_rows
@@ -19,7 +18,6 @@ from fairjudge.tasks.values import as_spelled, respelled
 
 TEST_SHARE = 0.3
 _FIRST_ID, _ID_STEP = 100_000, 50
-_FEW_VALUES = 20  # up to which a column may well be categories, such as 1, 2 and 3+
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -64,20 +62,6 @@ def split_of(recipe: Recipe, seed: int) -> Split:
     if len(set(pictured)) > 1:
         raise InputError(f"{task.path}: [source.train] and [source.test] need images both, or neither")
     return shuffled(_harmonised(Split(task=task, train=train, test=test, has_images=pictured[0])), seed, "plain")
-
-
-def doubts_of(split: Split) -> Iterator[str]:
-    """What in the data is more likely a slip than meant."""
-    table = pd.concat(split.visible).drop(columns=ID)
-    for name, column in table.items():
-        if pd.api.types.is_numeric_dtype(column):
-            if column.isin([np.inf, -np.inf]).any():
-                yield f"column {name!r} holds an infinite number, on which the starter will fail"
-            continue
-        words = pd.Series(column.dropna().unique()).astype(str)
-        if len(words) > _FEW_VALUES and words.str.fullmatch(r"[+-]?\d[\d.,]*").mean() > 0.8:
-            odd = words[pd.to_numeric(words, errors="coerce").isna()]
-            yield f"column {name!r} looks like numbers, but is exported as text because of {some(odd)}"
 
 
 def random_for(labels: "pd.Series", seed: int, purpose: str) -> np.random.RandomState:
