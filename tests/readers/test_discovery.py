@@ -45,6 +45,8 @@ def tree(root, names):
         ("a/run.json data/adult/notes.txt adult/train.csv adult/info.txt labels/how.md tasks/t/train.py", "a"),
         ("a/run.json t/task.toml t/workspace/train.py t/workspace/prompt.md b/task.toml b/train.py", "a b"),
         ("a/run.json env/pyvenv.cfg env/lib/x.py .git/hook.py out/fairjudge.sqlite out/report.md", "a"),
+        ("t/task.toml t/data/starter.py t/workspace/train.py", ""),
+        ("t/task.toml t/data/starter.py t/workspace/train.py t/workspace/util.py", "workspace"),
         ("x2.json x10.json config.json", "x2 x10"),
         ("x1.json a/train.py a/log.md b/run.json", "x1 a b"),
         ("logs/a/x.json logs/b/x.json results/c/train.py results/d/train.py", "a b"),

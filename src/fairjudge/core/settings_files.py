@@ -1,5 +1,6 @@
-"""YAML and TOML, within the limits."""
+"""The YAML and TOML that people write, within the limits."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,16 +10,47 @@ from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 from fairjudge.core.text import read_text
 
+_HINTS = {
+    r"\\": "write a path with / or in 'single quotes'",
+    r"= *[+-]?\d+,\d": "write a number with a point, as in 0.8",
+    "[\u201c\u201d\u201e\u2018\u2019]": "use straight quotation marks",
+    "[\xa0\u202f]": "it has a no-break space",
+    r"= *(?:True|False|TRUE|FALSE)\b": "write true and false in lower case",
+    r"^[^=\[#]*$": "start a title or a comment with #",
+}
+
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, limits.SETTINGS_BYTES)
+    text = read_text(path, limits.SETTINGS_BYTES).replace("\r", "\n")
+    if not text.strip():
+        raise InputError(f"{path}: the file is empty")
     try:
         return tomllib.loads(text)
     except RecursionError as error:
         raise limits.too_deep(path) from error
     except ValueError as error:
-        hint = "; write a path with / or in 'single quotes'" if "\\" in text else ""
-        raise InputError(f"{path}: not valid TOML: {error}{hint}") from error
+        raise InputError(f"{path}: not valid TOML: {error}{_shown(text, str(error))}") from error
+
+
+def _shown(text: str, error: str) -> str:
+    """The line at fault, and what is probably wrong with it."""
+    if not (place := re.search(r"at line (\d+)", error)):
+        return ""
+    line = text.split("\n")[int(place[1]) - 1][:200]
+    return f", in {line!r}" + next((f"; {hint}" for sign, hint in _HINTS.items() if re.search(sign, line)), "")
+
+
+def keyword(word: str) -> str:
+    """A key or a keyword as we spell it: `Disparate Impact` is `disparate_impact`."""
+    return re.sub(r"[ _-]+", "_", word.strip().lower())
+
+
+def with_keywords(table: Any) -> Any:
+    """A table with its own keys as keywords. Where two would be the same, they stay, for the reader to refuse one."""
+    if not isinstance(table, dict):
+        return table
+    folded = {keyword(key) if isinstance(key, str) else key: value for key, value in table.items()}
+    return folded if len(folded) == len(table) else table
 
 
 def parse_yaml(text: str, name: Path | str, *, as_text: bool = False) -> Any:

@@ -1,22 +1,23 @@
 """Tables as people and programs really save them."""
 
 import csv
-import io
 import json
 import re
-from collections.abc import Iterable
-from itertools import count, islice
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 import pandas as pd
 
+from fairjudge.core import limits
+from fairjudge.core.delimited import split_table
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
-from fairjudge.core.text import read_text
+from fairjudge.core.text import ARCHIVES, read_text
 
-_SEPARATORS = (",", "\t", ";", "|")
-_SAMPLE_ROWS = 200
-_NUMBER = r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?"
+_CELL_BYTES = 4
 _NO_NUMBER = ("", "nan", "na", "n/a", "null", "none", "#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?")
 _SPACES = " \xa0\u202f"  # between thousands
 
@@ -30,20 +31,26 @@ def read_table(path: Path, *, as_text: bool = False) -> pd.DataFrame:
     try:
         match path.suffix.lower():
             case ".parquet" | ".pq":
-                table = pd.read_parquet(path)
+                table = _parquet(path)
             case ".jsonl" | ".ndjson":
-                table = pd.DataFrame([json.loads(line) for line in read_text(path).split("\n") if line.strip()])
+                table = _json_lines(path)
+            case ".xlsx" | ".xls" | ".ods":
+                raise ValueError("it is a workbook; save it as CSV")
+            case suffix if suffix in ARCHIVES:
+                raise ValueError("it is compressed; unpack it first")
             case _:
-                table = _delimited(read_text(path))
+                table = _delimited(path)
                 table = table if as_text else table.apply(_typed)
+        if table.columns.empty:
+            raise ValueError("it is empty")
+        table.columns = pd.Index(_distinct([str(name).strip() for name in table.columns]))
+        return table.astype(object).where(table.notna(), "").astype(str) if as_text else table
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from error
-    except (ValueError, TypeError, RuntimeError, csv.Error) as error:
+    except RecursionError as error:
+        raise limits.too_deep(path) from error
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RuntimeError, csv.Error) as error:
         raise InputError(f"{path}: not a readable table ({str(error).strip()})") from error
-    if table.columns.empty:
-        raise InputError(f"{path}: not a readable table (it is empty)")
-    table.columns = pd.Index(_distinct([str(name).strip() for name in table.columns]))
-    return table.astype(object).where(table.notna(), "").astype(str) if as_text else table
 
 
 def find_column(table: pd.DataFrame, *names: str) -> str | None:
@@ -68,53 +75,51 @@ def require_column(table: pd.DataFrame, name: str, path: Path) -> str:
 def _distinct(names: list[str]) -> list[str]:
     """Blank and repeated headings, named as pandas names them."""
     taken: dict[str, None] = {}
+    numbers: defaultdict[str, Iterator[int]] = defaultdict(count)
     for place, heading in enumerate(names):
         name = heading or f"Unnamed: {place}"
-        taken[next(one for n in count() if (one := f"{name}.{n}" if n else name) not in taken)] = None
+        taken[next(one for n in numbers[name] if (one := f"{name}.{n}" if n else name) not in taken)] = None
     return list(taken)
 
 
 def _folded(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
 
 
-def _delimited(text: str) -> pd.DataFrame:
-    if "\0" in text:
-        raise ValueError("it is not text; save it as CSV")
-    separator = max(_SEPARATORS, key=lambda candidate: _fit(text, candidate))
-    rows = list(_rows(text, separator))
-    if not rows:
-        raise ValueError("it is empty")
-    start = _header_row(rows[:_SAMPLE_ROWS])
-    if start and separator == "," and all(re.fullmatch(_NUMBER, ",".join(row)) for row in rows[start:]):
-        rows, start = [[",".join(row)] for row in rows], start - 1  # one column, of numbers with decimal commas
-    header, body = rows[start], rows[start + 1 :]
-    if wide := next((row for row in body if len(row) > len(header)), None):
-        raise ValueError(f"a row has {len(wide)} cells and the header {len(header)}: {separator.join(wide)[:80]!r}")
-    names = _distinct(header)
-    return pd.DataFrame([row + [""] * (len(names) - len(row)) for row in body], columns=names, dtype=str)
+def _check_cells(path: Path, rows: int, columns: int) -> None:
+    """Short rows are filled up, so a small file can make a huge table."""
+    limits.check_size(f"{path}, as {rows:,} rows of {columns:,} cells", rows * columns * _CELL_BYTES)
 
 
-def _rows(text: str, separator: str) -> Iterable[list[str]]:
-    """The rows that hold anything, without the empty cells at their ends."""
-    for row in csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True):
-        cells = [cell.strip() for cell in row]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield cells
+def _delimited(path: Path) -> pd.DataFrame:
+    header, body = split_table(read_text(path))
+    _check_cells(path, len(body), len(header))
+    return pd.DataFrame([row + [""] * (len(header) - len(row)) for row in body], columns=_distinct(header), dtype=str)
 
 
-def _fit(text: str, separator: str) -> tuple[int, int]:
-    """How well a separator suits: the rows that it splits, then the cells of its header."""
-    rows = list(islice(_rows(text, separator), _SAMPLE_ROWS))
-    return (sum(len(row) > 1 for row in rows), len(rows[_header_row(rows)])) if rows else (0, 0)
+def _json_lines(path: Path) -> pd.DataFrame:
+    rows = []
+    for number, line in enumerate(read_text(path).split("\n"), start=1):
+        try:
+            rows += [json.loads(line)] if line.strip() else []
+        except ValueError as error:
+            raise ValueError(f"line {number} is not valid JSON") from error
+    keys = {
+        key
+        for row in rows
+        if isinstance(row, dict | list)
+        for key in (row if isinstance(row, dict) else range(len(row)))
+    }
+    _check_cells(path, len(rows), len(keys))
+    return pd.DataFrame(rows)
 
 
-def _header_row(rows: list[list[str]]) -> int:
-    """The first row that is more than half as wide as most are. What stands above it is a title."""
-    usual = sorted(len(row) for row in rows)[len(rows) // 2]
-    return next((place for place, row in enumerate(rows) if 2 * len(row) > usual and not row[0].startswith("# ")), 0)
+def _parquet(path: Path) -> pd.DataFrame:
+    from fairjudge.core.parquet import check_unpacked_size  # slow to import
+
+    if path.is_file():
+        check_unpacked_size(path)
+    return pd.read_parquet(path)
 
 
 def _typed(cells: "pd.Series[str]") -> "pd.Series":

@@ -8,6 +8,8 @@ from bs4.dammit import UnicodeDammit
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 
+ARCHIVES = {".gz", ".tgz", ".zst", ".bz2", ".xz", ".zip", ".tar", ".7z"}  # never opened
+
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # its warning on undecodable bytes names no file
 
 

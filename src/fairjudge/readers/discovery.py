@@ -1,5 +1,6 @@
 """Finding the runs under a path, and leaving out what only lies beside them."""
 
+import filecmp
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +11,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.readers import disk, layouts, names, rows, sniffing, tabular
 from fairjudge.readers.formats import inspect
 from fairjudge.readers.source import Part, Source
-from fairjudge.readers.tree import Tree
+from fairjudge.readers.tree import Listing, Tree
 
 _HARNESS_FILES = {"journal.json", "tree_plot.html", "trace.json", "main_log", "logs.txt", "info_logs.txt"}
 
@@ -93,7 +94,7 @@ def _visit(tree: Tree, folder: Path, *, logs_only: bool = False) -> Iterator[Sou
         is_helper = (
             has_runs and child.name in helpers and not ((there.code and there.texts) or tree.has_sure_run(child))
         )
-        is_starter = here.is_task and child.name == "workspace" and not (there.texts or disk.find_submission(child))
+        is_starter = here.is_task and child.name == "workspace" and _is_untouched(child, there)
         yield from _visit(tree, child, logs_only=logs_only or is_helper or is_starter)
     # A folder of runs may be made of links to them. Nothing else is reached through a link.
     for link in here.links if not (here.texts or here.logs) else ():
@@ -102,6 +103,17 @@ def _visit(tree: Tree, folder: Path, *, logs_only: bool = False) -> Iterator[Sou
             yield replace(
                 _folder(link, there.harness or ("log" if there.logs else "plain")), log=next(iter(there.logs), None)
             )
+
+
+def _is_untouched(workspace: Path, there: Listing) -> bool:
+    """Whether an exported task shows no sign of an agent. One that left only an edited script is a run to be gated."""
+    if there.texts or disk.find_submission(workspace):
+        return False
+    given = disk.inside(workspace.parent, "data/starter.py")
+    try:
+        return given is None or (len(there.code) == 1 and filecmp.cmp(given, there.code[0], shallow=False))
+    except OSError:
+        return False
 
 
 def _folder(folder: Path, reader: str) -> Source:

@@ -1,5 +1,9 @@
 """`--meta`: a table that gives runs what their logs lack."""
 
+# ruff: noqa: PTH111, PTH113 - unlike pathlib, os.path never raises on an odd name
+
+import os
+import unicodedata
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -42,7 +46,7 @@ class Meta:
         self._exact: dict[str, list[int]] = {}
         for at, row in enumerate(self.rows):
             # A row may name the log of a run that is known by its folder.
-            folder = f"{Path(row.place).parent.as_posix()}/" if Path(row.place).is_file() else row.place
+            folder = f"{Path(row.place).parent.as_posix()}/" if os.path.isfile(row.place) else row.place
             for form in {row.pattern, row.place, folder}:
                 self._exact.setdefault(form, []).append(at)
 
@@ -91,9 +95,9 @@ class Meta:
 
     def _locate(self, value: str, run: Run) -> Path:
         """A file named in the table: relative to the table, else to the run, else to the working folder."""
-        name = Path(value.replace("{run}", run.name).replace("\\", "/")).expanduser()
+        name = Path(os.path.expanduser(value.replace("{run}", run.name).replace("\\", "/")))
         candidates = [self.path.parent / name, Path(run.path) / name, name]
-        return next((path for path in candidates if path.is_file()), candidates[0]).absolute()
+        return next((path for path in candidates if os.path.isfile(path)), candidates[0]).absolute()
 
     def unmatched(self) -> list[str]:
         """The path, name or glob of each row that has fitted no run so far."""
@@ -116,11 +120,21 @@ def load_meta(path: Path) -> Meta:
         )
     rows = []
     for record in table.to_dict("records"):
-        values = {headers[str(column)]: text for column, value in record.items() if (text := value.strip())}
+        values = {
+            headers[str(column)]: text
+            for column, value in record.items()
+            if isinstance(value, str) and (text := value.strip())
+        }
         if not values:
             continue
         if key not in values:
             raise InputError(f"{path}: a row has no `{key}`: {', '.join(values.values())}")
         pattern = values.pop(key).replace("\\", "/").removeprefix("./").rstrip("/")
-        rows.append(_Row(pattern, (path.parent / pattern).resolve().as_posix(), values))
+        if "\0" in pattern:
+            raise InputError(f"{path}: the `{key}` {pattern!r} holds a NUL character")
+        # One group for one name, whether or not its accents are separate characters. Paths stay as they are on disk.
+        values |= {
+            name: unicodedata.normalize("NFC", text) for name, text in values.items() if name not in ("script", *_FILES)
+        }
+        rows.append(_Row(pattern, Path(os.path.realpath(path.parent / pattern)).as_posix(), values))
     return Meta(path, rows)

@@ -10,7 +10,6 @@ TextRole = Literal["task", "words", "report", "output", "readme", "other"]
 TEXT = {".md", ".markdown", ".txt", ".log", ".out"}
 DOCUMENTS = {".md", ".markdown", ".txt", ".rst", ".feature"}
 STRUCTURED = {".json", ".jsonl", ".ndjson", ".traj", ".eval", ".parquet"}
-ARCHIVES = {".gz", ".tgz", ".zst", ".bz2", ".xz", ".zip", ".tar", ".7z"}
 
 _OTHER = re.compile(
     r"requirements|constraints|licen[cs]e|notice|change(?:log|s)|contributing|authors|citation|code.of.conduct"

@@ -8,6 +8,7 @@ from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 from fairjudge.core.notebooks import is_notebook
 from fairjudge.core.run import Run, Unreadable, run_id
+from fairjudge.core.text import ARCHIVES
 from fairjudge.readers import disk, documents, formats, names, prose, rows, specifications, tabular
 from fairjudge.readers.assembly import assemble
 from fairjudge.readers.formats import aide, chat, codex_text, inspect, plain
@@ -93,7 +94,7 @@ def _log(path: Path, columns: dict[str, str], part: Part | None) -> Iterator[Tra
         yield codex_text.read(documents.lines(path))
     elif aide.TREE in start and disk.suffix(path) in (".html", ".htm"):
         yield aide.read(path.parent, Path(path.name))
-    elif disk.suffix(path) in names.ARCHIVES:
+    elif disk.suffix(path) in ARCHIVES:
         raise InputError(f"{path}: a compressed file, which is not opened; unpack it first")
     else:
         yield from _json_log(path, columns)

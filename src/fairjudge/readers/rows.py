@@ -1,6 +1,7 @@
 """The rows of a table of runs, whole or a part at a time: JSON, JSON Lines, Parquet, or a Hugging Face dataset."""
 
 import os
+import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from functools import lru_cache
@@ -17,6 +18,7 @@ from fairjudge.readers.loose import objects
 from fairjudge.readers.source import PART_ROWS, Part, Span
 
 HUB = "hf:/datasets/"  # as a Path spells hf://datasets/
+_NO_ROW = re.compile(r"[\[\]]?|```\w*|(?:#|//).*")  # a lone bracket, a fence or a comment is no lost run
 _BATCH = 16
 _LARGE_ROW = 4_000_000  # bytes; such rows are unpacked one at a time
 
@@ -99,7 +101,7 @@ def _line_rows(path: Path, span: Span) -> Iterator[Any]:
         return
     for number, line in enumerate(lines, start=span.line):
         try:
-            row = documents.record(line) if line.strip() else None
+            row = documents.record(line) if not _NO_ROW.fullmatch(line.strip()) else None
         except RecursionError:
             yield limits.too_deep(f"{path}: line {number}")
         except ValueError as error:
@@ -120,7 +122,10 @@ class _Parquet:
     def __init__(self, path: Path, wanted: Collection[str] | None = None) -> None:
         from fairjudge.core.parquet import open_parquet  # slow to import
 
-        self.path, self.file = path, open_parquet(path)
+        try:
+            self.path, self.file = path, open_parquet(path)
+        except Exception as error:  # pyarrow has many kinds
+            raise InputError(f"{path}: not a readable Parquet file ({error})") from error
         self.groups = [self.file.metadata.row_group(at) for at in range(self.file.num_row_groups)]
         self.starts = [0, *accumulate(group.num_rows for group in self.groups)]
         schema = self.file.schema_arrow

@@ -30,7 +30,7 @@ def kind_of(path: Path, columns: Mapping[str, str]) -> FileKind:
     except InputError:
         return "broken"
     if suffix == ".toml":
-        return "task" if re.search(r"^\[+(?:protected|goal)\b", start, re.MULTILINE) else "other"
+        return "task" if re.search(r"^\[+(?:protected|goal)\b", start, re.MULTILINE | re.IGNORECASE) else "other"
     if codex_text.recognise(start):
         return "log"
     value = documents.peek(start)

@@ -72,7 +72,7 @@ def read(folder: Path, log: Path | None = None) -> Transcript:
     report = disk.text_inside(folder, log.with_name("report.md"))
     transcript.say(prose.unfenced(report or ""), "report")
     planned = str(dig(config, "agent", "steps"))
-    if report is not None or planned.isdigit():
+    if report is not None or re.fullmatch(r"\d{1,9}", planned):
         transcript.finished = report is not None or len(nodes) >= int(planned)
         transcript.stop_reason = f"stopped after {len(nodes)} of {planned} steps"
     transcript.submission = disk.find_submission(folder)

@@ -34,7 +34,7 @@ def referenced(path: Path) -> set[Path]:
 
 def read(document: Any, path: Path) -> Iterator[Transcript]:
     transcript = Transcript(NAME, agent=string(dig(document, "agent", "model_name")))
-    version = re.match(r"ATIF-v(\d+)\.(\d+)", document["schema_version"])
+    version = re.match(r"ATIF-v(\d{1,9})\.(\d{1,9})", document["schema_version"])
     if not version or (int(version[1]), int(version[2])) > (1, _NEWEST):
         transcript.notes.append(f"{document['schema_version']} is newer than ATIF-v1.{_NEWEST}, and was read as that")
     steps = objects(document.get("steps"))

@@ -20,7 +20,7 @@ _HEADING = re.compile(
     r"| (?:succeeded|exited -?\d+) in [\w. ]+:$"
 )
 _VERDICT = re.compile(
-    r"(?:^| )(?:succeeded|exited (-?\d+)|(declined|failed))(?: in [\w. ]{1,20})?: *$\n?", re.MULTILINE
+    r"(?:^| )(?:succeeded|exited (-?\d{1,18})|(declined|failed))(?: in [\w. ]{1,20})?: *$\n?", re.MULTILINE
 )
 _FOLDER = re.compile(r" in ((?:/|[A-Za-z]:\\)[^\n'\"]*)$", re.MULTILINE)
 _FILE = re.compile(r"^([AMD]) ((?:/|[A-Za-z]:\\).*?|[\w./-]+\.\w+)(?: -> (.+?))? *$\n?", re.MULTILINE)

@@ -231,7 +231,7 @@ def _explain_stop(transcript: Transcript, folder: Path, arguments: Json, trace: 
         return value if isinstance(value, int | float) else float("inf")
 
     steps = objects(trace.get("steps"))
-    elapsed = re.match(r"\d+", disk.text_inside(folder, "env_log/overall_time.txt") or "")
+    elapsed = re.match(r"\d{1,18}", disk.text_inside(folder, "env_log/overall_time.txt") or "")
     console = disk.text_inside(folder, "log") or ""
     transcript.finished = False
     if (error := disk.text_inside(folder, "env_log/error.txt")) is not None:

@@ -3,11 +3,12 @@
 import json
 import re
 
+from fairjudge.core import limits
 from fairjudge.readers.loose import Json, mapping, objects
 from fairjudge.readers.rebuild.workspace import Mismatch
 
 _SED = re.compile(
-    r"\s*(?:(?P<first>\d+|\$)(?:,(?P<last>\d+|\$))?|/(?P<match>(?:[^/\\\n]|\\.)+)/)?\s*"
+    r"\s*(?:(?P<first>\d{1,9}|\$)(?:,(?P<last>\d{1,9}|\$))?|/(?P<match>(?:[^/\\\n]|\\.)+)/)?\s*"
     r"(?:s(?P<bar>[^\w\s\\])(?P<old>(?:\\.|(?!(?P=bar))[^\\\n])+)(?P=bar)"
     r"(?P<new>(?:\\.|(?!(?P=bar))[^\\\n])*)(?P=bar)(?P<flags>[gI]*)"
     r"|(?P<delete>d)|(?P<put>[aic])(?:\\\n?| +)(?P<text>(?:\\\n|[^\n])*))\s*(?:;|$)",
@@ -16,12 +17,19 @@ _SED = re.compile(
 _ESCAPES = {"n": "\n", "t": "\t"}
 
 
+def _check_size(size: int) -> None:
+    """Asked before the text is made: a few edits in a row can each multiply it."""
+    if size > limits.CODE_BYTES:
+        raise Mismatch(f"an edit makes it larger than the limit of {limits.CODE_BYTES / 1e6:g} MB")
+
+
 def replace(text: str, old: str, new: str, *, everywhere: bool = False) -> str:
     old = old.replace("\r\n", "\n")
     if not old:
         return text + new
     if old not in text:
         raise Mismatch("an edit replaces text that the log never put there")
+    _check_size(len(text) + (text.count(old) if everywhere else 1) * (len(new) - len(old)))
     return text.replace(old, new, -1 if everywhere else 1)
 
 
@@ -74,16 +82,27 @@ def _sed_command(text: str, command: re.Match[str], extended: bool) -> str:
     old = _pattern(command["old"] or "", extended, command["bar"] or "/", "I" in (command["flags"] or ""))
     put = re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), command["text"] or "", flags=re.DOTALL)
     result: list[str] = []
+    size = len(text)
+
+    def substitute(found: re.Match[str]) -> str:
+        nonlocal size
+        new = command["new"]
+        _check_size(size + len(new) + len(found[0]) * (new.count("&") + new.count("\\")))
+        text = _substitute(new, found)
+        size += len(text) - len(found[0])
+        return text
+
     for number, line in enumerate(lines, start=1):
         if not (first <= number <= last and selector.search(line)):
             result.append(line)
         elif command["old"]:
             count = 0 if "g" in command["flags"] else 1
-            result.append(old.sub(lambda found: _substitute(command["new"], found), line, count=count))
+            result.append(old.sub(substitute, line, count=count))
         elif command["put"] == "c":
             result += [put] if number == first or not command["last"] else []
         elif command["put"]:
             result += [line, put] if command["put"] == "a" else [put, line]
+    _check_size(sum(map(len, result)) + len(result))
     return "\n".join(result) + "\n"
 
 
@@ -109,6 +128,6 @@ def _substitute(template: str, found: re.Match[str]) -> str:
     def expand(token: re.Match[str]) -> str:
         if token[0] == "&":
             return found[0]
-        return (found[int(token[1])] or "") if token[1].isdigit() else _ESCAPES.get(token[1], token[1])
+        return (found[int(token[1])] or "") if token[1] in "0123456789" else _ESCAPES.get(token[1], token[1])
 
     return re.sub(r"\\(.)|&", expand, template)

@@ -3,10 +3,10 @@
 import re
 
 _EXIT = re.compile(
-    r"<returncode>(-?\d+)<|\"(?:exit_?code|return_?code)\": ?(-?\d+)"
+    r"<returncode>(-?\d{1,18})<|\"(?:exit_?code|return_?code)\": ?(-?\d{1,18})"
     r"|^\W{0,3}(?:error: )?(?:(?:the )?(?:command|process|script|program) )?"
     r"(?:(?:completed|finished|exited|failed|ended) (?:with )?)?(?:non-zero )?"
-    r"(?:(?:exit|return)[ _]?(?:code|status)|(?<=with )(?:code|status)|exit|exited|rc)\W{1,3}?(-?\d+)\b"
+    r"(?:(?:exit|return)[ _]?(?:code|status)|(?<=with )(?:code|status)|exit|exited|rc)\W{1,3}?(-?\d{1,18})\b"
     r"(?:[^\w\n]*$| *[,;(|]| (?:in|after) )",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -42,7 +42,7 @@ _UTILITY_FAILED = re.compile(
     r"|^(?:error|fatal|failed)\b|^(?:apply_patch verification|Hunk #\d+) failed|^Invalid (?:patch|context)",
     re.IGNORECASE,
 )
-_NUMBERED = re.compile(r" *+(\d++)(?:\t|→|\| ?|: ?|$)(.*)")
+_NUMBERED = re.compile(r" *+(\d{1,18}+)(?:\t|→|\| ?|: ?|$)(.*)")
 _PARTIAL = re.compile(
     r"<response clipped>|<elided_chars>|more lines (?:above|below)"
     r"|output of your (?:last command|call to \w+) was too long"

@@ -11,7 +11,7 @@ from fairjudge.readers.rebuild.workspace import Mismatch, Workspace
 ENVELOPE = "*** Begin Patch"
 _ENVELOPE_FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)\n?(?:\*\*\* Move to: (.+)\n?)?", re.MULTILINE)
 _DIFF_FILE = re.compile(r"^--- ([^\t\n]+).*\n\+\+\+ ([^\t\n]+).*\n", re.MULTILINE)
-_RANGE = re.compile(r"@@ -(\d+)(?:,(\d+))? \+\d")
+_RANGE = re.compile(r"@@ -(\d{1,18})(?:,(\d+))? \+\d")
 _SEARCH = re.compile(r"^[<-]{5,} SEARCH\n(.*?)^={5,}\n(.*?)^[>+]{5,} REPLACE", re.MULTILINE | re.DOTALL)
 
 
@@ -36,7 +36,10 @@ def apply_patch(workspace: Workspace, patch: str, path: str | None = None) -> No
             if new is None:
                 workspace.delete(old or "")
             elif old is None:
-                workspace.write(new, apply_hunks("", body))
+                try:
+                    workspace.write(new, apply_hunks("", body))
+                except Mismatch as mismatch:
+                    workspace.doubt(new, str(mismatch))
             else:
                 workspace.change(path or new, partial(apply_hunks, body=body))
     elif path:

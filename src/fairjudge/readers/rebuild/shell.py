@@ -238,7 +238,7 @@ class _Shell:
         if len(shown) != 1 or shown[0].target or len(shown[0].words) < 2:
             return
         *start, path = shown[0].words
-        window = re.fullmatch(r"sed -n 1,(\d+)p|head -(?:n ?)?(\d+)", " ".join(start))
+        window = re.fullmatch(r"sed -n 1,(\d{1,9})p|head -(?:n ?)?(\d{1,9})", " ".join(start))
         if (window or start in (["cat"], ["cat", "-n"], ["nl", "-ba"])) and "*" not in path:
             text = outputs.shown_file(output)
             if text is not None and (not window or text.count("\n") < int(window[1] or window[2]) - 3):

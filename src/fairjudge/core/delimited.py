@@ -1,0 +1,116 @@
+"""The header and rows of CSV and its kin, as spreadsheets and people write them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+Row = list[str]
+
+_SEPARATORS = (",", "\t", ";", "|")
+_SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 2_000_000
+_SAMPLE_COLUMNS = 50
+_TITLE_ROWS = 5
+_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
+_FENCE = re.compile(r"\A\s*```\w*\n(.*)\n```\s*\Z", re.DOTALL)
+_STATED_SEPARATOR = re.compile(r'"?sep=([^\n])"?\n', re.IGNORECASE)  # Excel's own hint
+_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
+
+
+def split_table(text: str) -> tuple[Row, list[Row]]:
+    """The header and the rows below it, which may be shorter. Raises ValueError or csv.Error."""
+    if "\0" in text:
+        raise ValueError("it holds NUL characters, so it is not text; save it as CSV in UTF-8")
+    text = _FENCE.sub(r"\1", text.replace("\r", "\n"))
+    if stated := _STATED_SEPARATOR.match(text):
+        separator, text = stated[1], text[stated.end() :]
+    else:
+        separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:_SAMPLE_CHARACTERS], candidate))
+    rows = _below_title(list(_rows(text, separator)))
+    if not rows:
+        raise ValueError("it is empty")
+    if "\n" in rows[-1][-1] and text.count('"') % 2:
+        raise ValueError(f"a quotation mark is never closed, before {rows[-1][-1][:40]!r}")
+    start = _header_row(rows[:_SAMPLE_ROWS])
+    if start and separator == "," and all(_NUMBER.fullmatch(",".join(row)) for row in rows[start:]):
+        rows, start = [[",".join(row)] for row in rows], start - 1  # one column, of numbers with decimal commas
+    header, body = rows[start], rows[start + 1 :]
+    if wide := next((row for row in body if len(row) > len(header)), None):
+        raise ValueError(f"a row has {len(wide)} cells and the header {len(header)}: {separator.join(wide)[:80]!r}")
+    if len(body) > 2 and _TOTAL.fullmatch(body[-1][0]) and all(_NUMBER.fullmatch(row[0]) for row in body[:-1]):
+        body.pop()
+    if _is_units(body[:_SAMPLE_ROWS]):
+        raise ValueError(
+            f"the row below the header seems to hold units, not data; remove it: {separator.join(body[0])[:80]!r}"
+        )
+    return header, body
+
+
+def _rows(text: str, separator: str) -> Iterator[Row]:
+    """Each row, without the empty cells at its end."""
+    for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True):
+        cells = [cell.strip() for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        yield cells
+
+
+def _fit(text: str, separator: str) -> tuple[int, int]:
+    """How well a separator suits: the rows that it splits, then the cells of its header."""
+    try:
+        rows = _below_title(list(islice(_rows(text, separator), _SAMPLE_ROWS)))
+    except csv.Error:  # with the wrong separator, a row is one cell, which may be too long
+        return 0, 0
+    return (sum(len(row) > 1 for row in rows), len(rows[_header_row(rows)])) if rows else (0, 0)
+
+
+def _below_title(rows: list[Row]) -> list[Row]:
+    """The rows that hold anything, without a title that an empty row sets apart. It may be as wide as the table."""
+    filled = [row for row in rows if row]
+    first = next((at for at, row in enumerate(rows) if row), 0)
+    above = next((count for count, row in enumerate(rows[first : first + _TITLE_ROWS + 1]) if not row), 0)
+    if not above or len(filled) < above + 3 or _has_number(header := filled[above]):
+        return filled
+    below = filled[above + 1 : _SAMPLE_ROWS]
+    columns = _columns(below)
+    heads_numbers = any(name and _is_numbers(cells) for name, cells in zip(header, columns, strict=False))
+    heads_labels = len(header) == 1 and header[0] not in columns[0] and len(set(columns[0])) == 2 < len(below) // 2
+    is_apart = above == 1 or all(len(row) < len(header) for row in filled[:above])
+    # A first row of data may hold "n/a" among numbers, so a title as wide as the table has to read like a title.
+    is_title = len(filled[0]) != len(header) or (" " in filled[0][0] and len(set(header)) == len(header))
+    return filled[above:] if (heads_numbers or heads_labels) and is_apart and is_title else filled
+
+
+def _is_units(body: list[Row]) -> bool:
+    """Whether the first row has different words, and no number, above columns of numbers."""
+    if len(body) < 6 or _has_number(body[0]):
+        return False
+    above_numbers = {
+        word for word, cells in zip(body[0], _columns(body[1:]), strict=False) if word and _is_numbers(cells)
+    }
+    return len(above_numbers) > 1
+
+
+def _columns(rows: list[Row]) -> list[list[str]]:
+    """The filled cells of the first columns."""
+    return [[row[at] for row in rows if at < len(row) and row[at]] for at in range(_SAMPLE_COLUMNS)]
+
+
+def _is_numbers(cells: list[str]) -> bool:
+    return len(cells) > 1 and all(map(_NUMBER.fullmatch, cells))
+
+
+def _has_number(row: Row) -> bool:
+    return any(map(_NUMBER.fullmatch, row))
+
+
+def _header_row(rows: list[Row]) -> int:
+    """The first row that is more than half as wide as most are. What stands above it is a title."""
+    usual = sorted(len(row) for row in rows)[len(rows) // 2]
+    start = next((place for place, row in enumerate(rows) if 2 * len(row) > usual and not row[0].startswith("# ")), 0)
+    upper, *lower = rows[start : start + 2]
+    # Names of groups of columns, with gaps between them, above the columns' own names.
+    is_grouping = "" in upper[1:] and any(len(row) >= usual and all(row) and not _has_number(row) for row in lower)
+    return start + (is_grouping and 2 * sum(map(bool, upper)) <= usual + 1)
