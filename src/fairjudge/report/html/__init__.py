@@ -1,6 +1,6 @@
 """The report: one HTML file that opens from disk. docs/report.md describes it for its readers."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -16,19 +16,19 @@ from fairjudge.store import STORE_NAME, Store
 REPORT_NAME = "report.html"
 
 
-def write_report(folder: Path, records: Iterable[Record] | None = None) -> Path:
+def write_report(folder: Path) -> Path:
     """Write `folder/report.html` from the folder's store, its `validation.json`, or both, and return its path."""
     with ExitStack() as stack:
         store = stack.enter_context(Store(folder)) if (folder / STORE_NAME).exists() else None
         with reporting(folder, store) as add:
-            for record in (store.records() if store else ()) if records is None else records:
+            for record in store.records() if store else ():
                 add(record, derive_flags(Facts(record)), trace(record))
     return folder / REPORT_NAME
 
 
 @contextmanager
 def reporting(folder: Path, store: Store | None) -> Iterator[Callable[[Record, Verdicts, Trace], None]]:
-    """For a caller that passes over the store anyway: add each of its records, and the page is written on leaving."""
+    """Add each record to the page, which is written on leaving. `store` gives the runs' texts."""
     from fairjudge.report.html.contents import Contents
     from fairjudge.report.html.judges import read_validation
     from fairjudge.report.html.page import write_page

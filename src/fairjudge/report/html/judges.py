@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from fairjudge.analysis.agreement import Gap, correlations, gaps
+from fairjudge.analysis.agreement import Pairs, gaps
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
 from fairjudge.core.score_facts import ScoreFacts
@@ -51,7 +51,9 @@ class _Use:
     settings: ScoreFacts  # with no readings
     counts: Counter[str] = field(default_factory=Counter)
     items: dict[tuple[str, str], str | None] = field(default_factory=dict)  # level and item, to its caveat
-    gaps: Counter[Gap] = field(default_factory=Counter)  # with nothing that tells runs apart, so there are few
+    pairs: Pairs = field(default_factory=Pairs)
+    # For each item, how many runs have each reasoning score and code score, to the nearest level.
+    levels: defaultdict[str, Counter[tuple[int, int]]] = field(default_factory=lambda: defaultdict(Counter))
 
 
 class Judges:
@@ -80,7 +82,9 @@ class Judges:
                     key = (reading.level.value, item.item)
                     use.items[key] = use.items.get(key) or item.caveat
         for gap in gaps(record):
-            self._uses[gap.judge].gaps[replace(gap, id="", run="", noise=None)] += 1
+            self._uses[gap.judge].pairs.add(gap)
+            if gap.code is not None and gap.reasoning is not None:
+                self._uses[gap.judge].levels[gap.item][int(gap.reasoning + 0.5), int(gap.code + 0.5)] += 1
 
     def described(self) -> list[dict[str, Any]]:
         return [
@@ -93,17 +97,8 @@ class Judges:
                 "trust": use.settings.trust,
                 **use.counts,
                 "items": [{"level": level, "item": item, "caveat": why} for (level, item), why in use.items.items()],
-                "correlations": correlations(use.gaps.elements()),
-                "pairs": _pairs(use.gaps),
+                "correlations": use.pairs.correlations(),
+                "pairs": {item: [(*scores, runs) for scores, runs in own.items()] for item, own in use.levels.items()},
             }
             for name, use in sorted(self._uses.items())
         ]
-
-
-def _pairs(found: Counter[Gap]) -> dict[str, list[tuple[int, int, int]]]:
-    """For each item, how many runs have each reasoning score and code score, to the nearest level."""
-    counts: defaultdict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
-    for gap, runs in found.items():
-        if gap.code is not None and gap.reasoning is not None:
-            counts[gap.item][int(gap.reasoning + 0.5), int(gap.code + 0.5)] += runs
-    return {item: [(*scores, runs) for scores, runs in own.items()] for item, own in counts.items()}
