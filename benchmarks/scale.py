@@ -53,7 +53,7 @@ def score(runs: Path, count: int, out: Path, cores: list[int]) -> Cost:
         while job.poll() is None:
             peak = max(peak, resident(psutil.Process(job.pid)))
             with suppress(subprocess.TimeoutExpired):
-                job.wait(0.25)
+                job.wait(min(2, 0.2 + (time.monotonic() - start) / 300))  # looking costs CPU too
     seconds, cpu = time.monotonic() - start, cpu_seconds() - before
     if job.returncode:
         raise SystemExit(out.with_suffix(".log").read_text()[-2000:])
@@ -87,14 +87,14 @@ def main() -> None:
     parser.add_argument("--few", type=int, default=1000, help="the smaller of the two jobs")
     parser.add_argument("--once", type=int, metavar="RUNS")
     parser.add_argument("--no-repeat", action="store_true", help="with --once, leave out the second command")
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this new folder, and leave it")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this folder, and leave it")
     args = parser.parse_args()
     cores = sorted(os.sched_getaffinity(0))
     with tempfile.TemporaryDirectory() as temporary:
         folder = args.keep or Path(temporary)
         if not args.once:
             raise SystemExit(0 if compare(folder, args.few, cores) else "a target is missed")
-        runs = write_runs(folder / "runs", args.once)
+        runs = folder / "runs" if (folder / "runs").exists() else write_runs(folder / "runs", args.once)
         for _ in range(1 if args.no_repeat else 2):
             score(runs, args.once, folder / "out", cores)
 

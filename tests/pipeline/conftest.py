@@ -1,11 +1,15 @@
 import json
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
 from fairjudge.cli import main
 from fairjudge.cli.demo import DEMO
+from fairjudge.report.exports import JUNIT, SUMMARY, TABLES
+
+sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))  # for its runs, its judge server and its kills
 
 
 @pytest.fixture
@@ -35,3 +39,26 @@ def cli(monkeypatch, capsys):
 @pytest.fixture
 def rows(out):
     return lambda name="runs.jsonl": [json.loads(line) for line in (out / name).read_text().splitlines()]
+
+
+@pytest.fixture
+def server():
+    from scale_server import SteadyServer
+
+    started = SteadyServer()
+    yield started
+    started.stop()
+
+
+@pytest.fixture
+def small_runs(tmp_path):
+    from scale_runs import write_runs
+
+    return lambda count: write_runs(tmp_path / "small", count)
+
+
+@pytest.fixture
+def files():
+    """The results in a folder that do not depend on its name."""
+    names = (*TABLES, JUNIT, SUMMARY)
+    return lambda folder: {name: (folder / name).read_text() for name in names}

@@ -15,6 +15,14 @@ from fairjudge.report.plain import plain
 from fairjudge.report.terminal import print_gates, print_summary
 
 
+def print_estimate(job: Job, *, fail_on: Sequence[str]) -> None:
+    from fairjudge.pipeline.dry_run import estimate
+    from fairjudge.report.estimate import estimate_text
+
+    validate_checks(fail_on)
+    print(estimate_text(estimate(job, Progress())))
+
+
 def run_and_report(job: Job, *, fail_on: Sequence[str] = (), export: Path | None = None) -> None:
     validate_checks(fail_on)
     progress = Progress()

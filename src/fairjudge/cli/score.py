@@ -13,7 +13,7 @@ _REPLAY, _RESULTS, _SCALE = "Replay", "Results", "Scale"
 
 def score(
     paths: options.Paths,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The results folder. Reusing one adds to it.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The results folder. Reusing one resumes or adds to it.")],
     task: options.TaskFile = None,
     tasks: options.TaskFolder = None,
     meta: options.MetaFile = None,
@@ -92,9 +92,25 @@ def score(
             rich_help_panel=_SCALE,
         ),
     ] = None,
+    concurrency: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Requests in flight to each judge's server; about 64 a GPU. Default: the profile's, 8.",
+            rich_help_panel=_SCALE,
+        ),
+    ] = None,
+    dry_run: Annotated[
+        bool,
+        typer.Option(
+            "--dry-run",
+            help="Count the runs, tokens and calls that are left, estimate the time, and write nothing.",
+            rich_help_panel=_SCALE,
+        ),
+    ] = False,
 ) -> None:
     """Score runs, and flag where what was said and what was done differ."""
-    from fairjudge.cli.running import run_and_report
+    from fairjudge.cli.running import print_estimate, run_and_report
     from fairjudge.pipeline.job import Job, replay_settings
     from fairjudge.pipeline.settings import DEFAULT_JUDGE, Judging
     from fairjudge.pipeline.workers import Machines
@@ -113,10 +129,14 @@ def score(
         assisted=assisted,
         checklists=checklists,
         preset=preset,
+        concurrency=concurrency,
     )
     if fail_on and not options.comma_separated(fail_on):  # as from a variable that CI left empty
         raise InputError("--fail-on names no flag, so it would pass every run")
     replaying = replay_settings(replay, python=python, twins=not no_twins, unsafe=unsafe_no_sandbox)
     machines = Machines(processes=workers, ray=ray)
     job = Job(inputs=inputs, out=out, judging=judging, replay=replaying, pylint=pylint, machines=machines)
+    if dry_run:
+        print_estimate(job, fail_on=options.comma_separated(fail_on))
+        return
     run_and_report(job, fail_on=options.comma_separated(fail_on), export=export)

@@ -43,6 +43,7 @@ def score(
     pylint: bool = False,
     workers: int | None = None,
     ray: str | None = None,
+    concurrency: int | None = None,
     progress: bool = True,
 ) -> Results:
     """Do what `fairjudge score` does, and return all the results in `out` as pandas frames.
@@ -72,6 +73,7 @@ def score(
         assisted=assisted,
         checklists=checklists,
         preset=preset,
+        concurrency=concurrency,
     )
     replaying = replay_settings(
         replay, python=fspath(python) if python else None, twins=twins, unsafe=unsafe_no_sandbox

@@ -42,10 +42,8 @@ Finished = list[tuple[Work, object]]
 
 
 def open_panel(judging: Judging, progress: Progress, cleanup: ExitStack) -> list[Judge]:
-    panel = [
-        cleanup.enter_context(closing(open_judge(spec, profiles=judging.profiles, notify=progress.say)))
-        for spec in judging.panel
-    ]
+    opened = partial(open_judge, profiles=judging.profiles, notify=progress.say, concurrency=judging.concurrency)
+    panel = [cleanup.enter_context(closing(opened(spec))) for spec in judging.panel]
     if len(panel) > 1:
         tell_apart(panel)
     called = [judge.identity.name for judge in panel]

@@ -10,6 +10,9 @@ from fairjudge.core.record import Record
 from fairjudge.report.plain import printable
 from fairjudge.report.preview import preview
 
+_COUNTED = "{desc}: {n}/{total} |{bar:20}| {elapsed} gone, ETA {remaining}"
+_UNCOUNTED = "{desc}: {n}, still finding more | {elapsed} gone"
+
 
 class Progress:
     def __init__(self, *, quiet: bool = False) -> None:
@@ -39,11 +42,12 @@ class Progress:
             disable=self._quiet or current() == done,
             smoothing=0,  # runs differ widely in length, so the overall mean is the better estimate
             mininterval=0.2 if sys.stderr.isatty() else 15,
-            bar_format="{desc}: {n}/{total_fmt} |{bar:20}| {elapsed} gone, ETA {remaining}",
+            bar_format=_UNCOUNTED if current() is None else _COUNTED,
         ) as bar:
 
             def advance() -> None:
-                bar.total = current()
+                if bar.total is None and current() is not None:
+                    bar.total, bar.bar_format = current(), _COUNTED
                 bar.update()
 
             yield advance

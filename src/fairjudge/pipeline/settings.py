@@ -18,6 +18,7 @@ NO_JUDGE = "none"
 SMALL_JUDGE = 10  # billions of parameters; below this a judge gets checklists and the linter's evidence
 
 _PRESET, _PRESET_TEMPERATURE = "fairnessbench", 0.2
+_MOST_IN_FLIGHT = 512  # the connections that a judge keeps
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +53,7 @@ class Judging:
     checklists: bool | None = None
     preset: str | None = None
     items: tuple[str, ...] = ()  # none means all
+    concurrency: int | None = None  # requests in flight to each server; None leaves it to its profile
 
     def __post_init__(self) -> None:
         if NO_JUDGE in self.judges and len(set(self.judges)) > 1:
@@ -64,6 +66,8 @@ class Judging:
             raise InputError("--temperature must be above 0, or repeats could not differ, and at most 2")
         if self.max_tokens is not None and self.max_tokens < 1:
             raise InputError("--max-tokens must be 1 or more")
+        if self.concurrency is not None and not 1 <= self.concurrency <= _MOST_IN_FLIGHT:
+            raise InputError(f"--concurrency must be from 1 to {_MOST_IN_FLIGHT}")
         if self.preset not in (None, _PRESET):
             raise InputError(f"the only --preset is {_PRESET}, not {self.preset!r}")
         if self.preset and (self.mode or self.template or self.assisted or self.checklists):

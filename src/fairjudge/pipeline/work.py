@@ -128,8 +128,12 @@ def _quick(run: Run, task: Task | None, protected: tuple[str, ...], stage: str) 
     if stage == "submission":
         assert task and run.submission
         return attempt(partial(score_submission, Path(run.submission), task))
-    compute = {"lint": lint_run, "claims": extract_claims, "documents": read_documents}[stage]
-    return attempt(partial(compute, run, task, protected))
+    functions: dict[str, Callable[..., object]] = {
+        "lint": lint_run,
+        "claims": extract_claims,
+        "documents": read_documents,
+    }
+    return attempt(partial(functions[stage], run, task, protected))
 
 
 def check(pylint: bool, orders: list[Order]) -> list[Done]:

@@ -6,9 +6,15 @@ from dataclasses import dataclass
 from fairjudge.core.errors import InputError
 from fairjudge.pipeline.workers.batches import Workers, batched
 
-__all__ = ["Machines", "Workers", "batched"]
+__all__ = ["Machines", "Workers", "batched", "cores"]
 
 SMALL_JOB = 64  # runs; up to here, starting workers costs more than it saves
+
+
+def cores() -> int:
+    from joblib import cpu_count  # it knows a container's quota
+
+    return int(cpu_count())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,11 +35,7 @@ class Machines:
 
     def size(self, runs: int) -> int:
         """How many processes this machine would start."""
-        if self.processes is not None or runs <= SMALL_JOB:
-            return self.processes or 0
-        from joblib import cpu_count  # it knows a container's quota
-
-        return int(cpu_count())
+        return self.processes if self.processes is not None else 0 if runs <= SMALL_JOB else cores()
 
     def workers(self, runs: int) -> "closing[Workers]":
         if self.ray:

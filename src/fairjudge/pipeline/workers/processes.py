@@ -4,6 +4,7 @@ The standard pools do not serve here. One dead worker breaks them whole, they ru
 guards against that, their workers outlive a killed parent, and they import from the working folder, which may be a run.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -24,6 +25,7 @@ R = TypeVar("R")
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _TRIES_TO_START = 3
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # a syntax tree is thousands of objects, and is soon freed without one
 
 
 class Processes:
@@ -67,9 +69,9 @@ class Processes:
                 with self._lock:
                     if self._closed:
                         break
-                    # In a session of its own: Ctrl-C is for the parent, which then ends its workers.
+                    # In a process group of its own: Ctrl-C is for the parent, which then ends its workers.
                     child = self._children[threading.get_ident()] = subprocess.Popen(
-                        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+                        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0
                     )
                 _ask(child, (int, 0))
                 return child
@@ -116,6 +118,7 @@ def serve() -> None:
         finally:
             os._exit(0)
 
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     threading.Thread(target=listen, daemon=True).start()
     while True:
         function, argument = pickle.loads(calls.get())

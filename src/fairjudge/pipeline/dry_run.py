@@ -1,0 +1,148 @@
+"""What a job has left to do, and how long that may take. It writes nothing, and asks no judge."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import islice
+
+from fairjudge.core.code_facts import CodeFacts
+from fairjudge.core.model_facts import ReplayFacts
+from fairjudge.pipeline import work
+from fairjudge.pipeline.fingerprints import fingerprint
+from fairjudge.pipeline.job import Job
+from fairjudge.pipeline.judging import Brief
+from fairjudge.pipeline.progress import Progress
+from fairjudge.pipeline.sources import least_runs
+from fairjudge.pipeline.stand_in import BYTES_A_TOKEN, StandIn
+from fairjudge.pipeline.work import Order, Reader, Taken
+from fairjudge.pipeline.workers import cores
+from fairjudge.report.estimate import Estimate, JudgeEstimate
+from fairjudge.report.exports import check_folder
+from fairjudge.store import STORE_NAME, Store, unpack
+
+_SAMPLE = 1000  # runs; a larger job is judged by a sample that is spread evenly over it
+_TIMING_SECONDS = 3
+_REPLAY_SECONDS = 60  # assumed, for a script and its twins
+_REPLY_TOKENS = 150  # assumed, for a rationale
+_USUAL_SIZE = 30  # billions of parameters, where a judge's size is unknown
+# Tokens read in a second, times the model's billions of parameters.
+_CORE_SPEED = 45  # measured: the default judge reads 25 to 50 tokens a second on two cores
+_GPU_SPEED = 200_000  # assumed: 400 TFLOP/s, at two operations a parameter and token
+_WRITING_COST = 20  # of a token written, in tokens read
+
+
+def estimate(job: Job, progress: Progress) -> Estimate:
+    check_folder(job.out)
+    intake = job.checked_intake(progress)
+    least = sum(map(least_runs, intake.sources))
+    sampled = list(islice(intake.sources, 0, None, -(-least // _SAMPLE)))
+    with ExitStack() as cleanup:
+        store = cleanup.enter_context(Store(job.out)) if (job.out / STORE_NAME).exists() else None
+        survey, reader = _Survey(job, store), Reader(job.inputs)
+        for source in sampled:
+            start = time.process_time()
+            runs, warnings = reader.read(source)
+            survey.reading += time.process_time() - start
+            for warning in warnings:
+                intake.warn_once(warning)
+            for taken in runs:
+                survey.add(taken)
+    return survey.scaled(least / sum(map(least_runs, sampled)))
+
+
+class _Survey:
+    def __init__(self, job: Job, store: Store | None) -> None:
+        self._job, self._store, judging = job, store, job.judging
+        judges = (StandIn(spec, judging.profiles, store.judges() if store else {}) for spec in judging.panel)
+        self._briefs = [Brief(judge, judging, job.inputs.protected, reads_claims=False) for judge in judges]
+        self._asked = [Counter[str]() for _ in self._briefs]
+        self._counts = Counter[str]()
+        self._timings: list[float] = []
+        self.reading = 0.0  # seconds
+
+    def add(self, taken: Taken) -> None:
+        self._counts["runs"] += 1
+        if taken.packed is None:
+            self._counts["unreadable"] += 1
+            return
+        run_id, store = taken.header.id, self._store
+        store = store if store and store.content(run_id) == taken.packed.content else None
+        stored = store.fingerprints(run_id, taken.context) if store else {}
+        if missing := {stage: made for stage, made in taken.fingerprints.items() if stored.get(stage) != made}:
+            self._counts["to_lint"] += 1
+            self._time(Order(id=run_id, data=taken.packed.data, task=taken.task, fingerprints=missing))
+        if self._job.replay and taken.task and taken.header.script:
+            made = fingerprint("replay", self._job.replay)
+            facts = store.get(run_id, "replay", made, ReplayFacts) if store else None
+            self._counts["to_replay"] += stored.get("replay") != made or bool(facts and facts.model.blames_environment)
+        code = store.get(run_id, "lint", fingerprint("lint"), CodeFacts) if store else None
+        for brief, asked in zip(self._briefs, self._asked, strict=True):
+            run = unpack(taken.packed.data)
+            if any(brief.left(store, run, taken.task, code)):
+                asked["runs"] += 1
+                for request in brief.scorer.requests(run, taken.task, code):
+                    count, questions = brief.judge.count_tokens, set(request.questions.values())
+                    artifact, own = count(request.prefix.artifact), sum(count(each.text) for each in questions)
+                    asked["questions"] += len(questions)
+                    asked["sent"] += len(questions) * (count(request.prefix.instructions) + artifact) + own
+                    asked["read"] += artifact + own
+
+    def _time(self, order: Order) -> None:
+        if sum(self._timings) < _TIMING_SECONDS:
+            start = time.process_time()
+            work.examine(self._job.inputs.protected, [order])
+            self._timings.append(time.process_time() - start)
+
+    def scaled(self, scale: float) -> Estimate:
+        counts = Counter({name: round(number * scale) for name, number in self._counts.items()})
+        machines = self._job.machines
+        workers = max(1, machines.size(counts["runs"]))
+        warm = self._timings[len(self._timings) // 4 :]  # the first also compile patterns and import libraries
+        linting = counts["to_lint"] * sum(warm) / len(warm) if warm else 0
+        return Estimate(
+            runs=counts["runs"],
+            sampled=self._counts["runs"],
+            unreadable=counts["unreadable"],
+            to_lint=counts["to_lint"],
+            lint_seconds=(self.reading * scale + linting) / (workers if machines.ray else min(workers, cores())),
+            to_replay=counts["to_replay"] if self._job.replay else None,
+            replay_seconds=counts["to_replay"] * _REPLAY_SECONDS / (machines.replays_at_once or workers),
+            judges=[_judge(brief, asked, scale) for brief, asked in zip(self._briefs, self._asked, strict=True)],
+            basis=list(self._basis(len(warm), workers)),
+        )
+
+    def _basis(self, timed: int, workers: int) -> Iterator[str]:
+        yield f"Reading was timed here, and linting on {timed} runs; both are shared among {workers} process(es)."
+        if self._job.machines.ray:
+            yield "The Ray cluster was not contacted: give its number of CPUs as --workers."
+        if self._job.replay:
+            yield f"A replay with its twins is assumed to take {_REPLAY_SECONDS} s."
+        if self._briefs:
+            yield f"A token is taken to be {BYTES_A_TOKEN} bytes. With a prefix cache, a judge reads each run once."
+            yield (
+                "Not counted: replies that the cache already holds, a few short calls on doubtful claims, and the call "
+                "for each repeat that a server without logprobs or `n` needs."
+            )
+
+
+def _judge(brief: Brief, asked: Counter[str], scale: float) -> JudgeEstimate:
+    identity, sampling = brief.judge.identity, brief.scorer.sampling
+    questions, size = round(asked["questions"] * scale), identity.parameters or _USUAL_SIZE
+    copies = sampling.repeats if sampling.mode == "justified" else 1
+    written = questions * (1 if sampling.mode == "direct" else sampling.repeats * _REPLY_TOKENS)
+    read = round(asked["read"] * scale)
+    speed = (_GPU_SPEED if identity.backend == "server" else _CORE_SPEED * cores()) / size
+    where = "assumed for one H100" if identity.backend == "server" else f"scaled from two cores to {cores()}"
+    return JudgeEstimate(
+        name=identity.name,
+        served=identity.backend == "server",
+        runs=round(asked["runs"] * scale),
+        calls=questions * copies,
+        sent=round(asked["sent"] * scale) * copies,
+        read=read,
+        written=written,
+        seconds=(read + (0 if sampling.mode == "direct" else written * _WRITING_COST)) / speed,
+        basis=f"{speed:,.0f} tokens read a second, {where} with {'an assumed ' * (not identity.parameters)}{size:.3g}B "
+        "parameters" + f"; replies of {_REPLY_TOKENS} tokens, {_WRITING_COST} times slower" * (written > questions),
+    )

@@ -1,0 +1,258 @@
+"""Kills, failing servers, full disks, upgrades and second writers."""
+
+import json
+import resource
+import sqlite3
+import threading
+import time
+from contextlib import closing, contextmanager
+
+import pytest
+from kills import Job
+from scale_server import steady_answer
+
+from fairjudge.core.errors import InputError
+from fairjudge.pipeline import fingerprints, job, stages, work
+from fairjudge.report.exports import write_exports
+from fairjudge.store import STORE_NAME, Store
+
+
+@pytest.fixture
+def score(cli, out, small_runs):
+    runs = small_runs(14)
+    return lambda *more, out=out, runs=runs: cli("score", runs, "--out", out, "--protected", "sex", *more)
+
+
+@pytest.fixture
+def judged(score, server):
+    return lambda *more, **where: score("--judge", server.url, "--repeats", 2, *more, **where)
+
+
+@pytest.fixture
+def unbroken(judged, server, tmp_path, files, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("FAIRJUDGE_CACHE", str(tmp_path / "other-cache"))
+        assert judged(out=tmp_path / "unbroken")[0] == 0
+    server.requests.clear()
+    assert '"score": null' not in files(tmp_path / "unbroken")["scores.jsonl"]
+    return files(tmp_path / "unbroken")
+
+
+@pytest.fixture
+def linted(monkeypatch):
+    """The names of the runs that have been linted."""
+    names, lint_run = [], work.lint_run
+    monkeypatch.setattr(work, "lint_run", lambda run, *rest: names.append(run.name) or lint_run(run, *rest))
+    return names
+
+
+def manifest(folder):
+    return json.loads((folder / "fairjudge.json").read_text())
+
+
+def before_request(server, act):
+    """`act` gets the number of each request, and may return a response in place of the server's."""
+    answer = server.answer
+    server.answer = lambda body, index: (not index and act(len(server.requests))) or answer(body, index)
+
+
+def test_a_killed_job_resumes_to_the_same_files_and_repeats_nothing(tmp_path, small_runs, server):
+    runs = small_runs(8)
+    whole, broken = (Job(tmp_path / name, runs, server, workers=0) for name in ("whole", "broken"))
+    whole.run()
+    assert broken.run("SIGKILL", results=1) and broken.run("Ctrl-C", results=whole.finished() - 15)
+    assert not (broken.out / "junit.xml").exists() and manifest(broken.out)["complete"] is False
+    broken.run()
+    assert broken.faults(whole) == []
+
+
+def test_429s_and_500s_change_no_result(judged, server, unbroken, files, out):
+    failing, answer, seen = {}, server.answer, []
+
+    def flaky(body, index):
+        prompt = body["messages"][-1]["content"]
+        if prompt not in failing:
+            seen.append(prompt)
+            failing[prompt] = {0: [429, 500], 1: [500, 429, 503, 429, 500]}.get(len(seen) % 9, [])  # 5 outlast retries
+        return (failing[prompt].pop(), {"error": "busy"}) if failing[prompt] else answer(body, index)
+
+    server.answer = flaky
+    status, _, stderr = judged()
+    assert status == 0 and "again where requests failed" in stderr and files(out) == unbroken
+
+
+def test_a_server_that_dies_and_returns_changes_no_result(judged, server, unbroken, files, out, monkeypatch):
+    monkeypatch.setattr("fairjudge.judge.server.connection.PATIENCE", 60)
+    monkeypatch.setattr("fairjudge.judge.server.connection._FIRST_WAIT", 0.001)
+
+    def restart():
+        server.stop()
+        time.sleep(0.5)
+        server.start_again()
+
+    restarting, once = threading.Thread(target=restart), threading.Lock()
+    before_request(server, lambda number: number >= 30 and once.acquire(blocking=False) and restarting.start())
+    status, _, stderr = judged()
+    restarting.join()
+    assert status == 0 and "again where requests failed" in stderr and files(out) == unbroken
+
+
+def test_a_server_that_stays_down_stops_the_job_which_then_resumes(judged, server, unbroken, files, out, linted):
+    before_request(server, lambda number: number >= 100 and setattr(server, "down", (503, "gone")))
+    status, _, stderr = judged()
+    assert status == 2 and "stopped answering" in stderr and "repeat the command" in stderr
+    assert not (out / "summary.md").exists() and not manifest(out)["complete"]
+    asked, server.down = len(server.requests), None
+    server.answer = steady_answer
+    linted.clear()
+    assert judged()[0] == 0 and files(out) == unbroken and linted == []
+    assert asked < len(server.requests) <= 14 * 12 + 8  # those in flight may have been lost
+
+
+def test_a_server_that_fails_all_but_trivial_requests_stops_the_job_early(judged, server):
+    server.answer = lambda *_: (500, {"error": "out of memory"})
+    status, _, stderr = judged("--concurrency", 1)
+    assert status == 2 and "failed every request for 11 runs in a row" in stderr and "out of memory" in stderr
+
+
+def test_judging_starts_before_linting_ends_and_fills_the_server(judged, server, monkeypatch):
+    monkeypatch.setattr(job, "_HEAD_START", 7)
+    monkeypatch.setattr(stages, "_BATCH", 1)
+    lint_run = work.lint_run
+
+    def slow_last(run, *rest):
+        deadline = time.monotonic() + 30
+        while run.name == "run-000013" and not server.requests:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+        return lint_run(run, *rest)
+
+    flying, most, lock, answer = [0], [0], threading.Lock(), server.answer
+    full = threading.Event()
+
+    def held(body, index):
+        with lock:
+            flying[0] += 1
+            most[0] = max(most[0], flying[0])
+        if flying[0] == 12:
+            full.set()
+        full.wait(30)
+        with lock:
+            flying[0] -= 1
+        return answer(body, index)
+
+    server.answer = held
+    monkeypatch.setattr(work, "lint_run", slow_last)
+    status, stdout, stderr = judged("--concurrency", 12)
+    assert status == 0 and "so far" in stderr and "no result" not in stdout and most == [12]
+
+
+@contextmanager
+def room(size):
+    """No file may grow past this. Python ignores the signal, so a write fails as on a full disk."""
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+@pytest.mark.parametrize("size", [1_000, 100_000])
+def test_a_full_disk_is_named_and_the_job_resumes(score, out, tmp_path, files, size):
+    score("--judge", "none", out=tmp_path / "unbroken")
+    with room(size):
+        status, _, stderr = score("--judge", "none")
+    assert status == 2 and str(out) in stderr and "free some room" in stderr
+    assert score("--judge", "none")[0] == 0 and files(out) == files(tmp_path / "unbroken")
+
+
+def test_exports_are_replaced_together_or_not_at_all(score, out, files):
+    score("--judge", "none")
+    before, listed = files(out), sorted(out.iterdir())
+    with Store(out, create=True) as store:
+        store.hide_missing([out.parent], [record.header.id for record in store.records()][1:])
+        with room(10_000), pytest.raises(InputError, match="free some room"):
+            write_exports(store)
+    assert files(out) == before and sorted(out.iterdir()) == listed
+
+
+def test_a_second_job_on_the_folder_is_refused_and_touches_nothing(score, out, files):
+    score("--judge", "none")
+    before = files(out)
+    with Store(out, create=True):
+        status, _, stderr = score("--judge", "none")
+    assert status == 2 and "in use by another fairjudge job" in stderr and files(out) == before
+
+
+def test_another_programs_database_or_a_file_is_no_results_folder(score, out):
+    out.mkdir()
+    with closing(sqlite3.connect(out / STORE_NAME)) as db:
+        db.execute("CREATE TABLE mine (x)")
+    (out / "summary.md").write_text("mine")
+    before = (out / STORE_NAME).read_bytes()
+    status, _, stderr = score("--judge", "none")
+    assert status == 2 and "another program's database" in stderr
+    assert score("--judge", "none", out=out / "summary.md")[0] == 2
+    assert (out / STORE_NAME).read_bytes() == before and (out / "summary.md").read_text() == "mine"
+
+
+@pytest.fixture
+def upgrade(monkeypatch):
+    """Pretend that a room's files, or a library, have changed."""
+
+    def forget():
+        fingerprints.code_of.cache_clear()
+        fingerprints.version_of.cache_clear()
+
+    def change(part):
+        for name in ("_files_of", "installed"):
+            real = getattr(fingerprints, name)
+            monkeypatch.setattr(fingerprints, name, lambda each, real=real: "new" if each == part else real(each))
+        forget()
+
+    yield change
+    forget()
+
+
+def test_an_upgrade_redoes_only_the_stages_that_it_touches(score, out, upgrade):
+    score("--judge", "none")
+    expected = {"readers": set(), "claims": {"claims"}, "libcst": {"lint", "checks"}, "ruff": {"checks"}}
+    for part, redone in (expected | {"core": {"lint", "checks", "claims"}}).items():
+        with Store(out) as store:
+            run = next(store.records()).header.id
+            before = store.fingerprints(run)
+            upgrade(part)
+            score("--judge", "none")
+            assert {stage for stage, made in store.fingerprints(run).items() if made != before[stage]} == redone
+
+
+def test_results_of_two_versions_are_never_shown_together(score, tmp_path, rows, upgrade):
+    score("--judge", "none")
+    upgrade("linters")
+    score("--judge", "none", runs=tmp_path / "small/batch-000/run-000000")
+    fresh, stale, *_ = rows()
+    assert fresh["effective"] is not None and stale["claimed"] is not None
+    assert stale["effective"] is None and "another version" in stale["missing"]["code"]
+
+
+def test_a_stage_that_a_job_never_reached_is_missing_for_that_reason(score, rows, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(work, "lint_run", interrupt)
+    assert score("--judge", "none")[0] == 130
+    assert {row["missing"]["code"] for row in rows()} == {"the job stopped before this stage; repeat the command"}
+
+
+def test_the_folder_tells_what_made_it_and_holds_no_key(score, server, out, monkeypatch):
+    monkeypatch.setenv("FAIRJUDGE_API_KEY", "sk-from-the-environment")
+    url = server.url.replace("//", "//me:password-in-url@")
+    assert score("--judge", url, "--repeats", 1, "--seed", 7)[0] == 0
+    told = manifest(out)
+    (judge,) = told["judges"].values()
+    assert (told["format"], told["complete"], told["runs"], told["command"]["protected"]) == (1, True, 14, ["sex"])
+    assert (judge["judge"]["model"], judge["sampling"]["seed"]) == ("acme/judge", 7)
+    assert judge["rubric"]["digest"] != judge["template"]["digest"] and "stakeholders" in judge["rubric"]["items"]
+    everything = b"".join(path.read_bytes() for path in out.iterdir())
+    assert b"sk-from" not in everything and b"password-in-url" not in everything
