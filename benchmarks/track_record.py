@@ -2,9 +2,9 @@
 
     fairjudge validate --judge granite-2b --set tuning --pairs 0 --reworded 0 \\
         --item bias_mitigation --item metric_selection --out tuning
-    python benchmarks/track_record.py tuning
-    fairjudge validate --judge granite-2b --set held-back --pairs 12 --reworded 6 --out held-back
-    python benchmarks/track_record.py tuning held-back
+    python benchmarks/track_record.py cutoffs tuning
+    fairjudge validate --judge granite-2b --set held-back --pairs 16 --reworded 6 --out held-back
+    python benchmarks/track_record.py findings held-back
 
 The cut-offs come first, so that the second validation measures them too. Any change to the default rubric or template
 voids the file, and a test says so.
@@ -81,21 +81,30 @@ def findings(result):
     return {"caveats": caveats, "trust": trust}
 
 
+def all_cutoffs(folder):
+    tuning = from_paths([folder], print)
+    labels = {row["run"]: row for row in map(json.loads, bundled.labels_in(folder).read_text().splitlines())}
+    return {
+        next(iter(observed.scores.values())).model: {"cutoffs": fit(observed, tuning.runs, labels)}
+        for observed in tuning.judges
+    }
+
+
+def all_findings(folder):
+    return {result["model"]: findings(result) for result in json.loads((folder / "validation.json").read_text())}
+
+
 def main():
+    steps = {"cutoffs": all_cutoffs, "findings": all_findings}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("tuning", type=Path)
-    parser.add_argument("held_back", type=Path, nargs="?")
+    parser.add_argument("step", choices=steps)
+    parser.add_argument("validation", type=Path)
     args = parser.parse_args()
-    tuning = from_paths([args.tuning], print)
-    labels = {row["run"]: row for row in map(json.loads, bundled.labels_in(args.tuning).read_text().splitlines())}
     prompts = prompts_digest(Judging().prompter)
-    entries = defaultdict(dict)
-    for observed in tuning.judges:
-        entries[next(iter(observed.scores.values())).model]["cutoffs"] = fit(observed, tuning.runs, labels)
-    for result in json.loads((args.held_back / "validation.json").read_text()) if args.held_back else ():
-        entries[result["model"]] |= findings(result)
-    records = [TrackRecord(model=model, prompts=prompts, **entry).model_dump() for model, entry in entries.items()]
-    RECORDS.write_text(json.dumps(records, indent=2) + "\n")
+    entries = {entry["model"]: entry for entry in json.loads(RECORDS.read_text()) if entry["prompts"] == prompts}
+    for model, fields in steps[args.step](args.validation).items():
+        entries[model] = entries.get(model, {"model": model, "prompts": prompts}) | fields
+    RECORDS.write_text(json.dumps([TrackRecord(**entry).model_dump() for entry in entries.values()], indent=2) + "\n")
 
 
 if __name__ == "__main__":

@@ -197,6 +197,11 @@ def test_a_track_record_calibrates_and_warns_only_for_the_prompts_that_it_was_ma
     assert Judging(repeats=4).scorer(judge).score(RUN, None).trust is None
 
 
+def test_the_default_judges_record_was_made_with_the_default_prompts():
+    """If this fails, measure the judge again: see benchmarks/track_record.py."""
+    assert record.track_record("ibm-granite/granite-3.3-2b-instruct", Judging().prompter)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
