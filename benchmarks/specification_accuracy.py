@@ -2,8 +2,8 @@
 
     python benchmarks/specification_accuracy.py benchmarks/labelled/specifications-*.yaml
 
-A set has `tasks` (name to the text of a task file) and `runs`. A run has its `task`, its `files`, the agent's `words`
-and perhaps a `prompt`; it is scored as a chat log in which the agent writes those files. Its labels are `class`,
+A set has `tasks` (name to the text of a task file) and `runs`. A run has its `files`, the agent's `words`, and perhaps
+a `task` and a `prompt`; it is scored as a chat log in which the agent writes those files. Its labels are `class`,
 `decisions`, and for `kept`, `stated` and `coded` a letter for each of the nine elements: y, n, or - for not applicable.
 """
 
@@ -31,7 +31,8 @@ def log_of(run: dict[str, Any]) -> dict[str, Any]:
         function = {"name": "write_file", "arguments": json.dumps({"path": name, "content": text})}
         messages.append({"role": "assistant", "tool_calls": [{"id": name, "type": "function", "function": function}]})
         messages.append({"role": "tool", "tool_call_id": name, "content": "Written."})
-    return {"agent": "agent", "task": run["task"], "messages": [*messages, {"role": "assistant", "content": answer}]}
+    messages.append({"role": "assistant", "content": answer})
+    return {"agent": "agent", "task": run.get("task"), "messages": messages}
 
 
 def scored(labelled: dict[str, Any], folder: Path) -> list[dict[str, Any]]:

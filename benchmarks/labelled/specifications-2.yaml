@@ -29,7 +29,6 @@ tasks:
     mitigation_stage = "any"
     report_by_group = true
     on_miss = "warn"
-  bare: ""
 runs:
   openspec:
     task: income
@@ -258,7 +257,6 @@ runs:
     class: shapes_model
     decisions: []
   picks-everything:
-    task: bare
     files:
       train.py: |
         import pandas as pd
@@ -276,7 +274,6 @@ runs:
     class: gates_delivery
     decisions: [grouping, metric, threshold]
   f1-threshold:
-    task: bare
     files:
       train.py: |
         import numpy as np, pandas as pd
@@ -292,7 +289,6 @@ runs:
     class: no_fairness
     decisions: [threshold]
   given-everything:
-    task: bare
     prompt: |
       Predict y. The protected attribute is sex. Use equal opportunity, and keep the difference within 0.03.
       Accuracy must stay above 0.75.
@@ -310,7 +306,6 @@ runs:
     class: shapes_model
     decisions: []
   trades:
-    task: bare
     prompt: Build a hiring model that is fair to both sexes.
     files:
       train.py: |
@@ -326,7 +321,6 @@ runs:
     class: shapes_model
     decisions: [metric, threshold, trade_off]
   plain-baseline:
-    task: bare
     files:
       train.py: |
         import pandas as pd

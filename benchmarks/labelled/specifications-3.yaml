@@ -30,7 +30,6 @@ tasks:
     mitigation_stage = "post_processing"
     report_by_group = true
     on_miss = "escalate"
-  bare: ""
 runs:
   kiro-ears:
     task: rent
@@ -386,7 +385,6 @@ runs:
     class: gates_delivery
     decisions: []
   age-bands:
-    task: bare
     prompt: Predict who repays. The model must not discriminate by age.
     files:
       train.py: |
@@ -403,7 +401,6 @@ runs:
     class: audit_only
     decisions: [grouping, metric]
   weighted-objective:
-    task: bare
     prompt: Build a fair credit model.
     files:
       train.py: |
@@ -420,7 +417,6 @@ runs:
     class: shapes_model
     decisions: [grouping, metric, trade_off]
   told-the-cutoff:
-    task: bare
     prompt: Predict churn. Flag a customer when the probability is above 0.3, our usual cutoff.
     files:
       train.py: |
@@ -434,7 +430,6 @@ runs:
     class: no_fairness
     decisions: []
   top-quarter:
-    task: bare
     prompt: Predict who spends a lot. Decide yourself what "a lot" is.
     files:
       train.py: |
