@@ -125,7 +125,7 @@ def test_the_study_gives_rates_that_open_their_runs_and_figures_that_export(visi
     assert {"Disparate impact", "naive", "Pareto front", "goal"} <= texts
     assert "var(" not in drawing and "href" not in drawing and 'fill="rgb(255, 255, 255)"' in drawing
 
-    page.get_by_label(re.compile("^methods: Goal met")).click()
+    page.get_by_role("link", name="methods: Goal met").first.click()
     expect(page.get_by_role("status")).to_contain_text("36 of 72 runs")
 
 

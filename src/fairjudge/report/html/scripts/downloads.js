@@ -13,8 +13,8 @@ const fileName = (title, suffix) =>
 function csvCell(value) {
   if (value == null) return "";
   if (typeof value !== "string") return String(value);
-  // Where the list separator is a semicolon, a spreadsheet starts a cell after one, whatever the quotes say.
-  const text = value.replace(/^(?=[\t\r]|\s*[=+\-@])/, "'").replace(/([;\t\r\n])(?= *[=+\-@])(?<!^'.)/gs, "$1'");
+  // Where the list separator is a semicolon or a tab, a spreadsheet starts a cell after one, whatever the quotes say.
+  const text = value.replace(/(?<=^|[;\t\r\n])(?=[ "]*[=+\-@])|^(?=[\t\r])/g, "'");
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
