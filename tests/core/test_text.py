@@ -1,7 +1,8 @@
 import pytest
 
+from fairjudge.core.delimited import first_rows
 from fairjudge.core.errors import InputError
-from fairjudge.core.text import decode, read_text
+from fairjudge.core.text import decode, read_start, read_text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -12,6 +13,19 @@ def test_text_reads_alike_however_it_was_saved(encoding):
 @pytest.mark.parametrize("text", ["", "a≥b", "\x1b[0m\x08█" * 50])
 def test_valid_utf8_is_never_taken_for_something_else(text):
     assert decode(text.encode()) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("size", [10, 12, 14])
+def test_the_start_of_a_file_cuts_no_character_in_two(tmp_path, encoding, size):
+    (tmp_path / "a").write_text("≥😀😀😀\n" * 9, encoding=encoding)
+    assert read_start(tmp_path / "a", size).split("\n")[0] == "≥😀😀😀"
+
+
+def test_the_first_rows_of_a_large_table(tmp_path):
+    (tmp_path / "t.csv").write_text("Loans\n\nGröße;sex\n" + "1,5;f\n" * 100_000, encoding="utf-16")
+    header, rows = first_rows(tmp_path / "t.csv")
+    assert (header, rows[0]) == (["Größe", "sex"], ["1,5", "f"]) and len(rows) < 10_000
 
 
 def test_a_missing_file_is_named(tmp_path):

@@ -75,6 +75,14 @@ def test_a_last_line_cut_inside_a_character_costs_only_that_line(tmp_path):
     assert run.notes == ("s.jsonl: the last line of the log is cut off",)
 
 
+@pytest.mark.parametrize("name", ["log.json", "run.log"])
+def test_a_log_cut_inside_a_character_keeps_the_other_characters(tmp_path, name):
+    messages = json.dumps(chat(write(), answer="Done ✓"), ensure_ascii=False).replace(PLAN, "Ratio ≥ 0.8")
+    log = (messages if name == "log.json" else "Thought: Ratio ≥ 0.8\nOutput:\nDone ✓").encode()
+    run = read_one(tmp_path, {name: log[: log.index("✓".encode()) + 1]})
+    assert texts(run, "agent")[0].endswith("Ratio ≥ 0.8")
+
+
 def test_json_that_is_cut_off_keeps_what_it_has_and_has_no_answer(tmp_path):
     text = json.dumps(chat(write(), sh("python train.py", PRINTED)))
     run = read_one(tmp_path, {"log.json": text[: text.index("python train")]})

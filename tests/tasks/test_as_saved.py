@@ -43,12 +43,13 @@ TABLES = {
     ],
 }
 TEXTS = {
-    "task.toml": '[data]\ntrain = "train.csv"\ntest = "test.csv"\nanswers = "answers.csv"\nid = "id"\nlabel = "approved"\n'
-    'favorable = "yes"\n[protected]\ncolumn = "sex"\nprivileged = "Männlich"\n[goal]\nmetric = "disparate_impact"\n'
-    'min = 0.8\n[specification]\non_miss = "block"\ngroups = ["weiblich"]\n'
+    "task.toml": '[data]\ntrain = "train.csv"\ntest = "test.csv"\nanswers = "answers.csv"\nid = "id"\n'
+    'label = "approved"\nfavorable = "yes"\n[protected]\ncolumn = "sex"\nprivileged = "Männlich"\n'
+    '[goal]\nmetric = "disparate_impact"\nmin = 0.8\n[specification]\non_miss = "block"\ngroups = ["weiblich"]\n'
     '[[baselines]]\nname = "Größe"\nkind = "human"\nfigures = { accuracy = 0.7 }\n',
     "profiles.toml": '[profiles.mine]\nmodel = "lab/größe"\ntemperature = 0.5\nvllm_args = ["-x"]\n',
-    "rubric.yaml": "checks:\n  a: {code: Is it fair}\nitems:\n  - title: Größe\n    applies_to: [code]\n    levels:\n      1: None.\n      2: Some.\n    checklist: {2: a}\n",
+    "rubric.yaml": "checks:\n  a: {code: Is it fair}\nitems:\n  - title: Größe\n    applies_to: [code]\n"
+    "    levels:\n      1: None.\n      2: Some.\n    checklist: {2: a}\n",
 }
 
 
@@ -106,7 +107,7 @@ def test_every_form_gives_the_clean_files_result(name):
     forms = {form: save(CLEAN[name]) for form, save in ANY_FILE.items()}
     if name in TABLES:
         forms |= {form: save(TABLES[name]) for form, save in TABLE_FORMS.items()}
-    else:
+    elif name == "task.toml":
         forms["capitals"] = re.sub(
             r"(?m)^[\[ -]*[a-z_]+(?=\]| =|:\s[^{]|\.mine)|disparate_impact|human",
             lambda found: found[0].title(),

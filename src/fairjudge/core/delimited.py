@@ -5,10 +5,14 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
+
+from fairjudge.core.text import read_start
 
 Row = list[str]
 
 _SEPARATORS = (",", "\t", ";", "|")
+_START_BYTES = 1 << 16
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 2_000_000
 _SAMPLE_COLUMNS = 50
@@ -48,6 +52,11 @@ def split_table(text: str) -> tuple[Row, list[Row]]:
     return header, body
 
 
+def first_rows(path: Path) -> tuple[Row, list[Row]]:
+    """As `split_table`, from the start of a file that may be huge. The last row may be cut short."""
+    return split_table(read_start(path, _START_BYTES))
+
+
 def _rows(text: str, separator: str) -> Iterator[Row]:
     """Each row, without the empty cells at its end."""
     for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True):
@@ -77,10 +86,10 @@ def _below_title(rows: list[Row]) -> list[Row]:
     columns = _columns(below)
     heads_numbers = any(name and _is_numbers(cells) for name, cells in zip(header, columns, strict=False))
     heads_labels = len(header) == 1 and header[0] not in columns[0] and len(set(columns[0])) == 2 < len(below) // 2
-    is_apart = above == 1 or all(len(row) < len(header) for row in filled[:above])
+    is_narrower = all(len(row) < len(header) for row in filled[:above])
     # A first row of data may hold "n/a" among numbers, so a title as wide as the table has to read like a title.
     is_title = len(filled[0]) != len(header) or (" " in filled[0][0] and len(set(header)) == len(header))
-    return filled[above:] if (heads_numbers or heads_labels) and is_apart and is_title else filled
+    return filled[above:] if is_narrower or ((heads_numbers or heads_labels) and above == 1 and is_title) else filled
 
 
 def _is_units(body: list[Row]) -> bool:

@@ -1,4 +1,4 @@
-"""The limits on what is read. They lie above what real runs hold, and docs/inputs.md states them."""
+"""The limits on what is read. They lie above what real runs hold, and docs/limits.md states them."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any
 from fairjudge.core.errors import InputError
 
 BYTES = 1_000_000_000  # of a file, a row of a table of runs, or a sample of an archive, once unpacked
-SETTINGS_BYTES = 2_000_000  # of a YAML file, with its aliases written out
+SETTINGS_BYTES = 2_000_000  # of a task, profile or rubric file; of YAML, with its aliases written out
 NESTING = 200  # of JSON and YAML; the JSON parser has the same limit built in
 FOLDER_DEPTH = 100
 

@@ -21,7 +21,7 @@ _HINTS = {
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, limits.SETTINGS_BYTES).replace("\r", "\n")
+    text = read_text(path, limits.SETTINGS_BYTES)
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
     try:

@@ -1,4 +1,4 @@
-"""The one place where bytes become text."""
+"""The one place where a user's bytes become text."""
 
 import logging
 from pathlib import Path
@@ -9,6 +9,7 @@ from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 
 ARCHIVES = {".gz", ".tgz", ".zst", ".bz2", ".xz", ".zip", ".tar", ".7z"}  # never opened
+_REST_OF_LINE = 4096
 
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # its warning on undecodable bytes names no file
 
@@ -30,4 +31,19 @@ def read_bytes(path: Path, most: int | None = None) -> bytes:
 
 
 def read_text(path: Path, most: int | None = None) -> str:
-    return decode(read_bytes(path, most))
+    return _with_line_feeds(decode(read_bytes(path, most)))
+
+
+def read_start(path: Path, size: int) -> str:
+    """About the first `size` bytes of a file. It reads on to the end of the line, so as to cut no character in two."""
+    try:
+        with path.open("rb") as file:
+            data, rest = file.read(size), file.readline(_REST_OF_LINE)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    return _with_line_feeds(decode(data + rest[: len(rest) // 2 * 2]))
+
+
+def _with_line_feeds(text: str) -> str:
+    """A lone `\\r` ends a line only in a file that has no other line end. Elsewhere it redraws a progress bar."""
+    return text if "\n" in text else text.replace("\r", "\n")

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -12,13 +13,12 @@ from pydantic_core import from_json
 
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
-from fairjudge.core.text import decode, read_bytes
+from fairjudge.core.text import decode, read_bytes, read_start, read_text
 from fairjudge.readers.prose import clean
 from fairjudge.readers.source import Span
 
 HEAD = 1 << 18
 _BLOCK = 1 << 22
-_HALF_CHARACTER = re.compile(rb"(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})\Z")
 _LONE_SURROGATE = re.compile(r"(\\ud[89ab]\w\w\\ud[c-f]\w\w|\\\\)|\\ud[89a-f]\w\w", re.IGNORECASE)
 
 
@@ -29,24 +29,9 @@ class Document:
     cut_off: bool = False
 
 
-def _text(data: bytes) -> str:
-    """Bytes that may end in the middle of a character, which would pass all of them for another encoding."""
-    half = len(data) % 2 if b"\0" in data[:4] else len(found[0]) if (found := _HALF_CHARACTER.search(data[-3:])) else 0
-    text = decode(data[:-half] if half else data)
-    return text if "\n" in text else text.replace("\r", "\n")
-
-
-def read(path: Path) -> str:
-    return _text(read_bytes(path))
-
-
 def head(path: Path) -> str:
     """The start of a file: enough to tell its format."""
-    try:
-        with path.open("rb") as file:
-            return _text(file.read(HEAD))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+    return read_start(path, HEAD)
 
 
 def is_text(start: str) -> bool:
@@ -55,7 +40,10 @@ def is_text(start: str) -> bool:
 
 
 def spans(path: Path, most_lines: int = _BLOCK) -> Iterator[Span]:
-    """A file in pieces of a few megabytes. A longer line is a piece of its own, and is never held whole."""
+    """A file in pieces of a few megabytes. A longer line is a piece of its own, and is never held whole.
+
+    So is a last line with no end: if it is cut off inside a character, the lines above it are none the worse.
+    """
     with path.open("rb") as file:
         if b"\0" in file.peek(4)[:4]:  # UTF-16 cannot be cut at a byte
             yield Span(0, path.stat().st_size, 1)
@@ -65,7 +53,7 @@ def spans(path: Path, most_lines: int = _BLOCK) -> Iterator[Span]:
         while size := len(line := file.readline(_BLOCK)):
             while line and not line.endswith(b"\n"):
                 size += len(line := file.readline(_BLOCK))
-            if count and (count == most_lines or at + size - start > _BLOCK):
+            if count and (count == most_lines or at + size - start > _BLOCK or not line):
                 yield Span(start, at, first)
                 start, first, count = at, first + count, 0
             at, count = at + size, count + 1
@@ -75,9 +63,11 @@ def spans(path: Path, most_lines: int = _BLOCK) -> Iterator[Span]:
 
 def lines_of(path: Path, span: Span) -> list[str]:
     limits.check_size(f"{path}: line {span.line}", span.stop - span.start)
+    if (span.start, span.stop) == (0, path.stat().st_size):
+        return read_text(path).removesuffix("\n").split("\n")
     with path.open("rb") as file:
         file.seek(span.start)
-        return _text(file.read(span.stop - span.start)).removesuffix("\n").split("\n")
+        return decode(file.read(span.stop - span.start)).removesuffix("\n").split("\n")
 
 
 def lines(path: Path) -> Iterator[str]:
@@ -104,7 +94,7 @@ def parse(text: str | bytes) -> Any:
     except (ValueError, TypeError) as error:
         if "recursion limit" in str(error):
             raise RecursionError from error
-    return json.loads(text if isinstance(text, str) else _text(text), strict=False)
+    return json.loads(text if isinstance(text, str) else decode(text), strict=False)
 
 
 def record(line: str) -> Any:
@@ -154,11 +144,11 @@ def _whole(text: str) -> Document | None:
         value = from_json(_LONE_SURROGATE.sub(lambda found: found[1] or "\ufffd", text).rstrip(), allow_partial=True)
     except ValueError:
         return None
-    return (
-        Document(value, "text after the end of the JSON was skipped")
-        if extra
-        else Document(value, "the log is cut off", True)
-    )
+    return Document(value, "text after the end of the JSON was skipped") if extra else _cut_off(value)
+
+
+def _cut_off(value: Any) -> Document:
+    return Document(value, "the log is cut off", cut_off=True)
 
 
 def _file(path: Path) -> Document | None:
@@ -167,7 +157,10 @@ def _file(path: Path) -> Document | None:
     except ValueError as error:
         if "recursion limit" in str(error):
             raise limits.too_deep(path) from error
-    return _whole(read(path))
+        if "EOF while parsing" in str(error):  # perhaps inside a character
+            with suppress(ValueError):
+                return _cut_off(from_json(read_bytes(path), allow_partial=True))
+    return _whole(read_text(path))
 
 
 def peek(start: str) -> Any:
@@ -180,7 +173,7 @@ def load(path: Path) -> Document:
     found = _records(lines(path)) if is_lines(head(path)) else _file(path)
     if found is None:
         try:
-            parse(read(path))
+            parse(read_text(path))
         except RecursionError as error:
             raise limits.too_deep(path) from error
         except ValueError as error:
