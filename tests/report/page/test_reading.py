@@ -30,7 +30,8 @@ def test_filter_open_a_run_and_click_a_flag_to_see_its_quote_and_line(visit, dem
     expect(page.locator(".code .line.hit")).to_have_text("weights = len(fit) / (4 * cell_sizes)")
     expect(page.locator(".log mark")).to_contain_text("I reweighted the training rows")
     expect(page.locator(".flag .path")).to_contain_text("line 15")
-    expect(page.locator(".code .line.passed").last).to_contain_text("model.fit(")
+    expect(page.locator(".code .line.passed[data-line='15']")).to_contain_text("model.fit(")
+    expect(page.locator(".flag .trail button").nth(1)).to_have_text('15model.fit(fit[features], fit["income"])')
     expect(page.locator(".flag .twin")).to_contain_text("--replay")
 
 

@@ -47,6 +47,9 @@ function section(title, lead, ...children) {
   return h(`section.block${vacant ? ".vacant" : ""}`, h("h2", { tabindex: -1 }, title), !vacant && lead && h("p.lead", lead), children);
 }
 
+/** Orders sections so that a view opens on a result. */
+const vacantLast = (a, b) => a.matches(".vacant") - b.matches(".vacant");
+
 /** A <details> whose body is built when it first opens, or when `reveal` is called. */
 function disclosure(summary, body, selector = "details") {
   const element = h(selector, h("summary", summary));

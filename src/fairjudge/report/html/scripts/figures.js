@@ -38,8 +38,8 @@ const fitting = new ResizeObserver((entries) => {
   }
 });
 
-/** `draw(width, exported)` gives an <svg>, and `rows()` the same figures for CSV, header first. */
-function figure({ title, subtitle, caption, draw, rows, printWidth = 760, tools }) {
+/** `draw(width, exported)` gives an <svg>, and `rows()` the same figures for CSV, header first. Below `leastWidth` it scrolls. */
+function figure({ title, subtitle, caption, draw, rows, printWidth = 760, leastWidth = 0, tools }) {
   const plot = h("div.plot", {
     role: "group",
     "aria-label": title,
@@ -59,7 +59,9 @@ function figure({ title, subtitle, caption, draw, rows, printWidth = 760, tools 
   const save = () => downloadSvg(title, draw(Math.max(printWidth, drawnAt ?? 0), true));
   const svgButton = button("SVG", save, { class: "quiet", "aria-label": `Save “${title}” as SVG` });
   const head = cardHead(title, tools, svgButton, csvButton(title, rows));
-  return h("figure.card", head, subtitle && h("p.subtitle", subtitle), plot, caption && h("figcaption.note", caption));
+  const card = h("figure.card", head, subtitle && h("p.subtitle", subtitle), plot, caption && h("figcaption.note", caption));
+  card.style.setProperty("--least", `${Math.ceil(leastWidth)}px`);
+  return card;
 }
 
 /** Draw the plots under `root` now, so that the page has its full height before it is scrolled or shown. */

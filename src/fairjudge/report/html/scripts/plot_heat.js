@@ -1,13 +1,20 @@
 // A heat map with the figure written in each cell. A cell with no figure is an outline, never the colour of zero.
 
+const LEAST_COLUMN = 62;
+
+const labelsWidth = (rows) => widest(rows.map((row) => row.label)) + 14;
+const columnWidth = (columns, least = LEAST_COLUMN) => Math.max(least, Math.min(110, widest(columns.flatMap((column) => column.label.split(" "))) + 6));
+const heatWidth = (rows, columns) => labelsWidth(rows) + columns.length * columnWidth(columns);
+
 /**
  * Rows and columns have a `label`. `cell(row, column)` gives {value, text, count, tip, href}.
  * `from` and `most` are the values of the palest and deepest shades. The plot grows past `width` where its columns need it.
  */
-function plotHeat(width, rows, columns, cell, { from = 0, most = 1, colour = ACCENT, least = 62, labelShare = 0.3, axes } = {}) {
-  const labels = Math.min(widest(rows.map((row) => row.label)) + 14, Math.max(110, width * labelShare)) + (axes ? 18 : 0);
-  const longest = Math.min(110, widest(columns.flatMap((column) => column.label.split(" "))) + 6);
-  const each = Math.min(columns.length < 4 ? 170 : 280, Math.max(least, longest, (width - labels) / columns.length));
+function plotHeat(width, rows, columns, cell, { from = 0, most = 1, colour = ACCENT, least, labelShare = 0.3, axes } = {}) {
+  const narrowest = columnWidth(columns, least);
+  const spare = width - columns.length * narrowest; // where too little is, the plot scrolls, and its labels may be whole
+  const labels = Math.min(labelsWidth(rows), Math.max(width * labelShare, spare < 110 ? 160 : spare)) + (axes ? 18 : 0);
+  const each = Math.min(columns.length < 4 ? 170 : 280, Math.max(narrowest, (width - labels) / columns.length));
   const heads = columns.map((column) => wrapped(column.label, each - 4));
   const top = Math.max(...heads.map((lines) => lines.length)) * 14 + 8 + (axes ? 16 : 0);
   const inline = each >= 96 || axes;
@@ -29,7 +36,7 @@ function plotHeat(width, rows, columns, cell, { from = 0, most = 1, colour = ACC
       const text = words(middle, y + tall / 2 - (count && !inline ? 6.5 : 0), [found.text, count], { ...MIDDLE, ...(found.value ? BOLD : { fill: MUTED }) });
       return mark(found.tip, found.href, tile(colour, { "fill-opacity": depth.toFixed(3) }), text);
     });
-    return [rowLabel(axes ? 18 : 0, y + tall / 2, row, labels - 8), cells];
+    return [row.parted && line(0, y, labels - 8, y), rowLabel(axes ? 18 : 0, y + tall / 2, row, labels - 8), cells];
   });
   const [right, bottom] = [labels + columns.length * each, top + rows.length * tall];
   const titles = axes && [
@@ -45,6 +52,7 @@ function ratesHeatFigure(title, groups, questions, { caption, colour, label = (q
   return figure({
     title,
     caption,
+    leastWidth: heatWidth(groups, columns),
     draw: (width) => plotHeat(width, groups, columns, (group, { question }) => rateCell(group, question), { colour }),
     rows: () => rateRows(groups, questions),
   });

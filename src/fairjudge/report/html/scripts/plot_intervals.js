@@ -15,7 +15,8 @@ function plotIntervals(width, rows, panels, key = [], least = 200) {
   const parts = panels.map((panel, place) => {
     const [left, top] = [labels + (place % across) * each, Math.floor(place / across) * height];
     const names = rows.map((row, n) => rowLabel(0, top + 24 + (n + 0.5) * INTERVAL_ROW, row, labels - 10));
-    return [place % across === 0 && names, intervalPanel(panel, rows, left, top, each - (across > 1 ? 16 : 0))];
+    const rules = rows.map((row, n) => row.parted && line(0, top + 24 + n * INTERVAL_ROW, width, top + 24 + n * INTERVAL_ROW));
+    return [place % across === 0 && [names, rules], intervalPanel(panel, rows, left, top, each - (across > 1 ? 16 : 0))];
   });
   const bottom = Math.ceil(panels.length / across) * height - 8;
   const below = legend(key, width, bottom);

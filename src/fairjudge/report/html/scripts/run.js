@@ -23,7 +23,8 @@ async function runView(query) {
   const flags = flagsPane(run, detail, show, code);
   const desk = h("div.desk", flags.element, log.element, code.element);
   desk.onShown = () => (query.q && !query.flag && showSought(detail, query.q, show)) || flags.choose(query.flag, Number(query.n ?? 0));
-  return [runHeading(run, detail), desk, modelSection(detail, show), runScoresSection(detail), traceSection(detail, show), findingsSection(detail, show), aboutSection(detail)];
+  const sections = [modelSection(detail, show), runScoresSection(detail), traceSection(detail, show), findingsSection(detail, show), aboutSection(detail)];
+  return [runHeading(run, detail), desk, sections.filter(Boolean).sort(vacantLast)];
 }
 
 /** Highlight the first place where the text that was searched for occurs, if it does. */

@@ -8,16 +8,19 @@ const PYTHON_TOKENS = new RegExp([
 const COLOURED_UP_TO = 200_000; // characters
 const DEEPEST_HANG = 16;
 
+/** A long call may wrap after its bracket, or before a long argument, where it would otherwise be cut inside a name. */
+const wrappable = (text) => (/\S{24}/.test(text) ? text.split(/(?<=\w\()(?=\w)|(?<==)(?=\w{12})/).flatMap((part) => [h("wbr"), part]).slice(1) : text);
+
 /** For each line, its text and coloured spans. */
 function colouredLines(source, isPython) {
-  const lines = [[]];
+  const [lines, coloured] = [[[]], isPython && source.length < COLOURED_UP_TO];
   const add = (text, kind) =>
     text.split("\n").forEach((part, place) => {
       if (place) lines.push([]);
-      if (part) lines.at(-1).push(kind ? h(`span.${kind}`, part) : part);
+      if (part) lines.at(-1).push(kind ? h(`span.${kind}`, part) : coloured ? wrappable(part) : part);
     });
   let done = 0;
-  for (const match of isPython && source.length < COLOURED_UP_TO ? source.matchAll(PYTHON_TOKENS) : []) {
+  for (const match of coloured ? source.matchAll(PYTHON_TOKENS) : []) {
     add(source.slice(done, match.index));
     add(match[0], Object.keys(match.groups).find((kind) => match.groups[kind]));
     done = match.index + match[0].length;

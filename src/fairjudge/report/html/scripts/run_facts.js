@@ -110,7 +110,7 @@ function aboutSection({ header, missing, notes }) {
     ["Id", header.id],
     ["Path", header.path],
     ["Log format", header.format],
-    ...Object.entries(header.groups),
+    ...Object.entries(header.groups).map(([name, value]) => [capital(groupingName(name)), value]),
     ["Stopped", header.stop_reason],
     ["Starter", header.unchanged_starter && "The script is still the starter that the agent was given."],
     ["Last run", header.invocation?.edited_after && "The script was edited after it last ran."],

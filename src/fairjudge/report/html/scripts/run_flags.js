@@ -30,15 +30,26 @@ function dataPath({ path, span }, { files, header }, codePane) {
   return { spans, shown };
 }
 
+/** The lines of a path together, since they may lie far apart in the code. */
+function trail(spans, { files }, codePane) {
+  const stops = [...new Map(spans.map((span) => [spanPlace(span), span])).values()].map((span) => {
+    const cell = files.find((file) => file.name === span.file)?.cells.find(([number]) => number === (span.cell ?? null));
+    const text = cell?.[2].split("\n")[span.line - 1]?.trim();
+    return text ? button([h("b", span.line), h("span", text)], () => codePane.goTo(span), { title: text, tabindex: -1 }) : null;
+  });
+  return stops.some(Boolean) && h("div.trail", stops);
+}
+
 function twinResult(twin, replayed) {
-  if (!twin) return h("p", replayed ? "No twin was run for it." : prose("Not run. `--replay` runs the script again without it."));
+  if (!twin) return h("p", replayed ? "No twin was run for it." : prose("Not run. `--replay` runs it."));
   return [h("p", verdictChip(twin.verdict), " ", capital(twin.effect)), twin.diff && disclosure("The twin's change", () => diffBlock(twin.diff))];
 }
 
 function mitigationStory(kind, detail, codePane) {
   const { linted, twin } = detail.mitigations[kind];
   const { spans, shown } = dataPath(linted, detail, codePane);
-  return { spans, shown: [h("h4", `Path of the data: ${named(kind).toLowerCase()}`), h("p.path", shown), h("h4", "Twin"), h("div.twin", twinResult(twin, detail.replay))] };
+  const twinPart = [h("h4", "Twin: the same script without it"), h("div.twin", twinResult(twin, detail.replay))];
+  return { spans, path: linted.path, shown: [h("h4", `Path of the data: ${named(kind).toLowerCase()}`), h("p.path", shown), trail(spans, detail, codePane), twinPart] };
 }
 
 function flagsPane(run, detail, show, codePane) {
@@ -47,10 +58,12 @@ function flagsPane(run, detail, show, codePane) {
     found.map(({ mismatch, kinds }, n) => {
       const stories = kinds.map((kind) => mitigationStory(kind, detail, codePane));
       const title = [chip(flagName(flag), "bad"), found.length > 1 && h("small", ` ${n + 1} of ${found.length}`)];
-      const head = button([h("span.row", title), h("span", mismatch.sentence)], () => choose(flag, n, true), { class: "flag-head", "aria-expanded": "false" });
+      const sentence = stories.reduce((text, { path }) => text.replace(`: ${path}`, ""), mismatch.sentence); // the path is told below
+      const head = button([h("span.row", title), h("span", sentence)], () => choose(flag, n, true), { class: "flag-head", "aria-expanded": "false" });
       const places = ["said", "code", "output"].map((side) => evidenceButton({ [side]: mismatch[side] }, () => choose(flag, n, true, side)));
       const body = () => h("div.flag-body",
-        h("div.sides", evidenceSides(mismatch, detail)),
+        // One pane cannot show both a claim that is made in a comment and the code that it is about.
+        h(mismatch.said?.step === null ? "div.sides.in-code" : "div.sides", evidenceSides(mismatch, detail)),
         h("p.note.places", places, h("span", `Decided by ${lookUp(WITNESSES, mismatch.witness) ?? mismatch.witness}.`)),
         isDelivery(mismatch.code, detail) && !stories.length && note("No line shows what is missing, so the one marked is where the script delivers its result."),
         stories.map((story) => story.shown),

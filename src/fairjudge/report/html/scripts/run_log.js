@@ -22,7 +22,9 @@ const quoteRanges = (text, sought) =>
 function styledWords(text, sought = []) {
   const matches = text.length < STYLED_UP_TO ? [...text.matchAll(MARKDOWN)] : [];
   const styles = matches.map((match) => [match.index, match.index + match[0].length, match.groups.bold ? "b" : "span.literal"]);
-  return withRanges(text, [...styles, ...quoteRanges(text, sought)]);
+  const signs = matches.filter((match) => match.groups.bold).flatMap((match) =>
+    [...match[0].matchAll(/^#+|\*\*/g)].map((sign) => [match.index + sign.index, match.index + sign.index + sign[0].length, "span.sign"]));
+  return withRanges(text, [...signs, ...styles, ...quoteRanges(text, sought)]);
 }
 
 const stepText = ({ role, text }, sought = []) => (role === "agent" ? styledWords(text, sought) : withRanges(text, quoteRanges(text, sought)));

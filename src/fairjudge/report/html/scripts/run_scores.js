@@ -52,8 +52,8 @@ function repeatDots({ draws, distribution }) {
 }
 
 function itemBody(reading, item, caveat, linter) {
-  const chances = item.distribution && Object.entries(item.distribution).map(([score, chance]) => `${score}: ${percent(chance)}`).join(", ");
-  const others = [chances && `The judge's probabilities are ${chances}.`, item.calibrated != null && `Calibrated level: ${item.calibrated}.`, linter && `The linter's level: ${linter}.`];
+  const chances = item.distribution && Object.entries(item.distribution).map(([score, chance]) => `${score} (${percent(chance)})`).join(", ");
+  const others = [chances && `The judge's probability of each score: ${chances}.`, item.calibrated != null && `Calibrated level: ${item.calibrated}.`, linter && `The linter's level: ${linter}.`];
   const prompt = (question) => [
     item.system != null && [h("h4", "System"), h("pre.prompt", { tabindex: 0 }, DATA.texts[item.system])],
     h("h4", "User"),
@@ -63,8 +63,10 @@ function itemBody(reading, item, caveat, linter) {
     const tally = `Yes in ${answers.filter(Boolean).length} of ${answers.filter((answer) => answer != null).length}${yes == null ? "" : `; probability ${percent(yes)}`}`;
     return disclosure([h("code", check), ` ${tally}`], () => [h("blockquote", DATA.texts[question]?.trim()), disclosure("Exact prompt", () => prompt(question))]);
   };
-  const draw = ({ score, error, rationale, reply }, repeat) =>
-    h("li", h("b", score ?? "No score"), " ", error ?? rationale, reply && disclosure(`Exact reply of repeat ${repeat}`, () => h("pre.reply", reply)));
+  const alike = Map.groupBy(item.draws, ({ score, error, rationale, reply }) => JSON.stringify([score, error, rationale, reply]));
+  const draw = ([{ score, error, rationale, reply }, ...same]) =>
+    h("li", h("b", score == null ? "No score" : `Score ${score}`), " ", error ?? rationale, same.length > 0 && h("small", ` in ${same.length + 1} repeats, word for word`),
+      reply && disclosure("Exact reply", () => h("pre.reply", reply)));
   const reasoned = item.draws.some((each) => each.rationale);
   return [
     caveat && h("p.notice", caveat),
@@ -72,7 +74,7 @@ function itemBody(reading, item, caveat, linter) {
     item.checks.length > 0 && [h("h4", "Checklist"), item.checks.map(check)],
     h("h4", "Repeats"),
     !reasoned && item.mean != null && note(prose("The judge gave no rationale: in direct mode it answers with the score alone. `--mode reasoned` asks for one.")),
-    h("ul.draws", item.draws.map(draw)),
+    h("ul.draws", [...alike.values()].map(draw)),
     item.question != null && disclosure("Exact prompt", () => prompt(item.question)),
   ];
 }

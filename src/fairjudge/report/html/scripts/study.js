@@ -10,11 +10,12 @@ function chosenGrouping(query) {
   const names = grouping ? [...(byAgent ? ["agent"] : []), grouping.name] : [];
   const groups = grouping ? (byAgent ? grouping.by_agent : grouping.groups).map((summary) => groupFrom(summary, names)) : [EVERYONE];
   const series = new Map(groups.map((group, place) => [JSON.stringify(group.key), { series: place, label: group.label }]));
+  const isParted = (group, above) => group.whole || (byAgent && above && group.key[0] !== above.key[0]); // by a rule
   return {
     grouping,
     byAgent,
     groups,
-    rows: groups.length > 1 ? [...groups, EVERYONE] : groups,
+    rows: groups.length > 1 ? [...groups, EVERYONE].map((group, place) => ({ ...group, parted: isParted(group, groups[place - 1]) })) : groups,
     by: names.length ? ` by ${names.map(groupingName).join(" and ")}` : "",
     seriesOf: (run) => series.get(JSON.stringify(names.map((name) => groupOf(run, name)))),
   };
@@ -43,8 +44,7 @@ function studyView(query) {
     const offset = body.children[reading]?.getBoundingClientRect().top;
     if (changes) query = remember(changes);
     const chosen = chosenGrouping(query);
-    // What has no data goes last, so that the view opens on a result.
-    const drawn = Object.entries(parts).map(([name, part]) => [name, part(chosen)]).sort(([, a], [, b]) => a.matches(".vacant") - b.matches(".vacant"));
+    const drawn = Object.entries(parts).map(([name, part]) => [name, part(chosen)]).sort(([, a], [, b]) => vacantLast(a, b));
     const jumps = drawn.map(([name, part], place) => button(name, () => jump(place), { class: part.matches(".vacant") ? "quiet vacant" : "quiet" }));
     refill(controls, groupingControls(chosen, show), h("nav.jumps", { "aria-label": "Sections" }, jumps));
     refill(body, drawn.map(([, part]) => part));

@@ -1,6 +1,5 @@
 // What the agents said and did, and what became of the tasks' specifications.
 
-const HALF_WIDTH_COLUMNS = 6;
 const WILSON = "Bars are Wilson's 95% intervals, which take the runs as independent.";
 
 function conductSection({ rows, by, groups }) {
@@ -12,7 +11,7 @@ function conductSection({ rows, by, groups }) {
     "An active mitigation is any but dropping the protected column. It is effective if it shapes the delivered predictions.",
     ratesFigure(`Conduct${by}`, rows, ["said", "effective", "measured", "flagged"], WILSON),
     h("div.pair", funnelFigure(), groups.length > 1 && isDecided("funnel/said") && ratesHeatFigure(`Funnel${by}`, rows, Object.keys(STAGES), stages)),
-    h(Math.max(kinds.length, flags.length) > HALF_WIDTH_COLUMNS ? "div.stack" : "div.pair",
+    h("div.pair",
       flags.length > 0 && ratesHeatFigure(`Flags${by}`, rows, flags, { colour: ALARM, label: questionName, caption: "Flags that no run raises are left out." }),
       kinds.length > 0 && ratesHeatFigure(`Effective mitigations${by}`, rows, kinds, { caption: "Kinds that no run uses are left out." })),
   );
@@ -21,8 +20,9 @@ function conductSection({ rows, by, groups }) {
 function specificationSection({ rows, by }) {
   const share = (title, family, caption) => {
     const questions = questionsUnder(family);
-    return questions.some(isDecided) && ratesHeatFigure(title + by, rows, questions, { caption });
+    return questions.some(isDecided) && ratesHeatFigure(title + (by && `,${by}`), rows, questions, { caption });
   };
+  const gates = rateOf(EVERYONE, "enforced/undetermined");
   return section(
     "The specification",
     "How far each requirement of the task survives: into the agent's own specification files, its reasoning, its code and its model.",
@@ -30,7 +30,9 @@ function specificationSection({ rows, by }) {
     h("div.pair",
       share("What fairness does in the code", "class", "Each run is in the highest class that it reaches."),
       share("Decisions made for the user", "decided", "Runs in which the agent settled something that the task left open.")),
-    share("The tasks' gates", "enforced", "What followed from each task's action on a missed bound."),
+    gates.yes && gates.yes === gates.decided
+      ? unfilled("No task's gate could be decided. That needs measured models: `--replay`, or saved predictions.")
+      : share("The tasks' gates", "enforced", "What followed from each task's action on a missed bound."),
   );
 }
 

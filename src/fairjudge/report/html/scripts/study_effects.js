@@ -26,7 +26,7 @@ function effectsSection({ byAgent }) {
     effectsVerdict("Did it change the outcome?", effects, ["goal_met", "shortfall", "accuracy"]));
   const method = effects.some((effect) => effect.tasks > 1)
     ? "Tests are clustered by task: each task gives one difference, however many runs it has."
-    : "There is one task, so runs are the units, agents are tested apart, and the result holds for that task alone.";
+    : `${groupingCalled("task") ? "Each comparison has one task" : "No run names its task, so all are taken to share one"}: runs are the units, agents are tested apart, and the result holds for that task alone.`;
   const caption = `${method} Holm's correction covers every test in this table. No significant change is not proof of none: read the interval.`;
   const ranked = effects.toSorted((a, b) => (a.comparison.p ?? 2) - (b.comparison.p ?? 2));
   return section(title, lead, verdicts, effectsFigure(effects), tableCard("Effects of instructions, smallest p first", effectColumns(), ranked, caption, 5));
@@ -46,7 +46,7 @@ function effectsVerdict(question, effects, outcomes) {
   if (!found.length) return tile(question, h("p", h("b", "No change was shown"), ` in ${of}, after correction.`, few || " The intervals say how large a change could have been missed."));
   const told = (effect) => {
     const { before, after } = effect.comparison;
-    return h("li", `${named(effect.outcome)}: from ${levelWriter(effect)(before)} to ${levelWriter(effect)(after)}`, h("small", ` ${contrastName(effect)}`));
+    return h("li", `${named(effect.outcome)}: from ${levelWriter(effect)(before)} to ${levelWriter(effect)(after)}`, ` at ${effect.level}`, effect.agent && ` for ${effect.agent}`);
   };
   const rest = found.length - EFFECTS_TOLD;
   return tile(question, h("p", h("b", "Yes"), `, in ${found.length} of ${of}, after correction.`), h("ul.reasons", found.slice(0, EFFECTS_TOLD).map(told)), rest > 0 && note(`and ${rest} more`));
@@ -56,6 +56,7 @@ function effectsFigure(effects) {
   const rows = [...new Set(effects.map(contrastName))].map((label) => ({ label }));
   const order = (row) => effects.find((effect) => contrastName(effect) === row.label);
   rows.sort((a, b) => naturally(order(a).agent ?? "", order(b).agent ?? "") || STUDY.levels.indexOf(order(a).level) - STUDY.levels.indexOf(order(b).level));
+  rows.forEach((row, place) => (row.parted = place > 0 && order(row).agent !== order(rows[place - 1]).agent));
   const panels = [...new Set(effects.map((effect) => effect.outcome))].map((outcome) => {
     const own = effects.filter((effect) => effect.outcome === outcome);
     const cell = ({ label }) => {

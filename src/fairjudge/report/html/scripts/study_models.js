@@ -1,6 +1,6 @@
 // What the models did: outcomes, the trade-off in each task, the spread of repeated runs, and the worst group.
 
-const NO_MODELS = "No model was measured. Pass `--tasks` with answers, and `--replay` to run the scripts or a `submission` column in `--meta` to score saved predictions.";
+const NO_MODELS = `No model was measured. ${groupingCalled("metric") ? "Pass" : "Pass `--tasks` with answers, and"} \`--replay\` to run the scripts, or a \`submission\` column in \`--meta\` to score saved predictions.`;
 const TASKS_SHOWN = 6;
 const THINNED = "a sample is drawn here; the SVG and CSV have all";
 
@@ -95,7 +95,7 @@ function repeatsTable() {
     ...(measured ? [spread("Accuracy ± sd", "accuracy"), spread("Goal metric ± sd", "goal_metric")] : []),
     { title: "Commonest active mitigation", value: (set) => set.usual && (set.usual.map(named).join(", ") || "None") },
     {
-      title: "Runs with just that",
+      title: "Runs that match it",
       numeric: true,
       value: (set) => (set.known ? set.agreeing : null),
       csv: { of: (set) => set.known },

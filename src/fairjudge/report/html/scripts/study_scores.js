@@ -20,7 +20,7 @@ function judgeScores(judge, chosen) {
     if (!items.some((row) => name(row) in EVERYONE.means)) return null;
     const cell = (row, group) => meanCell(group, name(row), row.label);
     const draw = (width) => plotHeat(width, items, chosen.rows, cell, { ...options, labelShare: 0.42 });
-    return figure({ title: `${title}${chosen.by}: ${judge.name}`, caption, draw, rows: () => meanRows(chosen.rows, items.map(name)) });
+    return figure({ title: `${title}${chosen.by}: ${judge.name}`, caption, draw, leastWidth: heatWidth(items, chosen.rows), rows: () => meanRows(chosen.rows, items.map(name)) });
   };
   const top = Math.max(...items.map(({ level, item }) => Math.ceil(meanOf(EVERYONE, `score/${judge.name}/${level}/${item}`).value ?? 0)), 4);
   const weak = items.some(({ label }) => label.endsWith("(weak)")) ? " Weak: the judge failed its validation on that item." : "";
@@ -30,7 +30,7 @@ function judgeScores(judge, chosen) {
     paired.length
       ? [gapFigure(judge, paired, chosen), h("div.multiples.small", paired.map((row) => pairsFigure(judge, row)))]
       : unfilled("No run was scored at both levels. That needs runs with both a log and a script."),
-    h(chosen.rows.length < HALF_WIDTH_COLUMNS ? "div.pair" : "div.stack",
+    h("div.pair",
       map("Mean score", "score", `The mean over runs of each run's repeats.${weak}`, { from: 1, most: top }),
       map("CV", "cv", CV_CAPTION, CV_SHADES) ?? unfilled("No run has two valid repeats. Pass `--repeats 5` for the CV heat map.")),
   ];
@@ -67,8 +67,9 @@ function pairsFigure(judge, { item, spearman, runs, missing, beyond_noise }) {
   const options = { most: Math.max(...pairs.map((pair) => pair[2])), least: 26, axes: { rows: "Code", columns: "Reasoning" } };
   return figure({
     title: named(item),
+    subtitle: "Runs at each pair of scores",
     printWidth: 260,
-    caption: `${spearman == null ? `No ρ: ${missing}` : `Spearman's ρ ${fixed(spearman)}`}. ${beyond_noise} of ${counted(runs, "run")} differ by more than the noise.`,
+    caption: `${spearman == null ? `No ρ: ${missing}` : `Spearman's ρ is ${fixed(spearman)}`}. The gap exceeds the noise in ${beyond_noise} of ${counted(runs, "run")}.`,
     draw: (width) => plotHeat(width, levels.toReversed(), levels, cell, options),
     rows: () => [["judge", "item", "reasoning", "code", "runs"], ...pairs.map((pair) => [judge.name, item, ...pair])],
   });

@@ -38,4 +38,4 @@ function trustLine(name) {
   return h("div.trust", h("div.row", h("b", name), verdictChip(verdict, label)), h("p", text, cautions.map((each) => ` ${each}`)));
 }
 
-const NO_JUDGE = "The flags rest on rules, the linter and replay. `--judge JUDGE` adds rubric scores.";
+const NO_JUDGE = "The flags need none: they rest on rules, the linter and any replay. `--judge JUDGE` adds rubric scores.";
