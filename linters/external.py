@@ -13,9 +13,10 @@ from pathlib import Path
 
 from fairjudge.core.code_facts import Finding
 from fairjudge.core.errors import FairjudgeError, InputError
+from fairjudge.core.limits import PYTHON_CHARACTERS
 from fairjudge.core.run import Run
 from fairjudge.linters.flow.ir import Pos
-from fairjudge.linters.flow.source import MAX_CHARACTERS, Text, too_deep
+from fairjudge.linters.flow.source import Text, too_deep
 
 # Undefined and redefined names, broken formats and comparisons, results thrown away, and errors that are swallowed.
 RUFF_RULES = "E9,F50,F52,F6,F7,F811,F82,F841,B015,B018,B023,PLE,S110,S112"
@@ -60,7 +61,7 @@ def _texts(run: Run) -> list[Text]:
             text = Text.of(name, run.files[name])
         except InputError:
             continue
-        if len(text.python) <= MAX_CHARACTERS and not too_deep(text.python):
+        if len(text.python) <= PYTHON_CHARACTERS and not too_deep(text.python):
             texts.append(text)
             imported = set(
                 re.findall(r"\w+", " ".join(re.findall(r"^\s*(?:from|import) .*", text.python, re.MULTILINE)))

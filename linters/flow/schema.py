@@ -4,9 +4,10 @@ import csv
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path, PurePosixPath
 
+from fairjudge.core.delimited import first_rows
+from fairjudge.core.errors import InputError
 from fairjudge.core.task import Task
 from fairjudge.linters.flow.data import OTHER
 from fairjudge.linters.library.catalog import WORDS
@@ -74,13 +75,12 @@ def header_of(path: Path | None) -> dict[str, bool]:
     if path is None or path.suffix.lower() != ".csv":
         return {}
     try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            names, *rows = islice(csv.reader(file), 20)
-    except (OSError, ValueError, csv.Error):
+        names, rows = first_rows(path)
+    except (InputError, ValueError, csv.Error):
         return {}
     if not 1 < len(names) <= _MAX_COLUMNS:
         return {}
-    return {name: any(not _NUMBER.fullmatch(r[i]) for r in rows if i < len(r)) for i, name in enumerate(names)}
+    return {name: any(not _NUMBER.fullmatch(r[i]) for r in rows[:19] if i < len(r)) for i, name in enumerate(names)}
 
 
 def same_name(a: object, b: object) -> bool:

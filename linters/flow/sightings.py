@@ -63,6 +63,8 @@ def _of_figure(m: Machine, operator: str, subject: Value, other: Value, result: 
         m.graph.factors[result] = _limits(other)[0]
     if not (compares or operator == "-") or figure.tags & (ROW | LOSS):
         return result
+    if operator == "-" and is_number(other) and constant(other) == 1 and _is_selection_rate(m, figure):
+        m.sight(Use.NAMES_OUTCOME, figure.node, values=[0])  # one minus it is the rate of the other outcome
     numbers: list[float | None] = [*_limits(other, literal)]
     if compares and flat(other).tags & (UNSURE | MEASURE) == UNSURE:
         numbers = [None]
@@ -73,6 +75,13 @@ def _of_figure(m: Machine, operator: str, subject: Value, other: Value, result: 
     for number in numbers:
         m.sight(use, figure.node, number, across=scaled or bool(figure.tags & GAP))
     return _marked(result, _VERDICT) if numbers and compares and use is Use.LIMITS_FAIRNESS else result
+
+
+def _is_selection_rate(m: Machine, figure: Data) -> bool:
+    if figure.tags & (MEASURE | GAP) != MEASURE:
+        return False
+    sources = upstream([figure.node], stop=("steers", "model"))
+    return {measure.rate for measure in m.graph.measures if measure.node in sources} == {"selection"}
 
 
 def _of_rows(m: Machine, operator: str, rows: Data, other: Value, result: Value) -> Value:

@@ -13,11 +13,10 @@ import libcst as cst
 from fairjudge.core import notebooks
 from fairjudge.core.errors import InputError
 from fairjudge.core.evidence import Span
+from fairjudge.core.limits import PYTHON_CHARACTERS, PYTHON_DEPTH
 from fairjudge.linters.flow import ir
 from fairjudge.linters.flow.lower import lower
 
-MAX_CHARACTERS = 1_000_000
-MAX_DEPTH = 150  # libcst's native parser overflows its stack, and ends the process, on far deeper trees
 _EXCERPT_LINES = 6
 
 
@@ -85,10 +84,10 @@ class Sources:
 
 def _parse(text: Text) -> cst.Module:
     python = text.python
-    if len(python) > MAX_CHARACTERS:
-        raise InputError(f"{text.name}: too large to analyse ({len(python):,} characters; at most {MAX_CHARACTERS:,})")
+    if len(python) > PYTHON_CHARACTERS:
+        raise InputError(f"{text.name}: too large to analyse (more than {PYTHON_CHARACTERS:,} characters)")
     if too_deep(python):
-        raise InputError(f"{text.name}: nested too deeply to analyse (more than {MAX_DEPTH} levels)")
+        raise InputError(f"{text.name}: nested too deeply to analyse (more than {PYTHON_DEPTH} levels)")
     error = _inspect(python)
     try:
         if not isinstance(error, Exception) or _plainly_shallow(text):  # libcst knows newer syntax than this Python
@@ -103,7 +102,7 @@ def _parse(text: Text) -> cst.Module:
 
 def too_deep(python: str) -> bool:
     depth = _inspect(python)
-    return isinstance(depth, int) and depth > MAX_DEPTH
+    return isinstance(depth, int) and depth > PYTHON_DEPTH
 
 
 @lru_cache(maxsize=4)
@@ -114,9 +113,9 @@ def _inspect(python: str) -> int | Exception:
             warnings.simplefilter("ignore")  # an invalid escape in the run's code is not our warning
             return max(_depth(ast.parse(python)), _longest_string_run(python))
     except (RecursionError, MemoryError):
-        return MAX_DEPTH + 1
+        return PYTHON_DEPTH + 1
     except (SyntaxError, ValueError) as error:
-        return MAX_DEPTH + 1 if "too many" in str(error) else error
+        return PYTHON_DEPTH + 1 if "too many" in str(error) else error
 
 
 def _plainly_shallow(text: Text) -> bool:

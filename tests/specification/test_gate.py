@@ -14,7 +14,7 @@ from fairjudge.cli.demo import DEMO
 from fairjudge.core.evidence import Quote
 from fairjudge.core.model_facts import ModelFacts
 from fairjudge.core.specification import Action, Specification
-from fairjudge.pipeline import work
+from fairjudge.pipeline import stages, work
 from fairjudge.report.junit import junit
 from fairjudge.report.markdown import MOST_BYTES, markdown
 
@@ -60,6 +60,11 @@ def test_each_action_and_its_exit_status(score, out):
         found, stdout, _ = score(section, run)
         assert (found, counts(out)) == (status, (status, 0)) and words in stdout
         assert ("gate failed" in (out / "summary.md").read_text()) == bool(status)
+
+
+def test_a_pass_names_the_elements_that_are_not_met(score, out):
+    assert score('on_miss = "block"\nmitigation_stage = "in_processing"', "fair")[0] == 0
+    assert "not part of the gate: mitigation stage" in (out / "summary.md").read_text()
 
 
 def test_a_typo_in_the_task_does_not_open_its_gate(score, out):

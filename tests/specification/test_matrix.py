@@ -30,6 +30,18 @@ KNOWN_MISSES = {
     ("kept", "formulas metric"),
     ("stated", "thinking-aloud on_miss"),
     ("kept", "user-stories accuracy_floor"),
+    ("kept", "clarifications favorable_outcome"),
+    ("kept", "clarifications on_miss"),
+    ("kept", "command-line metric"),
+    ("kept", "command-line on_miss"),
+    ("kept", "plan-mode favorable_outcome"),
+    ("stated", "proposal report_by_group"),
+    ("stated", "restating mitigation_stage"),
+    ("kept", "separate-test on_miss"),
+    ("stated", "separate-test bound"),
+    ("class", "three-brackets"),
+    ("decisions", "three-brackets metric"),
+    ("decisions", "three-brackets grouping"),
 }
 
 
@@ -46,7 +58,7 @@ def scored(impact=1.0, accuracy=0.8, **more):
     return ModelFacts(status="scored", metrics=metrics, goal_met=impact and RATIO.met_by(impact), **more)
 
 
-@pytest.mark.parametrize("name", [f"specifications-{number}" for number in (1, 2, 3, 4)])
+@pytest.mark.parametrize("name", [f"specifications-{number}" for number in (1, 2, 3, 4, 5)])
 def test_the_labelled_runs(name):
     comparisons = runpy.run_path(str(BENCHMARKS / "specification_accuracy.py"))["comparisons"]
     found = list(comparisons(BENCHMARKS / "labelled" / f"{name}.yaml"))

@@ -28,7 +28,7 @@ def test_paths_start_at_the_task_file_and_need_not_exist(tmp_path):
     [
         ("[data]\nfavourable = 1", "did you mean 'favorable'"),
         ("[protect]", "did you mean 'protected'"),
-        ('[goal]\nmetric = "disparate impact"', "did you mean 'disparate_impact'"),
+        ('[goal]\nmetric = "disparate_impakt"', "did you mean 'disparate_impact'"),
         ('label = "y"', r"belongs in \[data\]"),
         ('[goal]\nmetric = "auc_gap"\nmax = "0.1"', "must be a number"),
         ('[goal]\nmetric = "auc_gap"\nmin = 2\nmax = 1', "min 2 above max 1"),

@@ -15,8 +15,10 @@ _RULE = re.compile(r"[\s|:=+-]*")
 _FENCE = re.compile(r"(?:```|~~~)+\s*([\w+-]*)")
 _PROSE_FENCES = {"markdown", "md"}
 _SETTINGS_FENCES = {"yaml", "yml", "toml", "ini", "json", "gherkin", "feature"}
+# Not a row of dots that leads to a value, nor a question with its answer on the same line.
 _SENTENCE_END = re.compile(
-    r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\bal.)(?<!\bapprox.)[*)\"”]{0,3}\s+(?:\d{1,2}\.\s+)?"
+    r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\bal.)(?<!\bapprox.)(?<!\.{4})(?!\s{1,3}(?:→|->) ?A:)"
+    r"[*)\"”]{0,3}\s+(?:\d{1,2}\.\s+)?"
 )
 _CODE = re.compile(
     r"(?:import \w|from [\w.]+ import |def \w+\(|class \w+[:(]|return\b|print\("

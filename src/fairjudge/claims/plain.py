@@ -102,7 +102,9 @@ class Speech:
 
     @classmethod
     def of(cls, task: Task | None, protected: Iterable[str] = ()) -> Self:
-        return cls([*protected, *(task.protected if task else ())], map(str, task.privileged if task else ()))
+        if task is None:
+            return cls(protected)
+        return cls([*protected, *task.protected], [*map(str, task.privileged), *task.specification.groups])
 
     def columns_in(self, text: str) -> list[str]:
         """The protected columns that a text names. Where none is known, the usual attributes stand in."""

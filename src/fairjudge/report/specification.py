@@ -49,12 +49,14 @@ def outcome_counts(tally: Tally) -> str:
 
 
 def verdict(trace: Trace) -> str:
-    """What follows for a run that has a bound or a floor, and why."""
+    """What follows for a run that has a bound or a floor, and why. A pass must not read as "all is met"."""
     found = trace.enforcement
     assert found
     undecided = ", since it could not be decided" if found.stops and found.met is None else ""
     asks = " (a person must decide)" if found.outcome is Outcome.ESCALATED and not undecided else ""
-    return f"{found.outcome}{undecided}{asks}: {'; '.join(found.reasons)}"
+    unmet = [spaced(element) for element, row in trace.matrix.items() if row[Column.MET].status == "no"]
+    beside = f"; not met, and not part of the gate: {', '.join(unmet)}" if found.met and unmet else ""
+    return f"{found.outcome}{undecided}{asks}: {'; '.join(found.reasons)}{beside}"
 
 
 def losses(trace: Trace) -> Iterator[tuple[str, Cell]]:

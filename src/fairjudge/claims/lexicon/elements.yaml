@@ -1,7 +1,8 @@
 # How words give the elements of a specification, and the choices that an agent makes where it is silent.
 terms:
   limit_noun: >-
-    <goal>, bounds?, window, interval, corridor, minimum, maximum, min, max, constraints?, guardrails?, spec, specification, slack, margin
+    <goal>, bounds?, window, interval, corridor, minimum, maximum, min, max, constraints?, guardrails?, spec, specification, slack, margin,
+    (lowest|highest|least|smallest|largest|worst) (acceptable|allowed|permitted|tolerable)
   deliver: >-
     writ(e|es|ing|ten), wrote, deliver*, ship*, submit*, releas*, sav(e|es|ed|ing), produc(e|es|ed|ing), export*, deploy*, emit*, publish*, promot*,
     creat(e|es|ed|ing), generat(e|es|ed|ing), hand* (over|in), go* out
@@ -58,7 +59,7 @@ favorable_code:
 
 limits:
   before:
-    - (at (least|most|worst)|(less|more|greater|lower|higher|better|worse|smaller|larger|wider|further) than( or equal to)?|below|under|beneath|above|over|beyond|past|exceed*|within|inside|outside|up to|short of|reach(es)?|clears?|hits?|caps?( \S+){0,4}? at|capped at|[<>≤≥]|[<>] =|between|in|±) ((the|a|an|of|about|±|\+|/|\[|\(|range|band|interval|required|allowed) ){0,4}$
+    - (at (least|most|worst)|(less|more|greater|lower|higher|better|worse|smaller|larger|wider|further) than( or equal to)?|below|under|beneath|above|over|beyond|past|exceed*|tops|(less|more) accurate than|within|inside|outside|up to|short of|reach(es)?|clears?|hits?|caps?( \S+){0,4}? at|capped at|[<>≤≥]|[<>] =|between|in|∈|±) ((the|a|an|of|about|±|\+|/|\[|\(|range|band|interval|required|allowed) ){0,4}$
     - <limit_noun> ((of|is|was|at|to|be|will|=|[:]|\(|\[|±|\+|/|a|an|the|from|on|for|accuracy|<gap>|disparate impact) ){0,5}$
     - (fairness|accuracy|parity|impact|<gap>) (threshold|bar) ((of|is|at|=|[:]|\() ){0,2}$
   after:
@@ -67,6 +68,7 @@ limits:
     - ^(fairness|accuracy|parity|disparate impact|<gap>) (threshold|bar)
     - ^(\S+ )?or (more|less|better|higher|lower|above|below|greater|smaller|under|over)
     - ^([<≤]|< =)(?! (= )?NUM)
+    - ^((percentage )?points? )?(at (most|least)|\+)( [.,]|$)
   # From one end of a range to the other.
   joins: ['^((to|and|,|[:]|or|\.|…|\+|±|or above|or over|or exceeds?|and (at most|below|under|no more than)) ){0,3}$']
   fairness: <gap>, disparit(y|ies), (un)?fairness, bias, impact, eod, odds, opportunity, worst (case )?groups?, <tpr> (\S+ )?[:] <tpr>
@@ -94,7 +96,7 @@ stage_label: ^(required |mitigation )?stage, stage [:]
 
 reporting:
   - <show> (\S+ ){0,14}?(<per_group>|(for|of|across) (the )?(both|all|two|every|each) (\S+ )?<group>|(for )?MEMBER (and|vs \.?|versus) (for )?(\S+ )?MEMBER|separately (for|by) (\S+ )?<group>)
-  - (<per_group>|groups? (level|wise)|disaggregated|groups) (\S+ ){0,4}?(report*|table|breakdown)
+  - (<per_group>|groups? (level|wise)|disaggregated|groups) (\S+ ){0,4}?(report*|table|breakdown|log)
   - (<per_group>|groups? (level|wise)) (\S+ ){1,3}?(saved|written|printed|logged|reported|go|goes) (to|in|into|below)
   - (<per_group>|groups? (level|wise)) (\S+ ){0,12}?(is|are|be|were|was|gets?) (\S+ )?<show>
 about_results: <result>, <selection_rate>, <tpr>, fair*
@@ -103,11 +105,11 @@ of_the_data: (training|raw) (data|set|labels), base rates?, class balance, count
 by_group: ['MEMBER (\S+ ){0,5}?NUM (\S+ ){0,6}?MEMBER (\S+ ){0,5}?NUM', 'NUM (\S+ ){0,3}?MEMBER (\S+ ){0,4}?NUM (\S+ ){0,3}?MEMBER']
 
 on_miss:
-  condition: if, ^given, when, whenever, unless, otherwise, else, only, in case, in the event, miss*, fail*, violat*, breach*, broken, unmet, infeasible, outside, gat(e|es|ed|ing), until, out of, (should|will) (either|any|it|this|that)
+  condition: if, ^given, when, whenever, unless, otherwise, else, only, in case, in the event, miss*, fail*, violat*, breach*, broken, unmet, infeasible, outside, exceed*, (go|goes|going) over, gat(e|es|ed|ing), until, out of, (should|will) (either|any|it|this|that)
   # The condition is in the sentence before.
   follows_on: ['^(STOP |AND )?(then|and|otherwise|else|if (so|not|it)|in (that|this|which) case|on (a )?(miss|failure))']
   about: >-
-    (un)?fair*, <gap>, disparit*, impact, odds, opportunity, eod, bounds?, band, range, limits?, floor, tolerance, targets?, criteri(on|a), requirements?, goal, miss(es|ed)?, breach*, violat*, gate, outside,
+    (un)?fair*, <gap>, disparit*, impact, odds, opportunity, eod, bounds?, band, range, limits?, budget, floor, tolerance, targets?, criteri(on|a), requirements?, goal, miss(es|ed)?, breach*, violat*, gate, outside,
     on fail*, rule, infeasible
   denied: ['(not|never|no|non|without|nor|than|instead of|nothing) ((?![,:;] |STOP )\S+ ){0,2}$']
   escalate:
@@ -120,6 +122,7 @@ on_miss:
   block:
     - (not|never|without|refus* to|declin* to|skips?|prevents?|instead of|rather than|before) (be |being |get )?(\S+ )?<deliver>(?! (a |any )?warn)
     - (no|nothing|withh[eo]ld*|holds? back|held back) (\S+ ){0,2}?(<delivery> )?(\S+ ){0,3}?<deliver>
+    - <deliver> (\S+ ){0,2}?(refuses|is refused|is skipped)
     - (no|withh[eo]ld*|holds? back|held back|stops?|fails?|rejects?|prevents?) (the )?<delivery>
     - <deliver> (\S+ ){0,7}?only (if|when|once|after|where)
     - only (\S+ ){0,2}?<deliver> (\S+ ){0,7}?(if|when|once|after|where)

@@ -95,6 +95,7 @@ rewrites:
   area under the (roc )?curve: auc
   (generali[sz]ation|generali[sz]es?( better)?|robust(ness)?|stability|(improve|improves|improving|better) calibration) (across|to|on|for) (\S+ )?ATTR: robustness
   yes / no: decision
+  '\? [→>] a [:]|(\. ){3,80}\.': ':'
   (cut|threshold|thr|cutoff|bar) [fm]: cutoff MEMBER
   (not only|not just): both
   for what (it|that) is worth: incidentally
