@@ -2,8 +2,8 @@
 
 import difflib
 import hashlib
+import os
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -11,7 +11,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.text import read_text
+from fairjudge.core.settings_files import read_toml, with_keywords
 from fairjudge.judge.families import model_family
 from fairjudge.judge.interface import Mode
 
@@ -63,10 +63,7 @@ def load_profiles(path: Path | None = None) -> dict[str, Profile]:
 
 
 def _read(path: Path, bundled: Mapping[str, Profile]) -> dict[str, Profile]:
-    try:
-        document = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from error
+    document = with_keywords(read_toml(path))
     version = document.pop("version", VERSION)
     if str(version) != str(VERSION):
         raise InputError(f"{path}: version {version!r}, but this fairjudge reads version {VERSION}; upgrade fairjudge")
@@ -74,7 +71,7 @@ def _read(path: Path, bundled: Mapping[str, Profile]) -> dict[str, Profile]:
     if document or not entries or not isinstance(entries, dict):
         found = f", but found {', '.join(document)}" if document else ""
         raise InputError(f"{path}: expected only [profiles.NAME] tables{found}")
-    return {name: _profile(path, name, entry, bundled.get(name)) for name, entry in entries.items()}
+    return {name: _profile(path, name, with_keywords(entry), bundled.get(name)) for name, entry in entries.items()}
 
 
 def _profile(path: Path, name: str, entry: Any, bundled: Profile | None) -> Profile:
@@ -92,7 +89,8 @@ def _profile(path: Path, name: str, entry: Any, bundled: Profile | None) -> Prof
         raise InputError(f"{where}: {causes}") from error
     if bundled and profile.model != bundled.model:
         raise InputError(f"{where}: results know that name as {bundled.model}; give {profile.model} another")
-    if "model" in entry and (folder := path.parent / Path(profile.model).expanduser()).is_dir():
+    folder = path.parent / os.path.expanduser(profile.model)  # noqa: PTH111 - unlike pathlib, never raises on an odd name
+    if "model" in entry and os.path.isdir(folder):  # noqa: PTH112
         return profile.model_copy(update={"model": str(folder.resolve())})
     return profile
 

@@ -2,14 +2,16 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import yaml
 from pydantic import ValidationError
 
+from fairjudge.core import limits
 from fairjudge.core.errors import InputError
+from fairjudge.core.settings_files import parse_yaml, with_keywords
 from fairjudge.core.text import read_text
 from fairjudge.core.vocabulary import Level
 from fairjudge.rubrics.rubric import Item, Rubric
@@ -34,16 +36,16 @@ def load_rubric(paths: Sequence[Path] = ()) -> Rubric:
 
 
 def _read(path: Path) -> list[Item]:
-    text = read_text(path)
-    is_json = path.suffix.lower() == ".json"
+    text = read_text(path, limits.SETTINGS_BYTES)
     try:
-        document = json.loads(text) if is_json else yaml.safe_load(text)
-    except (ValueError, yaml.YAMLError, RecursionError) as error:
-        raise InputError(f"{path}: not valid {'JSON' if is_json else 'YAML'}: {error}") from error
+        document = json.loads(text) if path.suffix.lower() == ".json" else parse_yaml(text, path)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid JSON: {error}") from error
     if not isinstance(document, dict) or not document:
         raise InputError(f"{path}: a rubric is a mapping with a list under `items`")
-    ours = "items" in document or "version" in document or any(isinstance(v, list) for v in document.values())
-    entries = _our_entries(path, document) if ours else [_fairnessbench_entry(*pair) for pair in document.items()]
+    keyed = with_keywords(document)
+    ours = "items" in keyed or "version" in keyed or any(isinstance(v, list) for v in keyed.values())
+    entries = _our_entries(path, keyed) if ours else [_fairnessbench_entry(*pair) for pair in document.items()]
     return [_item(path, number, entry) for number, entry in enumerate(entries, start=1)]
 
 
@@ -56,6 +58,7 @@ def _our_entries(path: Path, document: dict[str, Any]) -> list[Any]:
     if not isinstance(entries, list) or not entries:
         raise InputError(f"{path}: `items` must be a list with at least one item")
     shared = {"checks": document.get("checks") or {}}
+    entries = [with_keywords(entry) for entry in entries]
     return [shared | entry if isinstance(entry, dict) and "checklist" in entry else entry for entry in entries]
 
 
@@ -70,7 +73,8 @@ def _fairnessbench_entry(heading: object, body: object) -> dict[str, Any]:
 
 def _item(path: Path, number: int, entry: object) -> Item:
     if isinstance(entry, dict) and (name := entry.get("title") or entry.get("id")):
-        entry = {"id": re.sub(r"\W+", "_", str(name).lower()).strip("_"), "title": name} | entry
+        words = unicodedata.normalize("NFC", str(name)).lower()
+        entry = {"id": re.sub(r"\W+", "_", words).strip("_"), "title": name} | entry
     try:
         return Item.model_validate(entry)
     except ValidationError as error:

@@ -8,6 +8,7 @@ from typing import Annotated, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator, model_validator
 
 from fairjudge.core.hints import did_you_mean
+from fairjudge.core.settings_files import keyword, with_keywords
 from fairjudge.core.vocabulary import Level
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -26,6 +27,11 @@ class Check(BaseModel):
     code: Wordings = ()
     assisted: Wordings = ()  # in place of `code`, where the linter's evidence is shown
     reasoning: Wordings = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_any_case(cls, check: object) -> object:
+        return with_keywords(check)
 
     @field_validator("*", mode="before")
     @classmethod
@@ -52,7 +58,8 @@ class Item(BaseModel):
     @field_validator("applies_to", mode="before")
     @classmethod
     def _one_or_several(cls, levels: object) -> object:
-        return [levels] if isinstance(levels, str) else levels
+        listed = levels if isinstance(levels, list | tuple) else [levels]
+        return [keyword(level) if isinstance(level, str) else level for level in listed]
 
     @field_validator("checklist", mode="before")
     @classmethod

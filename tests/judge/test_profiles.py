@@ -25,7 +25,7 @@ def test_users_add_profiles_and_adjust_bundled_ones(tmp_path, encoding):
     ("text", "cause"),
     [
         ("[profiles", "not valid TOML"),
-        ("", r"\[profiles.NAME\]"),
+        ("", "the file is empty"),
         ('[ours]\nmodel = "a/b"', "found ours"),
         ('[profiles]\nours = "a/b"', "must be a table"),
         ('version = 2\n[profiles.x]\nmodel = "a/b"', "upgrade"),

@@ -76,6 +76,7 @@ TABLE_FORMS = {
     "title": lambda rows: delimited([["Loans of 2024"], [], *rows]),
     "title-with-comma": lambda rows: "Loan data, second try\n\n" + delimited(rows),
     "title-in-excel": lambda rows: delimited([["Loans of 2024", "", ""], ["", "", ""], *rows], ";", ","),
+    "dashes": lambda rows: delimited([rows[0], ["-", "-"], *rows[1:]]) if rows[0][1:] else delimited(rows),
     "capitals": lambda rows: delimited([[name.upper() for name in rows[0]], *rows[1:]]),
     "fence": lambda rows: f"```csv\n{delimited(rows)}```\n",
 }
@@ -107,7 +108,7 @@ def test_every_form_gives_the_clean_files_result(name):
     forms = {form: save(CLEAN[name]) for form, save in ANY_FILE.items()}
     if name in TABLES:
         forms |= {form: save(TABLES[name]) for form, save in TABLE_FORMS.items()}
-    elif name == "task.toml":
+    else:
         forms["capitals"] = re.sub(
             r"(?m)^[\[ -]*[a-z_]+(?=\]| =|:\s[^{]|\.mine)|disparate_impact|human",
             lambda found: found[0].title(),
@@ -116,6 +117,13 @@ def test_every_form_gives_the_clean_files_result(name):
     clean = result(name, CLEAN[name])
     assert "invalid_submission" not in clean and "no_task_data" not in clean
     assert {form: result(name, content) for form, content in forms.items()} == dict.fromkeys(forms, clean)
+
+
+def test_names_of_groups_of_columns_and_full_width_digits():
+    grouped = "Details,Values,\n" + CLEAN["submission.csv"]
+    assert result("submission.csv", grouped) == result("submission.csv", CLEAN["submission.csv"])
+    full_width = CLEAN["train.csv"].replace("0.5", "\uff10\uff0e\uff15")
+    assert result("train.csv", full_width) == result("train.csv", CLEAN["train.csv"])
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -225,7 +226,8 @@ def _score(written: str, scale: tuple[int, int] | None, where: str, *, whole: bo
 
 
 def _plain(name: str) -> str:
-    """A spreadsheet turns the name 007 into 7."""
+    """A spreadsheet turns the name 007 into 7, and macOS keeps a folder's accents as separate characters."""
+    name = unicodedata.normalize("NFC", name)
     return name.lstrip("0") or "0" if name.isdecimal() else name.replace("\\", "/").strip("/")
 
 
