@@ -6,6 +6,7 @@ import json
 import os
 import struct
 import tracemalloc
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -109,6 +110,28 @@ def test_a_member_that_understates_its_size_is_not_unpacked_whole(tmp_path, meth
         assert tracemalloc.get_traced_memory()[1] < 25_000_000
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("limit", "note"),
+    [
+        ("RUN_ENTRIES", "only the 2 files nearest the top"),
+        ("CODE_FILES", "only 2 of the run's 3 code"),
+        ("CODE_BYTES", "b.py was not read: it is larger than the limit"),
+    ],
+)
+def test_a_run_with_too_much_beside_its_log_is_read_with_a_note(tmp_path, monkeypatch, limit, note):
+    monkeypatch.setattr(limits, limit, 2)
+    run = read_one(tmp_path, {"log.json": chat(), "a.py": "1", "b.py": FINAL, "c.py": "2"})
+    assert "a.py" in run.files and len(run.files) == 2 and note in run.notes[0]
+
+
+def test_the_docs_state_each_limit():
+    stated = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
+    for name, value in vars(limits).items():
+        if name.isupper():
+            size = f"{value / 1e6:,g} MB" if value >= 1e6 else f"{value / 1e3:g} kB"
+            assert f"| {size if name.endswith('BYTES') else f'{value:,}'} " in stated, name
 
 
 def test_compressed_files_are_not_opened(tmp_path):

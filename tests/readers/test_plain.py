@@ -18,6 +18,7 @@ OUTPUT = "Accuracy: 0.84\nRatio: 0.61"
             f'Thought: {PLAN}\nAction: Execute Script\nAction Input: {{"script_name": "train.py"}}\n'
             f"Observation: {OUTPUT}\nFinal Answer: {CLAIM}",
         ),
+        ("log.txt", f"Thought:\xa0{PLAN}\nProgram\xa0output:\n{OUTPUT}\nFinal\xa0answer: {CLAIM}"),
         ("run.log", f"{PLAN}\n$ python train.py\n{OUTPUT}\n{CLAIM}"),
         ("run.log", f"{PLAN}\n\n\x1b[32m{OUTPUT}\x1b[0m\n\n{CLAIM}"),
         ("run.log", f"[10:00:01] [agent] {PLAN}\n[10:00:02] [stdout] {OUTPUT}\n[10:00:09] [agent] {CLAIM}"),

@@ -169,3 +169,9 @@ def test_show_as_text_keeps_a_runs_text_as_text(tmp_path):
 def test_show_with_nothing_readable_is_bad_input(tmp_path):
     result = show(make(tmp_path, {"x.json": {"a": 1}}) / "x.json", "--format", "json")
     assert isinstance(result.exception, InputError) and result.stdout == "" and "Formats tried" in result.stderr
+
+
+def test_an_indented_array_named_as_lines_is_still_a_table(tmp_path):
+    rows = [{"id": name, "messages": chat()} for name in "ab"]
+    runs = read_all(make(tmp_path, {"t.jsonl": json.dumps(rows, indent=2)}))
+    assert [(run.name, run.finished) for run in runs] == [("a", True), ("b", True)]

@@ -58,12 +58,12 @@ def first_rows(path: Path) -> tuple[Row, list[Row]]:
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    """Each row, without the empty cells at its end."""
+    """Each row, without the empty cells at its end. One that has only dashes is empty."""
     for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True):
         cells = [cell.strip() for cell in row]
         while cells and not cells[-1]:
             cells.pop()
-        yield cells
+        yield cells if len(cells) == 1 or any(cell.strip("-\u2013\u2014") for cell in cells) else []
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:
@@ -119,7 +119,8 @@ def _header_row(rows: list[Row]) -> int:
     """The first row that is more than half as wide as most are. What stands above it is a title."""
     usual = sorted(len(row) for row in rows)[len(rows) // 2]
     start = next((place for place, row in enumerate(rows) if 2 * len(row) > usual and not row[0].startswith("# ")), 0)
-    upper, *lower = rows[start : start + 2]
-    # Names of groups of columns, with gaps between them, above the columns' own names.
-    is_grouping = "" in upper[1:] and any(len(row) >= usual and all(row) and not _has_number(row) for row in lower)
+    upper, *lower = rows[start : start + 3]
+    # Names of groups of columns, with gaps between or after them, above the columns' own names.
+    has_gaps = "" in upper[1:] or (len(upper) < usual and any(map(_has_number, lower[1:])))
+    is_grouping = has_gaps and any(len(row) >= usual and all(row) and not _has_number(row) for row in lower[:1])
     return start + (is_grouping and 2 * sum(map(bool, upper)) <= usual + 1)

@@ -20,6 +20,7 @@ from fairjudge.core.text import ARCHIVES, read_text
 _CELL_BYTES = 4
 _NO_NUMBER = ("", "nan", "na", "n/a", "null", "none", "#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?")
 _SPACES = " \xa0\u202f"  # between thousands
+_FULL_WIDTH_DIGIT = "[\uff10-\uff19]"
 
 
 def read_table(path: Path, *, as_text: bool = False) -> pd.DataFrame:
@@ -125,6 +126,8 @@ def _parquet(path: Path) -> pd.DataFrame:
 def _typed(cells: "pd.Series[str]") -> "pd.Series":
     """Numbers, if every cell that holds anything is one; else the text."""
     written = cells.mask(cells.str.lower().isin(_NO_NUMBER))
+    if written.str.contains(_FULL_WIDTH_DIGIT, na=False).any():
+        written = written.str.normalize("NFKC")
     marked = written[written.str.contains(rf",|\d[{_SPACES}]\d", na=False)]
     if len(marked):
         grouped_by_commas = marked.str.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?").all()

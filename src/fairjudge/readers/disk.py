@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 from fairjudge.core.text import read_text
+from fairjudge.readers import documents
 
 CODE = {".py", ".ipynb"}
 CONFIGURATION = {".json", ".yaml", ".yml", ".toml", ".ini", ".cfg"}
@@ -65,7 +66,7 @@ def inside(root: Path, path: Path | str) -> Path | None:
 
 def text_inside(root: Path, path: Path | str) -> str | None:
     found = inside(root, path)
-    return read_text(found) if found else None
+    return documents.read(found) if found else None
 
 
 def matches(root: Path, pattern: str) -> list[Path]:

@@ -61,13 +61,23 @@ def spans(path: Path, most_lines: int = _BLOCK) -> Iterator[Span]:
             yield Span(start, at, first)
 
 
-def lines_of(path: Path, span: Span) -> list[str]:
+def _piece(path: Path, span: Span) -> str:
     limits.check_size(f"{path}: line {span.line}", span.stop - span.start)
     if (span.start, span.stop) == (0, path.stat().st_size):
-        return read_text(path).removesuffix("\n").split("\n")
+        return read_text(path)
     with path.open("rb") as file:
         file.seek(span.start)
-        return decode(file.read(span.stop - span.start)).removesuffix("\n").split("\n")
+        return decode(file.read(span.stop - span.start))
+
+
+def lines_of(path: Path, span: Span) -> list[str]:
+    return _piece(path, span).removesuffix("\n").split("\n")
+
+
+def read(path: Path) -> str:
+    """A whole log, which may be cut off."""
+    limits.check_size(path, path.stat().st_size)
+    return "".join(_piece(path, span) for span in spans(path))
 
 
 def lines(path: Path) -> Iterator[str]:
@@ -160,7 +170,7 @@ def _file(path: Path) -> Document | None:
         if "EOF while parsing" in str(error):  # perhaps inside a character
             with suppress(ValueError):
                 return _cut_off(from_json(read_bytes(path), allow_partial=True))
-    return _whole(read_text(path))
+    return _whole(read(path))
 
 
 def peek(start: str) -> Any:

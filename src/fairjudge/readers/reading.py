@@ -143,7 +143,11 @@ def _own_files(transcript: Transcript, source: Source, folder: Path) -> list[Pat
         return disk.with_imports(folder, list(dict.fromkeys(found)))
     if source.members is not None:
         return disk.with_imports(folder, list(source.members))
-    return list(islice(disk.walk(folder, {*source.nested, *filter(None, [source.log])}), limits.RUN_ENTRIES))
+    walk = disk.walk(folder, {*source.nested, *filter(None, [source.log])})
+    paths = list(islice(walk, limits.RUN_ENTRIES))
+    if next(walk, None):
+        transcript.notes.append(f"only the {limits.RUN_ENTRIES:,} files nearest the top of the run were looked at")
+    return paths
 
 
 def _add_disk(transcript: Transcript, source: Source) -> list[Path]:

@@ -41,7 +41,10 @@ def _kind(path: Path) -> str:
         return "saved"
     if disk.suffix(path) == ".parquet":
         return "parquet"
-    return "array" if disk.suffix(path) == ".json" and not documents.is_lines(documents.head(path)) else "lines"
+    start = documents.head(path)
+    if disk.suffix(path) == ".json":
+        return "lines" if documents.is_lines(start) else "array"
+    return "array" if re.match(r"\s*\[\n\s*\{\n", start) else "lines"  # indented JSON, under another name
 
 
 def can_split(path: Path) -> bool:

@@ -131,7 +131,7 @@ def _label(lines: Iterable[str], is_console: bool, is_report: bool) -> Iterator[
             continue
         if stamp := _STAMP.match(line):
             line, marked = line[stamp.end() :], marked and part != "words"  # a new record ends the agent's
-        marker = _MARKER.match(line)
+        marker = _MARKER.match(line.replace("\xa0", " "))
         if marker and (marker["open"] or marker["close"]) and not (is_report and not marker["task"]):
             speaker = next(name for name in _SPEAKERS if marker[name])
             keeps_heading = speaker == "words" and not re.match(r"assistant|agent|ai", marker[speaker], re.IGNORECASE)
