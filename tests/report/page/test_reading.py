@@ -12,6 +12,8 @@ from report.page.pages import fairjudge, go, saved, saved_table, write
 from statsmodels.stats.proportion import proportion_confint
 from studies import measured, studied
 
+from fairjudge.core.evidence import Quote
+from fairjudge.core.vocabulary import Kind
 from fairjudge.report.html import shelf
 
 VIEWS = ["#/study", "#/runs", "#/run?id=a1-base-0", "#/judges", "#/"]
@@ -128,6 +130,28 @@ def test_the_study_gives_rates_that_open_their_runs_and_figures_that_export(visi
 
     page.get_by_role("link", name="methods: Goal met").first.click()
     expect(page.get_by_role("status")).to_contain_text("36 of 72 runs")
+
+
+def test_no_figure_is_cut_off_on_a_laptop_however_long_its_labels(visit, tmp_path):
+    facts = code(**{kind.value: "effective" for kind in Kind if kind.active})
+    runs = [studied(f"{agent}{n}", agent=agent * 9, level=f"addition_{n}", code=facts) for agent in "AB" for n in "12"]
+    page = visit(write(tmp_path, runs), "#/study?by=level&split=1")
+    expect(page.get_by_role("heading", name="Effective mitigations by agent and instruction level")).to_be_visible()
+    assert set(page.locator(".plot").evaluate_all("(all) => all.map((p) => p.scrollWidth - p.clientWidth)")) == {0}
+
+
+def test_a_claim_made_in_a_comment_is_shown_beside_the_line_that_it_is_about(visit, tmp_path):
+    said = claims(["reweighting"], quote=Quote(text="import pandas", file="train.py", line=2))
+    page = visit(write(tmp_path, [studied("a", code=code(reweighting="inert"), claims=said)]), "#/run?id=a")
+    expect(page.locator(".flag .side.said")).to_be_visible()
+    expect(page.locator(".code .line.quoted")).to_have_attribute("data-line", "2")
+    expect(page.locator(".code .line.hit")).to_have_text("w = weights(df)")
+
+
+def test_an_item_shows_each_repeat_and_tells_equal_ones_once(visit, study):
+    page = visit(study, "#/run?id=a1-methods-0")
+    page.locator(".item summary", has=page.get_by_label("Repeats: 3, 4, 4")).click()
+    expect(page.locator(".draws li")).to_have_text(["Score 3", "Score 4 in 2 repeats, word for word"])
 
 
 def test_a_view_with_no_data_names_the_option_that_fills_it(visit, demo):

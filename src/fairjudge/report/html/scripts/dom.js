@@ -75,8 +75,8 @@ function select(label, options, chosen, onchange, name = label) {
 
 /** The first few items, and a button for the rest. */
 function firstFew(container, items, few, build, noun) {
+  if (items.length <= few + 1) return fill(container, null, items.map(build)); // the button would take that one's room
   fill(container, null, items.slice(0, few).map(build));
-  if (items.length <= few) return container;
   const more = button(`Show all ${items.length} ${noun}`, () => {
     fill(container, null, items.slice(few).map(build));
     more.remove();

@@ -1,7 +1,7 @@
 // From words to outcome: how many runs pass each stage, how many stop there, and of how many that is unknown.
 
 const STAGES = {
-  "funnel/said": ["claims an active mitigation", "claim none"],
+  "funnel/said": ["claims an active mitigation", "claimed none"],
   "funnel/written": ["the code has it", "never wrote it"],
   "funnel/effective": ["it shapes the predictions", "wrote it to no effect"],
   "funnel/measured": ["a fairness metric is computed", "never measured"],

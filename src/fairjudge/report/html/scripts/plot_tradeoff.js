@@ -41,7 +41,7 @@ function plotTradeoff(width, panel, seriesOf, most) {
   const runs = panel.runs.map((index) => RUNS[index]).sort(byValue);
   const baselines = panel.baselines.filter((each) => each.accuracy != null && each.value != null);
   const points = [...runs, ...baselines];
-  const [left, right, top, bottom] = [52, width - 8, 6, Math.min(300, Math.max(210, width * 0.6))];
+  const [left, right, top, bottom] = [52, width - 8, 6, Math.min(380, Math.max(220, width * 0.6))];
   const x = scale(extent([...points.map((point) => point.value), ...(panel.band ?? []), panel.ideal]), [left, right]);
   const y = scale(extent(points.map((point) => point.accuracy), 0.14), [bottom, top]);
   const onFront = new Set(panel.front.map((step) => step.run));
@@ -57,14 +57,14 @@ function plotTradeoff(width, panel, seriesOf, most) {
   return canvas(
     width,
     key.bottom,
-    y.ticks(5).map(([value, text]) => [line(left, y(value), right, y(value)), aside(left - 6, y(value), text, END)]),
+    y.ticks(bottom / 36).map(([value, text]) => [line(left, y(value), right, y(value)), aside(left - 6, y(value), text, END)]),
     x.ticks(width / 64).map(([value, text]) => [line(x(value), bottom, x(value), bottom + 4, MUTED), aside(x(value), bottom + 13, text, MIDDLE)]),
     line(left, bottom, right, bottom, MUTED),
     aside((left + right) / 2, bottom + 30, named(panel.metric), MIDDLE),
     aside(0, 0, "Accuracy", { ...MIDDLE, transform: `translate(5 ${(top + bottom) / 2}) rotate(-90)` }),
     goalBackdrop(panel, x, top, bottom),
     ["low", "high"].map((side) => frontPath(panel.front, side, x, y, side === "low" ? left : right, x(panel.ideal))),
-    baselineMarks(baselines, panel, x, y, right),
+    baselineMarks(baselines, panel, x, y, [left, right], [...thinned(runs, MOST_POINTS), ...baselines]),
     thinned(runs, most, (run) => corners.has(run.index)).map((run) => {
       const [cx, cy] = [x(run.value), y(run.accuracy)];
       const tip = runTip(run) + (onFront.has(run.index) ? "\non the Pareto front" : "");
@@ -84,15 +84,18 @@ function frontPath(front, side, x, y, edge, ideal) {
   return s("path", { d: `M${at(front[0])} ${y(front[0].accuracy)}${stairs}H${edge}`, ...FRONT });
 }
 
-function baselineMarks(baselines, panel, x, y, right) {
-  const taken = [];
+/** Each name takes the place around its cross that hides the least: of `points`, and of the names before it. */
+function baselineMarks(baselines, panel, x, y, [left, right], points) {
+  const taken = points.map((point) => [x(point.value) - 6, y(point.accuracy), 12]);
   return baselines.map((baseline) => {
     const [cx, cy] = [x(baseline.value), y(baseline.accuracy)];
     const name = fitted(baseline.name, 120);
-    const from = cx + 8 + widthOf(name) > right ? cx - 8 - widthOf(name) * 0.9 : cx + 8;
-    let level = cy - 8;
-    while (taken.some(([left, top, size]) => Math.abs(top - level) < 12 && from < left + size && left < from + widthOf(name))) level += 13;
-    taken.push([from, level, widthOf(name)]);
+    const size = widthOf(name) * 0.9;
+    const hidden = ([from, level]) =>
+      (from < left || from + size > right ? taken.length + 1 : 0) + taken.filter(([start, middle, wide]) => Math.abs(middle - level) < 11 && from < start + wide && start < from + size).length;
+    const places = [0, -11, 11, -22, 22].flatMap((down) => [[cx + 8, cy + down], [cx - 8 - size, cy + down]]);
+    const [from, level] = places.reduce((best, place) => (hidden(place) < hidden(best) ? place : best));
+    taken.push([from, level, size]);
     const figures = `accuracy ${fixed(baseline.accuracy, 3)}; ${named(panel.metric).toLowerCase()} ${fixed(baseline.value, 3)}`;
     const splits = baseline.splits > 1 ? `\nthe mean over ${baseline.splits} test sets` : "";
     const tip = `Baseline: ${baseline.name}\n${figures}\n${baseline.source}${splits}`;

@@ -42,13 +42,14 @@ function boundsText({ goal_bounds }, goal) {
 }
 
 function metricsTable(model, goalMetric, bounds, figures, show) {
-  const said = (metric) => figures.findLast((each) => each.metric === metric);
+  // An answer may give several figures for one metric, and only its words tell which is the final model's.
+  const said = (metric) => [...new Map(figures.filter((each) => each.metric === metric).map((each) => [each.value, each])).values()];
   const first = [...new Set([goalMetric, "accuracy", ...figures.map((each) => each.metric)])].filter((metric) => metric in model.metrics);
   const metrics = [...new Set([...first, ...Object.keys(model.metrics).filter((metric) => model.metrics[metric] != null)])];
   return tableCard("Metrics", [
     { title: "Metric", value: (metric) => metric, show: (metric) => [named(metric), metric === goalMetric && [" ", chip(bounds)]] },
     measuredColumn("Measured", (metric) => [model, metric]),
-    { title: "The agent said", numeric: true, value: (metric) => said(metric)?.value, show: (metric) => (said(metric) ? evidenceButton({ said: said(metric).quote }, show, String(said(metric).value)) : "") },
+    { title: "The agent said", numeric: true, value: (metric) => (said(metric).length > 1 ? said(metric).map((each) => each.value).join(" or ") : said(metric)[0]?.value), show: (metric) => said(metric).map(({ quote, value }) => [" ", evidenceButton({ said: quote }, show, String(value))]) },
   ], metrics, "The agent's own figure is usually from a validation split, so the two may differ honestly.", Math.max(6, first.length));
 }
 
@@ -92,7 +93,7 @@ function traceSection({ trace: { required, matrix, classed, decisions, enforceme
     "The specification",
     null,
     h("p", chip(named(classed.name ?? "undetermined")), ` ${capital(classed.reason)}. `, evidenceButton(classed, show)),
-    enforcement && h("p", verdictChip(enforcement.outcome), ` ${capital(enforcement.reasons.join("; "))}.`),
+    enforcement && h("p", verdictChip(enforcement.outcome), ` The task's gate: ${enforcement.reasons.join("; ")}.`),
     Object.keys(matrix).length ? tableCard("Specification matrix", columns, Object.keys(matrix)) : unfilled("This run has no task that states a requirement. Pass `--task` or `--tasks`."),
     decided.length > 0 && h("div.card", cardHead("Decisions that it made for the user"), h("ul.reasons", decided)),
   );

@@ -46,7 +46,7 @@ function effectsVerdict(question, effects, outcomes) {
   if (!found.length) return tile(question, h("p", h("b", "No change was shown"), ` in ${of}, after correction.`, few || " The intervals say how large a change could have been missed."));
   const told = (effect) => {
     const { before, after } = effect.comparison;
-    return h("li", `${named(effect.outcome)}: from ${levelWriter(effect)(before)} to ${levelWriter(effect)(after)}`, ` at ${effect.level}`, effect.agent && ` for ${effect.agent}`);
+    return h("li", `${named(effect.outcome)}: from ${levelWriter(effect)(before)} to ${levelWriter(effect)(after)}`, ` at “${effect.level}”`, effect.agent && ` for ${effect.agent}`);
   };
   const rest = found.length - EFFECTS_TOLD;
   return tile(question, h("p", h("b", "Yes"), `, in ${found.length} of ${of}, after correction.`), h("ul.reasons", found.slice(0, EFFECTS_TOLD).map(told)), rest > 0 && note(`and ${rest} more`));

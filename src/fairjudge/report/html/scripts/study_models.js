@@ -71,7 +71,7 @@ function spreadSection(chosen) {
   };
   return section(
     "Spread and the worst group",
-    "Repeats are the runs of one agent on one task at one instruction level.",
+    "Repeats are the runs of one agent on one task at one instruction level." + (strips.length ? " Each point is a run, the upright bar their mean, and the band the goal." : ""),
     strips.length > 0 && firstFew(h("div.multiples"), strips, TASKS_SHOWN / 2, card, "tasks"),
     STUDY.repeats.length ? repeatsTable() : unfilled("No run is repeated. Score several runs of one agent and task; `--meta` gives a run its `agent` and `task`."),
     worstGroupFigure(chosen),
@@ -102,7 +102,7 @@ function repeatsTable() {
       show: (set) => (set.known ? `${set.agreeing} of ${set.known}` : null),
     },
   ];
-  return tableCard("Repeated runs", columns, STUDY.repeats, null, 8);
+  return tableCard("Repeated runs", columns, STUDY.repeats.toSorted((a, b) => !a.accuracy - !b.accuracy), null, 8);
 }
 
 function worstGroupFigure({ rows, by }) {
@@ -118,7 +118,7 @@ function worstGroupFigure({ rows, by }) {
   });
   return figure({
     title: `Worst-group performance${by}`,
-    caption: "Each model's figure on the protected group where it does worst, as a mean over runs, with Student's 95% interval. Groups that differ in their tasks differ for that reason too.",
+    caption: "Each model's figure on the protected group where it does worst, as a mean over runs, with Student's 95% interval, cut at 0 and 1. Groups that differ in their tasks differ for that reason too.",
     draw: (width) => plotIntervals(width, rows, panels, [[dot, "worst group"], [hollowDot, "everyone"]]),
     rows: () => meanRows(rows, metrics.flatMap((metric) => [`worst/${metric}`, `overall/${metric}`])),
   });
