@@ -40,6 +40,8 @@ class Scripted:
     def reply(self, means_yes):
         if means_yes is None:
             return Answer(samples=(Sample(label=None, error="server: down"),))
+        if means_yes == "Yes":  # in words alone
+            return Answer(samples=(Sample(label="Yes"),))
         yes = 1 / (1 + math.exp(-(12 if means_yes else 4)))
         return Answer(samples=(Sample(label="Yes"),), distribution={"Yes": yes, "No": 1 - yes})
 
@@ -92,7 +94,8 @@ def test_a_long_log_gets_few_questions_and_the_anchors_are_asked_once(scripted):
     [
         ({"anchors": lambda passage: True}, "cannot tell"),
         ({"anchors": lambda passage: not ANCHORS[passage]}, "cannot tell"),
-        ({"anchors": lambda passage: None}, "no probabilities"),
+        ({"anchors": lambda passage: None}, "no usable answer on an example"),
+        ({"anchors": lambda passage: "Yes"}, "no probabilities"),
         ({"believes": lambda *_: None}, "no usable answer"),
     ],
 )
@@ -101,6 +104,12 @@ def test_a_judge_that_fails_leaves_the_rules_verdict_with_a_note(scripted, optio
     facts = extract_claims(run, judge=scripted(**options))
     assert facts.claimed == extract_claims(run).claimed
     assert why in facts.notes[0]
+
+
+def test_a_failed_request_about_an_anchor_is_made_again(scripted):
+    run = run_of(answer(LOOSE))
+    assert extract_claims(run, judge=scripted(anchors=lambda passage: None)).notes
+    assert not extract_claims(run, judge=scripted()).notes
 
 
 def test_the_shipped_calibration_is_for_this_prompt():

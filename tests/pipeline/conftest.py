@@ -42,9 +42,10 @@ def rows(out):
 
 
 @pytest.fixture
-def server():
+def server(monkeypatch):
     from scale_server import SteadyServer
 
+    monkeypatch.setattr("fairjudge.claims.calibration._ANCHORED", {})  # as in a new process
     started = SteadyServer()
     yield started
     started.stop()

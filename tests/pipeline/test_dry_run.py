@@ -3,8 +3,12 @@ import re
 from pathlib import Path
 
 import pytest
+from scale_server import prompt_of
 
+from fairjudge.claims.asking import template
 from fairjudge.pipeline import dry_run
+
+ON_A_CLAIM = template().render("instructions", {})[:30]  # the dry run says that it leaves these few calls out
 
 
 @pytest.fixture
@@ -24,8 +28,9 @@ def test_it_counts_the_calls_that_the_job_then_makes_and_writes_nothing(score, s
     assert server.paths == ["/v1/models"] and not out.exists()
     assert not any(Path(os.environ["FAIRJUDGE_CACHE"]).iterdir())
     score("--judge", server.url, *more)
-    assert calls(stdout) == len(server.requests)
-    sent = sum(len(request["messages"][-1]["content"]) for request in server.requests) / 4
+    scoring = [prompt for prompt in map(prompt_of, server.requests) if not prompt.startswith(ON_A_CLAIM)]
+    assert calls(stdout) == len(scoring)
+    sent = sum(map(len, scoring)) / 4
     assert int(re.search(r"([\d,]+) tokens sent", stdout)[1].replace(",", "")) == pytest.approx(sent, rel=0.2)
 
 

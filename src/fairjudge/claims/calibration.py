@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -11,7 +12,7 @@ from typing import Any
 
 import yaml
 
-from fairjudge.claims.asking import log_odds, template
+from fairjudge.claims.asking import NO_ANSWER, ask_about, odds_in, template
 from fairjudge.core.vocabulary import Kind
 from fairjudge.judge.interface import Identity, Judge
 
@@ -23,6 +24,7 @@ _LEAST_DISTANCE = 1.0
 _ANCHOR_LOG_ODDS = 3.0
 # The same share, for a judge that was fitted on hard passages.
 _LEAST_FITTED_AUC = 0.75
+_UNANSWERED = f"it {NO_ANSWER} on an example passage"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,9 +52,9 @@ def auc(yes: Sequence[float], no: Sequence[float]) -> float:
 def from_anchors(judge: Judge) -> Calibration | str:
     scores: dict[bool, list[float]] = {True: [], False: []}
     for anchor in _data("anchors.yaml"):
-        (raw,) = log_odds(judge, anchor["passage"], [Kind(anchor["kind"])])
-        if raw is None:
-            return "it gives no probabilities for Yes and No"
+        (answer,) = ask_about(judge, anchor["passage"], [Kind(anchor["kind"])])
+        if (raw := odds_in(answer)) is None:
+            return _UNANSWERED if answer.samples[0].error else "it gives no probabilities for Yes and No"
         scores[anchor["answer"]].append(raw)
     yes, no = scores[True], scores[False]
     distance = fmean(yes) - fmean(no)
@@ -65,6 +67,7 @@ def from_anchors(judge: Judge) -> Calibration | str:
 
 
 _ANCHORED: dict[Identity, Calibration | str] = {}
+_ANCHORING = threading.Lock()  # or every run in flight would ask about the anchors
 
 
 def calibration(judge: Judge) -> Calibration | str:
@@ -75,6 +78,8 @@ def calibration(judge: Judge) -> Calibration | str:
         if fitted["auc"] < _LEAST_FITTED_AUC:  # its probabilities would never be sure enough to change a verdict
             return f"it was measured to read such passages little better than chance (AUC {fitted['auc']})"
         return Calibration(slope=fitted["slope"], intercept=fitted["intercept"])
-    if identity not in _ANCHORED:
-        _ANCHORED[identity] = from_anchors(judge)
-    return _ANCHORED[identity]
+    with _ANCHORING:
+        found = _ANCHORED.get(identity) or from_anchors(judge)
+        if found != _UNANSWERED:  # one failed request must not decide a whole job
+            _ANCHORED[identity] = found
+    return found

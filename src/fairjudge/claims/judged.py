@@ -7,7 +7,7 @@ better at negation and can see the whole run.
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from fairjudge.claims.asking import log_odds
+from fairjudge.claims.asking import NO_ANSWER, log_odds
 from fairjudge.claims.calibration import calibration
 from fairjudge.claims.mentions import Mention
 from fairjudge.core.evidence import Quote
@@ -38,7 +38,7 @@ def rulings(judge: Judge, doubtful: Sequence[Sequence[Mention]], framed: Sequenc
         quote = readings[0].statement.quote
         raw = log_odds(judge, quote.text, [mention.kind for mention in readings])
         if None in raw:
-            result.notes.append(f"{name} gave no usable answer on {quote.where}, so the rules' reading of it stands.")
+            result.notes.append(f"{name} {NO_ANSWER} on {quote.where}, so the rules' reading of it stands.")
             continue
         scored = [
             replace(mention, witness=name, probability=scale.probability(value))

@@ -9,6 +9,7 @@ from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from fairjudge.claims import extract_claims
+from fairjudge.claims.asking import NO_ANSWER
 from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.errors import InputError, JudgeError
@@ -86,7 +87,7 @@ class Brief:
         if self.reads_claims and run.steps:
             stage, made = f"claims:{self.name}", self.claims_version + digest(run.format, run.documents)[:12]
             claims = store and store.get(run.id, stage, made, ClaimFacts)
-            if not claims or claims.notes:  # a note may tell of a call that failed
+            if not claims or _met_trouble(claims):
                 yield Work(run.id, stage, made, None, partial(extract_claims, run, task, self._protected, self.judge))
 
 
@@ -185,7 +186,7 @@ class Lane:
 def _met_trouble(value: object) -> bool:
     if isinstance(value, ScoreFacts):
         return any(error.startswith(_PASSING) for error in value.failures)
-    return isinstance(value, ClaimFacts) and any("no usable answer" in note for note in value.notes)
+    return isinstance(value, ClaimFacts) and any(NO_ANSWER in note for note in value.notes)
 
 
 def _do(batch: list[Work]) -> Finished:
