@@ -23,7 +23,8 @@ MARKUP = (
 )
 FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(1)", "\t=1+1", "\r=1+1", " =1+1", 'a",=1+1', "a;=1+1", "a\n=1+1"]
 UNFOLD = """async () => {
-  for (let closed; (closed = document.querySelectorAll("details:not([open])")).length; ) closed.forEach((each) => each.reveal());
+  for (let closed; (closed = document.querySelectorAll("details:not([open])")).length; )
+    closed.forEach((each) => each.reveal());
 }"""
 
 
