@@ -11,7 +11,7 @@ from readers import samples
 from readers.builders import chat, lines, make, read_all
 
 from fairjudge.core.run import Unreadable
-from fairjudge.readers import documents, find_sources, read_source
+from fairjudge.readers import find_sources, log_text, read_source
 from fairjudge.readers.source import PART_ROWS
 
 COUNT = 2 * PART_ROWS + 5
@@ -73,7 +73,7 @@ def test_a_damaged_row_group_costs_its_own_rows(tmp_path):
 
 
 def test_a_table_with_a_long_first_row_is_still_split(tmp_path):
-    make(tmp_path, {"t.jsonl": lines({"messages": chat(answer="long " * documents.HEAD)}, *ROWS)})
+    make(tmp_path, {"t.jsonl": lines({"messages": chat(answer="long " * log_text.HEAD)}, *ROWS)})
     assert sum(source.part.rows for source in find_sources([tmp_path])) == COUNT + 1
 
 
@@ -89,6 +89,6 @@ def test_reading_a_session_does_not_look_through_its_folder_again(tmp_path, monk
         return lines(*({"type": m["role"], "parentUuid": None, "sessionId": name, "message": m} for m in chat()))
 
     make(tmp_path, {f"{prefix}s{n}.jsonl": session(f"s{n}") for n in range(30) for prefix in ("", "agent-")})
-    opened, head = [], documents.head
-    monkeypatch.setattr(documents, "head", lambda path: opened.append(path) or head(path))
+    opened, head = [], log_text.head
+    monkeypatch.setattr(log_text, "head", lambda path: opened.append(path) or head(path))
     assert len(read_all(tmp_path)) == 30 and len(opened) < 10 * 60

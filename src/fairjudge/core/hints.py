@@ -1,7 +1,7 @@
-"""Help with a mistyped name."""
+"""The parts that messages share."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def did_you_mean(name: str, choices: Iterable[str]) -> str:
@@ -9,3 +9,9 @@ def did_you_mean(name: str, choices: Iterable[str]) -> str:
     lowered = {choice.lower(): choice for choice in choices}
     near = difflib.get_close_matches(name.lower(), lowered, n=1)
     return f"; did you mean {lowered[near[0]]!r}?" if near else ""
+
+
+def first_few(names: Sequence[str], most: int = 5, total: int | None = None) -> str:
+    """`total` counts them all, where `names` holds only the first."""
+    rest = (total or len(names)) - most
+    return ", ".join(names[:most]) + (f" and {rest} more" if rest > 0 else "")

@@ -9,7 +9,7 @@ from fairjudge.core.vocabulary import GOAL_FAMILIES, Family
 
 Value = str | int | float | bool
 
-_RATIOS = ("disparate_impact", "error_rate_ratio")
+RATIOS = ("disparate_impact", "error_rate_ratio")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +35,7 @@ class Goal:
 
     @property
     def is_ratio(self) -> bool:
-        return self.metric in _RATIOS
+        return self.metric in RATIOS
 
     @property
     def best(self) -> float:

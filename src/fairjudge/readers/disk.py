@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 from fairjudge.core.text import read_text
-from fairjudge.readers import documents
+from fairjudge.readers import log_text
 
 CODE = {".py", ".ipynb"}
 CONFIGURATION = {".json", ".yaml", ".yml", ".toml", ".ini", ".cfg"}
@@ -66,7 +66,7 @@ def inside(root: Path, path: Path | str) -> Path | None:
 
 def text_inside(root: Path, path: Path | str) -> str | None:
     found = inside(root, path)
-    return documents.read(found) if found else None
+    return log_text.read(found) if found else None
 
 
 def matches(root: Path, pattern: str) -> list[Path]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from fairjudge.readers import disk, documents, names, prose
+from fairjudge.readers import disk, log_text, names, prose
 from fairjudge.readers.tree import Listing, Tree
 
 
@@ -97,7 +97,7 @@ def is_plain_run(tree: Tree, folder: Path) -> bool:
     sure = list(islice(filter(tree.has_sure_run, _children(here)), 2))
     if len(sure) > 1 or any(map(tree.has_logs, here.folders)):
         return False
-    heads = [documents.head(script) for script in here.code[:20] if os.access(script, os.R_OK)]
+    heads = [log_text.head(script) for script in here.code[:20] if os.access(script, os.R_OK)]
     trains = any(map(prose.is_pipeline, heads))
     if sure:
         return trains and bool(here.texts)  # a run with one experiment kept aside

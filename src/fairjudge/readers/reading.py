@@ -9,7 +9,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.notebooks import is_notebook
 from fairjudge.core.run import Run, Unreadable, run_id
 from fairjudge.core.text import ARCHIVES
-from fairjudge.readers import disk, documents, formats, names, prose, rows, specifications, tabular
+from fairjudge.readers import disk, documents, formats, log_text, names, prose, rows, specifications, tabular
 from fairjudge.readers.assembly import assemble
 from fairjudge.readers.formats import aide, chat, codex_text, inspect, plain
 from fairjudge.readers.loose import dig, objects
@@ -90,8 +90,8 @@ def _log(path: Path, columns: dict[str, str], part: Part | None) -> Iterator[Tra
         raise InputError(f"{path}: the file is empty")
     if disk.suffix(path) == ".eval":
         yield from inspect.read_archive(path, part)
-    elif codex_text.recognise(start := documents.head(path)):
-        yield codex_text.read(documents.lines(path))
+    elif codex_text.recognise(start := log_text.head(path)):
+        yield codex_text.read(log_text.lines(path))
     elif aide.TREE in start and disk.suffix(path) in (".html", ".htm"):
         yield aide.read(path.parent, Path(path.name))
     elif disk.suffix(path) in ARCHIVES:
@@ -179,10 +179,10 @@ def _plain(source: Source) -> Transcript:
             for path in texts
             if not any(names.is_material(Path(part)) for part in path.relative_to(folder).parts[:-1])
         ]
-        roles = {path: names.text_role(path) for path in texts if documents.is_text(documents.head(path))}
-        prompt = "\n".join(documents.head(path) for path, role in roles.items() if role == "task")
+        roles = {path: names.text_role(path) for path in texts if log_text.is_text(log_text.head(path))}
+        prompt = "\n".join(log_text.head(path) for path, role in roles.items() if role == "task")
         for path in [path for path, role in roles.items() if prompt and role != "task"]:
-            if path.stat().st_size < 2 * len(prompt.encode()) and specifications.is_copy(documents.head(path), prompt):
+            if path.stat().st_size < 2 * len(prompt.encode()) and specifications.is_copy(log_text.head(path), prompt):
                 del roles[path]
         order = ["task", "words", "output", "report"] + (
             [] if {"words", "report"} & set(roles.values()) else ["readme"]

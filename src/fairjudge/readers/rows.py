@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl
 
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
-from fairjudge.readers import disk, documents
+from fairjudge.readers import disk, documents, log_text
 from fairjudge.readers.loose import objects
 from fairjudge.readers.source import PART_ROWS, Part, Span
 
@@ -41,7 +41,7 @@ def _kind(path: Path) -> str:
         return "saved"
     if disk.suffix(path) == ".parquet":
         return "parquet"
-    start = documents.head(path)
+    start = log_text.head(path)
     if disk.suffix(path) == ".json":
         return "lines" if documents.is_lines(start) else "array"
     return "array" if re.match(r"\s*\[\n\s*\{\n", start) else "lines"  # indented JSON, under another name
@@ -59,7 +59,7 @@ def whole(path: Path) -> Iterator[tuple[str, Iterator[Any]]]:
             value = documents.load(path).value
             yield "", iter(value if isinstance(value, list) else [value])
         case "lines":
-            yield "", chain.from_iterable(_line_rows(path, span) for span in documents.spans(path, PART_ROWS))
+            yield "", chain.from_iterable(_line_rows(path, span) for span in log_text.spans(path, PART_ROWS))
         case "parquet":
             yield "", _parquet_rows(path)
         case _:
@@ -70,7 +70,7 @@ def pieces(path: Path, wanted: Collection[str]) -> Iterator[tuple[str, Span | No
     """A table in small pieces: each one's split, place in a text file, and rows, with at least the columns `wanted`."""
     kind = _kind(path)
     if kind == "lines":
-        yield from (("", span, list(_line_rows(path, span))) for span in documents.spans(path, PART_ROWS))
+        yield from (("", span, list(_line_rows(path, span))) for span in log_text.spans(path, PART_ROWS))
         return
     if kind == "parquet":
         tables = {"": _parquet_rows(path, wanted=wanted)}
@@ -98,7 +98,7 @@ def _opened(path: Path, split: str, _state: object) -> Any:
 def _line_rows(path: Path, span: Span) -> Iterator[Any]:
     """Line by line and not through `datasets`, which loses a whole file to one bad line or one row of another shape."""
     try:
-        lines = documents.lines_of(path, span)
+        lines = log_text.lines_of(path, span)
     except limits.LimitError as error:
         yield error
         return

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from fairjudge.core.errors import InputError
-from fairjudge.readers import disk, documents, formats, names, rows, tabular
+from fairjudge.readers import disk, documents, formats, log_text, names, rows, tabular
 from fairjudge.readers.formats import atif, claude_code, codex_text
 from fairjudge.readers.loose import mapping
 
@@ -26,7 +26,7 @@ def kind_of(path: Path, columns: Mapping[str, str]) -> FileKind:
     if suffix == ".parquet":
         return _parquet_kind(path, columns)
     try:
-        start = documents.first_lines(path) if suffix in (".jsonl", ".ndjson") else documents.head(path)
+        start = log_text.first_lines(path) if suffix in (".jsonl", ".ndjson") else log_text.head(path)
     except InputError:
         return "broken"
     if suffix == ".toml":
@@ -39,7 +39,7 @@ def kind_of(path: Path, columns: Mapping[str, str]) -> FileKind:
     if formats.log_format(value):
         return "log"
     if suffix in names.TEXT:
-        return "text" if documents.is_text(start) else "other"
+        return "text" if log_text.is_text(start) else "other"
     if tabular.recognise(value, columns) and (isinstance(value, list) or suffix != ".json"):
         return "dataset"
     return "broken" if not value and suffix in names.STRUCTURED and start.strip() not in ("{}", "[]") else "other"

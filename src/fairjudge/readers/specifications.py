@@ -11,7 +11,7 @@ from fairjudge.core.text import read_text
 from fairjudge.readers import disk, names, prose
 from fairjudge.readers.rebuild.workspace import Workspace
 
-MAX_SIZE, MAX_FILES = limits.SPECIFICATION_BYTES, limits.SPECIFICATION_FILES
+MAX_SIZE = limits.SPECIFICATION_BYTES
 
 _HIDDEN = (".specify", ".kiro", ".spec-workflow", ".agent-os", ".claude/specs", ".claude/plans", ".cursor/plans")
 _COPIED = 0.8  # the share of a file's words that, standing in the prompt too, makes it a copy of the prompt
@@ -24,7 +24,7 @@ def on_disk(root: Path, paths: Iterable[Path], notes: list[str], *, whole_folder
     found = [path.relative_to(root).as_posix() for path in (*paths, *(p for f in hidden for p in disk.walk(f)))]
     wanted = [name for name in found if names.is_specification(name)]
     texts = {}
-    for name in wanted[:MAX_FILES]:
+    for name in wanted[: limits.SPECIFICATION_FILES]:
         path = disk.inside(root, name)
         if path is None or path.stat().st_size > MAX_SIZE:
             notes.append(f"{name} was not read: it is not a regular file of at most {MAX_SIZE:,} bytes inside the run")
@@ -33,8 +33,8 @@ def on_disk(root: Path, paths: Iterable[Path], notes: list[str], *, whole_folder
             texts[name] = read_text(path)
         except InputError as error:
             notes.append(str(error))
-    if len(wanted) > MAX_FILES:
-        notes.append(f"only {MAX_FILES} of the run's {len(wanted)} specification files were read")
+    if len(wanted) > limits.SPECIFICATION_FILES:
+        notes.append(f"only {limits.SPECIFICATION_FILES} of the run's {len(wanted)} specification files were read")
     return texts
 
 
@@ -61,7 +61,7 @@ def own(saved: Mapping[str, str], workspace: Workspace, steps: Iterable[Step], n
             continue
         if text.strip() and len(text) <= MAX_SIZE and not _UNFILLED.search(text):
             texts[prose.storable(name)] = prose.storable(text)
-    return dict(sorted(texts.items())[:MAX_FILES])
+    return dict(sorted(texts.items())[: limits.SPECIFICATION_FILES])
 
 
 def is_copy(text: str, given: str) -> bool:

@@ -7,6 +7,8 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from fairjudge.core.hints import first_few
+
 # Escape sequences could redraw the terminal, and direction overrides could make a quote read as something else.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 NAMES_SHOWN = 8
@@ -29,9 +31,7 @@ def count(number: int, noun: str) -> str:
 
 
 def names(found: Sequence[str], total: int | None = None) -> str:
-    """`total` counts them all, where `found` holds only the first."""
-    rest = (total or len(found)) - NAMES_SHOWN
-    return ", ".join(found[:NAMES_SHOWN]) + (f" and {rest} more" if rest > 0 else "")
+    return first_few(found, NAMES_SHOWN, total)
 
 
 def more(number: int) -> list[Text]:

@@ -10,7 +10,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.run import Step
 from fairjudge.core.settings_files import parse_yaml
 from fairjudge.core.text import read_text
-from fairjudge.readers import disk, documents, prose
+from fairjudge.readers import disk, documents, log_text, prose
 from fairjudge.readers.loose import dig, mapping, objects, string, text_of
 from fairjudge.readers.rebuild.outputs import program_ok
 from fairjudge.readers.transcript import Transcript
@@ -50,7 +50,7 @@ def recognise(folder: Path) -> bool:
     log = _log(folder)
     if log is None:
         return False
-    start = documents.head(folder / log)
+    start = log_text.head(folder / log)
     beside = [log.with_name(name) for name in ("config.yaml", "tree_plot.html", SCRIPT) if name != log.name]
     return '"nodes"' in start or TREE in start or any(disk.inside(folder, name) for name in beside)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Step
-from fairjudge.readers import disk, documents
+from fairjudge.readers import disk, documents, log_text
 from fairjudge.readers.formats import atif_agents, mini_swe_agent, written_calls
 from fairjudge.readers.loose import Json, dig, mapping, objects, string, text_of
 from fairjudge.readers.rebuild.calls import Call
@@ -26,9 +26,9 @@ def recognise(document: Any) -> bool:
 
 def referenced(path: Path) -> set[Path]:
     """The files beside a trajectory that are parts of it."""
-    if '"ATIF-v' not in documents.head(path):
+    if '"ATIF-v' not in log_text.head(path):
         return set()
-    names = {Path(name).name for line in documents.lines(path) for name in _REFERENCE.findall(line)}
+    names = {Path(name).name for line in log_text.lines(path) for name in _REFERENCE.findall(line)}
     return {path.parent / name for name in names} - {path}
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Step
-from fairjudge.readers import disk, documents
+from fairjudge.readers import disk, documents, log_text
 from fairjudge.readers.formats import chat
 from fairjudge.readers.loose import Json, dig, mapping, objects, string, text_of
 from fairjudge.readers.rebuild.workspace import Workspace
@@ -45,7 +45,7 @@ def recognise(document: Any) -> bool:
 
 def is_subagent(path: Path) -> bool:
     """Whether a file is a subagent's side of a session that lies beside it, as older versions saved them."""
-    first = _records(documents.peek(documents.head(path)))[:1] if path.name.startswith("agent-") else []
+    first = _records(documents.peek(log_text.head(path)))[:1] if path.name.startswith("agent-") else []
     return any(disk.inside(path.parent, f"{record.get('sessionId')}.jsonl") for record in first)
 
 
@@ -58,7 +58,7 @@ def _subagents_beside(folder: Path, _changed_at: int) -> dict[str, list[str]]:
     for name in names:
         with suppress(InputError):
             for first in (
-                _records(documents.peek(documents.head(folder / name)))[:1] if disk.inside(folder, name) else ()
+                _records(documents.peek(log_text.head(folder / name)))[:1] if disk.inside(folder, name) else ()
             ):
                 found.setdefault(str(first.get("sessionId")), []).append(name)
     return found

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Step
-from fairjudge.readers import disk, documents, prose
+from fairjudge.readers import disk, documents, log_text, prose
 from fairjudge.readers.loose import Json, dig, mapping, objects, string, text_of
 from fairjudge.readers.rebuild.calls import Call, OutputKind
 from fairjudge.readers.rebuild.outputs import program_ok
@@ -47,7 +47,7 @@ def recognise(folder: Path) -> bool:
 def _printed_arguments(folder: Path) -> Json:
     """The runner prints its arguments first of all, so even a run that died while setting up has them."""
     console = disk.inside(folder, "log")
-    line = re.search(r"^Namespace\(.*\bllm_name=.*", documents.head(console), re.MULTILINE) if console else None
+    line = re.search(r"^Namespace\(.*\bllm_name=.*", log_text.head(console), re.MULTILINE) if console else None
     pairs = re.findall(r"(\w+)=(?:'([^']*)'|(\d{1,18})\b)", line[0]) if line else []
     return {name: int(number) if number else word for name, word, number in pairs}
 

@@ -9,7 +9,7 @@ from typing import Literal
 from fairjudge.core.errors import InputError
 from fairjudge.core.notebooks import cells
 from fairjudge.core.run import Step
-from fairjudge.readers import documents, names, prose
+from fairjudge.readers import log_text, names, prose
 from fairjudge.readers.loose import dig, mapping, objects, text_of
 from fairjudge.readers.rebuild.outputs import program_ok
 from fairjudge.readers.transcript import Transcript
@@ -51,14 +51,14 @@ _PROSE = {
 def add_file(transcript: Transcript, path: Path, *, alone: bool = False) -> None:
     role = names.text_role(path)
     if role == "task" and not alone:
-        transcript.prompt("\n".join(documents.lines(path)))
-    elif role == "output" and not alone and not any(_MARKER.match(line) for line in documents.head(path).split("\n")):
-        _add_output(transcript, "\n".join(documents.lines(path)))
+        transcript.prompt("\n".join(log_text.lines(path)))
+    elif role == "output" and not alone and not any(_MARKER.match(line) for line in log_text.head(path).split("\n")):
+        _add_output(transcript, "\n".join(log_text.lines(path)))
     else:
         is_report = role in ("report", "readme")
         add_text(
             transcript,
-            documents.lines(path),
+            log_text.lines(path),
             is_console=path.suffix.lower() not in (".md", ".markdown") and not is_report,
             is_report=is_report,
         )

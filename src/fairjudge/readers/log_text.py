@@ -1,0 +1,80 @@
+"""The text of a log that may be huge: its start, or a piece at a time."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from fairjudge.core import limits
+from fairjudge.core.text import decode, read_start, read_text
+from fairjudge.readers.source import Span
+
+HEAD = 1 << 18
+_BLOCK = 1 << 22
+
+
+def head(path: Path) -> str:
+    """The start of a file: enough to tell its format."""
+    return read_start(path, HEAD)
+
+
+def is_text(start: str) -> bool:
+    """Whether a file's start is text. A terminal's log may have a stray NUL."""
+    return bool(start.strip()) and start.count("\0") <= 1 + len(start) // 1000
+
+
+def spans(path: Path, most_lines: int = _BLOCK) -> Iterator[Span]:
+    """A file in pieces of a few megabytes. A longer line is a piece of its own, and is never held whole.
+
+    So is a last line with no end: if it is cut off inside a character, the lines above it are none the worse.
+    """
+    with path.open("rb") as file:
+        if b"\0" in file.peek(4)[:4]:  # UTF-16 cannot be cut at a byte
+            yield Span(0, path.stat().st_size, 1)
+            return
+        start = at = count = 0
+        first = 1
+        while size := len(line := file.readline(_BLOCK)):
+            while line and not line.endswith(b"\n"):
+                size += len(line := file.readline(_BLOCK))
+            if count and (count == most_lines or at + size - start > _BLOCK or not line):
+                yield Span(start, at, first)
+                start, first, count = at, first + count, 0
+            at, count = at + size, count + 1
+        if count:
+            yield Span(start, at, first)
+
+
+def _piece(path: Path, span: Span) -> str:
+    limits.check_size(f"{path}: line {span.line}", span.stop - span.start)
+    if (span.start, span.stop) == (0, path.stat().st_size):
+        return read_text(path)
+    with path.open("rb") as file:
+        file.seek(span.start)
+        return decode(file.read(span.stop - span.start))
+
+
+def lines_of(path: Path, span: Span) -> list[str]:
+    return _piece(path, span).removesuffix("\n").split("\n")
+
+
+def read(path: Path) -> str:
+    """A whole log, which may be cut off."""
+    limits.check_size(path, path.stat().st_size)
+    return "".join(_piece(path, span) for span in spans(path))
+
+
+def lines(path: Path) -> Iterator[str]:
+    """A log's lines, a piece at a time: one emoji makes a Python string take four bytes a character."""
+    limits.check_size(path, path.stat().st_size)
+    for span in spans(path):
+        yield from lines_of(path, span)
+
+
+def first_lines(path: Path) -> str:
+    """As `head`, but where the first line is longer than that, two whole lines: one row looks like one log."""
+    start = head(path)
+    if "\n" not in start.strip():
+        two = list(islice(spans(path, 1), 2))
+        if len(two) == 2 and two[1].stop <= limits.BYTES:
+            return "\n".join(line for span in two for line in lines_of(path, span))
+    return start
