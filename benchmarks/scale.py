@@ -1,13 +1,14 @@
-"""How a rules-only job's time and memory grow with its runs, and what a second core is worth. Linux only.
+"""How a job's time and memory grow with its runs, and what a second core is worth. Linux only.
 
-python benchmarks/scale.py                  1,000 against 10,000 runs on two cores, and 10,000 on one
-python benchmarks/scale.py --once 100000    one job on all cores, and then the same command again
+python benchmarks/scale.py                       1,000 against 10,000 runs on two cores, and 10,000 on one
+python benchmarks/scale.py --once 100000         one job on all cores, and then the same command again
+python benchmarks/scale.py --once 500 --judge    the same, with a fake judge server whose own work is not counted
 """
 
 import argparse
 import os
 import resource
-import subprocess
+import select
 import sys
 import tempfile
 import time
@@ -45,17 +46,20 @@ def cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def score(runs: Path, count: int, out: Path, cores: list[int]) -> Cost:
-    command = [sys.executable, "-m", "fairjudge", "score", runs, "--out", out, "--judge", "none", "--protected", "sex"]
+def score(runs: Path, count: int, out: Path, cores: list[int], judge: str = "none") -> Cost:
+    command = [sys.executable, "-m", "fairjudge", "score", runs, "--out", out, "--judge", judge, "--protected", "sex"]
+    environment = os.environ | {"FAIRJUDGE_CACHE": str(out.with_name("cache"))}
     start, before, peak = time.monotonic(), cpu_seconds(), 0
     with out.with_suffix(".log").open("w") as log:
-        job = subprocess.Popen(command, stdout=log, stderr=log, preexec_fn=lambda: os.sched_setaffinity(0, cores))
-        while job.poll() is None:
-            peak = max(peak, resident(psutil.Process(job.pid)))
-            with suppress(subprocess.TimeoutExpired):
-                job.wait(min(2, 0.2 + (time.monotonic() - start) / 300))  # looking costs CPU too
-    seconds, cpu = time.monotonic() - start, cpu_seconds() - before
-    if job.returncode:
+        job = psutil.Popen(
+            command, env=environment, stdout=log, stderr=log, preexec_fn=lambda: os.sched_setaffinity(0, cores)
+        )
+    with os.fdopen(os.pidfd_open(job.pid)) as ended:  # unlike `wait`, it leaves the ended process to be looked at
+        while not select.select([ended], [], [], min(2, 0.2 + (time.monotonic() - start) / 300))[0]:
+            peak = max(peak, resident(job))
+    seconds, own = time.monotonic() - start, sum(job.cpu_times()[:2])
+    status, cpu = job.wait(), cpu_seconds() - before
+    if status:
         raise SystemExit(out.with_suffix(".log").read_text()[-2000:])
     with (out / "runs.jsonl").open() as rows:
         whole = sum('"effective": [' in row and '"claimed": [' in row for row in rows)
@@ -63,8 +67,8 @@ def score(runs: Path, count: int, out: Path, cores: list[int]) -> Cost:
         raise SystemExit(f"only {whole} of {count} runs have both their code and their words read")
     size = sum(path.stat().st_size for path in out.iterdir())
     print(
-        f"{count:,} runs, {len(cores)} core(s): {seconds:.1f} s, {cpu:.1f} CPU-s ({cpu / count * 1e3:.1f} ms a run), "
-        f"peak {peak / 1e6:.0f} MB, results {size / 1e6:.0f} MB",
+        f"{count:,} runs, {len(cores)} core(s): {seconds:.1f} s, {cpu:.1f} CPU-s ({cpu / count * 1e3:.1f} ms a run, "
+        f"{own / count * 1e3:.1f} in the main process), peak {peak / 1e6:.0f} MB, results {size / 1e6:.0f} MB",
         flush=True,
     )
     return Cost(seconds, peak)
@@ -82,11 +86,18 @@ def compare(folder: Path, few: int, cores: list[int]) -> bool:
     return slower <= 11 and larger <= 1.5 and faster >= 1.7
 
 
+def fake_judge() -> str:
+    from scale_server import SteadyServer
+
+    return SteadyServer().url
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--few", type=int, default=1000, help="the smaller of the two jobs")
     parser.add_argument("--once", type=int, metavar="RUNS")
     parser.add_argument("--no-repeat", action="store_true", help="with --once, leave out the second command")
+    parser.add_argument("--judge", action="store_true", help="with --once, add a fake judge server")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this folder, and leave it")
     args = parser.parse_args()
     cores = sorted(os.sched_getaffinity(0))
@@ -95,8 +106,9 @@ def main() -> None:
         if not args.once:
             raise SystemExit(0 if compare(folder, args.few, cores) else "a target is missed")
         runs = folder / "runs" if (folder / "runs").exists() else write_runs(folder / "runs", args.once)
+        judge = fake_judge() if args.judge else "none"
         for _ in range(1 if args.no_repeat else 2):
-            score(runs, args.once, folder / "out", cores)
+            score(runs, args.once, folder / "out", cores, judge)
 
 
 if __name__ == "__main__":
