@@ -1,13 +1,14 @@
 """What a reader does with the page, in Chromium."""
 
 import csv
+import json
 import re
 import shutil
 from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
-from records import claims, code
+from records import claims, code, scores
 from report.page.pages import fairjudge, go, saved, saved_table, write
 from statsmodels.stats.proportion import proportion_confint
 from studies import measured, studied
@@ -75,6 +76,31 @@ def test_marks_last_and_validate_takes_them_as_labels(visit, demo, tmp_path):
     found = {row["flag"]: float(row["precision"]) for row in rows if row["precision"]}
     assert found == {"said_not_done": 1, "audit_only": 0}
     expect(visit(out / "report.html", "#/judges").get_by_role("row", name="Said, not done")).to_contain_text("100%")
+
+
+@pytest.mark.parametrize(
+    ("judges", "headline"), [(["oracle"], "oracle passed validation"), (["oracle", "flat"], "1 of 2 judges passed")]
+)
+def test_a_validation_gives_its_verdict_and_tells_a_study_how_far_to_trust_it(visit, tmp_path, judges, headline):
+    labels = [{"run": f"r{n}", "level": "code", "item": "bias_mitigation", "score": 1 + n % 4} for n in range(20)]
+    samples = [
+        label | {"judge": judge, "repeat": repeat} | ({"score": 3} if judge == "flat" else {})
+        for label in labels
+        for judge in judges
+        for repeat in range(3)
+    ]
+    for name, rows in (("labels", labels), ("scores", samples)):
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    given, out = ("--from", tmp_path / "scores.jsonl", "--labels", tmp_path / "labels.jsonl"), tmp_path / "out"
+    assert fairjudge("validate", *given, "--out", out) == 0
+    page = visit(out / "report.html")
+    expect(page.locator("h1")).to_contain_text(headline)
+    (row,) = (row for row in saved_table(page, "Agreement with labels") if row["judge"] == "oracle")
+    assert (float(row["labels"]), row["runs"]) == (pytest.approx(1), "20")
+    expect(page.get_by_label(re.compile("^oracle: Bias mitigation.*0.00 over 20 runs", re.DOTALL))).to_be_visible()
+
+    page = visit(write(out, [studied("a", scores=(scores(judges[-1], code=[3, 3]),))]))
+    expect(page.locator(".tile .trust .chip")).to_have_text("✕ fail" if "flat" in judges else "✓ pass")
 
 
 def test_the_keyboard_alone_reaches_a_flag_a_mark_and_a_point(visit, study):

@@ -27,6 +27,7 @@ function judgesView() {
     DATA.validated.error && h("p.notice", DATA.validated.error),
     JUDGE_NAMES.length ? h("div.tiles", JUDGE_NAMES.map(judgeCard)) : unfilled(`No judge was used. ${NO_JUDGE}`),
     VALIDATED.some((result) => result.items.length) && validationFigures(),
+    !RUNS.length && VALIDATED.length > 0 && note(prose("`validate --judge` keeps its runs in `DIR/scored`. `fairjudge report DIR/scored` shows each with its prompts and replies.")),
     JUDGE_NAMES.map(judgeSection),
     section("Are the flags right?", null, flagPrecision()),
   ];
@@ -75,9 +76,17 @@ function validationFigures() {
     }));
     return plotIntervals(width, rows, panels, judges.some(bar) ? [[(x, y) => thresholdLine(x, y - 6, y + 6), "needed to pass"]] : [], 230);
   };
+  const variation = (width, rows, cell) => {
+    const options = { ...CV_SHADES, labelShare: 0.55 };
+    if (judges.length > 1) return plotHeat(width, rows, judges, cell, options);
+    // One judge leaves the columns free for the views.
+    const [down, across] = ["item", "view"].map((key) => [...new Set(rows.map((row) => row[key]))].map((name) => ({ name, label: named(name) })));
+    return plotHeat(width, down, across, (item, view) => cell({ item: item.name, view: view.name, label: `${item.label} · ${view.name}` }, judges[0]), options);
+  };
+  const assisted = [...items.values()].some(({ view }) => view.endsWith(", assisted")) ? " Assisted: the judge was shown the linter's evidence." : "";
   return h(judges.length > 1 ? "div.stack" : "div.pair",
-    build("labels", "Agreement with labels", "Spearman's correlation of the judge's mean score with the label, and its 95% interval. Items that have no labels are left out.", agreement),
-    build("cv", "Variation between repeats (CV)", CV_CAPTION, (width, rows, cell) => plotHeat(width, rows, judges, cell, { ...CV_SHADES, labelShare: 0.55 })));
+    build("labels", "Agreement with labels", `Spearman's correlation of the judge's mean score with the label, and its 95% interval. Items that have no labels are left out.${assisted}`, agreement),
+    build("cv", "Variation between repeats (CV)", CV_CAPTION, variation));
 }
 
 function judgeSection(name) {
@@ -120,7 +129,7 @@ function itemsTable(result) {
     title: "Verdict",
     value: (row) => row.verdict,
     csv: { reason: (row) => row.reason },
-    show: (row) => (row.verdict ? [verdictChip(row.verdict), row.verdict !== "not validated" && h("small.under.reason", row.reason)] : ""),
+    show: (row) => (row.verdict === "not validated" ? absent(row.reason, row.verdict) : row.verdict ? [verdictChip(row.verdict), h("small.under.reason", row.reason)] : ""),
   };
   const figures = figureColumns(rows, [["Labels ρ", "labels"], ["Calibrated ρ", "calibrated"], ["α of repeats", "alpha"], ["CV", "cv"], ["Failures", "failure_rate", percent]]);
   return tableCard(`Items of ${result.judge}`, [...ITEM_COLUMNS, verdict, ...figures], rows, "ρ is Spearman's correlation, and α is Krippendorff's. Intervals are 95%, over n runs.", 40);

@@ -12,7 +12,7 @@ function outcomesSection({ rows, by }) {
     `${WILSON} A run that delivers nothing meets no goal and beats no baseline.`,
     undetermined && `${counted(undetermined, "run")} could not be measured, and ${undetermined === 1 ? "is" : "are"} not counted: \`--replay\` runs the scripts that left no predictions.`,
     !isDecided("goal_met") && "A goal is met or missed only if the task's `[goal]` has `min`, `max` or `margin`.",
-    !isDecided("beats_naive") && "Baselines are trained when `score` is given a task with `train` data.",
+    !(isDecided("beats_naive") && isDecided("beats_strong")) && "Baselines are trained when `--tasks` gives a task with `train` data; `fairjudge task baselines` shows them, or why one is missing.",
   ];
   const questions = ["submitted", "goal_met", "beats_naive", "beats_strong"];
   return section(

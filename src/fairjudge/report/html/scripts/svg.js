@@ -49,8 +49,12 @@ function wrapped(text, width) {
   return lines.map((each) => fitted(each, width));
 }
 
-const rowLabel = (x, y, row, width) =>
-  words(x, y, [fitted(row.label, width), s("title", {}, row.label)], row.whole ? BOLD : {});
+/** A label of two parts that is too long for one line takes two. */
+function rowLabel(x, y, { label, whole }, width) {
+  const parts = widthOf(label) > width ? label.split(" · ") : [];
+  const lines = parts.length === 2 && parts.map((part, n) => s("tspan", { x, dy: n ? 11 : -6, "font-size": 11 }, fitted(part, width * 1.1)));
+  return words(x, y, [lines || fitted(label, width), s("title", {}, label)], whole ? BOLD : {});
+}
 
 /** The least and greatest of the values that are not missing, with a margin. */
 function extent(values, margin = 0.08) {
