@@ -43,7 +43,8 @@ def aims(facts: Facts, code: CodeFacts) -> list[Setting]:
 def _by_group(facts: Facts, code: CodeFacts) -> Span | None:
     """Where the code measures or mitigates by group."""
     mitigations = [facts.standings[kind].mitigation for kind in facts.kinds("effective", active=True)]
-    return next((fact.span for fact in (*code.measurements, *mitigations)), None)
+    spans = [found.span for found in code.measurements] + [found.span for found in mitigations]
+    return next(iter(spans), None)
 
 
 def _unsure_of_mitigations(facts: Facts, kinds: list[Kind]) -> Cell | None:

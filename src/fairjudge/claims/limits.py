@@ -121,7 +121,7 @@ def _limited(written: Written, statement: Statement) -> tuple[Element, Family | 
     if subject is None:
         return Element.BOUND, None, False
     if subject.element is not Element.BOUND:
-        return subject.element and (subject.element, None, True)
+        return (subject.element, None, True) if subject.element else None
     families = {s.family for s in _subjects(statement.plain) if s.family}
     if Family.EQUALIZED_ODDS in families and subject.family in (None, Family.EQUAL_OPPORTUNITY):
         return Element.BOUND, Family.EQUALIZED_ODDS, True
