@@ -12,6 +12,9 @@ import fairjudge
 from fairjudge.cli.demo import DEMO
 from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import Family, Kind
+from fairjudge.pipeline.progress import Progress
+from fairjudge.pipeline.settings import Inputs, Judging
+from fairjudge.pipeline.validation import ValidationJob, run_validation
 from fairjudge.validation.labels import true_levels
 
 TRUTH = {f"r{n:02}": 1 + n % 4 for n in range(20)}
@@ -264,3 +267,8 @@ def test_marks_give_each_flags_precision_with_no_judge(validate, tmp_path):
         assert (right["precision"], right["raised"], float(right["low"])) == ("1.0", "1", pytest.approx(0.2065, 1e-3))
         assert (split["precision"], split["disputed"]) == ("", "1")
     assert "no judge scored" in validate(tmp_path / "out", "--from", results).err
+
+    (results / "validation.json").write_text(earlier := '[{"judge": "earlier", "verdict": "pass"}]')
+    (results / "flag_precision.csv").unlink()
+    run_validation(ValidationJob(out=results, judging=Judging(), inputs=Inputs(paths=()), stored=(results,), labels=(sheet,)), Progress())
+    assert (results / "validation.json").read_text() == earlier and (results / "flag_precision.csv").exists()

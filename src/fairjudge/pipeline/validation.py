@@ -16,7 +16,7 @@ from fairjudge.pipeline.stages import Stages
 from fairjudge.pipeline.validation_judging import Plan, ask_panel
 from fairjudge.pipeline.validation_sources import SCORED, from_paths, from_store, with_tasks
 from fairjudge.report.exports import check_folder, write_exports
-from fairjudge.report.validation_files import SheetRow, write_sheet, write_validation
+from fairjudge.report.validation_files import VERDICTS, SheetRow, write_flag_precision, write_sheet, write_validation
 from fairjudge.store import Store
 from fairjudge.validation import bundled
 from fairjudge.validation.assessment import assess
@@ -48,11 +48,15 @@ def run_validation(job: ValidationJob, progress: Progress) -> Validation:
     except OSError as error:
         raise InputError(f"{job.out}: cannot be used for results: {error.strerror}") from error
     results, labels = _from_files(job, progress) if job.stored else _by_asking(job, progress)
+    flags = flag_precision(labels, results.runs, progress.warn)
+    if job.stored and labels.only_marks and (job.out / VERDICTS).exists():
+        progress.say(f"Marks on flags say nothing of a judge, so {job.out / VERDICTS} stays as it is.")
+        found = Validation(flags=flags)
+        write_flag_precision(job.out, found)
+        return found
     if results.judges:
         progress.say("Resampling the runs, for the intervals.")
-    found = Validation(
-        judges=assess(results, labels, job.precision), flags=flag_precision(labels, results.runs, progress.warn)
-    )
+    found = Validation(judges=assess(results, labels, job.precision), flags=flags)
     write_validation(job.out, found)
     return found
 

@@ -10,11 +10,11 @@ from fairjudge.analysis.estimates import Estimate
 from fairjudge.analysis.validation import Figures, JudgeResult, Ranking, Sensitivity, Validation
 from fairjudge.core.errors import InputError
 from fairjudge.core.tables import find_column, read_table
-from fairjudge.report.exports import replacing
-from fairjudge.report.exports import write_csv as write_csv
+from fairjudge.report.exports import replacing, write_csv
 
 SHEET = "sheet.csv"
-FILES = ("validation.json", "validation.csv", "flag_precision.csv", SHEET)
+VERDICTS = "validation.json"
+FILES = (VERDICTS, "validation.csv", "flag_precision.csv", SHEET)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,9 +57,13 @@ class _FlagRow:
 
 
 def write_validation(folder: Path, found: Validation) -> None:
-    with replacing(folder / "validation.json") as file:
+    with replacing(folder / VERDICTS) as file:
         file.write(json.dumps([dataclasses.asdict(judge) for judge in found.judges], indent=1, allow_nan=False) + "\n")
     write_csv(folder / "validation.csv", _FigureRow, (row for judge in found.judges for row in _rows(judge)))
+    write_flag_precision(folder, found)
+
+
+def write_flag_precision(folder: Path, found: Validation) -> None:
     marks = folder / "flag_precision.csv"
     if not found.flags:
         marks.unlink(missing_ok=True)  # an earlier job's would pass for this one's

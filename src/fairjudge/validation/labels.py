@@ -1,11 +1,10 @@
 """Labels: true levels of rubric items, and reviewers' marks on flags. docs/validation.md describes the forms."""
 
-import json
 import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,13 +12,13 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.hints import did_you_mean
+from fairjudge.core.hints import did_you_mean, first_few
 from fairjudge.core.tables import find_column, read_table, require_column
 from fairjudge.core.task import Goal
-from fairjudge.core.text import read_text
 from fairjudge.core.vocabulary import Family, Flag, Kind, Level
 from fairjudge.rubrics import Item
 from fairjudge.validation.observed import RunInfo
+from fairjudge.validation.values import json_lines, number
 
 FLAG = "flag"  # the level of a mark
 Key = tuple[str, str, str]  # run id, level, item
@@ -27,7 +26,6 @@ Key = tuple[str, str, str]  # run id, level, item
 _JSON_LINES = (".jsonl", ".ndjson")
 _SUFFIXES = (*_JSON_LINES, ".csv", ".tsv")
 _BLANK = ("", "na", "n/a", "nan", "#n/a", "none", "null", "-", "?")
-_NAMES_SHOWN = 5
 
 
 @dataclass
@@ -35,6 +33,10 @@ class Labels:
     source: str | None = None
     ratings: dict[Key, dict[str, float]] = field(default_factory=dict)  # by rater
     goal_met: dict[str, bool] = field(default_factory=dict)
+
+    @property
+    def only_marks(self) -> bool:
+        return {level for _, level, _ in self.ratings} == {FLAG}
 
     def consensus(self, run: str, level: str, item: str) -> float | None:
         given = self.ratings.get((run, level, item))
@@ -112,9 +114,10 @@ class _Reader:
                 self._table(file)
         if not self._rows:
             raise InputError(f"{path}: holds no label; fill in its score column")
-        problems = [f"{path}: {problem}: {_some(names)}" for problem, names in self._notes.items()]
+        problems = [f"{path}: {problem}: {first_few(list(names))}" for problem, names in self._notes.items()]
         if not self._matched:
-            raise InputError(f"{'; '.join(problems)}. The runs are {_some(r.name for [r] in self._ids.values())}")
+            known = first_few([run.name for [run] in self._ids.values()])
+            raise InputError(f"{'; '.join(problems)}. The runs are {known}")
         for problem in problems:
             warn(problem)
 
@@ -184,27 +187,6 @@ class _Reader:
         given[rater] = score
 
 
-def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    for place, line in enumerate(read_text(path).split("\n"), start=1):
-        if not line.strip():
-            continue
-        try:
-            row = json.loads(line, parse_constant=lambda _: None)  # NaN is how Python writes a gap
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{path}, line {place}: not valid JSON ({error})") from error
-        if not isinstance(row, dict):
-            raise InputError(f"{path}, line {place}: not a JSON object")
-        yield place, row
-
-
-def number(written: object) -> float | None:
-    try:
-        value = float(str(written).replace(",", "."))
-    except ValueError:
-        return None
-    return None if math.isnan(value) else value
-
-
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
@@ -235,10 +217,3 @@ def _endings(path: str) -> Iterator[str]:
     """`agent/task/1`, and longer: a run may be named by the end of its path."""
     parts = _plain(path).split("/")
     return ("/".join(parts[start:]) for start in range(len(parts) - 1))
-
-
-def _some(names: Iterable[str]) -> str:
-    listed = list(names)
-    return ", ".join(listed[:_NAMES_SHOWN]) + (
-        f" and {len(listed) - _NAMES_SHOWN} more" if listed[_NAMES_SHOWN:] else ""
-    )

@@ -14,7 +14,8 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.score_facts import Draw, ItemScore, Reading, ScoreFacts
 from fairjudge.core.text import read_text
 from fairjudge.core.vocabulary import Level
-from fairjudge.validation.labels import item_key, json_lines, number
+from fairjudge.validation.labels import item_key
+from fairjudge.validation.values import json_lines, number
 from fairjudge.validation.observed import Observed, Results, RunInfo
 
 _THEIR_LEVELS = {"final_llm_score": Level.CODE, "final_log_score": Level.REASONING}
