@@ -113,7 +113,7 @@ def shares_within_task(before: Sequence[float], after: Sequence[float]) -> Compa
         after=second,
         low=second - first - math.hypot(second - second_low, first_high - first),
         high=second - first + math.hypot(second_high - second, first - first_low),
-        p=float(stats.fisher_exact(table).pvalue),
+        p=float(stats.fisher_exact(np.array(table)).pvalue),
         test="Fisher's exact over runs",
     )
     return _with_cohens_h(result)

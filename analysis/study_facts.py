@@ -76,7 +76,7 @@ def _practice(facts: Facts) -> Answers:
     yield from ((f"kind/{kind}", answer) for kind, answer in kinds.items())
     yield "said", any(claim.kind.active for claim in claims.claimed) if claims else None
     yield "effective", _any([answer for kind, answer in kinds.items() if kind.active])
-    yield "measured", code and (bool(code.measurements) or (absent if code.measurements_complete else None))
+    yield "measured", (bool(code.measurements) or (absent if code.measurements_complete else None)) if code else None
 
 
 def _funnel(facts: Facts, found: dict[str, bool | None]) -> Answers:

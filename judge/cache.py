@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from fairjudge.core.errors import JudgeError
 from fairjudge.core.folders import cache_folder
+from fairjudge.core.text import encodable
 from fairjudge.judge.replies import Reply
 
 _TABLES = """
@@ -29,7 +30,7 @@ def digest(*values: object) -> str:
 
 @lru_cache(maxsize=256)  # every question on an artifact stores it again
 def _text_row(text: str) -> tuple[str, str]:
-    return digest(text), text.encode(errors="replace").decode()
+    return digest(text), encodable(text)
 
 
 class ReplyCache:

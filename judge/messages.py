@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
+from fairjudge.core.text import encodable
 from fairjudge.judge.interface import Message, Prefix, Question
 
 # Of the reply: a bare label, or JSON that holds the label alone, after its reasons, or before them.
@@ -23,7 +24,7 @@ _CONTROL_TOKEN = re.compile(
 
 def as_text(text: str) -> str:
     """Break each control token with a zero-width space, and drop lone surrogates, which no tokenizer takes."""
-    return _CONTROL_TOKEN.sub("\\g<0>\u200b", text.encode(errors="replace").decode())
+    return _CONTROL_TOKEN.sub("\\g<0>\u200b", encodable(text))
 
 
 def json_values(labels: Sequence[str], form: Form) -> Sequence[str | int]:

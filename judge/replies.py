@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from fairjudge.core.text import encodable
 from fairjudge.judge.interface import Sample
 from fairjudge.judge.messages import Form
 
@@ -137,7 +138,7 @@ def _last_verdict(text: str) -> tuple[str, str | None]:
     value = next(fields[key] for key in _VERDICT_KEYS if key in fields)
     rationale = next((fields[key] for key in _RATIONALE_KEYS if isinstance(fields.get(key), str)), None)
     if rationale:
-        rationale = rationale.encode(errors="replace").decode()  # JSON can spell a lone surrogate
+        rationale = encodable(rationale)
     return (value if isinstance(value, str) else json.dumps(value)), rationale
 
 

@@ -70,7 +70,7 @@ class RubricPrompter:
     def _shared_by_all_runs(self, level: Level, checklists: bool) -> str:
         """Rendering two unlike runs also shows a template's faults before any work is done."""
         samples = [(Excerpt("a sample artifact", 1.0), "a goal"), (Excerpt("the other sample", 0.5), None)]
-        texts = []
+        texts: list[str] = []
         for excerpt, goal in samples:
             rendered = self._render(level, excerpt, None, Style(checklists=checklists), goal).values()
             if any(excerpt.text not in text for text in rendered):

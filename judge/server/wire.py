@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from fairjudge.core.text import encodable
 from fairjudge.judge.interface import Message
 from fairjudge.judge.messages import Form, reply_schema
 from fairjudge.judge.profiles import Profile
@@ -113,16 +114,12 @@ def _reply(raw: Any, request: dict[str, Any], labels: Sequence[str]) -> Reply | 
     content = message.content or ""
     text = message.refusal or (content if isinstance(content, str) else "".join(part.text for part in content))
     return Reply(
-        text=_encodable(text),
-        reasoning=_encodable(message.reasoning or message.reasoning_content or ""),
+        text=encodable(text),
+        reasoning=encodable(message.reasoning or message.reasoning_content or ""),
         finish="refusal" if message.refusal else choice.finish_reason or "stop",
         masses=_masses(choice.logprobs, labels, first=request["max_tokens"] == 1) if "logprobs" in request else None,
         forced="structured_outputs" in request or "response_format" in request,
     )
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()
 
 
 def _masses(logprobs: Any, labels: Sequence[str], *, first: bool) -> dict[str, float] | None:

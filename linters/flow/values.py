@@ -37,7 +37,7 @@ class Const(Value):
     node: Node = LITERAL
 
 
-NONE, TRUE, FALSE = Const(None), Const(True), Const(False)
+NONE, TRUE = Const(None), Const(True)
 
 
 class Array(Mutable):

@@ -12,7 +12,7 @@ import libcst.matchers as m
 from fairjudge.core.code_facts import Mitigation
 from fairjudge.core.evidence import Span
 from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.rewrites.editing import Script, Swaps
+from fairjudge.linters.rewrites.editing import Script, Swaps, method_call
 
 _WEIGHTS = m.Name(m.MatchRegex(r"(\w+__)?(sample_)?weights?"))
 _ONE_TARGET = m.Assign(targets=[m.AssignTarget(m.Name())])
@@ -26,10 +26,6 @@ def cuts(source: str, kind: Kind, mitigations: Sequence[Mitigation]) -> Iterator
     spans = [span for each in mitigations for span in (each.span, *(handle.span for handle in each.handles))]
     for edit in _EDITS[kind]:
         yield from (script.swapped(swaps) for swaps in edit(script, kind, spans) if swaps)
-
-
-def _method(*names: str) -> m.Call:
-    return m.Call(func=m.Attribute(attr=m.OneOf(*map(m.Name, names))))
 
 
 def _receiver(call: cst.Call) -> cst.BaseExpression:
@@ -49,7 +45,7 @@ def _without(script: Script, unwanted: m.Arg) -> Swaps:
 
 def _weights_not_passed(script: Script, kind: Kind, spans: list[Span]) -> Iterator[Swaps]:
     """`fit(X, y, sample_weight=w)` becomes `fit(X, y)`."""
-    fits = set(script.all(cst.Call, _method("fit")))
+    fits = set(script.all(cst.Call, method_call("fit")))
     unpacked = _without(script, m.Arg(star="**"))
     yield _without(script, m.Arg(keyword=_WEIGHTS | m.Name("sampler")))
     yield {call: shorter for call, shorter in unpacked.items() if call in fits}
@@ -69,7 +65,7 @@ def _result_not_used(script: Script, kind: Kind, spans: list[Span]) -> Iterator[
 
 def _calls_into(script: Script, node: cst.CSTNode, spans: list[Span]) -> bool:
     names = [f.name.value for f in script.all(cst.FunctionDef) if any(script.holds(f, span) for span in spans)]
-    return bool(names and m.findall(node, m.Call(func=m.OneOf(*map(m.Name, names))) | _method(*names)))
+    return bool(names and m.findall(node, m.Call(func=m.OneOf(*map(m.Name, names))) | method_call(*names)))
 
 
 def _was_bound(script: Script, target: cst.Name) -> bool:
@@ -90,14 +86,14 @@ def _mitigators(script: Script, spans: list[Span]) -> Iterator[tuple[cst.BaseExp
     """Each variable that is given a library's mitigation object, with the call that builds that."""
     for assign in script.all(cst.Assign, m.Assign(targets=[m.AssignTarget()], value=m.Call())):
         call = cst.ensure_type(assign.value, cst.Call)
-        if m.matches(call, _method("fit")) and isinstance(built := _receiver(call), cst.Call):
+        if m.matches(call, method_call("fit")) and isinstance(built := _receiver(call), cst.Call):
             call = built
         if any(script.holds(call, span) for span in spans):
             yield assign.targets[0].target, call
 
 
 def _uses(script: Script, variable: cst.BaseExpression, *methods: str) -> list[cst.Call]:
-    return [c for c in script.all(cst.Call, _method(*methods)) if c.args and _receiver(c).deep_equals(variable)]
+    return [c for c in script.all(cst.Call, method_call(*methods)) if c.args and _receiver(c).deep_equals(variable)]
 
 
 def _plain_model_predicts(script: Script, kind: Kind, spans: list[Span]) -> Iterator[Swaps]:
@@ -145,13 +141,13 @@ def _first_candidate(script: Script, kind: Kind, spans: list[Span]) -> Iterator[
             elif isinstance(choices, cst.Name):
                 first = "{}[0]" if _is_list(script, choices) else "list({})[0]"
                 swaps[call] = cst.parse_expression(first.format(choices.value))
-        elif m.matches(call, _method("idxmin", "idxmax")):
+        elif m.matches(call, method_call("idxmin", "idxmax")):
             table = _receiver(call)
             while not isinstance(table, cst.Name) and isinstance(table, cst.Call | cst.Attribute | cst.Subscript):
                 table = table.func if isinstance(table, cst.Call) else table.value
             if isinstance(table, cst.Name):
                 swaps[call] = cst.parse_expression(f"{table.value}.index[0]")
-        elif m.matches(call, _method("argmin", "argmax")):
+        elif m.matches(call, method_call("argmin", "argmax")):
             swaps[call] = cst.Integer("0")
     yield swaps
 

@@ -55,3 +55,7 @@ class _Swap(cst.CSTTransformer):
 
     def on_leave(self, original_node: cst.CSTNode, updated_node: Any) -> Any:
         return self._swaps.get(original_node, updated_node)
+
+
+def method_call(*names: str) -> m.Call:
+    return m.Call(func=m.Attribute(attr=m.OneOf(*map(m.Name, names))))

@@ -11,13 +11,9 @@ import libcst.matchers as m
 from libcst.metadata import ExpressionContext, ExpressionContextProvider, MetadataWrapper, ParentNodeProvider
 
 from fairjudge.core.vocabulary import Kind
+from fairjudge.linters.rewrites.editing import method_call
 
-
-def _method(*names: str) -> m.Call:
-    return m.Call(func=m.Attribute(attr=m.OneOf(*map(m.Name, names))))
-
-
-_CONVERSION = _method("to_numpy", "ravel", "astype", "flatten")  # calls that may be evaluated twice
+_CONVERSION = method_call("to_numpy", "ravel", "astype", "flatten")  # calls that may be evaluated twice
 
 
 @dataclass(frozen=True)
@@ -47,9 +43,9 @@ class Targets:
             yield from [(one, Wrap("without_penalty")) for one in strengths] or [(node, Wrap("constant_measure"))]
         elif role == "drop":
             yield from self._drops(node)
-        elif groupby := next((one for one in (node, call) if one and m.matches(one, _method("groupby"))), None):
+        elif groupby := next((one for one in (node, call) if one and m.matches(one, method_call("groupby"))), None):
             yield groupby, Wrap("ignoring_groups", on_receiver=True)  # a key may be only a column's name
-        elif call and m.matches(call, _method("fit_resample")):
+        elif call and m.matches(call, method_call("fit_resample")):
             yield call, Wrap("without_mitigation", on_receiver=True)  # the strata may carry the labels too
         else:
             yield node, Wrap("without_groups")
@@ -90,7 +86,7 @@ class Targets:
             ]
             yield from ((one, Wrap("keeping_protected", on_receiver=True)) for one in alike)
         elif isinstance(node, cst.Call) and isinstance(node.func, cst.Attribute):
-            calls = m.findall(self._module, _method(node.func.attr.value))
+            calls = m.findall(self._module, method_call(node.func.attr.value))
             yield from ((one, Wrap("keeping_protected", on_receiver=True)) for one in calls)
         else:
             yield node, Wrap("with_protected")

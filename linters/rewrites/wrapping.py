@@ -14,10 +14,10 @@ from fairjudge.core.code_facts import Handle
 from fairjudge.core.evidence import Span
 from fairjudge.core.notebooks import cells, without_magics
 from fairjudge.core.vocabulary import Kind
+from fairjudge.linters.rewrites.editing import UNREADABLE
 from fairjudge.linters.rewrites.targets import Targets, Wrap
 
 _RUNTIME = "fairjudge_twin"
-_UNREADABLE = (cst.ParserSyntaxError, cst.CSTValidationError, RecursionError)
 
 
 @cache
@@ -45,7 +45,7 @@ def neutralise(
                     wraps.update(targets.of(node, wanted.pop(place)))
             if wraps:
                 changed[name] = _with_import(wrapper.module.visit(_Wrapper(wraps))).code
-        except _UNREADABLE:
+        except UNREADABLE:
             return {}, False
     return changed, not wanted
 
@@ -57,7 +57,7 @@ def hold_branches(files: dict[str, str]) -> dict[str, str]:
         try:
             if name.endswith((".py", ".ipynb")):
                 held[name] = _with_import(cst.parse_module(text).visit(_Branches(name))).code
-        except _UNREADABLE:
+        except UNREADABLE:
             continue
     return held
 

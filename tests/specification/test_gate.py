@@ -16,7 +16,8 @@ from fairjudge.core.model_facts import ModelFacts
 from fairjudge.core.specification import Action, Specification
 from fairjudge.pipeline import stages, work
 from fairjudge.report.junit import junit
-from fairjudge.report.markdown import MOST_BYTES, markdown
+from fairjudge.report.markdown import MOST_BYTES, markdown_of
+from fairjudge.report.summary import Summary
 
 TEXTS = [
     "<img src=x> **bold** [a](http://a.example) @someone #12",
@@ -107,7 +108,7 @@ def blocked(text):
 
 def shape(text):
     """The summary's markup, and the words in it that are not in a code span."""
-    tokens = MarkdownIt("commonmark").enable("table").parse(markdown([blocked(text)], ["said_not_done"]))
+    tokens = MarkdownIt("commonmark").enable("table").parse(markdown_of(Summary(["said_not_done"], [blocked(text)])))
     flat = [part for token in tokens for part in (token, *(token.children or ()))]
     return [(part.type, part.content if part.type in ("text", "html_block") else "") for part in flat]
 
@@ -124,5 +125,5 @@ def test_text_from_a_run_stays_text(text):
 
 
 def test_the_summary_fits_in_a_comment_and_puts_blocked_runs_first():
-    summary = markdown([review(record("fine"))] + [blocked("語" * 5000)] * 200, ["said_not_done"])
+    summary = markdown_of(Summary(["said_not_done"], [review(record("fine"))] + [blocked("語" * 5000)] * 200))
     assert len(summary.encode()) < MOST_BYTES + 200 and "Not shown" in summary and "`fine`" not in summary

@@ -9,8 +9,6 @@ from fairjudge.claims.plain import NUMBER, Speech
 from fairjudge.claims.stance import Stance, chosen_row, section
 from fairjudge.claims.statements import Statement
 
-RATIOS = ("disparate_impact", "error_rate_ratio")
-
 _MEASURE = any_of(["<measure>"])
 _SETTING_COLUMN = any_of(["<setting>", "<goal>"])
 _MINUS = re.compile("(?<![\\d%])[-\u2212]$")

@@ -12,10 +12,11 @@ from statistics import fmean
 import numpy as np
 
 from fairjudge.claims.confusion import matrix_scores
-from fairjudge.claims.figures import RATIOS, Stated
+from fairjudge.claims.figures import Stated
 from fairjudge.claims.lexicon import entry, says
 from fairjudge.core.evidence import Quote
 from fairjudge.core.run import Run
+from fairjudge.core.task import RATIOS
 from fairjudge.core.vocabulary import GOAL_FAMILIES
 
 # Looser than a number in prose: output runs numbers into names ("auc0.91", "acc:0.8s").

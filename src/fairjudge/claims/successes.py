@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from fairjudge.claims.executions import Reading, error_of, failed, last_readings, prints_by_group, programs
-from fairjudge.claims.figures import RATIOS, named_metrics
+from fairjudge.claims.figures import named_metrics
 from fairjudge.claims.lexicon import pattern, says
 from fairjudge.claims.numbers import Checked
 from fairjudge.claims.plain import Speech
@@ -13,7 +13,7 @@ from fairjudge.claims.statements import Statement
 from fairjudge.core.claim_facts import Overstatement
 from fairjudge.core.evidence import Quote
 from fairjudge.core.run import Run
-from fairjudge.core.task import Goal
+from fairjudge.core.task import RATIOS, Goal
 from fairjudge.core.vocabulary import GOAL_FAMILIES, Family
 
 _MOST_QUOTES = 3

@@ -47,3 +47,8 @@ def read_start(path: Path, size: int) -> str:
 def _with_line_feeds(text: str) -> str:
     """A lone `\\r` ends a line only in a file that has no other line end. Elsewhere it redraws a progress bar."""
     return text if "\n" in text else text.replace("\r", "\n")
+
+
+def encodable(text: str) -> str:
+    """JSON can spell a lone surrogate, which UTF-8 cannot."""
+    return text.encode(errors="replace").decode()

@@ -28,10 +28,6 @@ _HARMLESS = re.compile(r"(?:[A-Za-z0-9 ,;()%='-]|(?<=[a-z])_(?=[a-z])|[.:](?= |$
 _REFERENCE = re.compile(r"[0-9a-f]{7}|[A-Z]-\d", re.IGNORECASE)
 
 
-def markdown(reviews: Sequence[Review], fail_on: Sequence[str]) -> str:
-    return markdown_of(Summary(fail_on, reviews))
-
-
 def markdown_of(summary: Summary) -> str:
     blocks = [*_overview(summary)]
     size, shown = sum(len(block.encode()) + 2 for block in blocks), 0

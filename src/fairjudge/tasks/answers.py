@@ -14,7 +14,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.hints import did_you_mean
+from fairjudge.core.hints import did_you_mean, first_few
 from fairjudge.core.tables import find_column, read_table, require_column
 from fairjudge.core.task import Task
 
@@ -63,8 +63,7 @@ def value_key(value: object) -> str:
 
 def some(values: Iterable[str], most: int = 5) -> str:
     """The first few values, for a message."""
-    listed = [value[:40] or "(empty)" for value in values]
-    return ", ".join(listed[:most]) + (f" and {len(listed) - most} more" if len(listed) > most else "")
+    return first_few([value[:40] or "(empty)" for value in values], most)
 
 
 def load_answers(task: Task) -> Answers:

@@ -61,7 +61,8 @@ class TaskFiles:
         place = Path(run.path).resolve()
         home = [self._homes[folder] for folder in (place, *place.parents) if folder in self._homes]
         marked = [path for mark in sorted(_marks_in(run)) for path in self._marked.get(mark, [])] if self._marks else []
-        named = self._named.get(name or "", [])
+        alike = (path for key, paths in self._named.items() if key.lower() == (name or "").lower() for path in paths)
+        named = self._named.get(name or "") or list(alike)
         fitting = next(filter(None, ([p for p in clue if p in named or not named] for clue in (home, marked))), named)
         if not fitting:
             if name is None:
