@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, variance
 
+import numpy as np
+
 from fairjudge.analysis.study import Observation
 from fairjudge.analysis.study_facts import PLACE
 from fairjudge.analysis.study_summaries import wilson
