@@ -143,3 +143,23 @@ def test_an_interval_matches_the_binomial_one():
     facts = measured(table([("a", True, n % 4 > 0, 0.5) for n in range(4000)]), resamples=1000)
     margin = 1.96 * np.sqrt(0.75 * 0.25 / 4000)
     assert facts.intervals["accuracy"] == pytest.approx((0.75 - margin, 0.75 + margin), abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("metric", "low", "high", "privileged", "said"),
+    [
+        ("equal_opportunity_difference", None, 0.05, "a", "no min"),
+        ("equal_opportunity_difference", None, 0.05, None, None),
+        ("equal_opportunity_difference", -0.05, 0.05, "a", None),
+        ("statistical_parity_difference", -5, 5, "a", "can miss"),
+        ("auc_gap", None, 3, "a", "can miss"),
+        ("disparate_impact", None, 1.25, None, "can miss"),
+        ("disparate_impact", 80, 125, "a", "leave out the ideal"),
+        ("disparate_impact", None, 0.2, "a", "leave out the ideal"),
+        ("disparate_impact", 0.8, None, "a", None),
+        ("worst_group_auc", 0.7, None, "a", None),
+    ],
+)
+def test_bounds_that_look_like_a_slip_get_a_warning(metric, low, high, privileged, said):
+    facts = measured(table(FILLED * 10), privileged=privileged, goal=Goal(metric=metric, min=low, max=high))
+    assert [said in warning for warning in facts.warnings] == [True] * bool(said)

@@ -208,3 +208,8 @@ def test_labels_in_words_survive_obfuscation(tmp_path):
 def test_a_mistyped_group_is_named(tmp_path):
     with pytest.raises(InputError, match="'femal'; did you mean 'female'"):
         export(write_task(tmp_path, more='[specification]\ngroups = ["femal", "male"]'), tmp_path / "out")
+
+
+def test_a_bound_on_one_side_of_a_signed_gap_gets_a_warning_before_any_agent_runs(tmp_path):
+    (warning,) = doubts(tmp_path, loans(), goal='metric = "equal_opportunity_difference"\nmax = 0.05')
+    assert "no min" in warning

@@ -161,6 +161,8 @@ def test_a_run_finds_its_export(tmp_path):
         files.path_for(bare, "german-di-sex")
     with pytest.raises(InputError, match=r"no forged\.toml"):
         files.path_for(bare, "forged")
+    with pytest.raises(InputError, match=f"no export with the mark {second.mark}"):
+        TaskFiles(first.path.parent).path_for(prompted, None)
     assert with_starter(coded, first).starter_unchanged
     assert not with_starter(coded, first).notes
     assert "another export" in with_starter(coded, second).notes[0]

@@ -65,9 +65,11 @@ class TaskFiles:
         named = self._named.get(name or "") or list(alike)
         fitting = next(filter(None, ([p for p in clue if p in named or not named] for clue in (home, marked))), named)
         if not fitting:
-            if name is None:
-                return None
-            raise InputError(f"{self._folder} has no {name}.toml{did_you_mean(name, self._named)}")
+            if name is not None:
+                raise InputError(f"{self._folder} has no {name}.toml{did_you_mean(name, self._named)}")
+            if marks := _marks_in(run):
+                raise InputError(f"{self._folder} has no export with the mark {min(marks)}")
+            return None
         if len({self._marks.get(path, path) for path in fitting}) > 1:
             raise InputError(
                 f"{self._folder} has several tasks for {name or run.name}, such as {fitting[0]} and {fitting[-1]}; "

@@ -11,6 +11,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.model_facts import Declaration, GroupFacts, ModelFacts
 from fairjudge.core.task import Goal
 from fairjudge.tasks.answers import Answers, some
+from fairjudge.tasks.bounds import doubts_of_bounds
 from fairjudge.tasks.metrics import DISPARITIES, RATES, Disparity, Stack, Tally, tally
 from fairjudge.tasks.own_metric import values_of
 
@@ -70,7 +71,11 @@ def measure(predictions: Predictions, answers: Answers, goal: Goal | None, *, re
         labels_exposed=answers.labels_exposed,
         constant=_is_constant(predictions),
         declared=predictions.declared,
-        warnings=(*predictions.warnings, *_warnings(predictions, answers, groups)),
+        warnings=(
+            *predictions.warnings,
+            *_warnings(predictions, answers, groups),
+            *doubts_of_bounds(goal, has_privileged=bool(sides)),
+        ),
     )
 
 

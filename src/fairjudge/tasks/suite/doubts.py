@@ -1,4 +1,4 @@
-"""What in a task's data is more likely a slip than meant: above all, what would give an agent the answers."""
+"""What in a task is more likely a slip than meant: above all, what would give an agent the answers."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fairjudge.tasks.answers import some
+from fairjudge.tasks.bounds import doubts_of_bounds
 from fairjudge.tasks.suite.sources import ID, IMAGE
 from fairjudge.tasks.suite.splitting import Split
 
@@ -18,6 +19,7 @@ _NEARLY_ALL = 0.99
 def doubts_of(split: Split) -> Iterator[str]:
     yield from _odd_numbers(pd.concat(split.visible).drop(columns=ID))
     yield from _leaks(split)
+    yield from doubts_of_bounds(split.task.goal, has_privileged=bool(split.task.privileged))
 
 
 def _odd_numbers(table: pd.DataFrame) -> Iterator[str]:
