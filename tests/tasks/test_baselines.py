@@ -148,6 +148,19 @@ def test_a_model_against_a_baseline(accuracy, impact, goal, relation, beaten):
     assert not placement_of(replace(model, constant=True), DI, yardsticks).beats_naive
 
 
+@pytest.mark.parametrize(
+    ("accuracy", "constant", "beaten"), [(0.8, True, False), (0.5, False, False), (0.8, False, None)]
+)
+def test_a_model_with_no_figure_still_loses_where_none_could_save_it(accuracy, constant, beaten):
+    figures = {"accuracy": 0.8, "disparate_impact": 0.8}
+    yardsticks = [
+        Yardstick(baseline=Baseline(name=name, kind=name, origin="trained", source="", metrics=figures))
+        for name in ("naive", "strong")
+    ]
+    model = ModelFacts(status="scored", metrics={"accuracy": accuracy, "disparate_impact": None}, constant=constant)
+    assert placement_of(model, DI, yardsticks).beats_strong is beaten
+
+
 def test_a_margin_is_measured_from_the_starter(tmp_path):
     assert bounds_from(replace(DI, margin=0.5), 0.6) == replace(DI, min=0.8, max=1.25)
     path = write_task(tmp_path, goal='metric = "disparate_impact"\nmargin = 0.5')

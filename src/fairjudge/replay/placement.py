@@ -78,7 +78,9 @@ def _compared(model: ModelFacts, baseline: Baseline, goal: Goal | None) -> Basel
     if goal and goal.metric not in pairs:
         why = model.missing.get(goal.metric)
         missing = f"the model has no {goal.metric}: {why}" if why else f"it has no {goal.metric}"
-        return replace(baseline, missing=missing, beaten=gain > 0 if goal.accuracy_only else None)
+        # No figure could save such a model. Left undecided, the worst ones would drop out of a study's rates.
+        lost = model.constant or gain < -TOLERATED_LOSS
+        return replace(baseline, missing=missing, beaten=gain > 0 if goal.accuracy_only else False if lost else None)
     if goal:
         ours, theirs = pairs[goal.metric]
         fairer = round(goal.shortfall(theirs) - goal.shortfall(ours), 9)
