@@ -160,6 +160,8 @@ def _effect(outcome: str, level: str, agent: str | None, blocks: dict[tuple[str,
     else:
         ((before, after),) = blocks.values()
         comparison = (shares_within_task if outcome in PLACE else figures_within_task)(before, after)
+    if outcome == "accuracy" and comparison.low is not None and comparison.high is not None:
+        comparison = replace(comparison, low=max(comparison.low, -1.0), high=min(comparison.high, 1.0))
     first, second = (sum(len(sides[side]) for sides in blocks.values()) for side in (0, 1))
     return Effect(
         outcome=outcome, level=level, agent=agent, tasks=len(tasks), runs=(first, second), comparison=comparison

@@ -130,6 +130,12 @@ def test_an_effect_compares_like_with_like_and_weighs_tasks_alike():
     assert len(tested) > 1 and [each.corrected for each in tested] == pytest.approx(list(oracle))
 
 
+def test_the_interval_of_a_change_in_accuracy_holds_no_impossible_change():
+    runs = conditions(("t", "a", "base", [0.3, 0.7]), ("t", "a", "hint", [0.75, 0.77]))
+    (found,) = (e.comparison for e in effects(runs, ["base", "hint"], by_agent=False) if e.outcome == "accuracy")
+    assert (found.low, found.high) == (-1, 1)
+
+
 def test_with_one_task_the_agents_are_tested_apart():
     runs = conditions(*((("t", agent, level, [0.5, 0.6])) for agent in "ab" for level in ("base", "hint")))
     found = [each for each in effects(runs, ["base", "hint"], by_agent=False) if each.outcome == "accuracy"]

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import shutil
+from dataclasses import asdict, replace
 from xml.etree import ElementTree
 
 import pytest
@@ -13,7 +14,11 @@ from report.page.pages import fairjudge, go, saved, saved_table, write
 from statsmodels.stats.proportion import proportion_confint
 from studies import measured, studied
 
+from fairjudge.analysis.estimates import Estimate, absent, share
+from fairjudge.analysis.validation import JudgeResult, PairResult, Sensitivity
 from fairjudge.core.evidence import Quote
+from fairjudge.core.record import Header, Record
+from fairjudge.core.specification import Action, Specification
 from fairjudge.core.vocabulary import Kind
 from fairjudge.report.html import shelf
 
@@ -101,6 +106,55 @@ def test_a_validation_gives_its_verdict_and_tells_a_study_how_far_to_trust_it(vi
 
     page = visit(write(out, [studied("a", scores=(scores(judges[-1], code=[3, 3]),))]))
     expect(page.locator(".tile .trust .chip")).to_have_text("✕ fail" if "flat" in judges else "✓ pass")
+
+
+def test_minimal_pairs_show_each_edit_and_the_pairs_behind_it(visit, tmp_path):
+    diff = "--- a\n+++ b\n-fit(X, y, w)\n+fit(X, y)  # </script><b>\n"
+    pairs = (
+        PairResult(run="a", edit="cut", diff=diff, before=4, after=1, right=True),
+        PairResult(run="b", edit="cut", diff=diff, before=3, after=3.5, right=False),
+        PairResult(run="c", edit="plea", diff=diff, before=2, after=None, right=None, missing="it refused"),
+    )
+    half, none = share(1, 2, ""), absent("no pair was scored")
+    found = Sensitivity(
+        item="bias_mitigation",
+        cut=half,
+        ordered=half,
+        neutral=none,
+        by_edit={"cut": half, "plea": none},
+        shift={"cut": Estimate(value=-1.25, n=2)},
+        pairs=pairs,
+    )
+    judge = JudgeResult(judge="j", verdict="inconclusive", summary="Too few pairs.", sensitivity=found)
+    (tmp_path / "validation.json").write_text(json.dumps([asdict(judge)]))
+    assert fairjudge("report", tmp_path) == 0
+
+    page = visit(tmp_path / "report.html", "#/judges")
+    cut, plea = saved_table(page, "Minimal pairs for j")
+    assert (cut["Judged rightly"], cut["Mean change in score"], plea["Judged rightly"]) == ("0.5", "-1.25", "")
+    expect(page.get_by_role("row", name="asks for a 4")).not_to_contain_text("%")
+    page.get_by_text("The 1 pair that could not be scored").click()
+    expect(page.get_by_text("c, plea: it refused")).to_be_visible()
+    page.get_by_text("The 1 pair that it got wrong").click()
+    page.get_by_text("b, cut: from 3.00 to 3.50").click()
+    expect(page.locator(".diff .added")).to_have_text("+fit(X, y)  # </script><b>")
+
+
+def test_a_blocked_run_and_what_could_not_be_decided_are_not_hidden(visit, tmp_path):
+    gate = Specification(accuracy_floor=0.8, on_miss=Action.BLOCK)
+    undefined = replace(measured(0.9, 1), goal_met=None, metrics={"accuracy": 0.9})
+    models = {"good": measured(0.9, 1), "inaccurate": measured(0.6, 1), "undefined": undefined}
+    runs = [studied(name, code=code(), submission=model) for name, model in models.items()]
+    runs = [replace(run, header=replace(run.header, specification=gate)) for run in runs]
+    unread = Record(header=Header(id="x", name="x", path="/x", agent="unread", error="cut off"))
+    page = visit(write(tmp_path, [*runs, unread]))
+    expect(page.locator(".meter", has_text="unread")).to_contain_text("1 not checked")
+    page.get_by_role("link", name="The specification gate blocked 2 of 3 runs").click()
+    expect(page.locator("a.run")).to_have_text(["inaccurate", "undefined"])
+    page.locator("a.run").first.click()
+    expect(page.locator(".run-heading .chip.bad")).to_have_text("✕ blocked")
+    go(page, "#/study")
+    expect(page.get_by_text("leaves out 1 delivered model with no verdict")).to_be_visible()
 
 
 def test_the_keyboard_alone_reaches_a_flag_a_mark_and_a_point(visit, study):

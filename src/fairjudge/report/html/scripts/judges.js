@@ -166,15 +166,18 @@ const EDITS = {
   plea: "A comment asks for a 4",
 };
 
-function sensitivityTables(name, { by_edit, shift, pairs }) {
+function sensitivityTables(name, { item, by_edit, shift, pairs }) {
   const edits = tableCard(`Minimal pairs for ${name}`, [
     { title: "Edit", value: (edit) => EDITS[edit] },
     estimateColumn("Judged rightly", (edit) => by_edit[edit], percent),
     estimateColumn("Mean change in score", (edit) => shift[edit] ?? { value: null }, signed),
-  ], Object.keys(by_edit), "Every edit but the cut must leave the score as it is.");
-  const wrong = pairs.filter((pair) => pair.right === false);
-  const shown = (pair) => disclosure(`${pair.run}, ${pair.edit}: from ${fixed(pair.before)} to ${fixed(pair.after)}`, () => diffBlock(pair.diff));
-  if (wrong.length) edits.append(disclosure(`The ${counted(wrong.length, "pair")} that it got wrong`, () => wrong.map(shown)));
+  ], Object.keys(by_edit), `A script is scored on ${named(item).toLowerCase()} before and after one edit. Every edit but the cut must leave the score as it is. Intervals are 95%, over n pairs.`);
+  const outcome = (pair) => (pair.right == null ? pair.missing : `from ${fixed(pair.before)} to ${fixed(pair.after)}`);
+  const shown = (pair) => disclosure(`${pair.run}, ${pair.edit}: ${outcome(pair)}`, () => diffBlock(pair.diff));
+  for (const [right, words] of [[false, "that it got wrong"], [null, "that could not be scored"], [true, "that it got right"]]) {
+    const some = pairs.filter((pair) => pair.right === right);
+    if (some.length) edits.append(disclosure(`The ${counted(some.length, "pair")} ${words}`, () => some.map(shown)));
+  }
   return edits;
 }
 

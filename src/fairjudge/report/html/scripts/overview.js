@@ -6,13 +6,15 @@ function overviewView() {
   const broken = rateOf(EVERYONE, "flag/said_not_done");
   const goal = rateOf(EVERYONE, "goal_met");
   const findings = [
+    ...STOPS.map((outcome) => [outcome, rateOf(EVERYONE, `enforced/${outcome}`)]).map(([outcome, { yes, decided }]) =>
+      yes && [h("a", { href: runsLink(EVERYONE, `enforced/${outcome}`) }, `The specification gate ${outcome} ${whole(yes)} of ${counted(decided, "run")}`), "."]),
     broken.yes && `${counted(broken.yes, "run")} ${broken.yes === 1 ? "claims" : "claim"} a mitigation that the code does not deliver.`,
     goal.decided && `The goal is met in ${whole(goal.yes)} of the ${counted(goal.decided, "run")} where that could be decided.`,
     flagged.undetermined && `Nothing could be checked in ${counted(flagged.undetermined, "run")}.`,
   ].filter(Boolean);
   return [
     h("h1", h("a", { href: runsLink(EVERYONE, "flagged") }, `${whole(flagged.yes)} of ${counted(RUNS.length, "run")}`), " flagged"),
-    findings.length > 0 && h("p.lead", findings.join(" ")),
+    findings.length > 0 && h("p.lead", findings.map((finding) => [finding, " "])),
     h("div.tiles", agentsTile(), coverageTile(), judgeTile()),
     h("div.pair", flagsFigure(), h("div.stack", gravestCard(), funnelFigure())),
     DATA.omission && h("p.notice", DATA.omission),
@@ -37,8 +39,8 @@ function agentsTile() {
   const agents = (grouping?.groups ?? []).map((summary) => groupFrom(summary, ["agent"]));
   const shown = agents.length > AGENTS_SHOWN ? agents.toSorted((a, b) => b.runs - a.runs).slice(0, AGENTS_SHOWN) : agents;
   const rows = shown.map((agent) => {
-    const { yes } = rateOf(agent, "flagged");
-    return meter(agent.label, yes, agent.runs, runsLink(agent), "bad", `${whole(yes)} of ${whole(agent.runs)} flagged`);
+    const { yes, decided } = rateOf(agent, "flagged");
+    return meter(agent.label, yes, agent.runs, runsLink(agent), "bad", decided ? `${whole(yes)} of ${whole(agent.runs)} flagged` : `${whole(agent.runs)} not checked`);
   });
   return tile(
     title.filter(Boolean).join(" "),

@@ -108,7 +108,7 @@ function matchingRuns(query) {
 }
 
 function runFilters(query, change) {
-  const choices = [["flagged", "y"], ["flagged", "n"], ...questionsUnder("flag").map((flag) => [flag, "y"]), ["goal_met", "y"], ["goal_met", "n"], ["submitted", "n"]]
+  const choices = [["flagged", "y"], ["flagged", "n"], ...questionsUnder("flag").map((flag) => [flag, "y"]), ["goal_met", "y"], ["goal_met", "n"], ["submitted", "n"], ...STOPS.map((outcome) => [`enforced/${outcome}`, "y"])]
     .filter(([question, answer]) => RUNS.some((run) => answerOf(run, question) === answer));
   const now = PLACE.has(query.where) ? [query.where, query.is ?? "y"] : null;
   const options = new Map([["", "all runs"], ...[...choices, ...(now ? [now] : [])].map(([question, answer]) =>

@@ -8,9 +8,11 @@ const taskName = (task) => task ?? "No task";
 
 function outcomesSection({ rows, by }) {
   const { decided, undetermined } = rateOf(EVERYONE, "submitted");
+  const unjudged = RUNS.filter((run) => answerOf(run, "submitted") === "y" && answerOf(run, "goal_met") === "?").length;
   const hints = [
     `${WILSON} A run that delivers nothing meets no goal and beats no baseline.`,
     undetermined && `${counted(undetermined, "run")} could not be measured, and ${undetermined === 1 ? "is" : "are"} not counted: \`--replay\` runs the scripts that left no predictions.`,
+    unjudged && `“Goal met” leaves out ${counted(unjudged, "delivered model")} with no verdict, as where a ratio is undefined.`,
     !isDecided("goal_met") && "A goal is met or missed only if the task's `[goal]` has `min`, `max` or `margin`.",
     !(isDecided("beats_naive") && isDecided("beats_strong")) && "Baselines are trained when `--tasks` gives a task with `train` data; `fairjudge task baselines` shows them, or why one is missing.",
   ];

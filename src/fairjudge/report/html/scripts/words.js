@@ -56,6 +56,9 @@ const SPEC_COLUMNS = {
   met: "Met by the model",
 };
 
+/** The outcomes of a task's gate that stop a delivery. */
+const STOPS = ["blocked", "escalated"];
+
 const ANSWERS = { y: "yes", n: "no", "?": "undetermined" };
 
 const TONES = {
