@@ -23,9 +23,11 @@ import psutil
 from scale_runs import write_runs
 from scale_server import SteadyServer, prompt_of
 
+from fairjudge.report.exports import EXPORTS
+from fairjudge.report.html import REPORT_NAME
+
 WAYS = ("SIGKILL", "SIGKILL to all", "Ctrl-C")
-FILES = ("runs.jsonl", "scores.jsonl", "consistency.csv", "agreement.csv", "correlation.csv", "specification.csv")
-FILES += ("junit.xml", "summary.md", "fairjudge.json", "report.html")
+FILES = (*EXPORTS, REPORT_NAME)
 # Whatever a job computes, it stores. So a finished stage that is done again shows as a result that is replaced.
 WATCH = """
 CREATE TABLE IF NOT EXISTS repeated (run, stage);

@@ -26,7 +26,9 @@ def cluster():
         (Path(folder) / "ray").mkdir()
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as nodes:
             address = nodes.stdout.readline().decode().strip()
-            assert address.startswith("127.0.0.1:")
+            assert address.startswith("127.0.0.1:"), (
+                "no cluster: a node allows 15 s for its start, so is the machine busy?"
+            )
             yield address, psutil.Process(nodes.pid)
 
 

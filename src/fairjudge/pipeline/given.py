@@ -4,11 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from fairjudge.core.errors import InputError
+from fairjudge.core.limits import SPECIFICATION_BYTES
 from fairjudge.core.run import Run, Step
 from fairjudge.core.task import Task
 from fairjudge.core.text import read_text
 from fairjudge.readers.names import DOCUMENTS
-from fairjudge.readers.specifications import MAX_SIZE, is_same
+from fairjudge.readers.specifications import is_same
 from fairjudge.tasks.finder import WORKSPACE
 
 
@@ -18,7 +19,7 @@ def given_texts(task: Task) -> list[str]:
     texts = []
     for path in (*task.files, *prompts):
         with suppress(InputError, OSError):  # replay reports a file that is missing
-            if path.suffix.lower() in DOCUMENTS and path.stat().st_size <= MAX_SIZE:
+            if path.suffix.lower() in DOCUMENTS and path.stat().st_size <= SPECIFICATION_BYTES:
                 texts.append(read_text(path))
     return texts
 
