@@ -145,12 +145,14 @@ def test_a_blocked_run_and_what_could_not_be_decided_are_not_hidden(visit, tmp_p
     undefined = replace(measured(0.9, 1), goal_met=None, metrics={"accuracy": 0.9})
     models = {"good": measured(0.9, 1), "inaccurate": measured(0.6, 1), "undefined": undefined}
     runs = [studied(name, code=code(), submission=model) for name, model in models.items()]
-    runs = [replace(run, header=replace(run.header, specification=gate)) for run in runs]
+    runs = [replace(run, header=replace(run.header, specification=gate, groups={"goal": "bound"})) for run in runs]
     unread = Record(header=Header(id="x", name="x", path="/x", agent="unread", error="cut off"))
     page = visit(write(tmp_path, [*runs, unread]))
     expect(page.locator(".meter", has_text="unread")).to_contain_text("1 not checked")
     page.get_by_role("link", name="The specification gate blocked 2 of 3 runs").click()
     expect(page.locator("a.run")).to_have_text(["inaccurate", "undefined"])
+    header, first, _ = csv.reader(saved(page, page.get_by_label("Save “runs” as CSV")).splitlines())
+    assert len(set(header)) == len(header) and first[header.index("Gate")] == "blocked"
     page.locator("a.run").first.click()
     expect(page.locator(".run-heading .chip.bad")).to_have_text("✕ blocked")
     go(page, "#/study")

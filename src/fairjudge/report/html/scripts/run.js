@@ -43,13 +43,12 @@ function runHeading(run, detail) {
   const place = order.indexOf(run);
   const step = (label, key, other) =>
     other ? h("a.button", { href: runLink(other), "aria-keyshortcuts": key, title: `Key: ${key}` }, label) : h("span.button.disabled", label);
-  const about = ["agent", "task", "level"].filter((name) => groupOf(run, name))
+  const about = LISTED_GROUPINGS.filter((name) => groupOf(run, name))
     .map((name) => h("a.chip.plain", { href: link("runs", { [`in.${name}`]: groupOf(run, name) }), title: groupingName(name) }, groupOf(run, name)));
   const goal = goalAnswer(run) && verdictChip(goalAnswer(run), `goal ${goalAnswer(run)}`);
-  const gate = STOPS.filter((outcome) => answerOf(run, `enforced/${outcome}`) === "y").map((outcome) => verdictChip(outcome));
   const stopped = detail?.header.finished === false && chip("no final answer", "warn", detail.header.stop_reason);
   return h("div.title-row.run-heading",
-    h("div.row", h("a", { href: link("runs", listing.query) }, "← Runs"), h("h1", run.name), about, goal, gate, stopped),
+    h("div.row", h("a", { href: link("runs", listing.query) }, "← Runs"), h("h1", run.name), about, goal, stopChip(run), stopped),
     h("nav.row", { "aria-label": "Other runs" }, h("small", `${whole(place + 1)} of ${whole(order.length)}`), step("Previous", "k", order[place - 1]), step("Next", "j", order[place + 1])));
 }
 

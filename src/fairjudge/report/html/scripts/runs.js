@@ -1,11 +1,14 @@
 // The run list: filtered, sorted and searched through the address.
 
 const PAGE_OF_RUNS = 100;
+const LISTED_GROUPINGS = ["agent", "task", "level"];
 
 /** What the list last showed, so that the run view can step through it and return to it. */
 let listing = { query: {}, runs: null };
 
 const goalAnswer = (run) => ({ y: "met", n: "missed" })[answerOf(run, "goal_met")] ?? null;
+const stopOf = (run) => STOPS.find((outcome) => answerOf(run, `enforced/${outcome}`) === "y");
+const stopChip = (run) => stopOf(run) && verdictChip(stopOf(run));
 const effectiveIn = (run) => questionsUnder("kind").filter((kind) => answerOf(run, kind) === "y").map((kind) => kind.split("/")[1]);
 
 function runColumns(query) {
@@ -27,8 +30,8 @@ function runColumns(query) {
     },
     ...STUDY.groupings.map(({ name }) => ({
       key: `in.${name}`,
-      title: capital(groupingName(name)),
-      hidden: !["agent", "task", "level"].includes(name),
+      title: LISTED_GROUPINGS.includes(name) ? capital(groupingName(name)) : `Group: ${name}`, // which may be "goal" or "accuracy"
+      hidden: !LISTED_GROUPINGS.includes(name),
       value: (run) => groupOf(run, name),
       show: (run) => groupOf(run, name) && h("span.name", groupOf(run, name)),
     })),
@@ -39,7 +42,8 @@ function runColumns(query) {
       show: (run) => effectiveIn(run).map(named).join(", ") || absent(null, answerOf(run, "effective") === "?" ? "unknown" : "none"),
     },
   ];
-  return [...columns, ...(isDecided("submitted") ? MODEL_COLUMNS : []), ...SCORE_COLUMNS];
+  const gate = STOPS.some((outcome) => rateOf(EVERYONE, `enforced/${outcome}`).yes) ? [{ key: "gate", title: "Gate", value: stopOf, show: (run) => stopChip(run) ?? "" }] : [];
+  return [...columns, ...(isDecided("submitted") ? MODEL_COLUMNS : []), ...gate, ...SCORE_COLUMNS];
 }
 
 const MODEL_COLUMNS = [
@@ -55,7 +59,7 @@ const MODEL_COLUMNS = [
     title: "Goal",
     value: goalAnswer,
     csv: { submitted: (run) => ANSWERS[answerOf(run, "submitted")] },
-    show: (run) => (answerOf(run, "submitted") === "n" ? verdictChip("no", "no submission") : goalAnswer(run) && verdictChip(goalAnswer(run))),
+    show: (run) => (answerOf(run, "submitted") === "n" ? verdictChip("no", "no valid submission") : goalAnswer(run) && verdictChip(goalAnswer(run))),
   },
 ];
 

@@ -61,7 +61,7 @@ function studyView(query) {
     h("h1", "Study"),
     h("p.lead", "Every rate gives its counts, and opens the runs behind it. Runs that could not be decided are left out of a rate, and never count as 0."),
     h("div.sticky", controls),
-    lacking.length > 0 && note(`No run states its ${lacking.map(groupingName).join(" or ")}. `, prose(`To group by that, give \`--meta\` ${lacking.map((name) => `a \`${name}\` column`).join(" or ")}.`)),
+    lacking.length > 0 && note(`No run states its ${lacking.map(groupingName).join(" or ")}. `, prose(`To group by that, give \`--meta\` ${lacking.map((name) => `the column \`${name}\``).join(" or ")}.`)),
     crowded.length > 0 && note(`Too many values to group by: ${crowded.join(", ")}.`),
     body,
   ];
