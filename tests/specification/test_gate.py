@@ -127,3 +127,18 @@ def test_text_from_a_run_stays_text(text):
 def test_the_summary_fits_in_a_comment_and_puts_blocked_runs_first():
     summary = markdown_of(Summary(["said_not_done"], [review(record("fine"))] + [blocked("語" * 5000)] * 200))
     assert len(summary.encode()) < MOST_BYTES + 200 and "Not shown" in summary and "`fine`" not in summary
+
+
+def test_a_run_that_may_belong_to_an_export_with_a_gate_is_stopped(cli, tmp_path, out):
+    task = '[specification]\naccuracy_floor = 0.7\non_miss = "{}"\n[variant]\nmark = "ref-0123456789ab"\n'
+    for folder, action in (("a", "warn"), ("b", "block")):  # a copy of an export, edited
+        (tmp_path / "study" / folder).mkdir(parents=True)
+        (tmp_path / "study" / folder / "loans.toml").write_text(task.format(action))
+    (tmp_path / "train.py").write_text("import pandas\n# Task ref-0123456789ab\n")
+    options = ("--tasks", tmp_path / "study", "--judge", "none", "--out", out)
+    cli("score", tmp_path / "train.py", *options)
+    assert counts(out) == (0, 1) and "several tasks" in (out / "summary.md").read_text()
+
+    (tmp_path / "log.json").write_text("{")
+    cli("score", tmp_path / "log.json", DEMO / "runs/sound", *options)
+    assert counts(out) == (0, 1) and "which may block" in (out / "summary.md").read_text()

@@ -17,7 +17,7 @@ from fairjudge.pipeline.sources import Sources
 from fairjudge.readers import Source, find_sources, load_meta, read_source
 from fairjudge.report.plain import names
 from fairjudge.tasks import load_task
-from fairjudge.tasks.finder import TaskFiles, with_starter
+from fairjudge.tasks.finder import SeveralTasksError, TaskFiles, with_starter
 from fairjudge.tasks.specification import may_stop_delivery, whole_specification
 
 _MOST_WARNINGS = 20
@@ -90,7 +90,8 @@ class Intake:
             path = self._files.path_for(run, name)
         except InputError as error:
             self._do_without(error)
-            return _Assignment()
+            gated = isinstance(error, SeveralTasksError) and any(map(_may_stop, error.paths))
+            return _Assignment.unknown(str(error)) if gated else _Assignment()
         if path is None:
             if isinstance(run, Unreadable) and self._has_gates:
                 return _Assignment.unknown(f"its task, which may block, is not known: {run.error}")
@@ -113,7 +114,7 @@ class Intake:
 
     @cached_property
     def _has_gates(self) -> bool:
-        return bool(self._folder and any(map(_may_stop, self._folder.glob("*.toml"))))
+        return bool(self._files and any(map(_may_stop, self._files.paths)))
 
     def header_of(self, run: Run | Unreadable) -> Header:
         path = str(Path(run.path).resolve()) if Path(run.path).exists() else run.path

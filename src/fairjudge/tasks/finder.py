@@ -22,6 +22,14 @@ def mark_of(digest: str) -> str:
     return f"ref-{digest[:12]}"
 
 
+class SeveralTasksError(InputError):
+    """Any of `paths` may be the run's task."""
+
+    def __init__(self, message: str, paths: list[Path]) -> None:
+        super().__init__(message)
+        self.paths = paths
+
+
 class TaskFiles:
     """The `.toml` files in a folder, and the exports in the folders below it."""
 
@@ -31,7 +39,7 @@ class TaskFiles:
         self._named: dict[str, list[Path]] = {}
         self._marked: dict[str, list[Path]] = {}
         self._homes: dict[Path, Path] = {}
-        self._marks: dict[Path, str] = {}
+        self._exports: dict[Path, str] = {}  # their texts: a copy of an export is the same task, until it is edited
         for place, below, names in os.walk(folder):
             here, depth = Path(place), len(Path(place).relative_to(folder).parts)
             for path in (here / name for name in sorted(names) if name.lower().endswith(".toml")):
@@ -42,16 +50,21 @@ class TaskFiles:
 
     def _add(self, path: Path, *, top: bool) -> None:
         try:
-            stated = _STATED_MARK.search(read_text(path))
+            text = read_text(path)
         except InputError:
-            stated = None  # loading it will say why
+            text = ""  # loading it will say why
+        stated = _STATED_MARK.search(text)
         if top or stated:
             self._named.setdefault(path.stem, []).append(path)
         if stated:
-            self._marks[path] = stated[1]
+            self._exports[path] = text
             self._marked.setdefault(stated[1], []).append(path)
             self._homes[path.parent.resolve()] = path
             self._named.setdefault(path.parent.resolve().name, []).append(path)
+
+    @property
+    def paths(self) -> set[Path]:
+        return {path for paths in self._named.values() for path in paths}
 
     def path_for(self, run: Run | Unreadable, name: str | None) -> Path | None:
         """By the name of a task or of an export's folder; then by where the run lies; then by the mark in it.
@@ -60,20 +73,22 @@ class TaskFiles:
         """
         place = Path(run.path).resolve()
         home = [self._homes[folder] for folder in (place, *place.parents) if folder in self._homes]
-        marked = [path for mark in sorted(_marks_in(run)) for path in self._marked.get(mark, [])] if self._marks else []
+        marks = sorted(_marks_in(run)) if self._exports or name is None else []
+        marked = [path for mark in marks for path in self._marked.get(mark, [])]
         alike = (path for key, paths in self._named.items() if key.lower() == (name or "").lower() for path in paths)
         named = self._named.get(name or "") or list(alike)
         fitting = next(filter(None, ([p for p in clue if p in named or not named] for clue in (home, marked))), named)
         if not fitting:
             if name is not None:
                 raise InputError(f"{self._folder} has no {name}.toml{did_you_mean(name, self._named)}")
-            if marks := _marks_in(run):
-                raise InputError(f"{self._folder} has no export with the mark {min(marks)}")
+            if marks:
+                raise InputError(f"{self._folder} has no export with the mark {marks[0]}")
             return None
-        if len({self._marks.get(path, path) for path in fitting}) > 1:
-            raise InputError(
+        if len({self._exports.get(path, path) for path in fitting}) > 1:
+            raise SeveralTasksError(
                 f"{self._folder} has several tasks for {name or run.name}, such as {fitting[0]} and {fitting[-1]}; "
-                "name the export's folder as the task in --meta"
+                "name the export's folder as the task in --meta",
+                fitting,
             )
         return fitting[0]
 
