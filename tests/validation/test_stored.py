@@ -270,5 +270,8 @@ def test_marks_give_each_flags_precision_with_no_judge(validate, tmp_path):
 
     (results / "validation.json").write_text(earlier := '[{"judge": "earlier", "verdict": "pass"}]')
     (results / "flag_precision.csv").unlink()
-    run_validation(ValidationJob(out=results, judging=Judging(), inputs=Inputs(paths=()), stored=(results,), labels=(sheet,)), Progress())
+    run_validation(
+        ValidationJob(out=results, judging=Judging(), inputs=Inputs(paths=()), stored=(results,), labels=(sheet,)),
+        Progress(),
+    )
     assert (results / "validation.json").read_text() == earlier and (results / "flag_precision.csv").exists()

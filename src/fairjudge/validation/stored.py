@@ -15,8 +15,8 @@ from fairjudge.core.score_facts import Draw, ItemScore, Reading, ScoreFacts
 from fairjudge.core.text import read_text
 from fairjudge.core.vocabulary import Level
 from fairjudge.validation.labels import item_key
-from fairjudge.validation.values import json_lines, number
 from fairjudge.validation.observed import Observed, Results, RunInfo
+from fairjudge.validation.values import json_lines, number
 
 _THEIR_LEVELS = {"final_llm_score": Level.CODE, "final_log_score": Level.REASONING}
 _THEIR_ITEMS = {
