@@ -33,7 +33,7 @@ class Codec:
 
     def decode(self, tokens: Tokens) -> str:
         with self._lock:
-            return str(self._tokenizer.decode(list(tokens)))
+            return str(self._tokenizer.decode(list(tokens), clean_up_tokenization_spaces=False))
 
     def render(self, messages: Sequence[Message]) -> str:
         try:
