@@ -23,10 +23,11 @@ class _PackedLinear(torch.nn.Module):
 
 
 def pack_weights(model: Any) -> None:
-    """For float32 on x86, with oneDNN. The arithmetic is the same but for the order of its sums."""
+    """On x86, with oneDNN, in a precision that the CPU has instructions for. Only the order of sums can change."""
     x86 = platform.machine().lower() in ("x86_64", "amd64") and torch.backends.mkldnn.is_available()
     usual = model.config.model_type in ARCHITECTURES
-    if not (x86 and usual and model.device.type == "cpu" and model.dtype == torch.float32):
+    native = model.dtype == torch.float32 or (model.dtype == torch.bfloat16 and torch.cpu._is_avx512_bf16_supported())
+    if not (x86 and usual and native and model.device.type == "cpu"):
         return
     # Attention and feed-forward projections only: other layers, such as routers, have their weights read directly.
     names = [name for name, layer in model.named_modules() if type(layer) is torch.nn.Linear and name.endswith("_proj")]

@@ -80,8 +80,11 @@ def test_a_sliding_window_longer_than_the_shared_start(exact):
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64" or torch.cuda.is_available(), reason="needs an x86 CPU and no GPU")
-@pytest.mark.parametrize(("dtype", "plain_layers"), [("float32", 1), ("bfloat16", 15)])
-def test_float32_weights_are_packed_but_for_the_output_layer(exact, dtype, plain_layers):
+@pytest.mark.parametrize(
+    ("dtype", "plain_layers"),
+    [("float32", 1), ("bfloat16", 1 if torch.cpu._is_avx512_bf16_supported() else 15), ("float16", 15)],
+)
+def test_native_weights_are_packed_but_for_the_output_layer(exact, dtype, plain_layers):
     model = exact(dtype=dtype)._engine.model
     assert sum(isinstance(layer, torch.nn.Linear) for layer in model.modules()) == plain_layers
 
