@@ -17,6 +17,7 @@ _RATIONALE_KEYS = ("rationale", "justification", "reasoning", "explanation", "re
 _STATED = re.compile(rf"\b(?:{'|'.join(_VERDICT_KEYS)})[\"'*_ ]*(?::|=|\bis\b:?)[\s*_]*(?=([^\n]{{0,200}}))", re.I)
 _WRAPPING = " \t\r\n\"'`*_#()[]{}\u201c\u201d\u2018\u2019"
 _JSON = json.JSONDecoder(strict=False)
+TRANSIENT = ("server_error", "timeout", "connection")  # failures that say nothing of the prompt
 
 
 @dataclass(frozen=True, kw_only=True)

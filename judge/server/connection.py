@@ -17,7 +17,7 @@ from urllib.request import getproxies, proxy_bypass
 import urllib3
 
 from fairjudge.core.errors import InputError, JudgeError
-from fairjudge.judge.replies import Failure
+from fairjudge.judge.replies import TRANSIENT, Failure
 
 RETRIES = 3
 PATIENCE = 30.0  # seconds that a server may take to come back
@@ -32,7 +32,6 @@ _OVERFLOW = re.compile(
 )
 _LOCAL = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 _TRY_AGAIN = (408, 409, 429)
-_MAY_BE_DOWN = ("server_error", "timeout", "connection")
 
 
 class Connection:
@@ -143,7 +142,7 @@ class Connection:
 
     def raise_if_down(self, failure: Failure, model: str) -> None:
         """A failure that outlasted its retries is that request's alone if the server still answers a trivial one."""
-        if failure.kind not in _MAY_BE_DOWN:
+        if failure.kind not in TRANSIENT:
             return
         trivial = {"model": model, "messages": [{"role": "user", "content": "Hello."}], "max_tokens": 1}
         tries = 1 if failure.kind == "timeout" else _SIGNS_OF_LIFE

@@ -18,6 +18,7 @@ from fairjudge.core.score_facts import ScoreFacts
 from fairjudge.core.task import Task
 from fairjudge.judge import model_family, open_judge, tell_apart
 from fairjudge.judge.interface import Judge
+from fairjudge.judge.replies import TRANSIENT
 from fairjudge.pipeline.fingerprints import code_of, version_of
 from fairjudge.pipeline.progress import Progress
 from fairjudge.pipeline.settings import Judging
@@ -27,7 +28,6 @@ from fairjudge.prompts.goals import describe_goal
 from fairjudge.report.plain import names
 from fairjudge.store import Store, digest
 
-_PASSING = ("server_error", "timeout", "connection")  # failures that say nothing of the run
 _MOST_UNANSWERED = 10  # runs in a row; or as many as are in flight, which one outage can cost
 
 
@@ -160,7 +160,7 @@ class Lane:
     def _stop_if_useless(self, scores: ScoreFacts) -> None:
         """A server can answer a trivial request, and so pass for alive, while it fails every real one."""
         draws = [draw for reading in scores.readings.values() for item in reading.items for draw in item.draws]
-        unanswered = self._queue is self._stages.ready and all((d.error or "").startswith(_PASSING) for d in draws)
+        unanswered = self._queue is self._stages.ready and all((d.error or "").startswith(TRANSIENT) for d in draws)
         self._unanswered = self._unanswered + 1 if unanswered else 0
         if self._unanswered > max(_MOST_UNANSWERED, self._limit // 2):
             raise JudgeError(
@@ -185,7 +185,7 @@ class Lane:
 
 def _met_trouble(value: object) -> bool:
     if isinstance(value, ScoreFacts):
-        return any(error.startswith(_PASSING) for error in value.failures)
+        return any(error.startswith(TRANSIENT) for error in value.failures)
     return isinstance(value, ClaimFacts) and any(NO_ANSWER in note for note in value.notes)
 
 
