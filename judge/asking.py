@@ -146,12 +146,16 @@ class CachingJudge(ABC):
             if samples[-1].label is not None and result.masses and sum(result.masses.values()) > 0:
                 weighed.append(result.masses)
                 forced |= result.forced
-        shares = [{label: mass / sum(masses.values()) for label, mass in masses.items()} for masses in weighed]
+        totals = [sum(masses.values()) for masses in weighed]
+        shares = {
+            label: [masses[label] / total for masses, total in zip(weighed, totals, strict=True)]
+            for label in job.labels
+        }
         return Answer(
             samples=tuple(samples),
-            distribution={label: fmean(each[label] for each in shares) for label in job.labels} if shares else None,
-            method=self._method(job.form) if shares else "sampled",
-            label_mass=fmean(sum(masses.values()) for masses in weighed) if weighed and not forced else None,
+            distribution={label: fmean(each) for label, each in shares.items()} if weighed else None,
+            method=self._method(job.form) if weighed else "sampled",
+            label_mass=fmean(totals) if weighed and not forced else None,
             system=self.profile.system,
             suffix=job.suffix,
         )

@@ -21,6 +21,7 @@ CREATE TABLE IF NOT EXISTS replies (
 );
 """
 _CANONICAL = json.JSONEncoder(sort_keys=True)
+_TEXTS_REMEMBERED = 10_000
 _KEYS_A_QUERY = 500  # SQLite limits a statement's parameters
 
 
@@ -39,6 +40,7 @@ class ReplyCache:
     def __init__(self) -> None:
         self.path = cache_folder() / "replies-1.sqlite"
         self._lock = threading.Lock()
+        self._stored: set[str] = set()  # recent texts; each statement spared is also a wait for the interpreter's lock
         with self._guarded():
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # prompts hold users' code and logs
             self._db = sqlite3.connect(self.path, timeout=60, check_same_thread=False)
@@ -78,9 +80,15 @@ class ReplyCache:
         texts = [_text_row(part) for part in prompt]
         parts = json.dumps([name for name, _ in texts])
         rows = [(key, model, parts, json.dumps(vars(reply))) for key, reply in replies.items()]
-        with self._guarded(), self._db:
-            self._db.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", texts)
-            added = self._db.executemany("INSERT OR IGNORE INTO replies VALUES (?, ?, ?, ?)", rows).rowcount
+        with self._guarded():
+            new = {name: text for name, text in texts if name not in self._stored}
+            with self._db:
+                if new:
+                    self._db.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", new.items())
+                added = self._db.executemany("INSERT OR IGNORE INTO replies VALUES (?, ?, ?, ?)", rows).rowcount
+            if len(self._stored) > _TEXTS_REMEMBERED:
+                self._stored.clear()
+            self._stored.update(new)
         return replies if added == len(rows) else self.get(list(replies))
 
     def get_count(self, key: str) -> int | None:

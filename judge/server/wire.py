@@ -140,9 +140,9 @@ def _masses(logprobs: Any, labels: Sequence[str], *, first: bool) -> dict[str, f
         alternatives = [*alternatives, position]
     masses = dict.fromkeys(labels, 0.0)
     for each in alternatives:  # "3" and " 3" add up, and so do two tokens that print alike; a masked -9999 adds 0
-        label = label_begun(each.token.removeprefix(lead), labels)
-        if label and each.token.startswith(lead) and not math.isnan(each.logprob):
-            masses[label] += math.exp(min(each.logprob, 0.0))
+        mass = math.exp(min(each.logprob, 0.0))  # NaN stays NaN
+        if mass > 0 and each.token.startswith(lead) and (label := label_begun(each.token.removeprefix(lead), labels)):
+            masses[label] += mass
     return masses
 
 
