@@ -268,10 +268,27 @@ def test_marks_give_each_flags_precision_with_no_judge(validate, tmp_path):
         assert (split["precision"], split["disputed"]) == ("", "1")
     assert "no judge scored" in validate(tmp_path / "out", "--from", results).err
 
-    (results / "validation.json").write_text(earlier := '[{"judge": "earlier", "verdict": "pass"}]')
-    (results / "flag_precision.csv").unlink()
+    assert validate(results, "--from", write_lines(tmp_path / "scores.jsonl", samples("earlier", TRUTH.get))).judges
+    earlier = (results / "validation.json").read_text()
+    assert not (results / "flag_precision.csv").exists()
     run_validation(
         ValidationJob(out=results, judging=Judging(), inputs=Inputs(paths=()), stored=(results,), labels=(sheet,)),
         Progress(),
     )
     assert (results / "validation.json").read_text() == earlier and (results / "flag_precision.csv").exists()
+
+
+@pytest.mark.parametrize("name", ["validation.csv", "flag_precision.csv", "report.html"])
+def test_a_file_of_the_users_own_is_never_overwritten(stored, tmp_path, name):
+    (tmp_path / "out").mkdir()
+    (mine := tmp_path / "out" / name).write_text("mine")
+    done = stored(samples("oracle", TRUTH.get))
+    assert done.status == 2 and f"{name} exists" in done.err and mine.read_text() == "mine"
+    mine.unlink()
+    assert [stored(samples("oracle", TRUTH.get)).status for _ in range(2)] == [0, 0]
+
+
+def test_a_judge_that_cannot_be_opened_is_named_without_its_key(validate, tmp_path):
+    done = validate(tmp_path, "--judge", "http://me:sesame@:0/v1?api_key=sesame", "--runs", DEMO / "runs")
+    assert done.status == 2 and list(done.judges) == ["http://:0/v1"]
+    assert not any(b"sesame" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())

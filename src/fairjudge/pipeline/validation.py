@@ -16,8 +16,18 @@ from fairjudge.pipeline.stages import Stages
 from fairjudge.pipeline.validation_judging import Plan, ask_panel
 from fairjudge.pipeline.validation_sources import SCORED, from_paths, from_store, with_tasks
 from fairjudge.report.exports import check_folder, write_exports
-from fairjudge.report.validation_files import VERDICTS, SheetRow, write_flag_precision, write_sheet, write_validation
-from fairjudge.store import Store
+from fairjudge.report.html import REPORT_NAME
+from fairjudge.report.html.judges import read_validation
+from fairjudge.report.validation_files import (
+    FILES,
+    SHEET,
+    VERDICTS,
+    SheetRow,
+    write_flag_precision,
+    write_sheet,
+    write_validation,
+)
+from fairjudge.store import STORE_NAME, Store
 from fairjudge.validation import bundled
 from fairjudge.validation.assessment import assess
 from fairjudge.validation.labels import Labels, read_labels
@@ -43,6 +53,7 @@ class ValidationJob:
 
 def run_validation(job: ValidationJob, progress: Progress) -> Validation:
     job.judging.rubric()
+    _check_out(job.out)
     try:
         job.out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -59,6 +70,15 @@ def run_validation(job: ValidationJob, progress: Progress) -> Validation:
     found = Validation(judges=assess(results, labels, job.precision), flags=flags)
     write_validation(job.out, found)
     return found
+
+
+def _check_out(folder: Path) -> None:
+    """`validation.csv` is also a common name for data."""
+    if (folder / SCORED / STORE_NAME).exists() or read_validation(folder).judges is not None:
+        return
+    ours = [name for name in FILES if name != SHEET] + ([] if (folder / STORE_NAME).exists() else [REPORT_NAME])
+    if taken := [name for name in ours if (folder / name).exists()]:
+        raise InputError(f"{folder / taken[0]} exists, and is not from an earlier validation; choose another --out")
 
 
 def _from_files(job: ValidationJob, progress: Progress) -> tuple[Results, Labels]:

@@ -24,6 +24,7 @@ from fairjudge.store import Store, digest
 from fairjudge.validation.observed import Probes, ScoredPair, unused_name
 from fairjudge.validation.pairs import ITEM, Pair
 
+_CREDENTIALS = re.compile(r"(?<=//)[^/]*@|\?.*")  # of a URL: its login, and its query
 _ANY = "any"  # as a fingerprint: `--from` must find the probes without knowing their settings, so they carry their own
 
 
@@ -45,7 +46,7 @@ def ask_panel(stages: Stages, plan: Plan, judging: Judging, progress: Progress) 
                 judge = open_judge(spec, profiles=judging.profiles, notify=progress.say)
                 panel.append(cleanup.enter_context(closing(judge)))
             except FairjudgeError as error:
-                name = unused_name(re.sub(r"//[^/]*@", "//", spec), errors)  # without a URL's password
+                name = unused_name(_CREDENTIALS.sub("", spec), errors)
                 errors[name] = str(error)
                 progress.warn(f"{name} is left out: {error}")
         tell_apart(panel)
