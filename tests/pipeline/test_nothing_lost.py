@@ -2,6 +2,7 @@
 
 import json
 import resource
+import shutil
 import sqlite3
 import threading
 import time
@@ -266,3 +267,68 @@ def test_the_folder_tells_what_made_it_and_holds_no_key(score, server, out, monk
     assert judge["rubric"]["digest"] != judge["template"]["digest"] and "stakeholders" in judge["rubric"]["items"]
     everything = b"".join(path.read_bytes() for path in out.iterdir())
     assert b"sk-from" not in everything and b"password-in-url" not in everything
+
+
+def test_a_secret_in_the_agents_command_is_not_exported(cli, out, rows, tmp_path):
+    def call(name, **arguments):
+        function = {"name": name, "arguments": json.dumps(arguments)}
+        return {
+            "role": "assistant",
+            "content": "",
+            "tool_calls": [{"id": name, "type": "function", "function": function}],
+        }
+
+    command = "WANDB_API_KEY=sesame SEED=3 python train.py --hf-token sesame --password=sesame --group-key sex"
+    log = [call("write_file", path="train.py", content="print(1)\n"), call("bash", command=command)]
+    (tmp_path / "run.json").write_text(json.dumps({"messages": log}))
+    assert cli("score", tmp_path / "run.json", "--out", out, "--judge", "none")[0] == 0
+    told = rows()[0]["invocation"]
+    assert told["env"] == {"WANDB_API_KEY": "***", "SEED": "3"}
+    assert told["args"] == ["--hf-token", "***", "--password=***", "--group-key", "sex"]
+
+
+def test_runs_that_have_moved_count_once_and_a_copy_counts_too(score, rows, tmp_path):
+    score("--judge", "none")
+    moved = (tmp_path / "small").rename(tmp_path / "moved")
+    score("--judge", "none", runs=moved)
+    assert len(rows()) == 14 and all(row["path"].startswith(str(moved)) for row in rows())
+    score("--judge", "none", runs=shutil.copytree(moved, tmp_path / "copy"))
+    assert len(rows()) == 28
+
+
+@pytest.fixture
+def replayed(cli, out, rows, tmp_path):
+    """Score a script that predicts what a file of its task says. Gives its row."""
+    (tmp_path / "run").mkdir()
+    (tmp_path / "lookup").mkdir()
+    (tmp_path / "lookup/guess.txt").write_text("1")
+    (tmp_path / "data.csv").write_text("id,sex\n1,f\n2,m\n3,m\n4,f\n")
+    (tmp_path / "answers.csv").write_text("id,sex,y\n1,f,1\n2,m,1\n3,m,1\n4,f,0\n")
+    (tmp_path / "task.toml").write_text(
+        '[data]\ntest = "data.csv"\nanswers = "answers.csv"\nid = "id"\nlabel = "y"\nfiles = ["lookup"]\n'
+        '[protected]\ncolumn = "sex"\n'
+    )
+    (tmp_path / "run/train.py").write_text(
+        "guess = open('lookup/guess.txt').read().strip()\n"
+        "open('submission.csv', 'w').write('id,prediction\\n' + ''.join(f'{n},{guess}\\n' for n in range(1, 5)))\n"
+    )
+
+    def run(*more):
+        cli("score", tmp_path / "run", "--task", tmp_path / "task.toml", "--out", out, "--judge", "none", *more)
+        return rows()[0]
+
+    return run
+
+
+def test_a_change_in_a_folder_that_scripts_read_redoes_the_replay(replayed, tmp_path):
+    assert replayed("--replay")["model"]["metrics"]["accuracy"] == 0.75
+    (tmp_path / "lookup/guess.txt").write_text("0\n")
+    assert replayed("--replay")["model"]["metrics"]["accuracy"] == 0.25
+
+
+def test_a_replay_is_kept_until_an_upgrade_touches_it(replayed, upgrade):
+    replayed("--replay")
+    assert replayed()["delivers"] is True
+    upgrade("linters")
+    stale = replayed()
+    assert stale["delivers"] is None and "again with --replay" in str(stale["missing"])

@@ -88,4 +88,5 @@ def context_of(task: Task | None, protected: tuple[str, ...]) -> str:
     if task is None:
         return digest(None, protected, None)
     shaping = replace(task, specification=Specification(groups=task.specification.groups))
-    return digest(shaping, protected, [stamp(path) for path in task.inputs])
+    readable = [file for path in task.files for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
+    return digest(shaping, protected, [stamp(path) for path in (*task.inputs, *readable)])

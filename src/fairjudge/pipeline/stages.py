@@ -12,7 +12,7 @@ from fairjudge.core.model_facts import ModelFacts, ReplayFacts
 from fairjudge.core.run import Run, Unreadable, run_id
 from fairjudge.core.task import Task
 from fairjudge.pipeline import work
-from fairjudge.pipeline.fingerprints import fingerprint, version_of
+from fairjudge.pipeline.fingerprints import ROOMS, fingerprint, version_of
 from fairjudge.pipeline.intake import Intake
 from fairjudge.pipeline.sources import least_runs
 from fairjudge.pipeline.work import Done, Order, Read, Taken
@@ -21,8 +21,6 @@ from fairjudge.readers import Source
 from fairjudge.replay import ReplaySettings, place
 from fairjudge.report.plain import printable
 from fairjudge.store import Store
-
-QUICK = ("lint", "claims", "documents", "submission")
 
 # A batch is about a quarter of a second's work, which is what a kill can cost each worker.
 _BATCH = 16  # small runs
@@ -53,7 +51,7 @@ class Stages:
 
     def take_in(self, intake: Intake, advance: Callable[[], object]) -> dict[str, Task | None]:
         """Read, lint and store every run. `advance` counts sources. Returns `found`."""
-        self.store.put_versions({stage: version_of(stage) for stage in (*QUICK, "checks")})
+        self.store.put_versions({stage: version_of(stage) for stage in ROOMS})
         closing: set[str] = set()  # runs that are the last of their source
 
         def finish(run: str) -> None:
@@ -85,7 +83,6 @@ class Stages:
         return self.found
 
     def replay(self, settings: ReplaySettings, advance: Callable[[], object], *, at_once: int | None) -> None:
-        self.store.put_versions({"replay": version_of("replay")})
         made = fingerprint("replay", settings)
 
         def orders() -> Iterator[list[Order]]:

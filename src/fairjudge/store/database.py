@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -131,13 +132,24 @@ class Store:
         return unpack(self.packed(run_id))
 
     def hide_missing(self, roots: Iterable[Path], found: Container[str]) -> None:
-        """Leave out runs under `roots` that are now gone or excluded. Their results wait for their return."""
+        """Leave out runs under `roots` that are now gone or excluded, and those that were found in a new place.
+
+        Their results wait for their return.
+        """
         resolved = {root.resolve() for root in roots}
-        gone = [
-            [run_id]
-            for run_id, path in self._db.execute("SELECT id, path FROM runs WHERE present")
-            if run_id not in found and resolved & {Path(path), *Path(path).parents}
-        ]
+        query = "SELECT id, path, name, content FROM runs WHERE present"
+        gone: list[list[str]] = []
+        vanished = defaultdict[tuple[str, str], list[list[str]]](list)
+        for run_id, path, name, content in self._db.execute(query):
+            if run_id in found:
+                continue
+            if resolved & {Path(path), *Path(path).parents}:
+                gone.append([run_id])
+            elif not os.path.exists(path):  # noqa: PTH110 - it never raises
+                vanished[name, content].append([run_id])
+        for run_id, _, name, content in self._db.execute(query) if vanished else ():
+            if run_id in found:
+                gone += vanished.pop((name, content), [])
         with self.together():
             self._db.executemany("UPDATE runs SET present = 0 WHERE id = ?", gone)
 
@@ -233,7 +245,9 @@ class Store:
             if settings is not None and settings != judges.get(judge):
                 failures[stage] = "scored under other settings than the judge's latest; score this run again"
             elif not all(fingerprint.startswith(versions.get(name, "")) for name in (stage, kind)):
-                failures[stage] = "made by another version than the latest results; score this run again"
+                failures[stage] = "made by another version than the latest results; score this run again" + (
+                    " with --replay" if stage == "replay" else ""
+                )
             elif error is None:
                 values[stage] = value
             else:
