@@ -184,7 +184,7 @@ class RealServer:
         return self.log.read_text(errors="replace").count(f"POST {path} ")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def vllm(tmp_path_factory):
     """SmolLM2 on a real vLLM, started by `fairjudge serve`."""
     executable = os.environ.get("FAIRJUDGE_TEST_VLLM")
