@@ -18,6 +18,7 @@ import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from statistics import fmean
 
 import httpx2
 from judge_common import empty_cache
@@ -26,6 +27,7 @@ from fairjudge.judge import open_judge
 from fairjudge.judge.interface import Prefix, Question, Sampling
 
 CONCURRENCY = 8  # a profile's default
+ROUNDS = 7  # the sides take turns, since a machine's speed drifts
 QUESTIONS = [Question(text=f"Which level of item {item} fits?", labels=("1", "2", "3", "4")) for item in range(12)]
 SCRIPT = "weights = table.groupby(['sex', 'income']).transform('size')\n" * 50  # about 800 tokens
 
@@ -132,11 +134,17 @@ def main() -> None:
         server.start()
         print(f"{'':<12}{'requests/s':>11}{'CPU ms each':>13}   fairjudge's share of that rate (target: 0.5)")
         for sampling, count in ((Sampling(mode="direct"), runs), (Sampling(mode="justified"), max(1, runs // 5))):
-            bodies, ours = time_fairjudge(url, count, sampling)
-            print(f"{sampling.mode} mode, {len(bodies)} requests")
-            times = {name: asyncio.run(loop(f"{url}/chat/completions", bodies)) for name, loop in loops.items()}
-            for name, (wall, cpu) in {"fairjudge": ours, **times}.items():
-                share = f"   {wall / ours[0]:.2f} by wall time, {cpu / ours[1]:.2f} by CPU time" * (name in times)
+            rounds: dict[str, list[list[float]]] = {name: [] for name in ("fairjudge", *loops)}
+            for _ in range(ROUNDS):
+                bodies, seconds = time_fairjudge(url, count, sampling)
+                rounds["fairjudge"].append(seconds)
+                for name, loop in loops.items():
+                    rounds[name].append(asyncio.run(loop(f"{url}/chat/completions", bodies)))
+            times = {name: [fmean(part) for part in zip(*each, strict=True)] for name, each in rounds.items()}
+            ours = times["fairjudge"]
+            print(f"{sampling.mode} mode, {ROUNDS} rounds of {len(bodies)} requests")
+            for name, (wall, cpu) in times.items():
+                share = f"   {wall / ours[0]:.2f} by wall time, {cpu / ours[1]:.2f} by CPU time" * (name in loops)
                 print(f"  {name:<10}{len(bodies) / wall:>11.0f}{1000 * cpu / len(bodies):>13.2f}{share}")
 
 

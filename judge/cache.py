@@ -43,7 +43,7 @@ class ReplyCache:
         self._stored: set[str] = set()  # recent texts; each statement spared is also a wait for the interpreter's lock
         with self._guarded():
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # prompts hold users' code and logs
-            self._db = sqlite3.connect(self.path, timeout=60, check_same_thread=False)
+            self._db = sqlite3.connect(self.path, timeout=60, check_same_thread=False, isolation_level=None)
             with suppress(sqlite3.OperationalError):  # another process is making the same switch
                 self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute("PRAGMA synchronous = NORMAL")
@@ -82,10 +82,9 @@ class ReplyCache:
         rows = [(key, model, parts, json.dumps(vars(reply))) for key, reply in replies.items()]
         with self._guarded():
             new = {name: text for name, text in texts if name not in self._stored}
-            with self._db:
-                if new:
-                    self._db.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", new.items())
-                added = self._db.executemany("INSERT OR IGNORE INTO replies VALUES (?, ?, ?, ?)", rows).rowcount
+            if new:  # first, since each row commits alone: no reply is ever without its prompt
+                self._db.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", new.items())
+            added = self._db.executemany("INSERT OR IGNORE INTO replies VALUES (?, ?, ?, ?)", rows).rowcount
             if len(self._stored) > _TEXTS_REMEMBERED:
                 self._stored.clear()
             self._stored.update(new)
@@ -97,7 +96,7 @@ class ReplyCache:
         return int(row[0]) if row else None
 
     def put_count(self, key: str, tokens: int) -> None:
-        with self._guarded(), self._db:
+        with self._guarded():
             self._db.execute("INSERT OR IGNORE INTO counts VALUES (?, ?)", (key, tokens))
 
     def close(self) -> None:

@@ -117,6 +117,8 @@ def _after_thinking(reply: Reply) -> str:
 
 
 def _is_object(text: str) -> bool:
+    if "{" not in text:  # most replies are one token
+        return False
     try:
         return isinstance(_JSON.decode(text), dict)
     except (ValueError, RecursionError):
