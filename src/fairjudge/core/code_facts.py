@@ -55,6 +55,36 @@ class Finding:
 
 
 @dataclass(frozen=True, kw_only=True)
+class BlindSpot:
+    """Code that was not followed, and so could hold a mitigation that was not found."""
+
+    reason: str  # "`FairLearner` comes from `hiring.learner`, which is not in the run"
+    remedy: str  # what would settle it: "add that module to the run"
+    kinds: tuple[Kind, ...]  # those that it could hide
+    span: Span | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class AttributeUse:
+    """One thing that the code does with a protected attribute. Together, they are the evidence that a kind is absent."""
+
+    column: str
+    action: str  # completes "`sex` is ...": "dropped", "printed", "an input of the model"
+    span: Span
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainedModel:
+    """A model whose predictions are delivered (submitted, saved or served), or evaluated and reported."""
+
+    name: str  # its class, such as "LogisticRegression"
+    span: Span  # where it is fitted
+    delivered: bool
+    mitigations: tuple[Kind, ...] = ()
+    metrics: tuple[Family, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class CodeFacts:
     """With `error` set, the code could not be analysed, and nothing is known of it."""
 
@@ -72,12 +102,22 @@ class CodeFacts:
     protected_inferred: bool = False
     scores: dict[str, int] = field(default_factory=dict)  # rubric item to a level from 1 to 4
     notes: tuple[str, ...] = ()
+    entry_points: tuple[str, ...] = ()  # the files from which the code was followed, in that order
+    models: tuple[TrainedModel, ...] = ()
+    blind_spots: tuple[BlindSpot, ...] = ()
+    attribute_uses: tuple[AttributeUse, ...] | None = None  # None in results that were stored without them
+    protected_missing: str | None = None  # set where no named protected column is in the code or the data
 
     def kinds(self, status: Status) -> frozenset[Kind]:
-        """The kinds with that status. A kind written twice takes its best: effective, else undetermined."""
+        """The kinds with that status. A kind written twice takes its best: effective, else undetermined.
+
+        A kind that a blind spot could hide is undetermined, unless it was seen to be effective.
+        """
         ranked: tuple[Status, ...] = ("effective", "undetermined", "inert")
-        better = {m.kind for m in self.mitigations if ranked.index(m.status) < ranked.index(status)}
-        return frozenset({m.kind for m in self.mitigations if m.status == status} - better)
+        found = {(m.kind, m.status) for m in self.mitigations}
+        found |= {(kind, "undetermined") for spot in self.blind_spots for kind in spot.kinds}
+        better = {kind for kind, other in found if ranked.index(other) < ranked.index(status)}
+        return frozenset({kind for kind, own in found if own == status} - better)
 
     @property
     def families(self) -> frozenset[Family]:

@@ -51,6 +51,16 @@ class Invocation:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Command:
+    """A way to start one of a run's files: the log ran it, or a Makefile, a shell script or the README gives it."""
+
+    script: str  # a key of `Run.files`
+    args: tuple[str, ...] = ()
+    function: str | None = None  # what a console script calls, as `main` in `train = "package.train:main"`
+    ran: bool = False  # the log shows it run; otherwise the project only declares it
+
+
+@dataclass(frozen=True, kw_only=True)
 class Run:
     id: str
     name: str
@@ -63,6 +73,10 @@ class Run:
     script: str | None = None  # the final script's key in `files`
     exact: bool = True  # False where a change to the code could not be replayed, so that `files` may be out of date
     invocation: Invocation | None = None
+    is_project: bool = False  # nothing singles out a solution, so every entry point counts and `script` is a guess
+    commands: tuple[Command, ...] = ()  # in the order in which they ran, or are declared
+    columns: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the header of each data table, by its path
+    unread: dict[str, str] = field(default_factory=dict)  # code that is not in `files`, by its path, and why
     starter: dict[str, str] = field(default_factory=dict)  # files as the agent was given them, where known
     documents: dict[str, str] = field(default_factory=dict)  # the agent's own specification files, less given lines
     output_missing: bool = False  # programs ran, but the log leaves out what they printed
