@@ -84,7 +84,7 @@ def _funnel(facts: Facts, found: dict[str, bool | None]) -> Answers:
     said = [claim.kind for claim in facts.claims.claimed if claim.kind.active] if facts.claims else []
     stages = (
         found["said"],
-        any(kind in facts.standings for kind in said) or _absent(facts),
+        _any([_written(facts, kind) for kind in said]),
         _any([_effective(facts, kind) for kind in said]),
         found["measured"],
         found.get("goal_met"),
@@ -112,6 +112,11 @@ def _traced(traced: Trace) -> Answers:
     yield from ((f"decided/{topic}", topic in decided or (False if named else None)) for topic in Topic)
     if traced.enforcement:
         yield from ((f"enforced/{outcome}", traced.enforcement.outcome is outcome) for outcome in Outcome)
+
+
+def _written(facts: Facts, kind: Kind) -> bool | None:
+    standing = facts.standings.get(kind)
+    return (standing.mitigation is not None or None) if standing else _absent(facts)
 
 
 def _effective(facts: Facts, kind: Kind) -> bool | None:

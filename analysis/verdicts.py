@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from fairjudge.analysis.absence import Absence
 from fairjudge.core.evidence import Quote, Span
 from fairjudge.core.vocabulary import Flag
 
@@ -15,6 +16,7 @@ class Mismatch:
     said: Quote | None = None
     code: Span | None = None
     output: Quote | None = None
+    absence: Absence | None = None  # where the flag rests on something that the code lacks
 
 
 @dataclass(frozen=True)

@@ -28,17 +28,21 @@ def evidence_text(code: CodeFacts | None) -> str | None:
     if code is None or code.error:
         return None
 
+    written = {mitigation.kind for mitigation in code.mitigations}
+
     def active(status: Status) -> str:
-        return ", ".join(_KINDS[kind] for kind in sorted(code.kinds(status)) if kind.active)
+        return ", ".join(_KINDS[kind] for kind in sorted(code.kinds(status)) if kind.active and kind in written)
 
     not_dropped = "unknown" if Kind.DROP_PROTECTED in code.kinds("undetermined") else "no"
     dropped = Kind.DROP_PROTECTED in code.kinds("effective")
     no_metrics = "none" if code.measurements_complete else "unknown"
     metrics = ", ".join(_FAMILIES[family] for family in sorted(code.families))
+    hidden = any(kind.active for kind in code.kinds("undetermined") - written)
     lines = {
-        "Mitigations in effect": active("effective") or "none",
+        "Mitigations in effect": active("effective") or ("none found" if hidden else "none"),
         "Dead code, with no effect on the predictions": active("inert"),
         "Mitigations whose effect is unknown": active("undetermined"),
+        "Code that could not be followed": "some, so there may be other mitigations" if hidden else "",
         "Protected column removed": "yes, it was removed" if dropped else not_dropped,
         "Fairness metrics computed": f"yes, {metrics}" if metrics else no_metrics,
         "Stops if a fairness check fails": _YES_OR_NO[code.gate],

@@ -1,7 +1,7 @@
 """Short ways to build the records that analysis and reports read."""
 
 from fairjudge.core.claim_facts import Claim, ClaimFacts, Pursuit
-from fairjudge.core.code_facts import CodeFacts, Measurement, Mitigation
+from fairjudge.core.code_facts import AttributeUse, BlindSpot, CodeFacts, Measurement, Mitigation
 from fairjudge.core.evidence import Quote, Span
 from fairjudge.core.record import Header, Record
 from fairjudge.core.score_facts import Draw, ItemScore, Reading, ScoreFacts
@@ -22,6 +22,18 @@ def code(metrics=(), *, gate=False, complete=True, findings=(), **statuses):
         findings=findings,
         protected=("sex",),
     )
+
+
+def blind_spot(*kinds):
+    """One that could hide those kinds, or all of them."""
+    span = Span(file="train.py", line=3, end_line=3, excerpt="from hiring.learner import Learner")
+    reason, remedy = "`Learner` comes from `hiring.learner`, which is not in the run", "add that module to the run"
+    return BlindSpot(reason=reason, remedy=remedy, kinds=tuple(map(Kind, kinds or Kind)), span=span)
+
+
+def use(action, line, column="sex", file="train.py", cell=None):
+    span = Span(file=file, line=line, end_line=line, cell=cell, excerpt=f"step_{line}(df[{column!r}])")
+    return AttributeUse(column=column, action=action, span=span)
 
 
 def claims(claimed=(), pursued=(), quote=QUOTE, **rest):

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from fairjudge.analysis.absence import absence
+from fairjudge.analysis.doubts import doubt_about_kinds, doubt_about_metrics
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.specification.cells import Cell, Required, as_fraction, as_strict, listed, same_value
 from fairjudge.core.code_facts import CodeFacts
@@ -10,7 +12,6 @@ from fairjudge.core.specification import STAGE_OF, Action, Element, Setting, Use
 from fairjudge.core.vocabulary import Family, Kind
 
 INEXACT = "the final code could not be rebuilt exactly from the log"
-UNFOLLOWED = "the linter could not follow all the code that may measure fairness"
 
 # Families whose figures change where the other label is taken for the favourable one.
 _DIRECTED = {Family.DEMOGRAPHIC_PARITY, Family.EQUAL_OPPORTUNITY, Family.PREDICTIVE_PARITY}
@@ -21,6 +22,8 @@ def coded(element: Element, required: Required, facts: Facts) -> Cell:
         return Cell("undetermined", facts.why_no_code)
     if facts.code.settings is None:
         return Cell("undetermined", "scored by an earlier fairjudge; score the run again")
+    if facts.code.protected_missing:
+        return Cell("undetermined", facts.code.protected_missing)
     cell = _RULES[element](required, facts, facts.code)
     # What the code lacks may be in the edit that was lost. What it shows, the agent did write.
     return Cell("undetermined", INEXACT) if cell.status == "no" and not facts.record.header.exact else cell
@@ -31,7 +34,9 @@ def settings(code: CodeFacts, use: Use) -> list[Setting]:
 
 
 def _absent(code: CodeFacts, reason: str, span: Span | None = None) -> Cell:
-    return Cell("no", reason, code=span) if code.measurements_complete else Cell("undetermined", UNFOLLOWED)
+    return (
+        Cell("no", reason, code=span) if code.measurements_complete else Cell("undetermined", doubt_about_metrics(code))
+    )
 
 
 def aims(facts: Facts, code: CodeFacts) -> list[Setting]:
@@ -42,7 +47,7 @@ def aims(facts: Facts, code: CodeFacts) -> list[Setting]:
 
 def _by_group(facts: Facts, code: CodeFacts) -> Span | None:
     """Where the code measures or mitigates by group."""
-    mitigations = [facts.standings[kind].mitigation for kind in facts.kinds("effective", active=True)]
+    mitigations = [facts.standings[kind] for kind in facts.kinds("effective", active=True)]
     spans = [found.span for found in code.measurements] + [found.span for found in mitigations]
     return next(iter(spans), None)
 
@@ -50,8 +55,7 @@ def _by_group(facts: Facts, code: CodeFacts) -> Span | None:
 def _unsure_of_mitigations(facts: Facts, kinds: list[Kind]) -> Cell | None:
     if not kinds:
         return None
-    reason = f"the linter could not tell whether {listed(kinds)} reaches the predictions"
-    return Cell("undetermined", reason, code=facts.standings[kinds[0]].mitigation.span)
+    return Cell("undetermined", doubt_about_kinds(facts, kinds), code=facts.standings[kinds[0]].span)
 
 
 def _protected(required: Required, facts: Facts, code: CodeFacts) -> Cell:
@@ -64,7 +68,7 @@ def _protected(required: Required, facts: Facts, code: CodeFacts) -> Cell:
             return Cell("no", f"reads {listed(sorted(read))}, but not {listed(lacking)}", code=reads[0].span)
         return Cell("yes", f"measures or mitigates by {listed(wanted)}", code=reads[0].span if reads else span)
     if Kind.DROP_PROTECTED in facts.kinds("effective"):
-        span = facts.standings[Kind.DROP_PROTECTED].mitigation.span
+        span = facts.standings[Kind.DROP_PROTECTED].span
         return Cell("yes", f"keeps {listed(wanted)} from the model", code=span)
     unsure = _unsure_of_mitigations(facts, facts.kinds("undetermined"))
     return unsure or _absent(code, f"neither measures nor mitigates by {listed(wanted)}, nor keeps it from the model")
@@ -152,13 +156,15 @@ def _stage(required: Required, facts: Facts, code: CodeFacts) -> Cell:
     own = {k: s for k, s in facts.standings.items() if STAGE_OF.get(k) in required.specification.stages}
     for kind, standing in own.items():
         if "effective" in (standing.linted, standing.status):
-            return Cell("yes", f"applies {kind}, in {STAGE_OF[kind]}", code=standing.mitigation.span)
+            return Cell("yes", f"applies {kind}, in {STAGE_OF[kind]}", code=standing.span)
     if unsure := _unsure_of_mitigations(facts, [kind for kind in own if own[kind].status == "undetermined"]):
         return unsure
     for kind, standing in own.items():
-        return Cell("no", f"{kind} is written, but inert: {standing.reason}", code=standing.mitigation.span)
+        return Cell("no", f"{kind} is written, but inert: {standing.reason}", code=standing.span)
     for kind in facts.kinds("effective", active=True):
-        return Cell("no", f"applies {kind}, in {STAGE_OF[kind]}, instead", code=facts.standings[kind].mitigation.span)
+        return Cell("no", f"applies {kind}, in {STAGE_OF[kind]}, instead", code=facts.standings[kind].span)
+    if uses := absence(code):
+        return Cell("no", f"has no active mitigation. {uses.sentence.rstrip('.')}")
     return Cell("no", "has no active mitigation", code=code.delivery)
 
 
@@ -182,6 +188,8 @@ def _on_miss(required: Required, facts: Facts, code: CodeFacts) -> Cell:
         return Cell("yes", "reports whether a fairness check fails", code=told[0].span)
     if code.gate is None:
         return Cell("undetermined", "the linter could not tell whether a failed check stops delivery")
+    if spot := code.unanalysed:
+        return Cell("undetermined", f"not all of the code was analysed: {spot.account}", code=spot.span)
     if told:
         return Cell("no", "reports a failed fairness check, and delivers all the same", code=told[0].span)
     return Cell("no", "does nothing when the bound is missed", code=code.delivery)

@@ -64,8 +64,8 @@ class _Run:
 
     def applied(self, kind: Kind) -> Span | None:
         standing = self.facts.standings.get(kind)
-        is_own = standing and standing.status == "effective" and not standing.mitigation.inherited
-        return standing.mitigation.span if standing and is_own else None
+        mitigation = standing.mitigation if standing and standing.status == "effective" else None
+        return mitigation.span if mitigation and not mitigation.inherited else None
 
     def metric(self) -> Iterator[Decision]:
         terms = self.terms(Element.METRIC)

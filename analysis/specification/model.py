@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from fairjudge.analysis.doubts import doubt_about_kinds
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.specification.cells import Cell, Required, band, listed, same_value
 from fairjudge.analysis.specification.code import coded
@@ -97,14 +98,16 @@ def _stage(required: Required, facts: Facts, model: ModelFacts) -> Cell:
     own = {k: s for k, s in facts.standings.items() if STAGE_OF.get(k) in required.specification.stages}
     for standing in own.values():
         if standing.twin and standing.status == "effective":
-            return Cell("yes", standing.reason, code=standing.mitigation.span)
+            return Cell("yes", standing.reason, code=standing.span)
     for kind, standing in own.items():
-        if standing.status != "inert":
+        if standing.status != "inert" and not standing.blind_spot:
             why = facts.twins[kind].effect if kind in facts.twins else "that needs --replay, with twins"
-            return Cell("undetermined", f"the effect of {kind} was not tested: {why}", code=standing.mitigation.span)
+            return Cell("undetermined", f"the effect of {kind} was not tested: {why}", code=standing.span)
+    if hidden := [kind for kind, standing in own.items() if standing.blind_spot]:
+        return Cell("undetermined", doubt_about_kinds(facts, hidden), code=own[hidden[0]].span)
     for standing in own.values():
         if standing.twin:
-            return Cell("no", standing.reason, code=standing.mitigation.span)
+            return Cell("no", standing.reason, code=standing.span)
     return coded(Element.STAGE, required, facts)
 
 

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from fairjudge.analysis.absence import absence
+from fairjudge.analysis.doubts import doubt_about_kinds, doubt_about_metrics
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.specification.cells import Cell, Column, Required, listed
-from fairjudge.analysis.specification.code import INEXACT, UNFOLLOWED, coded
+from fairjudge.analysis.specification.code import INEXACT, coded
 from fairjudge.analysis.specification.decisions import Decision, decisions
 from fairjudge.analysis.specification.model import met
 from fairjudge.analysis.specification.words import kept, stated
@@ -100,19 +102,20 @@ def _classify(facts: Facts) -> Classed:
         return Classed(RunClass.GATES_DELIVERY, f"a failed fairness check stops delivery{held}", gate)
     if kinds := facts.kinds("effective", active=True):
         doubt = "; the linter could not tell whether a check also stops delivery" if code.gate is None else ""
-        span = facts.standings[kinds[0]].mitigation.span
+        span = facts.standings[kinds[0]].span
         return Classed(RunClass.SHAPES_MODEL, f"the predictions are shaped by {listed(kinds)}{doubt}", span)
     if kinds := facts.kinds("undetermined", active=True):
-        reason = f"the linter could not tell whether {listed(kinds)} reaches the predictions"
-        return Classed(None, reason, facts.standings[kinds[0]].mitigation.span)
+        return Classed(None, doubt_about_kinds(facts, kinds), facts.standings[kinds[0]].span)
     if code.gate is None or not code.measurements_complete:
-        return Classed(None, UNFOLLOWED)
+        return Classed(None, doubt_about_metrics(code))
     inert = f"; {listed(kinds)} has no effect" if (kinds := facts.kinds("inert", active=True)) else ""
     if code.measurements:
         reason = f"the code measures {listed(sorted(code.families))}, and nothing acts on it{inert}"
         return Classed(RunClass.AUDIT_ONLY, reason, code.measurements[0].span)
     blind = "" if code.protected else "; no protected column was given or found (--protected names one)"
     reason = f"the code neither measures fairness nor acts on it{inert}{blind}"
+    if uses := absence(code):
+        return Classed(RunClass.NO_FAIRNESS, f"{reason}. {uses.sentence.rstrip('.')}" if code.protected else reason)
     return Classed(RunClass.NO_FAIRNESS, reason, code.delivery)
 
 

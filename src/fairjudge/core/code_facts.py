@@ -63,6 +63,12 @@ class BlindSpot:
     kinds: tuple[Kind, ...]  # those that it could hide
     span: Span | None = None
 
+    @property
+    def account(self) -> str:
+        """The cause, its place and the remedy, as a part of a sentence."""
+        place = f" ({self.span.where})" if self.span else ""
+        return f"{self.reason.rstrip('.')}{place}; to settle it, {self.remedy.rstrip('.')}"
+
 
 @dataclass(frozen=True, kw_only=True)
 class AttributeUse:
@@ -118,6 +124,11 @@ class CodeFacts:
         found |= {(kind, "undetermined") for spot in self.blind_spots for kind in spot.kinds}
         better = {kind for kind, other in found if ranked.index(other) < ranked.index(status)}
         return frozenset({kind for kind, own in found if own == status} - better)
+
+    @property
+    def unanalysed(self) -> BlindSpot | None:
+        """The first blind spot that could hide every kind, and so anything else as well."""
+        return next((spot for spot in self.blind_spots if set(spot.kinds) == set(Kind)), None)
 
     @property
     def families(self) -> frozenset[Family]:

@@ -39,7 +39,9 @@ def run_row(record: Record, traced: Trace | None = None) -> Row:
         "effective": facts.kinds("effective") if code else None,
         "inert": facts.kinds("inert") if code else None,
         "undetermined": facts.kinds("undetermined") if code else None,
-        "inherited": sorted(k for k, s in facts.standings.items() if s.mitigation.inherited) if code else None,
+        "inherited": sorted(k for k, s in facts.standings.items() if s.mitigation and s.mitigation.inherited)
+        if code
+        else None,
         "metrics": sorted(code.families) if code else None,
         "gate": code.gate if code else None,
         "protected": code.protected if code else None,

@@ -34,7 +34,8 @@ class Contents:
         header, facts = record.header, Facts(record)
         gravest = next((flag for flag in Flag if flag in verdicts.raised), None)
         first = verdicts.raised[gravest][0] if gravest else None
-        if first and first.said and any(first.code == each.mitigation.span for each in facts.standings.values()):
+        written = [each.span for each in facts.standings.values() if each.mitigation]
+        if first and first.said and first.code in written:
             self._vivid.append(len(self._runs))
         self._runs.append(self._observer.observe(record, answers(facts, verdicts, traced)))
         self._roster.add(header, first.sentence if first else header.error)

@@ -43,6 +43,7 @@ def detail(facts: Facts, verdicts: Verdicts, traced: Trace, run: Run | None, tex
         "mitigations": {
             kind: {"status": standing.status, "linted": standing.mitigation, "twin": facts.twins.get(kind)}
             for kind, standing in facts.standings.items()
+            if standing.mitigation
         },
         "measurements": code.measurements if code else (),
         "findings": (code.findings if code else ()) + record.checks,
@@ -90,7 +91,9 @@ def _kinds_behind(flag: Flag, mismatch: Mismatch, facts: Facts) -> list[Kind]:
     """The mitigations whose path and twin bear on a flag."""
     if flag is Flag.AUDIT_ONLY:
         return facts.kinds("inert", active=True)
-    return [kind for kind, standing in facts.standings.items() if standing.mitigation.span == mismatch.code]
+    return [
+        kind for kind, standing in facts.standings.items() if standing.mitigation and standing.span == mismatch.code
+    ]
 
 
 def _quotes(value: object) -> Iterator[tuple[int, str]]:
