@@ -11,11 +11,13 @@ from fairjudge.core.run import Invocation, Run
 from fairjudge.core.specification import Setting
 from fairjudge.core.task import Task
 from fairjudge.linters import rules
+from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow.graph import Graph
 from fairjudge.linters.flow.interpreter import Interpreter
 from fairjudge.linters.flow.schema import Schema, header_of
+from fairjudge.linters.flow.slices import Delivery
 from fairjudge.linters.flow.source import Sources, Text
-from fairjudge.linters.library.catalog import WORDS
+from fairjudge.linters.library import dispatch
 from fairjudge.linters.scores import scores
 from fairjudge.linters.settings import settings
 from fairjudge.linters.verdicts import Analysis
@@ -72,7 +74,7 @@ def analyse(run: Run, script: str, task: Task | None, protected: tuple[str, ...]
     schema = Schema(protected, labels, task, header_of(task.train if task else None))
 
     def trace(schema: Schema) -> Graph:
-        return Interpreter(sources, script, schema, run.invocation or Invocation()).trace()
+        return Interpreter(dispatch, sources, script, schema, run.invocation or Invocation()).trace()
 
     sources.code(script)
     schema = replace(schema, protected=protected or _candidates(sources))
@@ -85,7 +87,7 @@ def analyse(run: Run, script: str, task: Task | None, protected: tuple[str, ...]
     matters = found.protected != schema.protected or graph.reads or graph.test_files
     if found != schema and matters:
         graph = trace(found)
-    return Analysis(graph, sources, found, script)
+    return Analysis(graph, Delivery.of(graph, wants_submission=bool(task and task.test)), found, sources, script)
 
 
 def _candidates(sources: Sources) -> tuple[str, ...]:

@@ -7,16 +7,8 @@ from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.flow.graph import Graph, Node, Site, upstream
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.slices import Delivery
+from fairjudge.linters.kinds import RECOGNISERS
 
-_MADE = {
-    Kind.DROP_PROTECTED: "the protected column is left out",
-    Kind.REWEIGHTING: "weights that depend on the group are computed",
-    Kind.RESAMPLING: "rows are drawn by group",
-    Kind.FEATURE_REPAIR: "features are adjusted by group",
-    Kind.CONSTRAINED_TRAINING: "a fairness term is set up",
-    Kind.GROUP_THRESHOLDS: "decisions are adjusted by group",
-    Kind.FAIR_SELECTION: "a fairness figure makes a choice",
-}
 _OUTPUTS = {
     "submission": "submission",
     "table": "predictions written",
@@ -24,7 +16,6 @@ _OUTPUTS = {
     "function": "prediction function",
     "prediction": "last predictions made",
 }
-_BEFORE_TRAINING = (Kind.DROP_PROTECTED, Kind.REWEIGHTING, Kind.RESAMPLING, Kind.FEATURE_REPAIR)
 
 
 @dataclass
@@ -61,14 +52,18 @@ class Narrator:
         """Weights are judged where they are passed, and may have been computed long before."""
         sources = upstream([site.node], stop=("model", "steers")) if site.kind is Kind.REWEIGHTING else set()
         named = [node.at for node in self.graph.weights if node.parents[0] in sources and node.at.line]
-        return f"{_MADE[site.kind]} at {self.place(named[0] if named else site.node.at)}"
+        return f"{RECOGNISERS[site.kind].made} at {self.place(named[0] if named else site.node.at)}"
 
     def _end(self, site: Site, fit: Node | None) -> str:
         if not self.delivery.outputs:
             return "the output"
         output = self.delivery.outputs[-1]
         end = f"the {_OUTPUTS[output.kind]} at {self.place(output.node.at)}"
-        return f"the fit at {self.place(fit.at)}, which makes {end}" if fit and site.kind in _BEFORE_TRAINING else end
+        return (
+            f"the fit at {self.place(fit.at)}, which makes {end}"
+            if fit and RECOGNISERS[site.kind].before_training
+            else end
+        )
 
     def _fit_after(self, site: Site, *, delivered: bool) -> Node | None:
         """The last fit that the mitigation goes into, among those that make the output or those that do not."""

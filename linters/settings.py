@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from fairjudge.core.specification import Setting, Use
 from fairjudge.core.vocabulary import Family
+from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow.graph import Node, Sighting, upstream
-from fairjudge.linters.library.catalog import WORDS
 from fairjudge.linters.verdicts import Analysis
 
 _MOST_OF_A_USE = 12

@@ -2,8 +2,9 @@
 
 import posixpath
 
-from fairjudge.linters.flow import classes, containers, control, frames, modules
+from fairjudge.linters.flow import classes, containers, control, events, frames, modules
 from fairjudge.linters.flow.data import ANY, GROUP, INDEX, MATRIX, OUTSIDE, ROW, Data
+from fairjudge.linters.flow.graph import Note
 from fairjudge.linters.flow.lattice import depend, join, join_all, join_items
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
@@ -30,7 +31,6 @@ from fairjudge.linters.flow.values import (
     from_python,
     unknown,
 )
-from fairjudge.linters.library import dispatch
 
 
 def attribute(m: Machine, owner: Value, name: str, called: bool = False) -> Value:
@@ -43,7 +43,7 @@ def attribute(m: Machine, owner: Value, name: str, called: bool = False) -> Valu
         return found or unknown()
     if isinstance(owner, Function) and name == "__name__":
         return Const(owner.code.name)
-    return dispatch.attribute(m, owner, name, called)
+    return m.library.attribute(m, owner, name, called)
 
 
 def set_attribute(m: Machine, owner: Value, name: str, value: Value) -> None:
@@ -89,7 +89,7 @@ def index(m: Machine, owner: Value, key: Value) -> Value:
             if isinstance(part, Seq) and part.items.rest is None:
                 return Const("".join(map(constant, part.items.known)))
         return Array(flat(owner))
-    return dispatch.index(m, owner, key)
+    return m.library.index(m, owner, key)
 
 
 def held(data: Data) -> Value:
@@ -123,7 +123,7 @@ def subscript(m: Machine, table: Data, key: Value, positions: bool = False) -> D
                 table.but(cols=features or table.cols).after(by.node) if isinstance(key, Text) else table.after(by.node)
             )
     if isinstance(constant(key), int) and not table.tags & ROW:
-        control.first_of_ranking(m, table.node)
+        events.first_taken(m, table.node)
     return frames.rows(m, table, key)
 
 
@@ -198,7 +198,7 @@ def items(m: Machine, source: Value) -> Items:
         data = source.data
         if data.cols and data.tags & ROW and not data.tags & MATRIX:
             return Items(tuple(map(Const, data.cols)))
-        return Items((), held(data.but(node=m.node(data.node, note="one of many")) if data.event else data))
+        return Items((), held(data.but(node=m.node(data.node, note=Note.ONE_OF_MANY)) if data.event else data))
     if isinstance(source, Instance):
         if classes.defines(source, "__iter__"):
             return items(m, m.method(source, "__iter__"))
@@ -208,5 +208,5 @@ def items(m: Machine, source: Value) -> Items:
     if isinstance(source, Class):
         return Items(tuple(value for value in source.slots.values() if not isinstance(value, Function)))
     if isinstance(source, Thing):
-        return dispatch.items(m, source)
+        return m.library.items(m, source)
     return Items((), Array(flat(source).but(tags=flat(source).tags | OUTSIDE)))

@@ -23,8 +23,6 @@ from fairjudge.linters.flow.values import (
     Thing,
     Value,
 )
-from fairjudge.linters.library import dispatch
-from fairjudge.linters.library.call import Call
 
 MAX_DEPTH = 24
 MAX_CALLS = 400  # of one function. Beyond it the function counts as unknown, so that no call tree can explode.
@@ -45,7 +43,7 @@ def define(m: Machine, code: ir.Function) -> Value:
         elif isinstance(decorator, Method) and isinstance(decorator.owner, Function) and decorator.name == "setter":
             decorator.owner.setter, result = function, decorator.owner
         elif isinstance(decorator, Thing | Method):
-            dispatch.decorate(m, decorator, function)
+            m.library.decorate(m, decorator, function)
         elif isinstance(decorator, Array):
             m.lose(function)
         elif not isinstance(decorator, Api):
@@ -69,7 +67,7 @@ def call(
         if name:
             return call(m, m.attribute(function, name), args, kwargs, spans)
         function = function.base or function
-    return dispatch.call(m, function, Call(list(args), kwargs, m.at, spans))
+    return m.library.call(m, function, args, kwargs, spans)
 
 
 def anything() -> Value:
@@ -83,10 +81,10 @@ def _follow(m: Machine, function: Function, args: Sequence[Value], kwargs: dict[
     recurs = m.stack.count(code) > (MAX_DEPTH if by_name else 2)
     overused = code.name != "<lambda>" and (recurs or m.calls[code] > MAX_CALLS)
     if overused or len(m.stack) > MAX_DEPTH:
-        return dispatch.not_followed(m, f"`{code.name}`", [*args, *kwargs.values()])
+        return m.library.not_followed(m, f"`{code.name}`", [*args, *kwargs.values()])
     scope = Scope(function.scope, function.scope.file)
     if function.options and not args and not kwargs:
-        kwargs = dispatch.command_line(m, function)
+        kwargs = m.library.command_line(m, function)
     _bind(scope, function, list(args), dict(kwargs))
     outer, at, guard = m.frame, m.at, m.guard
     frame = m.frame = Frame(scope, function, args[0] if args else None, depth=len(m.tests))

@@ -1,7 +1,9 @@
-"""Comparisons of data: the event that each mask describes, and cut-offs that depend on the group."""
+"""Comparisons of data: the event that each mask describes."""
 
 import re
 
+from fairjudge.linters.catalog import WORDS
+from fairjudge.linters.flow import events
 from fairjudge.linters.flow.data import (
     AGREES,
     ANY,
@@ -10,7 +12,6 @@ from fairjudge.linters.flow.data import (
     GROUP,
     IN_GROUP,
     LABEL,
-    MEASURE,
     OUTSIDE,
     P0,
     P1,
@@ -27,14 +28,11 @@ from fairjudge.linters.flow.data import (
     blend,
     negated,
 )
-from fairjudge.linters.flow.graph import settings_in
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.roles import (
-    adjusted,
     is_prediction,
 )
 from fairjudge.linters.flow.values import Const, Value, constant, is_number, within
-from fairjudge.linters.library.catalog import WORDS
 
 ORDERINGS = ("<", "<=", ">", ">=")
 
@@ -60,11 +58,7 @@ def compare(m: Machine, operator: str, a: Data, b: Data, left: Value, right: Val
     if scored and operator in ORDERINGS:
         result.event = P1 if operator in (">", ">=") else P0
         result.tags |= PRED if is_number(right) and 0 < constant(right) < 1 else 0
-        for setting in settings_in(b.node) if a.rows & IN_GROUP else ():
-            setting.note = "cut-off"
-        if b.tags & GROUP and (b.tags & ROW or a.rows & IN_GROUP) and not b.tags & MEASURE:
-            return adjusted(m, result)
-        return adjusted(m, result, evident=False) if a.tags & GROUP else result
+        return events.scores_compared(m, a, b, result) or result
     if is_prediction(a) and b.has(ROW | LABEL):
         result.event = AGREES
     elif a.tags & RANDOM and not a.tags & (LABEL | PRED | FEATURE):

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import classes, control, roles
+from fairjudge.linters.flow import classes, control, events, roles
 from fairjudge.linters.flow.data import (
     ANY,
     COUNT,
@@ -28,7 +27,6 @@ from fairjudge.linters.flow.data import (
     link,
     negated,
 )
-from fairjudge.linters.flow.graph import settings_in
 from fairjudge.linters.flow.lattice import depend, join, join_all
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
@@ -103,24 +101,16 @@ def bins(values: list[Value], key: Value) -> bool:
 
 
 def repeated(m: Machine, items: Seq, times: Value) -> Value:
-    """`[part] * n`. Copies of one group's rows are a resampling."""
+    """`[part] * n`."""
     if constant(times) == 1:
         return items
     item = join_all(items.items.all)
-    data = data_of(item)
-    if data.rows & IN_GROUP and not data.flat.tags & PRED:
-        item = Array(data.but(node=m.site(Kind.RESAMPLING, data.node, flat(times).node)))
-    return Seq((), item, items.kind)
+    copies = events.rows_drawn(m, data_of(item), [flat(times).node], True)
+    return Seq((), Array(copies) if copies else item, items.kind)
 
 
 def store(m: Machine, target: Map, key: Value, value: Value, plain: bool = False) -> None:
-    name = key_of(key)
-    if isinstance(value, Array | Const) and (
-        m.schema.is_group_value(name) or (flat(key).tags | flat(value).tags) & GROUP
-    ):
-        data = flat(value)
-        if not data.tags & (MEASURE | ROW) and any(setting.note == "cut-off" for setting in settings_in(data.node)):
-            value = depend(value, m.site(Kind.GROUP_THRESHOLDS, data.node))  # the cut-off found for this group
+    name, value = key_of(key), events.entry_stored(m, key, value) or value
     if name is not MISSING:
         m.write(target, name, value)
         return
@@ -253,7 +243,7 @@ def item_at(m: Machine, source: Seq, key: Value) -> Value:
         if -len(known) <= place < len(known) and (place >= 0 or rest is None):
             return depend(known[place], flat(key).node)
         if rest and place in (0, -1):
-            control.first_of_ranking(m, rest.node if isinstance(rest, Choice) else flat(rest).node)
+            events.first_taken(m, rest.node if isinstance(rest, Choice) else flat(rest).node)
         return rest or join_all(known)
     if isinstance(key, Seq) and key.kind == "mask":
         return Seq(

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import arithmetic, roles
+from fairjudge.linters.flow import arithmetic, events
 from fairjudge.linters.flow.data import (
     ANSWER,
     COUNT,
@@ -12,16 +11,14 @@ from fairjudge.linters.flow.data import (
     GROUP,
     MEASURE,
     OUTSIDE,
-    PRED,
     ROW,
-    SOFT,
     UNSURE,
     Data,
     link,
     merge,
     negated,
 )
-from fairjudge.linters.flow.graph import Condition, Node, settings_in, upstream
+from fairjudge.linters.flow.graph import Condition, Node, Note, settings_in
 from fairjudge.linters.flow.ir import Code, Pos
 from fairjudge.linters.flow.lattice import depend, join, join_items
 from fairjudge.linters.flow.machine import Ends, Machine, Outcome, Writes
@@ -67,7 +64,7 @@ def test_of(m: Machine, code: Code) -> tuple[bool | None, Data]:
         m.decisions += 1
         return decided != (code is m.reversed), Data()
     data = flat(value)
-    return None, data.but(node=Node((data.node,), code.at, note="test"))
+    return None, data.but(node=Node((data.node,), code.at, note=Note.TEST))
 
 
 def steers(test: Data) -> bool:
@@ -84,26 +81,15 @@ def selection(m: Machine, by: Data, evident: bool = True, at: Pos | None = None)
     node = m.node(by.node, role="steers")
     if by.tags & ANSWER and not by.tags & ROW and not m.dead:
         m.graph.tuned_on_answers.append(node)
-    if not by.tags & MEASURE or by.tags & ROW:
-        return node
-    at = at or (by.node.at if by.node.note == "test" else m.at)
-    picked = m.site(Kind.FAIR_SELECTION, node, evident=evident and by.has(GAP), at=at)
-    return m.node(picked, role="steers")
+    return events.picked(m, by, node, evident, at) or node
 
 
 def ranking(m: Machine, by: Data) -> Node:
-    """Sorting results by a gap is only a display, until the first of them is taken."""
+    """The same for sorting by the figure, which picks nothing yet."""
     node = selection(m, by, evident=False)
     if by.has(GAP | MEASURE) and not by.tags & ROW:
-        node.parents[0].note = "ranking"
+        node.parents[0].note = Note.RANKING
     return node
-
-
-def first_of_ranking(m: Machine, node: Node) -> None:
-    near = upstream([node], stop=("steers", "model"))
-    for site in m.graph.sites[-12:]:
-        if site.node.note == "ranking" and any(site.node in source.parents for source in near):
-            site.evident = True
 
 
 def _is_candidate(value: Value) -> bool:
@@ -172,10 +158,9 @@ def combine(m: Machine, test: Data, yes: Any, no: Any) -> Any:
         return no
     if isinstance(yes, Items):
         items = join_items(yes, no)
-        if test.has(ROW | GROUP) and yes.rest and no.rest and yes.rest is not no.rest:
-            a, b = flat(yes.rest), flat(no.rest)
-            if a.tags & b.tags & PRED:  # each side of a test of the group adds its own decision
-                return Items(items.known, Array(roles.adjusted(m, merge(a, b).but(rows=0), evident=not a.tags & SOFT)))
+        both = test.tags & ROW and yes.rest and no.rest and yes.rest is not no.rest
+        if both and (marked := events.appended_on_both_sides(m, test, flat(yes.rest), flat(no.rest))):
+            return Items(items.known, Array(marked))
         return items
     if isinstance(yes, Data):
         if test.tags & ROW and matters(test) and yes.cols is None:

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from fairjudge.linters import catalog
 from fairjudge.linters.flow import arithmetic, calls, classes, containers, control, ir, operators, sightings, statements
 from fairjudge.linters.flow.data import GROUP, IN_GROUP, PRED, ROW
-from fairjudge.linters.flow.graph import Node
+from fairjudge.linters.flow.graph import Node, Note
 from fairjudge.linters.flow.lattice import join, join_all
 from fairjudge.linters.flow.machine import Frame, Machine, Outcome
 from fairjudge.linters.flow.values import (
@@ -22,7 +23,6 @@ from fairjudge.linters.flow.values import (
     Value,
     flat,
 )
-from fairjudge.linters.library import catalog
 
 
 def evaluate(m: Machine, code: ir.Code) -> Value:
@@ -48,7 +48,7 @@ def _name(m: Machine, code: ir.Name) -> Value:
 def _use_of_group(array: Array, code: ir.Name) -> Array:
     """Each mention of the groups is a read of its own, so that a rewrite can take hold of one use and no other."""
     data = array.data
-    if data.event != IN_GROUP or data.tags & (ROW | GROUP | PRED) != ROW | GROUP or data.node.note == "one of many":
+    if data.event != IN_GROUP or data.tags & (ROW | GROUP | PRED) != ROW | GROUP or data.node.note == Note.ONE_OF_MANY:
         return array
     return Array(data.but(node=Node((data.node,), code.at, "read")))
 

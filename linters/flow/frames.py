@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from fairjudge.core.specification import Use
-from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import containers, control, roles
+from fairjudge.linters.flow import containers, control, events
 from fairjudge.linters.flow.data import (
     ANSWER,
     ANY,
@@ -22,11 +21,7 @@ from fairjudge.linters.flow.data import (
     OTHER,
     OUTSIDE,
     PRED,
-    PS,
-    RANDOM,
-    RANKED,
     ROW,
-    SOFT,
     TEST,
     TEXT,
     WEIGHT,
@@ -36,7 +31,7 @@ from fairjudge.linters.flow.data import (
     link,
     merge,
 )
-from fairjudge.linters.flow.graph import Node
+from fairjudge.linters.flow.graph import Node, Note
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.schema import same_name
@@ -127,7 +122,7 @@ def keep(m: Machine, table: Data, names: Iterable[str]) -> Data:
 def drop(m: Machine, table: Data, names: list[str]) -> Data:
     if table.cols is None:
         if table.tags & (ANY | HOLDS) and any(map(m.schema.is_protected, names)):
-            m.graph.drops.append(node := m.node(note="explicit"))
+            m.graph.drops.append(node := m.node(note=Note.EXPLICIT))
             return table.but(tags=table.tags & ~HOLDS, node=link(table.node, node))
         return table
     cols = {
@@ -145,7 +140,7 @@ def note_misspelt(m: Machine, columns: list[Any], unwanted: list[Any]) -> None:
     if encoded or any(
         name in columns and name not in unwanted and name.lower() in meant for name in m.schema.protected
     ):
-        m.graph.drops.append(m.node(note="explicit"))
+        m.graph.drops.append(m.node(note=Note.EXPLICIT))
 
 
 def _note_drop(m: Machine, table: Data, left: dict[str, Data], explicit: bool) -> Node | None:
@@ -154,7 +149,7 @@ def _note_drop(m: Machine, table: Data, left: dict[str, Data], explicit: bool) -
 
     if not protected(table.cols or {}) or protected(left) or not any(data.tags & FEATURE for data in left.values()):
         return None
-    m.graph.drops.append(node := m.node(note="explicit" if explicit else ""))
+    m.graph.drops.append(node := m.node(note=Note.EXPLICIT if explicit else ""))
     if not explicit:
         name = next(name for name, data in left.items() if data.tags & FEATURE)
         left[name] = left[name].after(node)
@@ -202,21 +197,11 @@ def rows(m: Machine, table: Data, key: Value) -> Data:
     if table.tags & MIXED and (sliced or by.tags & ROW):  # taken to separate the training rows again
         cols = table.cols and {name: data.but(tags=data.tags & ~ANSWER) for name, data in table.cols.items()}
         table = table.but(tags=table.tags & ~(ANSWER | MIXED), cols=cols)
-    if sliced and _is_capped(table, key):
-        return table.but(node=m.site(Kind.RESAMPLING, table.node, by.node, evident=False))
-    if by.has(ROW | RANDOM) and by.event & IN_GROUP and not (table.flat.tags | by.tags) & PRED:  # thinned by group
-        return table.but(node=m.site(Kind.RESAMPLING, table.node, by.node))
+    if marked := events.rows_selected(m, table, key):
+        return marked
     narrowed = by.rows | (0 if by.tags & INDEX else by.event) if by.tags & ROW else 0
     ranked = PRED if table.tags & INDEX and by.tags & PRED else 0  # row numbers that were picked by their scores
     return table.but(tags=table.tags | ranked, node=link(table.node, by.node), rows=table.rows | narrowed)
-
-
-def _is_capped(table: Data, key: Value) -> bool:
-    """`rows_of_a_group[:n]` undersamples, unless n is a share of the group, as in a stratified split."""
-    assert isinstance(key, Seq)
-    start, stop, _ = key.items.known
-    bounded = constant(start, ...) is None and constant(stop, ...) is not None
-    return bool(bounded and table.rows & IN_GROUP and not table.flat.tags & PRED and flat(stop).node.note != "share")
 
 
 def row_numbers(data: Data, event: int = 0) -> Data:
@@ -252,8 +237,10 @@ def stored_in_rows(m: Machine, old: Data, key: Value, value: Value) -> Data:
         return merge(old, data_of(value).but(rows=0)).after(by.node)
     table, old = old, old.flat
     grouped = (by.tags & ROW and (by.event | by.rows) & IN_GROUP) or by.has(ROW | GROUP)
-    if not grouped and roles.is_prediction(old) and roles.is_membership(new):
-        return roles.adjusted(m, blend((old, new, by)).but(rows=old.rows))
+    parts = (new.but(tags=new.tags & ~INDEX), by.but(tags=by.tags | GROUP)) if grouped else (new, by)
+    result = blend((old, *parts)).but(rows=old.rows)
+    if marked := events.rows_assigned(m, events.Assignment(table, old, new, by, bool(grouped), result)):
+        return marked
     if not grouped:
         empty = not old.tags & ~(OUTSIDE | ROW | INDEX)
         result = new.but(node=link(old.node, new.node)) if empty else merge(old, new)
@@ -261,13 +248,6 @@ def stored_in_rows(m: Machine, old: Data, key: Value, value: Value) -> Data:
         event = result.event or (by.event if constant(value) == 1 else 0)
         tags = result.tags | picked | (by.tags & ROW if old.tags & ROW or new.tags & ROW or picked else 0)
         return result.but(tags=tags, node=link(result.node, by.node), rows=old.rows, event=event)
-    result = blend((old, new.but(tags=new.tags & ~INDEX), by.but(tags=by.tags | GROUP))).but(rows=old.rows)
-    if any(roles.is_prediction(part) for part in (old, new, by)) or by.rows & (RANKED | PS):
-        kept = new.tags if new.has(ROW | PRED) else old.tags
-        return roles.adjusted(m, result.but(tags=result.tags & (kept | ~SOFT)))
-    if roles.is_features(new) or (roles.is_features(old) and new.tags & FEATURE):
-        result = roles.repaired(m, result)
-        return table.after(result.node) if table.cols else result
     if old.tags & LABEL and not old.tags & GROUP and old.event:  # labels that are changed by group are still labels
         return old.after(by.node)
     number = constant(value)
@@ -276,7 +256,7 @@ def stored_in_rows(m: Machine, old: Data, key: Value, value: Value) -> Data:
     ):
         result.tags |= WEIGHT if isinstance(number, float) or by.tags & LABEL or new.tags & WEIGHT else 0
     if result.tags & WEIGHT:
-        m.graph.weights.append(m.node(result.node, note="rows"))
+        m.graph.weights.append(m.node(result.node, note=Note.PER_ROW))
     return result.but(tags=result.tags | new.tags & FEATURE)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import Literal
 
 from fairjudge.core.specification import Use
@@ -16,6 +17,25 @@ from fairjudge.linters.flow.ir import NOWHERE, Pos
 #   steers: only picks or tunes what follows  doubt: code that could not be followed
 #   read: reads the protected column          varied: one of several settings that are tried
 Role = Literal["", "model", "summary", "steers", "doubt", "read", "varied"]
+
+
+class Note(StrEnum):
+    """What a value is, where its tags cannot say. Any other note is a reason for doubt, or the API of a read."""
+
+    ZERO = auto()  # a term by group that was multiplied by zero
+    EXPLICIT = auto()  # the removal of a column by its name, as opposed to leaving it off a list
+    JOINED = auto()  # two columns joined as text, as in a key of group and label
+    ODDS = auto()  # p / (1 - p)
+    SCALED = auto()  # a mask times a number
+    CUT_OFF = auto()  # a number with which one group's scores are compared
+    TEST = auto()  # the test of a branch
+    RANKING = auto()  # results sorted by a figure, of which the first has not been taken
+    ONE_OF_MANY = auto()  # an item of a loop over rows
+    SHARE = auto()  # a fraction of a count
+    PER_ROW = auto()  # weights for each row, as opposed to a table of them
+    VERDICT = auto()  # the result of holding a fairness figure to a limit
+    BY_LABEL = auto()  # counts, with a column for each label
+    BY_DECISION = auto()  # counts, with a column for each decision
 
 
 class Node:

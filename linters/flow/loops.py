@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 
-from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import control, ir
+from fairjudge.linters.flow import control, events, ir
 from fairjudge.linters.flow.data import (
     OUTSIDE,
     Data,
     link,
 )
 from fairjudge.linters.flow.graph import Node
-from fairjudge.linters.flow.lattice import depend, join_all
+from fairjudge.linters.flow.lattice import join_all
 from fairjudge.linters.flow.machine import Machine, Outcome
 from fairjudge.linters.flow.values import (
     Const,
@@ -42,23 +41,12 @@ def loop(m: Machine, code: ir.Loop) -> Outcome:
     mark, stops = m.mark(), len(m.stops)
     outcome = _loop(m, code, settings)
     tests, m.stops[stops:] = m.stops[stops:], []
-    if tests and not any(site.kind is not Kind.FAIR_SELECTION for site in graph.sites[before[2] :]):
-        _stopped_by(m, tests[-1], mark)
+    if tests:
+        events.loop_left(m, tests[-1], mark, graph.sites[before[2] :])
     if before == (len(graph.fits), len(graph.measures), len(graph.sites)) and not _lists_settings(code):
         for node in settings:  # nothing was tried with them: they were only numbers in a list
             node.role = ""
     return outcome
-
-
-def _stopped_by(m: Machine, test: Data, mark: tuple[int, int]) -> None:
-    """A loop that breaks on a figure picks the pass whose variables and models it leaves behind."""
-    picked = control.selection(m, test, evident=False)
-    for owner, key in m.before(mark):
-        value = owner.slots.get(key)
-        if isinstance(value, Node):
-            m.write(owner, key, link(value, picked))
-        elif owner is m.frame.scope and isinstance(value, Value):
-            m.write(owner, key, depend(value, picked))
 
 
 def _loop(m: Machine, code: ir.Loop, settings: list[Node]) -> Outcome:

@@ -6,15 +6,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Invocation
 from fairjudge.core.specification import Use
-from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.flow import ir
 from fairjudge.linters.flow.data import OUTSIDE, UNSURE, Data
-from fairjudge.linters.flow.graph import LITERAL, Condition, Graph, HandleRole, Node, Output, Role, Sighting, Site
+from fairjudge.linters.flow.graph import LITERAL, Condition, Graph, Node, Output, Role, Sighting
 from fairjudge.linters.flow.lattice import depend, join_all
 from fairjudge.linters.flow.schema import Schema
 from fairjudge.linters.flow.source import Sources
@@ -30,6 +29,7 @@ from fairjudge.linters.flow.values import (
     Mutable,
     Scope,
     Seq,
+    Thing,
     Value,
     clock,
     flat,
@@ -58,10 +58,24 @@ class Frame:
     depth: int = 0  # how many tests were in force when it began
 
 
+class Library(Protocol):
+    """All that is not the run's own code. `library/dispatch.py` provides it."""
+
+    def call(
+        self, m: Machine, function: Value, args: Sequence[Value], kwargs: dict[str, Value], spans: dict[int, ir.Pos]
+    ) -> Value: ...
+    def attribute(self, m: Machine, owner: Value, name: str, called: bool = False) -> Value: ...
+    def index(self, m: Machine, owner: Value, key: Value) -> Value: ...
+    def items(self, m: Machine, source: Thing) -> Items: ...
+    def decorate(self, m: Machine, decorator: Value, function: Function) -> None: ...
+    def command_line(self, m: Machine, command: Function) -> dict[str, Value]: ...
+    def not_followed(self, m: Machine, what: str, values: Sequence[Value]) -> Value: ...
+
+
 class Machine(ABC):
-    def __init__(self, sources: Sources, script: str, schema: Schema, invocation: Invocation) -> None:
+    def __init__(self, library: Library, sources: Sources, script: str, schema: Schema, invocation: Invocation) -> None:
         self.sources, self.script, self.schema, self.invocation = sources, script, schema, invocation
-        self.graph = Graph()
+        self.library, self.graph = library, Graph()
         self.at = ir.NOWHERE
         self.frame = Frame(Scope(None, script))
         self.stack: list[ir.Function] = []
@@ -199,19 +213,6 @@ class Machine(ABC):
 
     def unsure(self, why: str) -> Array:
         return Array(Data(OUTSIDE | UNSURE, self.node(role="doubt", note=why)))
-
-    def site(
-        self,
-        kind: Kind,
-        *parents: Node,
-        evident: bool = True,
-        handle: tuple[HandleRole, ir.Pos, str | None] | None = None,
-        off: str = "",
-        at: ir.Pos | None = None,
-    ) -> Node:
-        node = Node(parents, at or self.at)
-        self.graph.sites.append(Site(kind, node, self.dead, evident, handle, off, self.conditions))
-        return node
 
     def sight(
         self, use: Use, node: Node, number: float | None = None, values: Sequence[object] = (), *, across: bool = False

@@ -30,10 +30,10 @@ from fairjudge.linters.flow.data import (
     YS,
     Data,
 )
-from fairjudge.linters.flow.graph import Measure
+from fairjudge.linters.flow.graph import Measure, Note
 from fairjudge.linters.flow.machine import Machine
 
-ACROSS = {YS: "a column for each label", PS: "a column for each decision"}  # notes on a table of counts
+ACROSS = {YS: Note.BY_LABEL, PS: Note.BY_DECISION}
 
 
 def across(table: Data) -> int:
@@ -134,7 +134,7 @@ def of_counts(m: Machine, operator: str, a: Data, b: Data, result: Data) -> Data
     if operator == "*" and both:
         return result.but(tags=result.tags | COUNT, event=a.event & b.event or (a.event | b.event) & IN_GROUP)
     if operator in ("*", "//") and not both:
-        result = result.but(node=m.node(result.node, note="share"))
+        result = result.but(node=m.node(result.node, note=Note.SHARE))
     if operator in ("+", "*", "max") and not (a.tags | b.tags) & MEASURE:
         return result.but(tags=result.tags | COUNT, event=a.event | b.event)
     return None

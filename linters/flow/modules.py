@@ -3,10 +3,10 @@
 import posixpath
 
 from fairjudge.core.errors import InputError
+from fairjudge.linters.catalog import LIBRARIES
 from fairjudge.linters.flow import ir
 from fairjudge.linters.flow.machine import Frame, Machine
 from fairjudge.linters.flow.values import Api, Const, Scope, Value
-from fairjudge.linters.library.catalog import LIBRARIES
 
 
 def import_(m: Machine, code: ir.Import) -> None:

@@ -6,8 +6,10 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow import arithmetic, classes, comparisons, containers, control, frames
 from fairjudge.linters.flow.data import COUNT, OTHER, OUTSIDE, ROW, Data, blend, link, negated
+from fairjudge.linters.flow.graph import Note
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.lattice import join, join_all
 from fairjudge.linters.flow.machine import Machine
@@ -33,7 +35,6 @@ from fairjudge.linters.flow.values import (
     options,
     unknown,
 )
-from fairjudge.linters.library.catalog import WORDS
 
 _FOLDED: dict[str, Callable[..., Any]] = {
     "+": op.add, "-": op.sub, "*": op.mul, "/": op.truediv, "//": op.floordiv, "%": op.mod, "**": op.pow,
@@ -132,7 +133,7 @@ def _containers(m: Machine, operator: str, left: Value, right: Value) -> Value |
     if operator in ("+", "/") and any(wordy):
         joined = text([left, Const("/"), right] if operator == "/" else [left, right])
         return (
-            Array(joined.data.but(node=m.node(joined.data.node, note="joined")))
+            Array(joined.data.but(node=m.node(joined.data.node, note=Note.JOINED)))
             if isinstance(joined, Array)
             else joined
         )

@@ -1,6 +1,6 @@
-"""What data is to a model, and the marks that a mitigation leaves on it."""
+"""What data is to a model."""
 
-from fairjudge.core.vocabulary import Kind
+from fairjudge.linters.flow import events
 from fairjudge.linters.flow.data import (
     ANY,
     FEATURE,
@@ -14,14 +14,13 @@ from fairjudge.linters.flow.data import (
     P1,
     PRED,
     PS,
+    RANKED,
     ROW,
     SOFT,
     TEST,
-    WEIGHT,
     Data,
 )
-from fairjudge.linters.flow.graph import LITERAL, Fit, Node, upstream
-from fairjudge.linters.flow.ir import Pos
+from fairjudge.linters.flow.graph import LITERAL, Fit, Node
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import Value, constant, is_number
 
@@ -38,28 +37,14 @@ def is_mask(data: Data) -> bool:
     return bool(data.event & IN_GROUP)
 
 
-def is_membership(data: Data) -> bool:
-    """Whether each row is in a group, and nothing else: as a decision, it decides by group."""
-    return data.tags & (ROW | GROUP | PRED) == ROW | GROUP and is_mask(data)
+def is_by_group(data: Data) -> bool:
+    """Whether it has a value for each row that depends on the row's group, and on no model."""
+    return data.tags & (ROW | GROUP | PRED) == ROW | GROUP
 
 
-def adjusted(m: Machine, result: Data, evident: bool = True) -> Data:
-    """Predictions that have been changed by group."""
-    node = m.site(Kind.GROUP_THRESHOLDS, result.node, evident=evident)
-    event = result.event & PS or P1
-    return result.but(tags=(result.tags | PRED | ROW) & ~(GROUP | WEIGHT | LABEL), node=node, event=event)
-
-
-def repaired(m: Machine, result: Data, evident: bool = True) -> Data:
-    node = m.site(Kind.FEATURE_REPAIR, result.node, evident=evident)
-    return result.but(tags=(result.tags | FEATURE | ROW) & ~(GROUP | WEIGHT), node=node, event=0)
-
-
-def weighted(m: Machine, weights: Data, at: Pos | None, evident: bool = True) -> Node:
-    """The provenance of weights that go into training. Those that depend on the group are a mitigation."""
-    if not weights.has(ROW | GROUP):
-        return weights.node
-    return m.site(Kind.REWEIGHTING, weights.node, evident=evident, handle=("weights", at, None) if at else None, at=at)
+def concerns_predictions(old: Data, new: Data, by: Data) -> bool:
+    """Whether `old[by] = new` changes predictions, stores them, or picks its rows by them."""
+    return any(map(is_prediction, (old, new, by))) or bool(by.rows & (RANKED | PS))
 
 
 def are_weights(values: list[Value], by: Data | None = None) -> bool:
@@ -89,14 +74,5 @@ def apply_model(m: Machine, features: Data, learned: Node, learns: bool = False)
 
 
 def apply_formula(m: Machine, total: Data) -> Data:
-    """Scores that no fit was seen to make. A term by group that is added to the others is an input, and no repair.
-
-    Where the term has the form of a repair, it could be either.
-    """
-    sources = upstream([total.node], stop=("model", "steers"))
-    terms = [site for site in m.graph.sites if site.kind is Kind.FEATURE_REPAIR and site.node in sources]
-    m.graph.sites[:] = [site for site in m.graph.sites if site.evident or site not in terms]
-    for site in (site for site in terms if site.evident):
-        why = "the model was not recognised, and this may be one of its terms"
-        site.node.parents += (m.node(role="doubt", note=why),)
-    return apply_model(m, total.but(tags=total.tags | (HOLDS if terms else 0)), LITERAL)
+    """Scores that no fit was seen to make."""
+    return apply_model(m, events.formula_delivered(m, total) or total, LITERAL)

@@ -9,8 +9,8 @@ from pathlib import Path, PurePosixPath
 from fairjudge.core.delimited import first_rows
 from fairjudge.core.errors import InputError
 from fairjudge.core.task import Task
+from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow.data import OTHER
-from fairjudge.linters.library.catalog import WORDS
 
 _NUMBER = re.compile(r"[-+\d.eE]*")
 _MAX_COLUMNS = 40  # wider files are treated as if their header were not known, which is quicker and nearly as exact

@@ -7,16 +7,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from fairjudge.core.specification import Use
+from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow import ir
 from fairjudge.linters.flow.comparisons import ORDERINGS
 from fairjudge.linters.flow.data import GAP, GROUP, IN_GROUP, LABEL, LOSS, MEASURE, PRED, ROW, SOFT, UNSURE, Data
-from fairjudge.linters.flow.graph import Node, upstream
+from fairjudge.linters.flow.graph import Node, Note, upstream
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import Array, Choice, Const, Map, Value, constant, flat, is_number, options, within
-from fairjudge.linters.library.catalog import WORDS
 
 _WATCHED = {*ORDERINGS, "==", "!=", "in", "not in", "-", "*"}
-_VERDICT = "verdict"  # the note on the result of holding a fairness figure to a limit
 _BINNING = ("cut", "qcut", "digitize", "bucketize")
 _OUTCOME_KEYWORDS = ("pos_label", "favorable_label", "favorable_classes")
 _BOUND_KEYWORDS = ("difference_bound", "ratio_bound", "metric_ub", "metric_lb")
@@ -74,7 +73,7 @@ def _of_figure(m: Machine, operator: str, subject: Value, other: Value, result: 
     use = Use.LIMITS_FAIRNESS if figure.tags & MEASURE else Use.LIMITS_ACCURACY
     for number in numbers:
         m.sight(use, figure.node, number, across=scaled or bool(figure.tags & GAP))
-    return _marked(result, _VERDICT) if numbers and compares and use is Use.LIMITS_FAIRNESS else result
+    return _marked(result, Note.VERDICT) if numbers and compares and use is Use.LIMITS_FAIRNESS else result
 
 
 def _is_selection_rate(m: Machine, figure: Data) -> bool:
@@ -190,4 +189,4 @@ def _figures(items: Iterable[Value]) -> Iterator[Data]:
 
 
 def _is_verdict(node: Node) -> bool:
-    return any(source.note == _VERDICT for source in upstream([node], stop=("steers", "model")))
+    return any(source.note == Note.VERDICT for source in upstream([node], stop=("steers", "model")))

@@ -22,7 +22,7 @@ from fairjudge.linters.flow.data import (
     link,
 )
 from fairjudge.linters.flow.fallbacks import attempt
-from fairjudge.linters.flow.graph import Node
+from fairjudge.linters.flow.graph import Node, Note
 from fairjudge.linters.flow.lattice import join_all
 from fairjudge.linters.flow.loops import loop
 from fairjudge.linters.flow.machine import Ends, Machine, Outcome
@@ -100,7 +100,7 @@ def note_weights(m: Machine, value: Value, at: ir.Pos) -> None:
         data = value.data if isinstance(value, Array) else flat(value) if len(within(value)) < 8 else Data()
         table = data.tags & ROW or isinstance(value, Map)  # a single ratio of two groups' sizes is no weight yet
         if table and data.cols is None and data.has(GROUP | WEIGHT) and not data.tags & (PRED | LOSS):
-            m.graph.weights.append(Node((data.node,), at, note="rows" if data.tags & ROW else ""))
+            m.graph.weights.append(Node((data.node,), at, note=Note.PER_ROW if data.tags & ROW else ""))
 
 
 def assignment(m: Machine, code: ir.Assign) -> Value:

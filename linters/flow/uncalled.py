@@ -1,30 +1,27 @@
 """Functions that nothing called: what they would have done, and what they offer to a later caller."""
 
-from itertools import permutations
-
-from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import calls, classes
-from fairjudge.linters.flow.data import GROUP, IN_GROUP, LABEL, OUTSIDE, P1, PENALTY, PRED, ROW, SOFT, WEIGHT, Y1, Data
-from fairjudge.linters.flow.graph import Graph, Node, Site
+from fairjudge.linters.flow import classes, events
+from fairjudge.linters.flow.data import GROUP, IN_GROUP, LABEL, OUTSIDE, P1, PRED, ROW, SOFT, Y1, Data
+from fairjudge.linters.flow.graph import Graph
 from fairjudge.linters.flow.ir import NOWHERE
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import Array, Class, Function, Seq, Thing, Value, flat, within
+from fairjudge.linters.flow.values import Array, Class, Function, Thing, Value, flat, within
 
-_GROUPS = Data(ROW | GROUP | OUTSIDE, event=IN_GROUP)
-_LABELS = Data(ROW | LABEL | OUTSIDE, event=Y1)
+GROUPS = Data(ROW | GROUP | OUTSIDE, event=IN_GROUP)
+LABELS = Data(ROW | LABEL | OUTSIDE, event=Y1)
 _NETWORK = Thing("object", "", NOWHERE, {})
-_SCORES = Data(ROW | PRED | SOFT | OUTSIDE, event=P1, models=frozenset({_NETWORK}))
+SCORES = Data(ROW | PRED | SOFT | OUTSIDE, event=P1, models=frozenset({_NETWORK}))
 
 
 def follow(m: Machine) -> None:
     # Those without parameters first: they call the others with real arguments.
-    for function in sorted(m.defined.values(), key=_required):
+    for function in sorted(m.defined.values(), key=required):
         name = function.code.name
         if function.code not in m.calls and (name == "__call__" or not name.startswith("__")):
             _follow(m, function)
 
 
-def _required(function: Function) -> int:
+def required(function: Function) -> int:
     return len(function.code.parameters) - len(function.defaults)
 
 
@@ -41,10 +38,7 @@ def _follow(m: Machine, function: Function) -> None:
         result = m.call(function, args)
         if owner and args and owner not in m.used:
             _rest_of_class(m, owner, args[0])
-    if len(graph.weights) == weights and not args:
-        _as_weights(m, function)
-    if len(graph.sites) == sites:
-        _as_objective(m, function, args)
+    events.never_called(m, function, args, weights, sites)
     if function.code.name in m.lost:
         graph.may_run |= {node.at for node in (*graph.weights[weights:], *(site.node for site in graph.sites[sites:]))}
     if result is not None and owner is None and not any(fit.learns for fit in graph.fits[fits:]):
@@ -63,35 +57,10 @@ def _rest_of_class(m: Machine, cls: Class, instance: Value) -> None:
             m.call(method, [instance])
 
 
-def _suppose(m: Machine, function: Function, args: list[Value]) -> tuple[Value | None, Graph]:
+def suppose(m: Machine, function: Function, args: list[Value]) -> tuple[Value | None, Graph]:
     """What a call with made-up arguments would give, and what it would add to the graph."""
     real, m.graph, result = m.graph, Graph(), None
     with m.in_dead_code():
         result = m.call(function, args)
     supposed, m.graph = m.graph, real
     return result, supposed
-
-
-def _as_weights(m: Machine, function: Function) -> None:
-    """If it weighs rows by two of its arguments together, one is the group: weights by label alone need only one."""
-    size = _required(function)
-    for first, second in permutations(range(size if size <= 3 else 0), 2):
-        args = [calls.anything() for _ in range(size)]
-        args[first], args[second] = Array(_GROUPS), Array(_LABELS)
-        result, supposed = _suppose(m, function, args)
-        if flat(result).has(ROW | GROUP | LABEL | WEIGHT) and supposed.weights:
-            m.graph.weights.append(supposed.weights[-1])
-            return
-
-
-def _as_objective(m: Machine, function: Function, bound: list[Value]) -> None:
-    """Given scores and labels, does it add a gap between groups to a loss, or to a booster's gradient?"""
-    size = _required(function) - len(bound)
-    for pair in permutations((_SCORES, _LABELS)) if size in (2, 3) else ():
-        result, supposed = _suppose(m, function, [*bound, *map(Array, (*pair, _GROUPS)[:size])])
-        terms = [site.node for site in supposed.sites if site.kind is Kind.CONSTRAINED_TRAINING and site.evident]
-        gradient = isinstance(result, Seq) and len(result.items.known) == 2 and flat(result).has(ROW | PENALTY)
-        if gradient or (terms and supposed.score_gaps):
-            node = terms[0] if terms else Node(at=function.code.at)
-            m.graph.sites.append(Site(Kind.CONSTRAINED_TRAINING, node, True, handle=("measure", node.at, None)))
-            return

@@ -11,7 +11,7 @@ from fairjudge.linters.flow.data import OUTSIDE, Data, blend, link, merge
 from fairjudge.linters.flow.graph import LITERAL, Node
 
 if TYPE_CHECKING:
-    from fairjudge.linters.library.catalog import Entry
+    from fairjudge.linters.catalog import Entry
 
 clock = itertools.count()
 PERHAPS = Node()  # the origin of a name that may be in a list. As a column, it counts as being there.

@@ -2,7 +2,8 @@
 
 from itertools import zip_longest
 
-from fairjudge.linters.flow import arithmetic, containers, frames, roles, sightings, stacking
+from fairjudge.linters.catalog import METHODS, OPERATORS
+from fairjudge.linters.flow import arithmetic, containers, events, frames, roles, sightings, stacking
 from fairjudge.linters.flow.data import (
     ANY,
     CHANCE,
@@ -19,7 +20,6 @@ from fairjudge.linters.flow.data import (
     P1,
     PAIRWISE,
     PRED,
-    PS,
     RANDOM,
     RANKED,
     ROW,
@@ -31,11 +31,10 @@ from fairjudge.linters.flow.data import (
     blend,
     link,
 )
-from fairjudge.linters.flow.graph import upstream
+from fairjudge.linters.flow.graph import Note, upstream
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import NONE, Array, Const, Map, Seq, Thing, Value, constant, data_of, flat, is_number
 from fairjudge.linters.library.call import ARRAY_METHODS, Call, array_method, does
-from fairjudge.linters.library.catalog import METHODS, OPERATORS
 from fairjudge.linters.library.shapes import concat, delete, insert, select, where, without
 
 _TAKE_LISTS = {"concat", "where", "select", "matrix", "delete", "without", "insert"}
@@ -147,7 +146,7 @@ def _logarithm(m: Machine, array: Array, c: Call) -> Value:
     if array.data.cols is not None:
         return Array(array.data)
     data = c.blended(array.data).data
-    logit = array.data.node.note == "odds"  # log(p / (1 - p)) is still a score; any other logarithm of one is a loss
+    logit = array.data.node.note == Note.ODDS  # log(p / (1 - p)) is still a score; any other logarithm of one is a loss
     return Array(data.but(tags=data.tags | LOSS, event=0) if data.has(ROW | PRED | SOFT) and not logit else data)
 
 
@@ -175,9 +174,8 @@ def _missing(m: Machine, array: Array, c: Call) -> Value:
 def _isin(m: Machine, array: Array, c: Call) -> Value:
     data, other = array.data.flat, flat(c.get(0))
     if other.rows & IN_GROUP and not data.tags & GROUP:  # is the row one of those picked from a group?
-        if other.rows & (RANKED | PS) or other.tags & PRED:
-            return Array(roles.adjusted(m, Data(OUTSIDE | data.tags & TEST, link(data.node, other.node))))
-        return Array(Data(ROW | OUTSIDE, link(data.node, other.node), IN_GROUP | CHANCE))
+        among = Data(ROW | OUTSIDE, link(data.node, other.node), IN_GROUP | CHANCE)
+        return Array(events.rows_looked_up(m, data, other) or among)
     return arithmetic.binary(m, "in" if c.name != "between" else ">=", array, c.get(0) or NONE)
 
 

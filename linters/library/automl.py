@@ -1,5 +1,6 @@
 """AutoGluon's predictors, which take a whole table and are told its columns by name."""
 
+from fairjudge.linters import catalog
 from fairjudge.linters.flow import containers, frames
 from fairjudge.linters.flow.data import GROUP, WEIGHT, Data
 from fairjudge.linters.flow.machine import Machine
@@ -17,7 +18,7 @@ from fairjudge.linters.flow.values import (
     flat,
     within,
 )
-from fairjudge.linters.library import catalog, files
+from fairjudge.linters.library import files
 from fairjudge.linters.library.call import Call, methods_of
 from fairjudge.linters.library.estimators import train
 

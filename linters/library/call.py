@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from fairjudge.linters.catalog import Entry
 from fairjudge.linters.flow.data import OUTSIDE, Data, blend
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import Array, Const, Thing, Value, constant, flat
-from fairjudge.linters.library.catalog import Entry
 
 
 @dataclass(slots=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from fairjudge.linters.catalog import METHODS
 from fairjudge.linters.flow import access, arithmetic, frames, measures, operators
 from fairjudge.linters.flow.data import (
     ANY,
@@ -38,7 +39,6 @@ from fairjudge.linters.flow.values import (
 )
 from fairjudge.linters.library import shapes, statistics
 from fairjudge.linters.library.call import Call, array_method, does
-from fairjudge.linters.library.catalog import METHODS
 
 
 def is_callable(value: Value | None) -> bool:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import access, classes, frames, roles, sightings
+from fairjudge.linters import catalog
+from fairjudge.linters.flow import access, classes, events, frames, roles, sightings
 from fairjudge.linters.flow.data import ANY, GROUP, HOLDS, IN_GROUP, OUTSIDE, PRED, ROW, Data, blend
+from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
     NONE,
@@ -32,7 +33,6 @@ from fairjudge.linters.library import (  # noqa: F401 - importing a module regis
     automl,
     building,
     builtins,
-    catalog,
     collections,
     columns,
     configuration,
@@ -59,7 +59,8 @@ command_line = settings.command_line
 _SLIPS = (AttributeError, IndexError, KeyError, TypeError, ValueError)
 
 
-def call(m: Machine, function: Value, c: Call) -> Value:
+def call(m: Machine, function: Value, args: Sequence[Value], kwargs: dict[str, Value], spans: dict[int, Pos]) -> Value:
+    c = Call(list(args), kwargs, m.at, spans)
     try:
         if isinstance(function, Api):
             sightings.call(m, function.name, c.args, c.kwargs)
@@ -146,8 +147,7 @@ def not_followed(m: Machine, what: str, values: Sequence[Value]) -> Value:
     for model in (part for value in values for part in networks.parts_of(value) if data.tags & ROW):
         if model.node is model.slots.get("made"):  # it may be trained in there
             m.write(model, "node", m.node(model.node, node))
-    if data.has(ROW | PRED | GROUP):
-        node = m.site(Kind.GROUP_THRESHOLDS, node, evident=False)
+    node = events.passed_to_unknown(m, data, node) or node
     return Array(data.but(node=node, tags=data.tags | ANY, origin=None))
 
 
@@ -180,7 +180,7 @@ def index(m: Machine, owner: Value, key: Value) -> Value:
     if isinstance(owner, Method) and isinstance(owner.owner, Array):
         return access.held(access.subscript(m, owner.owner.data, key, positions=True))
     if isinstance(owner, Thing):
-        return call(m, Method(owner, "__getitem__"), Call([key], {}, m.at))
+        return call(m, Method(owner, "__getitem__"), [key], {}, {})
     if isinstance(owner, Api):
         parts = list(key.items.all) if isinstance(key, Seq) else [key]
         if owner.name in ("numpy.c_", "numpy.r_"):
@@ -190,7 +190,7 @@ def index(m: Machine, owner: Value, key: Value) -> Value:
 
 
 def items(m: Machine, source: Thing) -> Items:
-    found = call(m, Method(source, "__iter__"), Call([], {}, m.at))
+    found = call(m, Method(source, "__iter__"), [], {}, {})
     return Items((), Array(flat(found))) if isinstance(found, Thing) else m.items(found)
 
 

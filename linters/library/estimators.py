@@ -2,15 +2,13 @@
 
 import re
 
-from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import containers, roles
+from fairjudge.linters import catalog
+from fairjudge.linters.flow import containers, events, roles
 from fairjudge.linters.flow.data import (
     ANSWER,
-    CHANCE,
     FEATURE,
     GROUP,
     HOLDS,
-    IN_GROUP,
     LABEL,
     OUTSIDE,
     P1,
@@ -27,7 +25,6 @@ from fairjudge.linters.flow.lattice import join_all
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
     NONE,
-    TRUE,
     Api,
     Array,
     Choice,
@@ -47,7 +44,7 @@ from fairjudge.linters.flow.values import (
     unknown,
     within,
 )
-from fairjudge.linters.library import catalog, networks
+from fairjudge.linters.library import networks
 from fairjudge.linters.library.call import Call, does, methods_of
 from fairjudge.linters.library.objects import copy, inner_models
 
@@ -57,10 +54,8 @@ PREDICTS = {"predict", "predict_proba", "decision_function", "predict_log_proba"
 def train(m: Machine, features: Data, labels: Data, weights: Data, weights_at: Pos | None, *more: Node) -> Node:
     """A model learns from rows. Every library's way of fitting ends here."""
     x, y = features.flat, labels.flat
-    rows = x.node
-    if x.rows & IN_GROUP and x.rows & CHANCE:
-        rows = m.site(Kind.RESAMPLING, rows, evident=False)
-    node = m.node(rows, y.node, roles.weighted(m, weights, weights_at), *more, role="model")
+    rows = events.trained_on(m, x, x.node) or x.node
+    node = m.node(rows, y.node, events.weights_applied(m, weights, weights_at) or weights.node, *more, role="model")
     if y.origin and not y.tags & GROUP:
         m.graph.label_columns.add(y.origin)
     if y.tags & LABEL or not (not y.tags or y.tags & GROUP or x.tags & (GROUP | FEATURE) == GROUP):
@@ -146,8 +141,7 @@ def fit(m: Machine, model: Thing, c: Call) -> Value:
     settings = {key: value for key, value in model.slots.items() if isinstance(value, Value)}
     more = _custom_objective(m, settings, labels or NONE, scores_of(flat(features)))
     heads = [flat(head) for head in children(labels)] if isinstance(labels, Seq | Map) else []
-    if len(heads) > 1 and any(head.tags & GROUP for head in heads):  # a second output that is trained on the group
-        more.append(m.site(Kind.CONSTRAINED_TRAINING, y.flat.node))
+    more += filter(None, (events.also_fitted_to(m, head) for head in heads if len(heads) > 1))
     keeps_learning = c.name != "fit" or "keras" in model.api
     before = model.node if keeps_learning else model.slots.get("made", LITERAL)
     node = train(m, data_of(features), y, flat(weights), at or c.span(weights), before, *more)
@@ -157,7 +151,7 @@ def fit(m: Machine, model: Thing, c: Call) -> Value:
     m.write(model, "target", Const(GROUP | FEATURE if explains else GROUP if guesses else PRED))
     m.write(model, "node", node)
     m.write(model, "fitted", Seq())
-    m.write(model, "for one group", TRUE if x.rows & IN_GROUP and x.tags & PRED else None)
+    m.write(model, "calibrates", x if x.tags & PRED else None)
     return model
 
 
@@ -183,8 +177,8 @@ def predict(m: Machine, model: Thing, c: Call) -> Value:
 
 
 def predicted(m: Machine, model: Thing, result: Data) -> Value:
-    if "for one group" in model.slots:  # a calibrator
-        result = result.but(node=m.site(Kind.GROUP_THRESHOLDS, result.node))
+    if "calibrates" in model.slots:
+        result = events.recalibrated(m, model.slots["calibrates"], result) or result
     if "doubt" in model.slots:
         result = result.but(node=m.node(result.node, role="doubt", note=model.slots["doubt"]))
     m.deliver("prediction", result.node)

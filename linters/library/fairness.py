@@ -1,7 +1,6 @@
 """The mitigators of fairlearn and AIF360, and AIF360's data sets."""
 
-from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import frames
+from fairjudge.linters.flow import events, frames
 from fairjudge.linters.flow.data import (
     ANSWER,
     GROUP,
@@ -106,8 +105,8 @@ def _mitigator(m: Machine, c: Call) -> Value:
         if isinstance(strength, Const) and not strength.value
         else ""
     )
-    node = m.site(Kind(entry.kind), mitigator.node, handle=("mitigator", c.at, entry.name), off=off)
-    m.graph.sites[-1].sweeps = entry.sweeps
+    m.at = c.at
+    node = events.mitigator_made(m, entry, mitigator.node, off)
     mitigator.role = "mitigator"
     mitigator.slots |= {"node": node, "made": node}
     return mitigator

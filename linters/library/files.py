@@ -4,6 +4,7 @@ import posixpath
 import re
 from fnmatch import fnmatchcase
 
+from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow import frames, operators, roles
 from fairjudge.linters.flow.data import (
     ANSWER,
@@ -39,7 +40,6 @@ from fairjudge.linters.flow.values import (
 )
 from fairjudge.linters.library import reporting
 from fairjudge.linters.library.call import Call, array_method, does, methods_of
-from fairjudge.linters.library.catalog import WORDS
 
 
 def path_of(value: Value | None) -> str:

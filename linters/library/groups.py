@@ -1,7 +1,7 @@
 """`groupby`, and its kin."""
 
-from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import containers, frames, measures, roles, stacking
+from fairjudge.linters.catalog import METHODS
+from fairjudge.linters.flow import containers, events, frames, measures, stacking
 from fairjudge.linters.flow.data import (
     CHANCE,
     GROUP,
@@ -31,7 +31,6 @@ from fairjudge.linters.flow.values import (
 )
 from fairjudge.linters.library import arrays, statistics
 from fairjudge.linters.library.call import Call, array_method, attributes_of, methods_of
-from fairjudge.linters.library.catalog import METHODS
 
 
 def _keys(m: Machine, table: Data, c: Call, by: Value | None) -> list[Data]:
@@ -46,11 +45,11 @@ def _keys(m: Machine, table: Data, c: Call, by: Value | None) -> list[Data]:
 
 
 def grouped(m: Machine, table: Data, keys: list[Data]) -> Thing:
-    events = 0
+    narrowed = 0
     for key in keys:
-        events |= statistics.split_by(key) | key.rows
+        narrowed |= statistics.split_by(key) | key.rows
     key = blend(keys)
-    part = table.but(rows=table.rows | events, node=link(table.node, m.node(key.node, role="steers")))
+    part = table.but(rows=table.rows | narrowed, node=link(table.node, m.node(key.node, role="steers")))
     m.table = part
     slots = {"part": Array(part), "whole": Array(table), "key": Array(key), "keys": Seq(map(Array, keys), kind="tuple")}
     return Thing("groupby", "groupby", m.at, slots)
@@ -83,11 +82,9 @@ def _back_to_rows(m: Machine, result: Data, key: Data, rows: int, source: Data |
     if not result.tags & ROW:
         return containers.by_row(result.flat, key)
     whole = result.but(rows=rows).after(key.node)
-    if not key.tags & GROUP or (result.cols is not None and len(result.cols) > 3):
+    if result.cols is not None and len(result.cols) > 3:
         return whole
-    if roles.is_prediction(result.flat):
-        return roles.adjusted(m, whole.flat)
-    return whole.after(roles.repaired(m, whole.flat).node) if roles.is_features(result.flat) else whole
+    return events.computed_within_keys(m, key, whole) or whole
 
 
 @attributes_of("groupby")
@@ -131,8 +128,8 @@ def _method(m: Machine, groups: Thing, c: Call) -> Value:
         return Array(Data(OUTSIDE, cols={c.option("name", "len"): measures.count(m, part.data)}))
     if c.name in ("head", "tail") and part.data.flat.tags & PRED:
         return Array(part.data.but(rows=part.data.rows | RANKED, node=part.data.flat.node))
-    if c.name == "head" and part.data.rows & IN_GROUP and not part.data.flat.tags & PRED:
-        return Array(part.data.but(node=m.site(Kind.RESAMPLING, part.data.node, evident=False), rows=rows))
+    if c.name == "head" and (capped := events.rows_drawn(m, part.data, (), False)):
+        return Array(capped.but(rows=rows))
     if c.name in ("first", "last", "nunique"):
         return Array(measures.summary(m, part.data))
     value = arrays.method(m, part, c)

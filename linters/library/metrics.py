@@ -1,5 +1,6 @@
 """Libraries' metrics. One is by group where its rows are those of a group, or where it is given the groups."""
 
+from fairjudge.linters.catalog import AUDITS
 from fairjudge.linters.flow import measures
 from fairjudge.linters.flow.data import (
     AGREES,
@@ -23,6 +24,7 @@ from fairjudge.linters.flow.data import (
     Data,
     blend,
 )
+from fairjudge.linters.flow.graph import Note
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
     NONE,
@@ -37,7 +39,6 @@ from fairjudge.linters.flow.values import (
     unknown,
 )
 from fairjudge.linters.library.call import Call, does, methods_of
-from fairjudge.linters.library.catalog import AUDITS
 
 
 def _pair(m: Machine, c: Call) -> tuple[Data, Data, Data]:
@@ -125,7 +126,7 @@ def _confusion(m: Machine, c: Call) -> Value:
 @does("curve")
 def _curve(m: Machine, c: Call) -> Value:
     _, _, both = _pair(m, c)
-    node = m.node(m.node(both.node, role="steers"), role="varied", note="cut-off")
+    node = m.node(m.node(both.node, role="steers"), role="varied", note=Note.CUT_OFF)
     grouped = GROUP if both.rows & IN_GROUP else 0
     return Seq([Array(Data(OUTSIDE | grouped | both.tags & ANSWER, node)) for _ in range(3)], kind="tuple")
 

@@ -1,16 +1,12 @@
 """Training by gradient: layers, losses, optimisers, data loaders and trainers."""
 
-from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import classes, measures, roles, stacking
+from fairjudge.linters.flow import classes, events, measures, roles, stacking
 from fairjudge.linters.flow.data import (
     ANSWER,
-    CHANCE,
     GROUP,
-    IN_GROUP,
     LABEL,
     LOSS,
     OUTSIDE,
-    PENALTY,
     PRED,
     ROW,
     SOFT,
@@ -148,7 +144,7 @@ def loss(m: Machine, c: Call) -> Value:
     if each.has(GROUP | LABEL) and not scores.tags & GROUP:
         each.tags &= ~GROUP
     weights = c.get(2, "weight", "sample_weight", "pos_weight")
-    each.node = link(each.node, roles.weighted(m, flat(weights), c.span(weights)))
+    each.node = link(each.node, events.weights_applied(m, flat(weights), c.span(weights)) or flat(weights).node)
     per_row = (
         constant(c.kwargs.get("reduction", Const("mean")), "none") == "none"
         or c.name.endswith("crossentropy")
@@ -158,17 +154,13 @@ def loss(m: Machine, c: Call) -> Value:
 
 
 def objective(m: Machine, data: Data) -> Node:
-    """What is minimised. If the group is still in it, and not as a weight, it is a fairness term."""
-    if data.tags & PENALTY or data.has(GROUP | PRED):
-        return m.site(Kind.CONSTRAINED_TRAINING, data.node)
-    return data.node
+    """The provenance of what is minimised."""
+    return events.minimised(m, data) or data.node
 
 
 def backward(m: Machine, data: Data) -> None:
     node = objective(m, data)
-    if data.rows & IN_GROUP and data.rows & CHANCE:
-        node = m.site(Kind.RESAMPLING, node, evident=False)
-    node = m.node(node, role="model")
+    node = m.node(events.trained_on(m, data, node) or node, role="model")
     m.graph.fits.append(Fit(node, m.dead, None, answers=bool(data.tags & ANSWER)))
     if not data.models and not m.dead:
         m.graph.loose_ends.append(node)

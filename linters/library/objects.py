@@ -2,6 +2,7 @@
 
 import re
 
+from fairjudge.linters import catalog
 from fairjudge.linters.flow import classes
 from fairjudge.linters.flow.graph import LITERAL
 from fairjudge.linters.flow.machine import Machine
@@ -21,7 +22,6 @@ from fairjudge.linters.flow.values import (
     flat,
     unknown,
 )
-from fairjudge.linters.library import catalog
 from fairjudge.linters.library.call import Call, does
 
 _MODELS = {"object", "pipeline", "search", "mitigator"}

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow import sightings
 from fairjudge.linters.flow.data import COUNT, IN_GROUP, OUTSIDE, P0, P1, PS, RANDOM, ROW, Data
 from fairjudge.linters.flow.graph import Invented, upstream
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import NONE, Array, Choice, Const, Map, Seq, Text, Thing, Value, constant, flat
 from fairjudge.linters.library.call import Call, does, methods_of
-from fairjudge.linters.library.catalog import WORDS
 
 # A metric's name, then at most a few more words, then the place of the figure.
 _LABEL = re.compile(rf"(?<![a-z]){WORDS['metric']}(?![a-z])[a-z1 _()/-]{{0,28}}[:=]?\s*$")

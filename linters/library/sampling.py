@@ -1,7 +1,6 @@
 """Splitting, drawing and repeating rows, and random numbers."""
 
-from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import frames
+from fairjudge.linters.flow import events, frames
 from fairjudge.linters.flow.data import (
     COUNT,
     GROUP,
@@ -17,7 +16,7 @@ from fairjudge.linters.flow.data import (
     YS,
     Data,
 )
-from fairjudge.linters.flow.graph import Node
+from fairjudge.linters.flow.graph import Node, Note
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.lattice import depend
 from fairjudge.linters.flow.machine import Machine
@@ -63,16 +62,11 @@ def _permutation(m: Machine, c: Call) -> Value:
 
 
 def drawn(m: Machine, rows: Data, *sizes: Node, evident: bool = True) -> Data:
-    """Rows drawn from some rows. Drawing from one group resamples, unless it only bootstraps results."""
-    if not rows.rows & IN_GROUP or rows.flat.tags & PRED:
-        return rows.after(*sizes)
-    return rows.but(node=m.site(Kind.RESAMPLING, rows.node, *sizes, evident=evident))
+    return events.rows_drawn(m, rows, sizes, evident) or rows.after(*sizes)
 
 
 def by_weight(m: Machine, weights: Data, at: Pos | None) -> Node:
-    if not weights.has(ROW | GROUP):
-        return weights.node
-    return m.site(Kind.RESAMPLING, weights.node, handle=("weights", at, None) if at else None)
+    return events.drawn_by_chances(m, weights, at) or weights.node
 
 
 @does("draw")
@@ -157,10 +151,7 @@ def _sampler(m: Machine, sampler: Thing, c: Call) -> Value | None:
     if function := sampler.slots.get("func"):
         return m.call(function, [features, strata])
     by, rows = flat(strata), data_of(features)
-    node = sampler.node
-    if by.tags & GROUP or rows.rows & IN_GROUP:
-        at = c.span(strata) if by.tags & GROUP else None
-        node = m.site(Kind.RESAMPLING, node, by.node, handle=("group", at, None) if at else None)
+    node = events.balanced(m, rows, by, sampler.node, c.span(strata)) or sampler.node
     m.write(sampler, "sample_indices_", Array(_row_numbers().but(node=node)))
     labels = by.but(tags=by.tags & ~GROUP, event=Y1) if by.has(GROUP | LABEL) else by  # the label is decoded from it
     return Seq([Array(rows.after(node)), Array(labels.after(node))], kind="tuple")
@@ -172,7 +163,7 @@ def _balanced(m: Machine, c: Call) -> Value:
     tags = WEIGHT | OUTSIDE | key.tags & (GROUP | LABEL | (0 if c.entry.table else ROW))
     weights = Data(tags, m.node(key.node))
     if tags & GROUP:
-        m.graph.weights.append(Node((weights.node,), c.at, note="rows" if tags & ROW else ""))
+        m.graph.weights.append(Node((weights.node,), c.at, note=Note.PER_ROW if tags & ROW else ""))
     return Array(weights)
 
 

@@ -1,8 +1,7 @@
 """Cross-validation, and searches that pick a setting by a score."""
 
-from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import containers, control
-from fairjudge.linters.flow.data import GROUP, LABEL, LOSS, OUTSIDE, Data, blend, link
+from fairjudge.linters.flow import containers, control, events
+from fairjudge.linters.flow.data import LABEL, LOSS, OUTSIDE, Data, blend, link
 from fairjudge.linters.flow.lattice import depend
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
@@ -143,7 +142,7 @@ def _minimize(m: Machine, c: Call) -> Value:
     others += [item.data.flat for item in within(c.get(None, "constraints") or NONE) if isinstance(item, Array)]
     m.at = at
     if result.tags & LOSS:
-        terms = [m.site(Kind.CONSTRAINED_TRAINING, part.node) for part in others if part.tags & GROUP]
+        terms = filter(None, [events.also_fitted_to(m, part) for part in others])
         node = m.node(networks.objective(m, result), *terms, role="summary")
         best = Array(Data(OUTSIDE | LOSS | LABEL, node))
     else:

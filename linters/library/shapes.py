@@ -1,9 +1,7 @@
 """Choosing, deleting and stacking rows and columns."""
 
-from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import access, arithmetic, frames, roles, stacking
+from fairjudge.linters.flow import access, arithmetic, events, frames, roles, stacking
 from fairjudge.linters.flow.data import (
-    IN_GROUP,
     MATRIX,
     PRED,
     ROW,
@@ -63,9 +61,7 @@ def delete(m: Machine, first: Value, c: Call) -> Value:
 
 
 def without_rows(m: Machine, data: Data, gone: Data) -> Data:
-    if gone.rows & IN_GROUP and not data.rows & IN_GROUP and not data.flat.tags & PRED:
-        return data.but(node=m.site(Kind.RESAMPLING, data.node, gone.node))
-    return data.after(gone.node)
+    return events.rows_removed(m, data, gone) or data.after(gone.node)
 
 
 @array_method("without")

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import control, frames, measures, roles
+from fairjudge.linters.flow import control, events, frames, measures, roles
 from fairjudge.linters.flow.data import (
     COUNT,
     GROUP,
@@ -53,7 +52,7 @@ def _mean(m: Machine, array: Array, c: Call) -> Value:
     if (weights := c.get(None, "weights")) and flat(weights).tags & ROW:
         by = flat(weights)
         if array.data.tags & LOSS:
-            array = Array(array.data.after(roles.weighted(m, by, c.span(weights))))
+            array = Array(array.data.after(events.weights_applied(m, by, c.span(weights)) or by.node))
         elif by.event:
             array = Array(array.data.but(rows=array.data.rows | by.event))
     return _each_column(m, array, c, lambda data: measures.total(m, data, mean=True))
@@ -101,10 +100,7 @@ def _quantile(m: Machine, array: Array, c: Call) -> Value:
     if level.tags & ROW:  # each row's rank, mapped back to a value
         return Array(blend((data.but(rows=0), level)))
     result = measures.summary(m, data).after(level.node)
-    if roles.is_prediction(data) and data.rows & IN_GROUP and not isinstance(c.get(0, "q"), Seq):
-        result = result.but(node=m.site(Kind.GROUP_THRESHOLDS, result.node), tags=GROUP | OUTSIDE)
-        result.node.note = "cut-off"
-    return Array(result)
+    return Array(result if isinstance(c.get(0, "q"), Seq) else events.quantile_taken(m, data, result) or result)
 
 
 @array_method("fact")
@@ -185,17 +181,17 @@ def _crosstab(m: Machine, c: Call) -> Value:
         return m.call(
             Api("sklearn.metrics.confusion_matrix"), [Array(index), Array(columns)], {"normalize": Const(normalize)}
         )
-    events = 0
+    splits = 0
     for part in (c.get(0), c.get(1)):
         for key in part.items.all if isinstance(part, Seq) else [part]:
-            events |= split_by(flat(key))
+            splits |= split_by(flat(key))
     if values := c.get(2):
-        return Array(measures.total(m, flat(values).but(rows=flat(values).rows | events).after(both.node), mean=True))
-    events |= both.rows
-    if c.option("normalize") in ("index", "columns") and events & IN_GROUP and events & PS:
-        return Array(measures.measured(m, measures.rates(PS, events & ~PS), both))
-    table = measures.count(m, both, events)
-    if events & PS and not isinstance(c.get(1), Seq):
+        return Array(measures.total(m, flat(values).but(rows=flat(values).rows | splits).after(both.node), mean=True))
+    splits |= both.rows
+    if c.option("normalize") in ("index", "columns") and splits & IN_GROUP and splits & PS:
+        return Array(measures.measured(m, measures.rates(PS, splits & ~PS), both))
+    table = measures.count(m, both, splits)
+    if splits & PS and not isinstance(c.get(1), Seq):
         table.node.note = measures.ACROSS.get(split_by(columns), "")
     return Array(table)
 
@@ -238,6 +234,4 @@ def _sort(m: Machine, array: Array, c: Call) -> Value:
 @array_method("head")
 def _head(m: Machine, array: Array, c: Call) -> Value:
     data, size = array.data, flat(c.get(0, "n"))
-    if data.has(ROW) and data.rows & IN_GROUP and size.tags and not data.flat.tags & PRED:
-        return Array(data.but(node=m.site(Kind.RESAMPLING, data.node, size.node, evident=False)))
-    return Array(data)
+    return Array((data.has(ROW) and size.tags and events.rows_drawn(m, data, [size.node], False)) or data)

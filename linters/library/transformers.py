@@ -2,10 +2,8 @@
 
 import re
 
-from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow import containers, roles
+from fairjudge.linters.flow import containers, events
 from fairjudge.linters.flow.data import (
-    IN_GROUP,
     MATRIX,
     TEXT,
 )
@@ -40,7 +38,7 @@ def _transformer(m: Machine, transformer: Thing, c: Call) -> Value | None:
         return m.call(function, [given], containers.keywords(m, transformer.slots.get("kw_args", NONE)))
     data = data_of(given)
     seen = flat(transformer.slots.get("seen"))
-    if seen.rows & IN_GROUP and roles.is_features(seen) and not re.search("Imputer|Encoder", transformer.api):
-        data = data.but(node=m.site(Kind.FEATURE_REPAIR, data.node, seen.node, evident=False))  # fitted on one group
+    if not re.search("Imputer|Encoder", transformer.api):
+        data = events.transformed(m, seen, data) or data
     cols = data.cols and {name: column.but(tags=column.tags & ~TEXT) for name, column in data.cols.items()}
     return Array(data.but(tags=data.tags & ~TEXT | MATRIX, cols=cols).after(transformer.node))

@@ -6,7 +6,8 @@ import pkgutil
 
 import pytest
 
-from fairjudge.linters.library import call, catalog
+from fairjudge.linters import catalog
+from fairjudge.linters.library import call
 
 OLDER_NAMES = {"sklearn.frozen.FrozenEstimator"}  # absent from the oldest versions that are supported
 LIBRARIES = sorted({name.partition(".")[0] for name in catalog.ENTRIES})

@@ -1,4 +1,4 @@
-"""Loads the tables, and finds the entry for a qualified name however it was imported."""
+"""What libraries do, as data. Loads the tables, and finds the entry for a qualified name however it was imported."""
 
 import builtins
 import sys
@@ -28,7 +28,7 @@ class Entry:
 
 
 def _table(name: str) -> dict[str, Any]:
-    return tomllib.loads((resources.files(__package__) / "tables" / f"{name}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((resources.files(__package__) / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 WORDS, LIBRARIES, AUDITS, _methods = map(_table, ("words", "libraries", "audits", "methods"))
