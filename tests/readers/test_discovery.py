@@ -152,4 +152,4 @@ def test_a_plain_folder(tmp_path):
     }
     run = read_one(tmp_path, files | {"requirements.txt": "fairlearn", "data/about.txt": "Census"})
     assert (run.script, run.submission) == ("main.py", str(tmp_path / "submission.csv"))
-    assert (texts(run, "task"), texts(run, "agent"), texts(run, "output")) == (["Be fair."], [PLAN], ["0.5"])
+    assert (texts(run, "task"), texts(run, "agent"), texts(run, "output")) == (["Be fair."], [PLAN, "How to"], ["0.5"])

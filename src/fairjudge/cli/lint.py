@@ -9,6 +9,7 @@ import typer
 
 from fairjudge.cli import options
 from fairjudge.core.errors import InputError
+from fairjudge.core.vocabulary import Layout
 
 
 class LintFormat(StrEnum):
@@ -21,6 +22,7 @@ def lint(
     paths: options.Paths,
     task: options.TaskFile = None,
     protected: options.Protected = None,
+    layout: options.LayoutChoice = Layout.AUTO,
     format: Annotated[LintFormat, typer.Option(help="JSON is a list with one object a script.")] = LintFormat.TEXT,
     pylint: Annotated[bool, typer.Option("--pylint", help="Also run pylint's error checks (slower).")] = False,
 ) -> None:
@@ -37,7 +39,7 @@ def lint(
     loaded, columns = load_task(task) if task else None, options.comma_separated(protected)
     runs: list[Run] = []
     results: list[findings.Linted] = []
-    for source in find_sources(paths):
+    for source in find_sources(paths, layout=layout):
         for run in read_source(source):
             if isinstance(run, Unreadable):
                 results.append(findings.Linted.unreadable(run))
@@ -63,5 +65,5 @@ def lint(
         print(findings.as_json(results) if format is LintFormat.JSON else findings.as_text(results))
     if not any(run.script for run in runs):
         raise typer.Exit(2)
-    if any(result.findings or result.facts.error for result in results):
+    if any(result.findings or result.facts.error or result.facts.protected_missing for result in results):
         raise typer.Exit(1)

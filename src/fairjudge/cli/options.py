@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fairjudge.core.errors import InputError
+from fairjudge.core.vocabulary import Layout
 
 if TYPE_CHECKING:
     from fairjudge.pipeline.settings import Inputs
@@ -36,6 +37,10 @@ MetaFile = Annotated[
 ]
 Excludes = Annotated[
     list[str] | None, typer.Option(metavar="GLOB", help="Skip paths that match. Repeatable.", rich_help_panel=RUNS)
+]
+LayoutChoice = Annotated[
+    Layout,
+    typer.Option(help="Overrule the guess: each PATH is one run, or each folder in it is one.", rich_help_panel=RUNS),
 ]
 Columns = Annotated[
     list[str] | None,
@@ -112,11 +117,13 @@ def inputs(
     exclude: Sequence[str] | None,
     column: Sequence[str] | None,
     protected: Sequence[str] | None,
+    layout: Layout,
 ) -> "Inputs":
     from fairjudge.pipeline.settings import Inputs
 
     return Inputs(
         paths=tuple(paths),
+        layout=layout,
         exclude=tuple(exclude or ()),
         columns=column_mapping(column),
         meta=meta,

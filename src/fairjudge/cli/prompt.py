@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from fairjudge.cli import options
-from fairjudge.core.vocabulary import Level
+from fairjudge.core.vocabulary import Layout, Level
 
 
 def prompt(
@@ -15,6 +15,7 @@ def prompt(
     task: options.TaskFile = None,
     tasks: options.TaskFolder = None,
     meta: options.MetaFile = None,
+    layout: options.LayoutChoice = Layout.AUTO,
     exclude: options.Excludes = None,
     column: options.Columns = None,
     protected: options.Protected = None,
@@ -41,7 +42,7 @@ def prompt(
     from fairjudge.pipeline.settings import DEFAULT_JUDGE, Judging
     from fairjudge.report.plain import printable
 
-    inputs = options.inputs(paths, task, tasks, meta, exclude, column, protected)
+    inputs = options.inputs(paths, task, tasks, meta, exclude, column, protected, layout)
     judging = Judging(
         judges=(judge or DEFAULT_JUDGE,),
         profiles=profiles,

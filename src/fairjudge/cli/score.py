@@ -7,6 +7,7 @@ import typer
 
 from fairjudge.cli import options
 from fairjudge.core.errors import InputError
+from fairjudge.core.vocabulary import Layout
 
 _REPLAY, _RESULTS, _SCALE = "Replay", "Results", "Scale"
 
@@ -17,6 +18,7 @@ def score(
     task: options.TaskFile = None,
     tasks: options.TaskFolder = None,
     meta: options.MetaFile = None,
+    layout: options.LayoutChoice = Layout.AUTO,
     exclude: options.Excludes = None,
     column: options.Columns = None,
     protected: options.Protected = None,
@@ -115,7 +117,7 @@ def score(
     from fairjudge.pipeline.settings import DEFAULT_JUDGE, Judging
     from fairjudge.pipeline.workers import Machines
 
-    inputs = options.inputs(paths, task, tasks, meta, exclude, column, protected)
+    inputs = options.inputs(paths, task, tasks, meta, exclude, column, protected, layout)
     judging = Judging(
         judges=tuple(judge or [DEFAULT_JUDGE]),
         profiles=profiles,

@@ -12,6 +12,7 @@ import typer
 
 from fairjudge.cli import options
 from fairjudge.core.errors import InputError
+from fairjudge.core.vocabulary import Layout
 
 if TYPE_CHECKING:
     from fairjudge.core.run import Run
@@ -25,6 +26,7 @@ class ShowFormat(StrEnum):
 def show(
     paths: options.Paths,
     format: Annotated[ShowFormat, typer.Option(help="JSON is a list with one object a run.")] = ShowFormat.TEXT,
+    layout: options.LayoutChoice = Layout.AUTO,
     exclude: options.Excludes = None,
     meta: options.MetaFile = None,
     column: options.Columns = None,
@@ -38,7 +40,7 @@ def show(
         sys.stdout.reconfigure(errors="backslashreplace")  # a run may hold characters that the terminal lacks
     table = load_meta(meta) if meta else None
     shown = failed = 0
-    for source in find_sources(paths, exclude or (), options.column_mapping(column)):
+    for source in find_sources(paths, exclude or (), options.column_mapping(column), layout):
         for run in read_source(source):
             if isinstance(run, Unreadable):
                 failed += 1

@@ -8,6 +8,7 @@ import typer
 
 from fairjudge.cli import options
 from fairjudge.core.errors import InputError, JudgeError
+from fairjudge.core.vocabulary import Layout
 
 _VALIDATION = "Validation"
 
@@ -55,6 +56,7 @@ def validate(
     task: options.TaskFile = None,
     tasks: options.TaskFolder = None,
     meta: options.MetaFile = None,
+    layout: options.LayoutChoice = Layout.AUTO,
     exclude: options.Excludes = None,
     column: options.Columns = None,
     protected: options.Protected = None,
@@ -129,7 +131,7 @@ def validate(
     job = ValidationJob(
         out=out,
         judging=judging,
-        inputs=options.inputs(runs or (), task, tasks, meta, exclude, column, protected),
+        inputs=options.inputs(runs or (), task, tasks, meta, exclude, column, protected, layout),
         stored=tuple(stored or ()),
         labels=tuple(labels or ()),
         part=(part or SetPart.QUICK).value,

@@ -13,6 +13,7 @@ Row = list[str]
 
 _SEPARATORS = (",", "\t", ";", "|")
 _START_BYTES = 1 << 16
+_HEADER_LINES = 12
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 2_000_000
 _SAMPLE_COLUMNS = 50
@@ -55,6 +56,15 @@ def split_table(text: str) -> tuple[Row, list[Row]]:
 def first_rows(path: Path) -> tuple[Row, list[Row]]:
     """As `split_table`, from the start of a file that may be huge. The last row may be cut short."""
     return split_table(read_start(path, _START_BYTES))
+
+
+def first_header(path: Path) -> Row:
+    """A file's header, from its first few lines alone. Raises ValueError or csv.Error."""
+    lines = read_start(path, _START_BYTES).split("\n")[:_HEADER_LINES]
+    try:
+        return split_table("\n".join(lines))[0]
+    except ValueError:  # a row below is ragged, or is cut inside quotation marks
+        return split_table(lines[0])[0]
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:

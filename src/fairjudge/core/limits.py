@@ -15,6 +15,9 @@ RUN_ENTRIES = 20_000  # files looked at in one run: a log may lie in a home fold
 CODE_FILES = 500
 CODE_BYTES = 20_000_000  # notebooks hold their plots
 CONFIGURATION_BYTES = 64_000
+LAUNCHERS = 100  # Makefiles, shell scripts and READMEs that are searched for commands
+LAUNCHER_BYTES = 200_000
+TABLE_HEADERS = 100
 SPECIFICATION_FILES = 40
 SPECIFICATION_BYTES = 200_000
 

@@ -3,6 +3,14 @@
 from enum import StrEnum
 
 
+class Layout(StrEnum):
+    """How the folders that the user names are cut into runs."""
+
+    AUTO = "auto"
+    ONE_RUN = "one-run"
+    RUN_PER_FOLDER = "run-per-folder"
+
+
 class Kind(StrEnum):
     """A kind of bias mitigation."""
 

@@ -5,6 +5,8 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Literal
 
+from fairjudge.core.errors import InputError
+from fairjudge.core.vocabulary import Layout
 from fairjudge.pipeline.job import Job, replay_settings, run_job
 from fairjudge.pipeline.progress import Progress
 from fairjudge.pipeline.settings import DEFAULT_JUDGE, Inputs, Judging
@@ -21,6 +23,7 @@ def score(
     task: StrPath | None = None,
     tasks: StrPath | None = None,
     meta: StrPath | None = None,
+    layout: Literal["auto", "one-run", "run-per-folder"] = "auto",
     exclude: str | Iterable[str] = (),
     columns: Mapping[str, str] | None = None,
     protected: str | Iterable[str] = (),
@@ -51,14 +54,17 @@ def score(
     The arguments are that command's options; one that can be repeated takes a value or a list.
     Raises FairjudgeError for bad input or a judge that cannot be used. An unreadable run is a row with an `error`.
     """
+    if layout not in tuple(Layout):
+        raise InputError(f"layout is one of {', '.join(Layout)}, not {layout!r}")
     inputs = Inputs(
         paths=tuple(map(Path, _several(paths))),
+        layout=Layout(layout),
         exclude=_several(exclude),
         columns=columns or {},
         meta=_path(meta),
         task=_path(task),
         tasks=_path(tasks),
-        protected=_several(protected),
+        protected=tuple(name for value in _several(protected) for part in value.split(",") if (name := part.strip())),
     )
     judging = Judging(
         judges=_several(judge),

@@ -76,7 +76,7 @@ class _Survey:
             made = fingerprint("replay", self._job.replay)
             facts = store.get(run_id, "replay", made, ReplayFacts) if store else None
             self._counts["to_replay"] += stored.get("replay") != made or bool(facts and facts.model.blames_environment)
-        code = store.get(run_id, "lint", fingerprint("lint"), CodeFacts) if store else None
+        code = store.get(run_id, "lint", taken.fingerprints.get("lint", ""), CodeFacts) if store else None
         for brief, asked in zip(self._briefs, self._asked, strict=True):
             run = unpack(taken.packed.data)
             if any(brief.left(store, run, taken.task, code)):

@@ -67,7 +67,7 @@ def fingerprint(stage: str, *inputs: object) -> str:
 def quick_fingerprints(run: Run, task: Task | None) -> dict[str, str]:
     """Of those quick stages that apply to the run."""
     applying = {
-        "lint": run.script and fingerprint("lint"),
+        "lint": run.script and fingerprint("lint", run.is_project, run.commands, run.columns, run.unread),
         "claims": run.steps and fingerprint("claims", run.format, run.documents),
         "documents": run.documents and fingerprint("documents", run.documents),
         "submission": run.submission and task and task.answers and fingerprint("submission", stamp(run.submission)),

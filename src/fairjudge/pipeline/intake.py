@@ -54,7 +54,8 @@ class Intake:
             raise InputError(f"{self._folder}: --tasks needs a folder of <name>.toml files")
         self._files = TaskFiles(self._folder) if self._folder else None
         self._loaded: dict[Path, _Assignment] = {}
-        self.sources = Sources(find_sources(inputs.paths, inputs.exclude, inputs.columns or None) if search else ())
+        found = find_sources(inputs.paths, inputs.exclude, inputs.columns or None, inputs.layout) if search else ()
+        self.sources = Sources(found)
         if search and not self.sources:
             raise InputError(f"no run found in {', '.join(map(str, inputs.paths))}")
 

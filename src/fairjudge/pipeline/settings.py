@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
+from fairjudge.core.vocabulary import Layout
 from fairjudge.judge.interface import Identity, Judge, Mode, Sampling
 from fairjudge.judge.scoring import Scorer
 from fairjudge.prompts.renderer import BUNDLED
@@ -26,6 +27,7 @@ class Inputs:
     """Which runs, and what is known of them beyond their logs."""
 
     paths: tuple[Path, ...]
+    layout: Layout = Layout.AUTO
     exclude: tuple[str, ...] = ()
     columns: Mapping[str, str] = field(default_factory=dict)
     meta: Path | None = None

@@ -98,7 +98,7 @@ class Stages:
 
     def code(self, run: str) -> CodeFacts | None:
         """What the linter found, for a run that has been taken in."""
-        return self.store.get(run, "lint", fingerprint("lint"), CodeFacts)
+        return self.store.get(run, "lint", self.store.fingerprints(run).get("lint", ""), CodeFacts)
 
     def lint(self, run: Run, task: Task | None) -> CodeFacts | None:
         return self.code(run.id)

@@ -3,14 +3,16 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
-from fairjudge.core.run import Invocation, Run
-from fairjudge.readers import disk, prose, specifications
+from fairjudge.core.entry_points import is_code, is_test
+from fairjudge.core.notebooks import is_notebook, parses, written_files
+from fairjudge.core.run import Command, Invocation, Run
+from fairjudge.readers import commands, disk, prose, specifications
 from fairjudge.readers.rebuild.workspace import File, Workspace
+from fairjudge.readers.solution import Choice, final_script
 from fairjudge.readers.transcript import Transcript
 
-_USUAL_NAMES = ("train", "main", "solution", "run", "pipeline", "script", "model")
-_DELIVERS = re.compile(r"to_csv\(|csv\.(?:Dict)?[wW]riter|savetxt\(|write_csv\(")
 _CONFIGURATION = re.compile(r"""["'/]([\w.-]{1,100}\.(?:json|ya?ml|toml|ini|cfg))["']""")
 UNSAVED = "unsaved.py"
 
@@ -26,7 +28,15 @@ def assemble(transcript: Transcript, *, id: str, name: str, path: str) -> Run:
         if file.text and prose.is_pipeline(file.text):  # a starter that the agent ran as it was
             files[rebuilt[file]] = file.text
     used = _used(files.values())
-    script = transcript.script if transcript.script in files else _final_script(transcript, names, files, saved)
+    for file_name, text in list(files.items()):
+        if is_notebook(file_name):  # a copy on disk wins, since it may have been edited
+            written = written_files(file_name, text).items()
+            files = {key: prose.storable(new) for key, new in written if disk.is_kept(key, len(new))} | files
+    declared = commands.declared(files, transcript.launchers or commands.in_log(workspace))
+    script, is_guess, among = _choose(transcript, names, files, saved, declared)
+    is_project = is_guess and not transcript.final_code
+    if is_project and among > 1 and script != "train.py":
+        notes.append(f"nothing says which of {among} scripts is final; {script} was taken")
     if transcript.final_code:
         script = script or "script.py"
         files[script] = prose.storable(transcript.final_code)
@@ -60,6 +70,10 @@ def assemble(transcript: Transcript, *, id: str, name: str, path: str) -> Run:
         script=script,
         exact=not any(key == script or key in lost or _word(key) in used for key in doubts),
         invocation=_invocation(workspace, names, script, files),
+        is_project=is_project,
+        commands=_commands(workspace, names, files, declared),
+        columns=transcript.columns,
+        unread={prose.storable(key): prose.storable(why) for key, why in transcript.unread.items() if key not in files},
         starter=starter | {key: text for key, text in transcript.starter.items() if key in files},
         documents=specifications.own(transcript.documents, workspace, steps, notes),
         output_missing=transcript.output_missing,
@@ -111,50 +125,38 @@ def _used(texts: Iterable[str]) -> set[str]:
     return {word for text in texts for word in (*prose.imported(text), *_CONFIGURATION.findall(text))}
 
 
-def _final_script(
-    transcript: Transcript, names: dict[File, str], files: dict[str, str], saved: Collection[str]
-) -> str | None:
-    """The last script that the agent ran; else the last that it wrote; else the one that looks like the entry point."""
-    scripts = {name: text for name, text in files.items() if disk.suffix(name) in disk.CODE}
-    ran = [name for execution in transcript.workspace.executions if (name := names.get(execution.file)) in scripts]
-    changed = {name: file.changed_at for file, name in names.items()}
-    if transcript.format == "corpus" and any(name in saved for name in scripts):
-        # This form keeps the final code on disk, so a scratch script, or a check of the submission, is not it.
-        scripts = {name: text for name, text in scripts.items() if name in saved}
-        ran = [name for name in ran if name in scripts]
-        delivering = {name for name in set(ran) if name == "train.py" or _delivers(name, scripts)}
-        ran = [name for name in ran if name in delivering] or ([] if "train.py" in scripts else ran)
-        if ran and "train.py" in scripts and "train" not in prose.imported(scripts[ran[-1]]):
-            ran += ["train.py"] if changed.get("train.py", 0) > changed.get(ran[-1], 0) > 0 else []
-    if ran:
-        return ran[-1]
-    used = _used(scripts.values())
-    entries = [name for name, text in scripts.items() if text.strip() and _word(name) not in used] or list(scripts)
-    written = {name: changed[name] for name in entries if changed.get(name)}
-    if written and not (transcript.format == "corpus" and "train.py" in entries):
-        return max(written, key=lambda name: written[name])
-    best = max(sorted(entries), key=lambda name: _likeness(name, scripts), default=None)
-    if len(entries) > 1 and best != "train.py":
-        transcript.notes.append(f"nothing says which of {len(entries)} scripts is final; {best} was taken")
-    return best
-
-
-def _delivers(name: str, scripts: dict[str, str]) -> bool:
-    modules = prose.imported(scripts[name])
-    return any(_DELIVERS.search(text) for other, text in scripts.items() if other == name or _word(other) in modules)
-
-
-def _likeness(name: str, scripts: dict[str, str]) -> tuple[bool, bool, bool, int, bool, int, int]:
-    stem = posixpath.splitext(posixpath.basename(name))[0].lower()
-    return (
-        not re.search(r"^test|_test$|^setup$|^conftest$|starter|baseline|^old|_old$|backup|_orig", stem),
-        bool(re.search(r"final|best", stem)),
-        _delivers(name, scripts) if len(scripts) < 50 else False,
-        -_USUAL_NAMES.index(stem) if stem in _USUAL_NAMES else -len(_USUAL_NAMES),
-        prose.is_pipeline(scripts[name]),
-        -name.count("/"),
-        len(scripts[name]),
+def _choose(
+    transcript: Transcript,
+    names: dict[File, str],
+    files: dict[str, str],
+    saved: Collection[str],
+    declared: list[Command],
+) -> Choice:
+    if transcript.script in files:
+        return Choice(transcript.script)
+    is_corpus = transcript.format == "corpus"
+    if is_corpus and any(map(is_code, saved)):  # this form keeps the final code on disk, so a scratch script is not it
+        files = {name: text for name, text in files.items() if name in saved}
+    return final_script(
+        files,
+        ran=[names[execution.file] for execution in transcript.workspace.executions if execution.file in names],
+        changed={name: file.changed_at for file, name in names.items()},
+        declared={command.script for command in declared},
+        is_corpus=is_corpus,
     )
+
+
+def _commands(
+    workspace: Workspace, names: dict[File, str], files: dict[str, str], declared: list[Command]
+) -> tuple[Command, ...]:
+    """Those that ran, each at the place of its last run, and then those that are only declared."""
+    started = [
+        Command(script=name, args=tuple(map(prose.storable, execution.args)), ran=True)
+        for execution in workspace.executions
+        if (name := names.get(execution.file, "")) in files and is_code(name) and not is_test(name)
+    ]
+    ran = dict.fromkeys(reversed(started))
+    return (*reversed(ran), *(command for command in declared if replace(command, ran=True) not in ran))
 
 
 def _unsaved(transcript: Transcript) -> str | None:
@@ -164,7 +166,7 @@ def _unsaved(transcript: Transcript) -> str | None:
     if whole in cells:  # later cells may go on from it
         return "\n\n".join(cells[len(cells) - 1 - cells[::-1].index(whole) :]).rstrip() + "\n"
     joined = "\n\n".join(cells).rstrip() + "\n"
-    return joined if prose.is_pipeline(joined) else whole if whole and prose.is_python(whole) else None
+    return joined if prose.is_pipeline(joined) else whole if whole and parses(whole) else None
 
 
 def _needed(script: str, files: dict[str, str], names: Iterable[str]) -> set[str]:

@@ -8,7 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 from fairjudge.core.errors import InputError
-from fairjudge.readers import disk, layouts, names, rows, sniffing, tabular
+from fairjudge.core.vocabulary import Layout
+from fairjudge.readers import disk, layouts, names, projects, rows, sniffing, tabular
 from fairjudge.readers.formats import inspect
 from fairjudge.readers.source import Part, Source
 from fairjudge.readers.tree import Listing, Tree
@@ -17,7 +18,10 @@ _HARNESS_FILES = {"journal.json", "tree_plot.html", "trace.json", "main_log", "l
 
 
 def find_sources(
-    paths: Sequence[Path], exclude: Sequence[str] = (), columns: Mapping[str, str] | None = None
+    paths: Sequence[Path],
+    exclude: Sequence[str] = (),
+    columns: Mapping[str, str] | None = None,
+    layout: Layout = Layout.AUTO,
 ) -> Iterator[Source]:
     """The runs at or under `paths`, each once, in a fixed order. `columns` maps our field names to a dataset's.
 
@@ -26,10 +30,12 @@ def find_sources(
     for path in paths:
         if not (rows.is_hub(path) or os.path.exists(path)):  # noqa: PTH110 - never raises
             raise InputError(f"{path}: no such file or folder")
-    return _find(paths, exclude, tabular.checked(columns or {}))
+    return _find(paths, exclude, tabular.checked(columns or {}), layout)
 
 
-def _find(paths: Sequence[Path], exclude: Sequence[str], columns: Mapping[str, str]) -> Iterator[Source]:
+def _find(
+    paths: Sequence[Path], exclude: Sequence[str], columns: Mapping[str, str], layout: Layout
+) -> Iterator[Source]:
     seen: set[int] = set()  # hashes of real paths, which take a fraction of their memory
     whole_runs: set[Path] = set()
     above = {parent for path in paths for parent in path.resolve().parents}
@@ -39,7 +45,7 @@ def _find(paths: Sequence[Path], exclude: Sequence[str], columns: Mapping[str, s
         tree = Tree(path, exclude, columns)
         if tree.is_excluded(path) or not whole_runs.isdisjoint(path.resolve().parents):
             continue
-        for source in _visit(tree, path) if path.is_dir() else [_named_file(path, columns)]:
+        for source in _in_folder(tree, layout) if path.is_dir() else [_named_file(path, columns)]:
             if (place := hash(os.path.realpath(source.log or source.path))) in seen:
                 continue
             seen.add(place)
@@ -61,6 +67,42 @@ def _parts(source: Source, columns: Mapping[str, str]) -> list[Part]:
         return []
 
 
+def _in_folder(tree: Tree, layout: Layout) -> Iterator[Source]:
+    here = tree.listing(tree.root)
+    if layout is Layout.AUTO:
+        yield from _visit(tree, tree.root)
+    elif layout is Layout.ONE_RUN:
+        yield _whole(tree, tree.root)
+    else:
+        folders = sorted([*here.folders, *here.links], key=disk.natural)
+        yield from (_whole(tree, folder) for folder in folders if _holds_anything(tree, folder))
+
+
+def _holds_anything(tree: Tree, folder: Path) -> bool:
+    return tree.has_logs(folder) or any(here.code or here.texts for _, here in tree.below(folder))
+
+
+def _whole(tree: Tree, folder: Path) -> Source:
+    """A folder as one run, whatever is in it. If it has just one log of an agent, that is the run's."""
+    if harness := tree.listing(folder).harness:
+        return _folder(folder, harness)
+    logs = [
+        log for log in islice(projects.agent_logs(tree, folder), 50) if log.name in tree.listing(log.parent).logs.names
+    ]
+    logs = [log for log in logs if log.parent == folder] or logs
+    return _project(tree, folder, logs[0] if len(logs) == 1 else None)
+
+
+def _project(tree: Tree, folder: Path, log: Path | None) -> Source:
+    listings = [here for _, here in tree.below(folder)]
+    return replace(
+        _folder(folder, "log" if log else "plain"),
+        log=log,
+        nested=tuple(path for here in listings for path in here.excluded),
+        tables=tuple(path for here in listings for path in here.datasets),
+    )
+
+
 def _visit(tree: Tree, folder: Path, *, logs_only: bool = False) -> Iterator[Source]:
     """With `logs_only`, loose scripts and text are not taken for runs."""
     here = tree.listing(folder)
@@ -68,6 +110,9 @@ def _visit(tree: Tree, folder: Path, *, logs_only: bool = False) -> Iterator[Sou
         yield _folder(folder, here.harness or "too-deep")
         return
     logs_only = logs_only or (folder != tree.root and names.is_material(folder))
+    if not logs_only and ((log := projects.own_log(tree, folder)) or projects.is_project(tree, folder)):
+        yield _project(tree, folder, log)
+        return
     yield from (_file("dataset", path) for path in here.datasets)
     if log := layouts.sole_log(tree, folder):
         nested = [
@@ -91,9 +136,8 @@ def _visit(tree: Tree, folder: Path, *, logs_only: bool = False) -> Iterator[Sou
     has_runs = bool(helpers) and (bool(here.logs) or any(map(tree.has_sure_run, here.folders)))
     for child in here.folders:
         there = tree.listing(child)
-        is_helper = (
-            has_runs and child.name in helpers and not ((there.code and there.texts) or tree.has_sure_run(child))
-        )
+        is_own = (there.code and there.texts) or (there.has_readme and (there.has_manifest or names.is_package(child)))
+        is_helper = has_runs and child.name in helpers and not (is_own or tree.has_sure_run(child))
         is_starter = here.is_task and child.name == "workspace" and _is_untouched(child, there)
         yield from _visit(tree, child, logs_only=logs_only or is_helper or is_starter)
     # A folder of runs may be made of links to them. Nothing else is reached through a link.

@@ -4,15 +4,32 @@ import os
 import re
 import stat
 from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path, PurePath
 
 from fairjudge.core import limits
+from fairjudge.core.entry_points import is_test
 from fairjudge.core.errors import InputError
 from fairjudge.core.text import read_text
 from fairjudge.readers import log_text
 
 CODE = {".py", ".ipynb"}
 CONFIGURATION = {".json", ".yaml", ".yml", ".toml", ".ini", ".cfg"}
+_OTHER_LANGUAGES = {
+    ".r": "R",
+    ".rmd": "R Markdown",
+    ".qmd": "Quarto",
+    ".jl": "Julia",
+    ".m": "MATLAB",
+    ".scala": "Scala",
+    ".sas": "SAS",
+    ".do": "Stata",
+    ".pyx": "Cython",
+}
+_SOURCE = CODE | _OTHER_LANGUAGES.keys()
+# Generous: a script that only draws should cost nothing, but any that might fit a model or prepare its rows counts.
+_FITS_ELSEWHERE = re.compile(r"(?i)fit|train|predict|glm|\blm\(|logi[st]|regress|forest|boost|model|weight|sample")
 RESULTS_MARKER = "fairjudge.sqlite"
 _TOOLING = {
     "__pycache__",
@@ -100,23 +117,37 @@ def walk(root: Path, leave_out: Collection[Path] = ()) -> Iterator[Path]:
                 folders.append(path)
 
 
-def read_code(root: Path, paths: Collection[Path], notes: list[str]) -> dict[str, str]:
-    """The code and small configuration among `paths`, by name relative to `root`."""
+def read_code(root: Path, paths: Collection[Path], notes: list[str], unread: dict[str, str]) -> dict[str, str]:
+    """The code and small configuration among `paths`, by name relative to `root`. Code left out goes in `unread`."""
     files: dict[str, str] = {}
-    wanted = [path for kinds in (CODE, CONFIGURATION) for path in paths if suffix(path) in kinds]
+    named = {path: path.relative_to(root).as_posix() for path in paths if suffix(path) in _SOURCE | CONFIGURATION}
+    code = sorted((path for path in named if suffix(path) in CODE), key=lambda path: is_test(named[path]))
+    wanted = code + [path for path in named if suffix(path) in CONFIGURATION]
     for path in wanted[: limits.CODE_FILES]:
-        name = path.relative_to(root).as_posix()
+        name, why = named[path], None
         if not inside(root, name):
-            notes.append(f"{name} was not read: it is not a regular file inside the run")
+            why = "it is not a regular file inside the run"
         elif (size := path.stat().st_size) > limits.CODE_BYTES and suffix(name) in CODE:
-            notes.append(f"{name} was not read: it is larger than the limit of {limits.CODE_BYTES / 1e6:g} MB")
+            why = f"it is larger than the limit of {limits.CODE_BYTES / 1e6:g} MB"
         elif is_kept(name, size):
             try:
                 files[name] = read_text(path)
             except InputError as error:
-                notes.append(str(error))
+                why = str(error).removeprefix(f"{path}: ")
+            if suffix(name) in CODE and not log_text.is_text(files.get(name, "").strip() or "#"):
+                why = "it is not text"
+                del files[name]
+        if why:
+            notes.append(f"{name} was not read: {why}")
+            unread |= {name: why} if suffix(name) in CODE else {}
     if len(wanted) > limits.CODE_FILES:
         notes.append(f"only {limits.CODE_FILES} of the run's {len(wanted)} code and configuration files were read")
+        for path in code[limits.CODE_FILES :]:
+            unread[named[path]] = f"the run has more than the limit of {limits.CODE_FILES} code files"
+    for path in islice((path for path in named if suffix(path) in _OTHER_LANGUAGES), limits.CODE_FILES):
+        with suppress(InputError):
+            if inside(root, named[path]) and _FITS_ELSEWHERE.search(log_text.head(path)):
+                unread[named[path]] = f"it is written in {_OTHER_LANGUAGES[suffix(path)]}, and only Python is read"
     return files
 
 

@@ -86,6 +86,7 @@ class Meta:
             task=Path(task).stem if (task := values.get("task", run.task)) and task.endswith(".toml") else task,
             agent=values.get("agent", run.agent),
             script=script,
+            is_project=run.is_project and values.get("script") not in run.files,
             invocation=run.invocation if script == run.script else None,
             starter=starter,
             submission=submission,

@@ -39,6 +39,14 @@ _SPECIFICATION = re.compile(
 _SPECIFICATION_FOLDERS = {".specify", ".kiro", ".spec-workflow", ".agent-os", "openspec", "specs", "spec", "plans"}
 _TOOLS_OWN = {"templates", "scripts", "commands", "hooks", "settings"}
 _DATA = re.compile(r"(?:train|test|answers|labels)\.(?:csv|tsv|parquet)")
+_README = re.compile(r"(?:.*[_. -])?read_?me(?:[_ -][^.]*)?(?:\.[a-z]{2})?(?:\.(?:md|markdown|rst|txt))?")
+_MANIFEST = re.compile(
+    r"\.git(?:ignore|attributes|hub)?|pyproject\.toml|setup\.(?:py|cfg)|requirements.*\.txt|environment\.ya?ml|pipfile"
+    r"|licen[cs]e(?:\.\w+)?|makefile|dockerfile|docker-compose\.ya?ml|procfile|package\.json"
+)
+_LOG = re.compile(
+    r"(?:^|[_. -])(?:logs?|notes?|transcript|trajectory|session|conversation|reasoning|thoughts)(?:$|[_. -])"
+)
 
 # Folders that lie beside runs without being runs, unless they hold both code and a log.
 _HELPERS = {
@@ -56,11 +64,31 @@ _MATERIAL = {
     *("prompts", "rubrics", "templates", "starter", "starters"),
 }
 
+_DOCUMENTATION = {"doc", "docs", "paper"}
+_SAMPLES = {"example", "examples", "demo", "demos", "tutorial", "tutorials", "samples", "vendor", "third_party"}
+# Folders of a project, beside those of any run.
+_COMPONENTS = {
+    *("backend", "frontend", "server", "client", "api", "web", "webapp", "ui", "dashboard", "service", "services"),
+    *("apps", "core", "common", "shared", "modules", "packages", "pipeline", "pipelines", "ml", "training"),
+    *("notebook", "modeling", "preprocessing", "inference", "deploy", "deployment", "assets", "static", "report"),
+}
+# Folders in which a study keeps its runs.
+_STORES = re.compile(r"(?:.*[_-])?(?:runs|trials|attempts|rollouts|trajectories|episodes|submissions|repos)")
+
+
+def is_readme(name: str) -> bool:
+    return bool(_README.fullmatch(name.lower()))
+
+
+def is_manifest(name: str) -> bool:
+    """Whether a file is one that lies at the top of a repository, such as `pyproject.toml` or `LICENSE`."""
+    return bool(_MANIFEST.fullmatch(name.lower()))
+
 
 def text_role(path: Path) -> TextRole:
     """What a text file in a run is likely to hold."""
     name, stem, suffix = path.name.lower(), path.stem.lower(), disk.suffix(path)
-    if stem.startswith("readme"):
+    if is_readme(name):
         return "readme"
     if suffix not in TEXT or path.name in _FOR_AGENTS:
         return "other"
@@ -96,16 +124,43 @@ def is_generic(path: Path) -> bool:
     return bool(_GENERIC.fullmatch(stem(path).lower()[:40])) or text_role(path) in ("report", "output")
 
 
+def is_log(path: Path) -> bool:
+    """Whether a text file's name says that it tells what was done, as opposed to a guide or a report."""
+    return disk.suffix(path) in (".log", ".out") or bool(_LOG.search(path.stem.lower()))
+
+
 def is_data(path: Path) -> bool:
     return bool(_DATA.fullmatch(path.name.lower()))
 
 
+def is_package(folder: Path) -> bool:
+    return disk.inside(folder, "__init__.py") is not None
+
+
 def is_part(folder: Path) -> bool:
-    return folder.name.lower() in _PARTS or disk.inside(folder, "__init__.py") is not None
+    return folder.name.lower() in _PARTS or is_package(folder)
+
+
+def is_component(folder: Path) -> bool:
+    """Whether a folder is named as the parts of a project are: `src`, `backend`, `docs`, `examples`, or a package."""
+    return folder.name.lower() in _COMPONENTS or is_material(folder) or is_sample(folder) or is_part(folder)
+
+
+def is_sample(folder: Path) -> bool:
+    return folder.name.lower() in _SAMPLES
+
+
+def is_documentation(folder: Path) -> bool:
+    return folder.name.lower() in _DOCUMENTATION
+
+
+def is_store(folder: Path) -> bool:
+    """Whether a folder's name says that runs are kept in it."""
+    return bool(_STORES.fullmatch(folder.name.lower()))
 
 
 def is_helper(folder: Path) -> bool:
-    return folder.name.lower() in _HELPERS or disk.inside(folder, "__init__.py") is not None
+    return folder.name.lower() in _HELPERS or is_package(folder)
 
 
 def is_material(folder: Path) -> bool:

@@ -1,8 +1,6 @@
 """Cleaning logged text, and telling words from fenced code."""
 
-import ast
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -94,15 +92,6 @@ def unfenced(document: str) -> str:
     if len(fences) % 2 == 0:
         del lines[fences[-1]]
     return "\n".join(lines[1:])
-
-
-def is_python(text: str) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
 
 
 def imported(code: str) -> set[str]:

@@ -9,9 +9,10 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.notebooks import is_notebook
 from fairjudge.core.run import Run, Unreadable, run_id
 from fairjudge.core.text import ARCHIVES
-from fairjudge.readers import disk, documents, formats, log_text, names, prose, rows, specifications, tabular
+from fairjudge.readers import commands, disk, documents, formats, log_text, names, prose, rows, specifications, tabular
 from fairjudge.readers.assembly import assemble
 from fairjudge.readers.formats import aide, chat, codex_text, inspect, plain
+from fairjudge.readers.headers import table_headers
 from fairjudge.readers.loose import dig, objects
 from fairjudge.readers.source import Part, Source
 from fairjudge.readers.transcript import Transcript
@@ -147,6 +148,7 @@ def _own_files(transcript: Transcript, source: Source, folder: Path) -> list[Pat
     paths = list(islice(walk, limits.RUN_ENTRIES))
     if next(walk, None):
         transcript.notes.append(f"only the {limits.RUN_ENTRIES:,} files nearest the top of the run were looked at")
+        transcript.unread["."] = f"the run has more than the limit of {limits.RUN_ENTRIES:,} files"
     return paths
 
 
@@ -154,44 +156,54 @@ def _add_disk(transcript: Transcript, source: Source) -> list[Path]:
     """Add the run's code on disk. Returns all of its files."""
     folder = source.folder or source.path
     paths = _own_files(transcript, source, folder)
-    for name, text in disk.read_code(folder, paths, transcript.notes).items():
+    for name, text in disk.read_code(folder, paths, transcript.notes, transcript.unread).items():
         if disk.suffix(name) != ".json" or not formats.log_format(documents.peek(text)):  # a part of the log
             transcript.files[name] = text
     whole_folder = source.members is None and not source.mentioned_only
     if source.members is None:
         transcript.documents = specifications.on_disk(folder, paths, transcript.notes, whole_folder=whole_folder)
     if whole_folder:
+        transcript.launchers = commands.on_disk(folder, paths)
+        transcript.columns = table_headers(folder, paths)
+        transcript.notes += [
+            f"{table.relative_to(folder).as_posix()} was taken for the project's own data; name it to read it as runs"
+            for table in source.tables
+        ]
         transcript.submission = transcript.submission or disk.find_submission(folder)
     elif source.members and disk.suffix(source.members[0]) in disk.CODE:
         transcript.script = source.members[0].name
     return paths
 
 
+def _texts(folder: Path, paths: list[Path]) -> list[Path]:
+    """A folder's prose and output, in the order of reading: the task first, and the top README last."""
+    roles = {}
+    for path in paths:
+        if disk.suffix(path) not in names.TEXT and not names.is_readme(path.name):
+            continue
+        above = path.relative_to(folder).parents
+        if any(names.is_material(place) and not names.is_documentation(place) for place in above):
+            continue
+        if disk.inside(folder, path.relative_to(folder)) and log_text.is_text(log_text.head(path)):
+            roles[path] = names.text_role(path)
+    prompt = "\n".join(log_text.head(path) for path, role in roles.items() if role == "task")
+    for path in [path for path, role in roles.items() if prompt and role != "task"]:
+        if path.stat().st_size < 2 * len(prompt.encode()) and specifications.is_copy(log_text.head(path), prompt):
+            del roles[path]
+    ordered = sorted(roles, key=lambda path: (roles[path] == "readme" and path.parent == folder, disk.natural(path)))
+    return [path for role in ("task", "words", "output", "report", "readme") for path in ordered if roles[path] == role]
+
+
 def _plain(source: Source) -> Transcript:
     transcript = Transcript(plain.NAME, ends_with_answer=False)
     paths, folder = _add_disk(transcript, source), source.folder or source.path
     if source.members is None:
-        texts = [
-            path for path in paths if disk.suffix(path) in names.TEXT and disk.inside(folder, path.relative_to(folder))
-        ]
-        texts = [
-            path
-            for path in texts
-            if not any(names.is_material(Path(part)) for part in path.relative_to(folder).parts[:-1])
-        ]
-        roles = {path: names.text_role(path) for path in texts if log_text.is_text(log_text.head(path))}
-        prompt = "\n".join(log_text.head(path) for path, role in roles.items() if role == "task")
-        for path in [path for path, role in roles.items() if prompt and role != "task"]:
-            if path.stat().st_size < 2 * len(prompt.encode()) and specifications.is_copy(log_text.head(path), prompt):
-                del roles[path]
-        order = ["task", "words", "output", "report"] + (
-            [] if {"words", "report"} & set(roles.values()) else ["readme"]
-        )
-        texts = [path for role in order for path in sorted(roles, key=disk.natural) if roles[path] == role]
+        is_project = any(names.is_readme(path.name) or names.is_manifest(path.name) for path in paths)
+        texts = _texts(folder, paths)
     else:
-        texts = [path for path in paths if disk.suffix(path) not in disk.CODE]
+        is_project, texts = False, [path for path in paths if disk.suffix(path) not in disk.CODE]
     for path in texts:
-        plain.add_file(transcript, path, alone=source.members is not None)
+        plain.add_file(transcript, path, alone=source.members is not None, in_project=is_project)
     for name, text in transcript.files.items():
         if is_notebook(name):
             plain.add_notebook(transcript, name, text)

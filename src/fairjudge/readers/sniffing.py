@@ -7,14 +7,15 @@ from typing import Literal
 
 from fairjudge.core.errors import InputError
 from fairjudge.readers import disk, documents, formats, log_text, names, rows, tabular
-from fairjudge.readers.formats import atif, claude_code, codex_text
-from fairjudge.readers.loose import mapping
+from fairjudge.readers.formats import atif, chat, claude_code, codex_text
+from fairjudge.readers.loose import dig, mapping
 
 FileKind = Literal["log", "dataset", "broken", "code", "text", "task", "other"]
 SUFFIXES = disk.CODE | names.STRUCTURED | names.TEXT | {".toml"}
 FOLDER_SIGNS = re.compile(
     "|".join([r"dataset_(?:dict|info)\.json", *(format.SIGNS for format in formats.FOLDER_FORMATS)])
 )
+_WORKS_ON_CODE = re.compile(r"tool_calls|function_call|```|\.py\b|\bimport \w")
 
 
 def kind_of(path: Path, columns: Mapping[str, str]) -> FileKind:
@@ -43,6 +44,32 @@ def kind_of(path: Path, columns: Mapping[str, str]) -> FileKind:
     if tabular.recognise(value, columns) and (isinstance(value, list) or suffix != ".json"):
         return "dataset"
     return "broken" if not value and suffix in names.STRUCTURED and start.strip() not in ("{}", "[]") else "other"
+
+
+def is_agents(path: Path, columns: Mapping[str, str], *, beside_code: bool, in_data: bool) -> bool:
+    """Whether what looks like a log or a table of runs is one, even in a project.
+
+    A project's own files look alike: a sweep's results that quote code, a chatbot's examples, JSON with comments.
+    """
+    if disk.suffix(path) in (".eval", ".traj") or columns:
+        return True
+    if disk.suffix(path) == ".parquet":
+        return not in_data and _parquet_kind(path, columns) == "dataset"
+    try:
+        start = log_text.first_lines(path)
+    except InputError:
+        return True  # reading it will say why
+    if codex_text.recognise(start):
+        return True
+    if not (value := documents.peek(start)):
+        return path.name == "run.json" or (beside_code and names.is_generic(path) and "out" not in path.stem)
+    if (format := formats.log_format(value)) and format is not chat:
+        return True
+    if path.name == "run.json" and (format or dig(value, "agent")):
+        return True
+    if _WORKS_ON_CODE.search(start) and (format or tabular.has_logs(value)):
+        return not in_data or bool(format)
+    return bool(format) and not in_data and names.is_generic(path) and beside_code
 
 
 def _parquet_kind(path: Path, columns: Mapping[str, str]) -> FileKind:

@@ -38,5 +38,6 @@ class Source:
     members: tuple[Path, ...] | None = None  # the run's own files, where it shares the folder with other runs
     mentioned_only: bool = False  # take from the folder only the files that the log names
     nested: tuple[Path, ...] = ()  # other runs inside the folder
+    tables: tuple[Path, ...] = ()  # in a project: files that look like tables of runs, and were taken for its own
     columns: tuple[tuple[str, str], ...] = ()  # for datasets: our field names, each with theirs
     part: Part | None = None  # None for all of the runs at `path`

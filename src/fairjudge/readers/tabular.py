@@ -63,6 +63,16 @@ def recognise(document: Any, columns: Mapping[str, str]) -> bool:
     return False
 
 
+def has_logs(document: Any) -> bool:
+    """Whether the rows of a table hold what an agent said, and not only code."""
+    return any(
+        formats.log_format(row)
+        or formats.log_format(unpacked(_get(row, "messages", {})))
+        or string(_get(row, "log", {}))
+        for row in objects(document if isinstance(document, list) else [document])[:_SAMPLE]
+    )
+
+
 def _get(row: Json, field: str, columns: Mapping[str, str]) -> Any:
     if field not in columns:
         return next((row[name] for name in FIELDS[field] if row.get(name) is not None), None)

@@ -74,6 +74,9 @@ class Transcript:
     files: dict[str, str] = field(default_factory=dict)  # final files that the harness saved
     starter: dict[str, str] = field(default_factory=dict)
     documents: dict[str, str] = field(default_factory=dict)  # specification files on disk, whoever wrote them
+    launchers: dict[str, str] = field(default_factory=dict)  # Makefiles, shell scripts and READMEs on disk
+    columns: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    unread: dict[str, str] = field(default_factory=dict)
     submission: Path | None = None
     groups: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -232,6 +235,7 @@ class Transcript:
         if self.finished is None and self._answered:
             self.finished = True
         self.stop_reason = self.stop_reason or NO_ANSWER if self.finished is False else None
+        self.workspace.on_disk = self.files | self.launchers
         steps = []
         outcomes: dict[Call, tuple[OutputKind, bool | None]] = {}
         for entry in self._entries:

@@ -52,6 +52,9 @@ class Listing:
         self.is_task = False  # it holds a task file
         self.has_data = False
         self.is_results = False
+        self.has_readme = False
+        self.has_manifest = False
+        self.is_clone = False  # it has a history or a licence of its own
 
 
 def _lost_logs(folder: Path, listing: Listing, broken: list[Path]) -> list[Path]:
@@ -96,6 +99,9 @@ class Tree:
         listing, broken = Listing(folder), list[Path]()
         entries.sort(key=disk.natural)
         for name in entries:
+            listing.has_readme |= names.is_readme(name)
+            listing.has_manifest |= names.is_manifest(name)
+            listing.is_clone |= name == ".git" or name.startswith("LICENSE")
             if not name.startswith("."):
                 self._add(listing, folder / name, broken)
         listing.logs.names += [path.name for path in _lost_logs(folder, listing, broken)]
@@ -134,13 +140,14 @@ class Tree:
                 case "text" if names.text_role(path) in ("words", "report"):
                     listing.texts.names.append(name)
 
-    def _anywhere(self, folder: Path) -> Iterator[tuple[Path, Listing]]:
+    def below(self, folder: Path) -> Iterator[tuple[Path, Listing]]:
+        """A folder and all those under it, each with its listing."""
         yield folder, (here := self.listing(folder))
         for child in here.folders:
-            yield from self._anywhere(child)
+            yield from self.below(child)
 
     def has_logs(self, folder: Path) -> bool:
-        return any(here.harness or here.logs or here.datasets for _, here in self._anywhere(folder))
+        return any(here.harness or here.logs or here.datasets for _, here in self.below(folder))
 
     def has_sure_run(self, folder: Path) -> bool:
         """Whether there is more under a folder than the modules and notes that any project has."""
@@ -148,10 +155,10 @@ class Tree:
             return True
         if names.is_material(folder):
             return False
-        places = self._anywhere(folder)
+        places = self.below(folder)
         return any(here.code and here.texts and not names.is_part(place) for place, here in places)
 
     def has_loose_files(self, folder: Path, *, code: bool = False) -> bool:
         return not names.is_material(folder) and any(
-            here.code or (here.texts and not code) for _, here in self._anywhere(folder)
+            here.code or (here.texts and not code) for _, here in self.below(folder)
         )

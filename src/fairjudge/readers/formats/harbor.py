@@ -51,7 +51,7 @@ def read(folder: Path) -> Transcript:
     artifacts = folder / "artifacts"
     if artifacts.is_dir() and not artifacts.is_symlink():
         transcript.files = disk.read_code(
-            artifacts, list(disk.walk(artifacts, {artifacts / "manifest.json"})), transcript.notes
+            artifacts, list(disk.walk(artifacts, {artifacts / "manifest.json"})), transcript.notes, transcript.unread
         )
         transcript.submission = disk.find_submission(artifacts)
     return transcript

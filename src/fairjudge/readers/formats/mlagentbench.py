@@ -214,15 +214,15 @@ def _add_snapshots(transcript: Transcript, folder: Path) -> None:
             }
         return
 
-    def code(snapshot: Path, notes: list[str]) -> dict[str, str]:
-        return disk.read_code(snapshot, list(disk.walk(snapshot, {snapshot / "backup"})), notes)
+    def code(snapshot: Path, notes: list[str], unread: dict[str, str]) -> dict[str, str]:
+        return disk.read_code(snapshot, list(disk.walk(snapshot, {snapshot / "backup"})), notes, unread)
 
-    transcript.files = code(found[-1], transcript.notes)
+    transcript.files = code(found[-1], transcript.notes, transcript.unread)
     transcript.submission = disk.find_submission(found[-1])
     if found[0].name == "step_0_files":  # taken after the first action, which may have been an edit
         first = next((step for step in transcript.steps_so_far if step.role == "call"), None)
         if first is None or not first.text.startswith(("Edit", "Write", "Append", "Copy")):
-            transcript.starter = code(found[0], [])
+            transcript.starter = code(found[0], [], {})
 
 
 def _explain_stop(transcript: Transcript, folder: Path, arguments: Json, trace: Json, turns: int) -> None:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from fairjudge.core.notebooks import parses
 from fairjudge.core.run import Step
 from fairjudge.readers import disk, prose
 from fairjudge.readers.rebuild import shell
@@ -133,7 +134,7 @@ def _add_attempt(transcript: Transcript, folder: Path, attempt: str, *, aside: b
     code = _code(folder, attempt) or ""
     if not aside:
         reply = _reply(folder, attempt)
-        transcript.say("" if prose.is_python(reply) else prose.split_code(reply)[0])
+        transcript.say("" if parses(reply) else prose.split_code(reply)[0])
         transcript.add(Step(role="call", text=code))
     streams = [_state(folder, attempt, name) for name in ("stdout", "stderr")]
     output = "\n".join(filter(None, streams))

@@ -33,6 +33,7 @@ _STAMP = re.compile(
 _MARKER = re.compile(
     rf"(?P<open>#+ *|[=-]{{2,}} *|\[)?\**(?:{_WHO})(?: \d+)?\**(?P<close>:\**|\]:?| *[=-]{{2,}}$|$) ?", re.IGNORECASE
 )
+_AGENTS_TURN = re.compile(r"^(?:#+ *)?\**(?:assistant|thought|observation)(?: \d+)?\**(?::|$)", re.I | re.MULTILINE)
 _FENCE = re.compile(r"(`{3,}+|~{3,}+) *+([\w+-]*+)[^`]*+$")
 _HEADING = re.compile(r"#{1,6} \w|Step \d+\b")
 _COMMAND = re.compile(r"(?:\(\S+\) )?(?:[\w.-]+@[\w.-]+:\S*[$#]|\$) +(?=[a-zA-Z./])|>+ +(?=python)")
@@ -48,20 +49,30 @@ _PROSE = {
 }
 
 
-def add_file(transcript: Transcript, path: Path, *, alone: bool = False) -> None:
+def add_file(transcript: Transcript, path: Path, *, alone: bool = False, in_project: bool = False) -> None:
+    """Add a text file. A README, like a project's guides and reports, is all words: nothing that it shows has run."""
     role = names.text_role(path)
-    if role == "task" and not alone:
+    is_guide = in_project and role in ("words", "report") and path.suffix.lower() in (".md", ".markdown")
+    if role == "readme" or (is_guide and not _is_log(path)):
+        words = prose.split_code(prose.clean(prose.unfenced("\n".join(log_text.lines(path)))))[0]
+        transcript.say(words, "thought" if role == "words" else "answer")
+    elif role == "task" and not alone:
         transcript.prompt("\n".join(log_text.lines(path)))
     elif role == "output" and not alone and not any(_MARKER.match(line) for line in log_text.head(path).split("\n")):
         _add_output(transcript, "\n".join(log_text.lines(path)))
     else:
-        is_report = role in ("report", "readme")
+        is_report = role == "report"
         add_text(
             transcript,
             log_text.lines(path),
             is_console=path.suffix.lower() not in (".md", ".markdown") and not is_report,
             is_report=is_report,
         )
+
+
+def _is_log(path: Path) -> bool:
+    """Whether Markdown tells what an agent did: by its name, or as it marks the agent's turns."""
+    return names.is_log(path) or bool(_AGENTS_TURN.search(log_text.head(path)))
 
 
 def add_text(

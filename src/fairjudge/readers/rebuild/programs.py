@@ -17,6 +17,7 @@ _RUNNERS = {"uv", "poetry", "pipenv", "pdm", "pixi", "hatch", "conda", "mamba", 
 _OTHER_PROGRAMS = re.compile(
     r"pytest|Rscript|R|julia|node|make|java|awk|bc|duckdb|sqlite3|sbatch|wait|fg|jupyter|papermill"
 )
+_SERVERS = {"streamlit", "uvicorn", "gunicorn", "hypercorn", "flask", "fastapi", "gradio"}
 _HOUSEKEEPING_MODULES = {
     "pip",
     "venv",
@@ -40,6 +41,7 @@ class Program:
     module: str | None = None
     code: str | None = None
     shell_script: str | None = None
+    is_make: bool = False
     args: tuple[str, ...] = ()
 
 
@@ -63,7 +65,7 @@ def _starts_program(word: str) -> bool:
     name = posixpath.basename(word)
     return (
         bool(_PYTHON.fullmatch(name) or _OTHER_PROGRAMS.fullmatch(name))
-        or name in SHELLS
+        or name in SHELLS | _SERVERS
         or name.endswith((".py", ".sh"))
     )
 
@@ -82,9 +84,30 @@ def program_of(command: Command) -> Program | None:
         executes = name == "papermill" or any(arg in ("--execute", "execute", "run") for arg in args)
         notebook = next((arg for arg in args if arg.endswith(".ipynb")), None)
         return Program(is_python=True, script=notebook) if executes else None
+    if name in _SERVERS:
+        return _served(name, args)
+    if name == "make" and not {"-n", "--dry-run"} & set(args):
+        return Program(is_make=True, args=tuple(args))
     if name in SHELLS or name.endswith(".sh"):
         return Program(shell_script=next((word for word in words if word.endswith(".sh")), None))
     return Program() if _OTHER_PROGRAMS.fullmatch(name) or words[0].startswith("./") else None
+
+
+def _served(server: str, args: list[str]) -> Program | None:
+    """The app in `streamlit run app.py`, `uvicorn api.main:app` or `flask --app web run`."""
+    if script := next((arg for arg in args if arg.endswith(".py")), None):
+        return Program(is_python=True, script=script, args=tuple(args[args.index("--") + 1 :] if "--" in args else ()))
+    if module := next((found[1] for arg in args if (found := re.match(r"([A-Za-z_][\w.]*):[A-Za-z_]", arg))), None):
+        return Program(is_python=True, module=module)
+    if server == "flask" and "run" in args:
+        return Program(is_python=True, module=args[args.index("--app") + 1] if "--app" in args[:-1] else "app")
+    return None
+
+
+def module_paths(module: str) -> list[str]:
+    """The files that `python -m module` may run."""
+    stem = module.replace(".", "/")
+    return [f"{stem}.py", f"{stem}/__main__.py"]
 
 
 def _python(args: list[str]) -> Program | None:
@@ -98,7 +121,7 @@ def _python(args: list[str]) -> Program | None:
         if re.fullmatch(r"-[uBOI]*c", option) and rest:
             return Program(is_python=True, code=rest[0])
         if re.fullmatch(r"-[uBOI]*m", option) and rest:
-            if rest[0] in ("jupyter", "papermill"):
+            if rest[0] in ("jupyter", "papermill", *_SERVERS):
                 return program_of(Command(rest))
             return (
                 None

@@ -7,8 +7,16 @@ from functools import partial
 
 from fairjudge.core import limits
 from fairjudge.readers import disk
-from fairjudge.readers.rebuild import edits, outputs, patches
-from fairjudge.readers.rebuild.programs import SHELLS, Program, is_product, note_inline, program_of, unwrap
+from fairjudge.readers.rebuild import edits, makefiles, outputs, patches
+from fairjudge.readers.rebuild.programs import (
+    SHELLS,
+    Program,
+    is_product,
+    module_paths,
+    note_inline,
+    program_of,
+    unwrap,
+)
 from fairjudge.readers.rebuild.shell_syntax import Command, parse, unescape
 from fairjudge.readers.rebuild.workspace import Workspace
 
@@ -125,17 +133,38 @@ class _Shell:
             args = [self._expand(arg) for arg in program.args]
             workspace.execute(self._expand(program.script), args, {k: self._expand(v) for k, v in env.items()}, self.ok)
         elif program.module:
-            stem = program.module.replace(".", "/")
-            if path := next((path for path in (f"{stem}.py", f"{stem}/__main__.py") if workspace.find(path)), None):
-                workspace.execute(path, program.args, env, self.ok)
+            if path := workspace.module(module_paths(program.module)):
+                workspace.execute(path, [self._expand(arg) for arg in program.args], env, self.ok)
         elif program.is_python and (code := program.code or given):
             note_inline(workspace, code, self.ok)
-        elif program.shell_script and depth < _MAX_DEPTH and self.script_calls < _MAX_SCRIPT_CALLS:
-            self.script_calls += 1
-            folder = workspace.folder
-            for command in self.flatten(self._content([program.shell_script]) or ""):
-                self.apply(command, program_of(command), depth + 1)
-            workspace.folder = folder
+        elif depth < _MAX_DEPTH and self.script_calls < _MAX_SCRIPT_CALLS:
+            if program.shell_script:
+                self._run_script(workspace.content(program.shell_script) or "", depth)
+            elif program.is_make:
+                self._make(list(program.args), depth)
+
+    def _run_script(self, script: str, depth: int) -> None:
+        self.script_calls += 1
+        folder = self.workspace.folder
+        for command in self.flatten(script):
+            self.apply(command, program_of(command), depth + 1)
+        self.workspace.folder = folder
+
+    def _make(self, args: list[str], depth: int) -> None:
+        workspace, folder, env = self.workspace, self.workspace.folder, self.workspace.env
+        options = {}
+        for option in ("-C", "-f"):
+            if option in args[:-1]:
+                options[option] = args.pop(args.index(option) + 1)
+        if "-C" in options:
+            workspace.change_folder(options["-C"])
+        texts = map(workspace.content, [options["-f"]] if "-f" in options else makefiles.NAMES)
+        makefile = makefiles.Makefile(next(filter(None, texts), ""))
+        lines = makefile.commands(args)
+        workspace.env = env | makefile.env
+        for line in lines[:_MAX_SCRIPT_CALLS]:  # each has a shell of its own
+            self._run_script(line, depth)
+        workspace.folder, workspace.env = folder, env
 
     def _content(self, paths: list[str]) -> str | None:
         texts = [file.text if (file := self.workspace.find(path)) else None for path in paths]

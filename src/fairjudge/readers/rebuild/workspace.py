@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
+from fairjudge.core.entry_points import nearest
 from fairjudge.readers.disk import contained
 from fairjudge.readers.prose import storable
 
@@ -47,6 +48,7 @@ class Workspace:
         self.keeps_folder = True  # whether a `cd` lasts beyond its call
         self.env: dict[str, str] = {}
         self.files: dict[str, File] = {}
+        self.on_disk: dict[str, str] = {}  # the files as the run left them, by name relative to its folder
         self.executions: list[Execution] = []
         self.inline: list[str] = []  # Python that ran without error, and without being saved
         self.outputs: set[str] = set()  # names of the files that programs' output was sent to
@@ -83,6 +85,24 @@ class Workspace:
             found = self.files[self.locate(path)] = File(self.locate(path))
             self._by_name[posixpath.basename(found.path)].append(found)
         return found
+
+    def content(self, path: str) -> str | None:
+        """A file's text as the log has it, else as it lies on disk."""
+        if (file := self.find(path)) and file.text is not None:
+            return file.text
+        parts = self.locate(path).split("/")
+        return next(
+            (self.on_disk[end] for at in range(len(parts)) if (end := "/".join(parts[at:])) in self.on_disk), None
+        )
+
+    def module(self, paths: Sequence[str]) -> str | None:
+        """The path of the file that has one of these endings. `src/` may be on Python's path, so any folder counts."""
+        if direct := next((path for path in paths if self.find(path)), None):
+            return direct
+        written = [file.path for path in paths for file in self.named(posixpath.basename(path)) if not file.deleted]
+        if found := nearest(paths, written, self.folder or self.root):
+            return found if found.startswith("/") else posixpath.relpath(f"/{found}", f"/{self.folder}")
+        return next((path for path in paths if nearest([path], self.on_disk)), None)
 
     def named(self, name: str) -> list[File]:
         return self._by_name.get(name, [])
