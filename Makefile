@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test check install
+.PHONY: demo test check accuracy install
 
 demo: install
 	$(BIN)/fairjudge demo
@@ -15,6 +15,9 @@ check: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+accuracy: install
+	$(BIN)/python benchmarks/accuracy.py --check
 
 install: .venv/installed
 
