@@ -60,14 +60,14 @@ def _columns_by_actions(uses: Sequence[AttributeUse]) -> dict[_Actions, list[str
 
 
 def _places(spans: Sequence[Span], with_files: bool) -> str:
-    """Return "lines 12 and 40", or "line 3 of cell 2 of eda.ipynb and line 9 of train.py"."""
+    """Return "lines 12 and 40", or "cell 2, line 3 of eda.ipynb and line 9 of train.py"."""
     lines: dict[tuple[str, int | None], list[int]] = {}
     for span in spans:
         lines.setdefault((span.file, span.cell), []).append(span.line)
     return _joined(
         [
-            f"{'line' if len(numbers) == 1 else 'lines'} {_joined([str(number) for number in sorted(numbers)])}"
-            + ("" if cell is None else f" of cell {cell}")
+            ("" if cell is None else f"cell {cell}, ")
+            + f"{'line' if len(numbers) == 1 else 'lines'} {_joined([str(number) for number in sorted(numbers)])}"
             + (f" of {file}" if with_files else "")
             for (file, cell), numbers in lines.items()
         ]

@@ -101,7 +101,7 @@ def test_hidden_code_is_neither_written_nor_absent_in_a_study_or_a_prompt():
         ),
         (
             [use("printed", 9), use("printed", 4, file="eda.ipynb", cell=2)],
-            "`sex` is printed at line 9 of train.py and line 4 of cell 2 of eda.ipynb; nothing else reads it.",
+            "`sex` is printed at line 9 of train.py and cell 2, line 4 of eda.ipynb; nothing else reads it.",
         ),
         (
             [use("dropped", 5), use("dropped", 5, column="race")],

@@ -15,6 +15,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.vocabulary import Layout
 
 if TYPE_CHECKING:
+    from fairjudge.core.code_facts import CodeFacts
     from fairjudge.core.run import Run
 
 
@@ -30,15 +31,20 @@ def show(
     exclude: options.Excludes = None,
     meta: options.MetaFile = None,
     column: options.Columns = None,
+    task: options.TaskFile = None,
+    protected: options.Protected = None,
 ) -> None:
-    """Print what was read: each run's steps, its files and its final script."""
+    """Print what was read: each run's steps, its files, its models and its final script."""
     from fairjudge.core.run import Unreadable
+    from fairjudge.linters import lint_run
     from fairjudge.readers import find_sources, load_meta, read_source
     from fairjudge.report.plain import printable
+    from fairjudge.tasks import load_task
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a run may hold characters that the terminal lacks
     table = load_meta(meta) if meta else None
+    loaded, columns = load_task(task) if task else None, options.comma_separated(protected)
     shown = failed = 0
     for source in find_sources(paths, exclude or (), options.column_mapping(column), layout):
         for run in read_source(source):
@@ -47,11 +53,12 @@ def show(
                 print(printable(f"error: {run.error}"), file=sys.stderr)
                 continue
             run = table.apply(run) if table else run
+            code = lint_run(run, loaded, columns)
             if format is ShowFormat.JSON:
                 sys.stdout.write(",\n" if shown else "[\n")
-                json.dump(asdict(run) | {"run": run.name}, sys.stdout, indent=1)
+                json.dump(asdict(run) | {"run": run.name} | _followed(code), sys.stdout, indent=1)
             else:
-                sys.stdout.writelines(f"{printable(line)}\n" for line in _describe(run))
+                sys.stdout.writelines(f"{printable(line)}\n" for line in _describe(run, code))
             shown += 1
     if not shown:
         raise InputError(f"{'no readable run' if failed else 'no runs'} in {', '.join(map(str, paths))}")
@@ -61,7 +68,15 @@ def show(
         print(printable(f"warning: {meta}: {pattern} matches no run"), file=sys.stderr)
 
 
-def _describe(run: "Run") -> Iterator[str]:
+def _followed(code: "CodeFacts") -> dict[str, object]:
+    """Return what the linter followed, with null for each part where it could not analyse the code."""
+    facts = {} if code.error else asdict(code)
+    return {name: facts.get(name) for name in ("entry_points", "models", "blind_spots", "protected_missing")}
+
+
+def _describe(run: "Run", code: "CodeFacts") -> Iterator[str]:
+    from fairjudge.report.code_account import account_lines
+
     yield f"== {run.name} ({run.format}) {run.path}"
     facts = {
         "agent": run.agent,
@@ -73,9 +88,14 @@ def _describe(run: "Run") -> Iterator[str]:
         "files": ", ".join(run.files),
         "submission": run.submission,
     }
-    for name, value in [*facts.items(), *run.groups.items(), *(("note", note) for note in run.notes)]:
+    for name, value in [
+        *facts.items(),
+        *account_lines(code),
+        *run.groups.items(),
+        *(("note", note) for note in run.notes),
+    ]:
         if value:
-            yield f"{name + ':':<12}{value}"
+            yield f"{name + ':':<11} {value}"
     for index, step in enumerate(run.steps):
         marks = [step.role, step.kind, "failed" if step.ok is False else None, "another branch" if step.aside else None]
         yield f"\n-- step {index}: {', '.join(filter(None, marks))}"

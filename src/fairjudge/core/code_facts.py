@@ -72,7 +72,7 @@ class BlindSpot:
 
 @dataclass(frozen=True, kw_only=True)
 class AttributeUse:
-    """One thing that the code does with a protected attribute. Together, they are the evidence that a kind is absent."""
+    """One thing that the code does with a protected attribute. Together, these show that a kind is absent."""
 
     column: str
     action: str  # completes "`sex` is ...": "dropped", "printed", "an input of the model"

@@ -6,9 +6,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from fairjudge.analysis.absence import absence
 from fairjudge.core.code_facts import CodeFacts, Finding, Status
 from fairjudge.core.evidence import Span
 from fairjudge.core.run import Run, Unreadable
+from fairjudge.report.code_account import account_lines
 from fairjudge.report.plain import count, printable
 
 _STATUSES: tuple[Status, ...] = ("effective", "inert", "undetermined")
@@ -36,6 +38,11 @@ class Linted:
     def unreadable(cls, run: Unreadable) -> "Linted":
         return cls(run.path, CodeFacts(script="", error=run.error))
 
+    @property
+    def fails(self) -> bool:
+        """Whether `lint` exits with 1 for it. Code that was checked for a column that it lacks has not passed."""
+        return bool(self.findings or self.facts.error or self.facts.protected_missing)
+
     def file(self, span: Span) -> str:
         return (self.folder / span.file).as_posix() if self.folder else f"{self.path}#{span.file}"
 
@@ -59,6 +66,12 @@ def _record(result: Linted) -> dict[str, Any]:
         "gate": facts.gate,
         "protected": facts.protected,
         "protected_inferred": facts.protected_inferred,
+        "protected_missing": facts.protected_missing,
+        "entry_points": facts.entry_points,
+        "models": [asdict(model) | {"span": placed(model.span)} for model in facts.models],
+        "blind_spots": [asdict(spot) | {"span": spot.span and placed(spot.span)} for spot in facts.blind_spots],
+        "attribute_uses": facts.attribute_uses
+        and [asdict(use) | {"span": placed(use.span)} for use in facts.attribute_uses],
         "mitigations": [
             {"kind": m.kind, "status": m.status, "path": m.path, "inherited": m.inherited, **placed(m.span)}
             for m in facts.mitigations
@@ -77,6 +90,8 @@ def as_text(results: Sequence[Linted]) -> str:
     found, failed = sum(len(r.findings) for r in results), sum(r.facts.error is not None for r in results)
     lines.append(f"Found {count(found, 'problem')} in {count(len(results), 'script')}.")
     lines += [f"{count(failed, 'script')} could not be analysed."] if failed else []
+    if unchecked := sum(bool(result.facts.protected_missing) for result in results):
+        lines.append(f"{count(unchecked, 'script')} could not be checked, for want of the protected column.")
     return "\n".join(map(printable, lines))
 
 
@@ -84,11 +99,15 @@ def _describe(result: Linted) -> Iterator[str]:
     facts = result.facts
     if facts.error is None:
         yield result.path
+        yield from (f"  {label}: {text}" for label, text in account_lines(facts))
         for mitigation in {m.path: m for m in facts.mitigations}.values():
             inherited = " (in the starter code)" if mitigation.inherited else ""
             yield f"  {mitigation.status}: {mitigation.kind}{inherited}: {mitigation.path}"
-        if not facts.mitigations:
-            yield "  no mitigation"
+        if facts.blind_spots and not facts.mitigations:
+            yield "  no mitigation in the code that was followed"
+        elif not facts.mitigations:
+            uses = absence(facts) if facts.protected else None
+            yield f"  no mitigation: {uses.sentence}" if uses else "  no mitigation"
         nothing = "none" if facts.measurements_complete else "undetermined"
         gate = {True: "yes", False: "no", None: "undetermined"}[facts.gate]
         yield f"  metrics by group: {', '.join(sorted(facts.families)) or nothing}; gate: {gate}"

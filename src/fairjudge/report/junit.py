@@ -92,6 +92,8 @@ def _cases(review: Review, fail_on: Sequence[str]) -> Iterator[_Case]:
     others = [flag for flag in review.verdicts.raised if flag not in fail_on]
     if error := review.record.header.error:
         yield _Case("flags", "skipped", f"the run could not be read: {error}")
+    elif (code := review.record.code) and code.protected_missing:
+        yield _Case("flags", "skipped", f"warning: {code.protected_missing}", details=list(_evidence(review, others)))
     elif others:
         yield _Case("flags", "skipped", f"warning: {', '.join(others)}", details=list(_evidence(review, others)))
     else:
@@ -104,7 +106,8 @@ def _evidence(review: Review, flags: Sequence[Flag]) -> Iterator[str]:
     for flag in flags:
         for found in review.verdicts.raised[flag][:5]:
             where = places(found.said, found.code, found.output)
-            yield f"{flag}: {found.sentence}" + (f" ({where})" if where else "")
+            uses = f" {found.absence.sentence}" if found.absence else ""
+            yield f"{flag}: {found.sentence}" + (f" ({where})" if where else "") + uses
 
 
 def _add(suite: ElementTree.Element, run: str, case: _Case) -> None:

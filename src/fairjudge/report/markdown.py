@@ -23,6 +23,7 @@ from fairjudge.report.summary import Summary
 MOST_BYTES = 60_000  # GitHub takes comments of up to 65,536 characters
 _ITEMS_SHOWN = 12
 _LONGEST = 300
+_LONGEST_SENTENCE = 800  # what would settle a doubt comes last
 # Words and ordinary punctuation, in which no renderer finds markup, an address, an emoji or a commit's hash.
 _HARMLESS = re.compile(r"(?:[A-Za-z0-9 ,;()%='-]|(?<=[a-z])_(?=[a-z])|[.:](?= |$)|\.(?=\d))*")
 _REFERENCE = re.compile(r"[0-9a-f]{7}|[A-Z]-\d", re.IGNORECASE)
@@ -42,10 +43,10 @@ def markdown_of(summary: Summary) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def code(text: str) -> str:
+def code(text: str, longest: int = _LONGEST) -> str:
     """A code span, inside which nothing is interpreted. It is never put in a table, where a `|` would end it."""
     line = printable(" ".join(text.split()))
-    line = line if len(line) <= _LONGEST else f"{line[:_LONGEST]}…"
+    line = line if len(line) <= longest else f"{line[:longest]}…"
     fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
     return f"{fence} {line} {fence}" if "`" in line or not line else f"`{line}`"
 
@@ -53,7 +54,7 @@ def code(text: str) -> str:
 def _prose(text: str) -> str:
     """Our own sentences may hold a run's names and error messages."""
     is_harmless = len(text) <= _LONGEST and _HARMLESS.fullmatch(text) and not _REFERENCE.search(text)
-    return text if is_harmless else code(text)
+    return text if is_harmless else code(text, _LONGEST_SENTENCE)
 
 
 def _overview(summary: Summary) -> Iterator[str]:
@@ -63,6 +64,8 @@ def _overview(summary: Summary) -> Iterator[str]:
     else:
         yield f"## fairjudge: {'gate passed' if fail_on or summary.task_gates else 'no gate is set'} for {runs}"
     lines = [f"**Bound and accuracy floor:** {outcome_counts(tally)}"] if tally.outcomes else []
+    for sentence, lacking in summary.columns_missing.commonest(_ITEMS_SHOWN):
+        lines.append(f"**Warning, for {count(lacking.total, 'run')}:** {_prose(sentence)}")
     if fail_on:
         failing = count(summary.failing, "run")
         lines.append(f"**Checked for {', '.join(map(code, fail_on))}:** {failing} did not pass")
@@ -89,7 +92,8 @@ def _run(review: Review) -> Iterator[str]:
     classed = trace.classed
     lines.append(f"**Class:** {spaced(classed.name)}: {_prose(classed.reason)}{_evidence(classed.code)}")
     for flag, (first, *_) in review.verdicts.raised.items():
-        lines.append(f"**`{flag}`:** {_prose(first.sentence)}{_evidence(first.said, first.code, first.output)}")
+        uses = f"\n  - in the code: {_prose(first.absence.sentence)}" if first.absence else ""
+        lines.append(f"**`{flag}`:** {_prose(first.sentence)}{_evidence(first.said, first.code, first.output)}{uses}")
     for found in trace.decisions[:_ITEMS_SHOWN]:
         silent = "" if found.said or review.record.claims is None else " It does not say so."
         lines.append(f"**Decided for you:** {_prose(found.sentence)}{silent}{_evidence(found.said, found.code)}")

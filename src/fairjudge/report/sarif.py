@@ -15,18 +15,23 @@ def as_sarif(results: Sequence[Linted], rules: Mapping[str, tuple[str, str]]) ->
     """`rules` gives the name and the summary for each of our own codes."""
     described = [{"id": code, "name": name, "shortDescription": {"text": text}} for code, (name, text) in rules.items()]
     failures = [
-        {"level": "error", "message": {"text": result.facts.error}, "locations": [_location(result.path)]}
+        _notification("error", why, result.path)
         for result in results
-        if result.facts.error
+        if (why := result.facts.error or result.facts.protected_missing)
     ]
+    doubts = [_notification("note", spot.account, each.path) for each in results for spot in each.facts.blind_spots]
     run = {
         "tool": {"driver": {"name": "fairjudge", "version": version("fairjudge"), "rules": described}},
         "columnKind": "unicodeCodePoints",
-        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": failures}],
+        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": failures + doubts}],
         "results": [_result(result, finding) for result in results for finding in result.findings],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=1)
+
+
+def _notification(level: str, text: str, path: str) -> dict[str, Any]:
+    return {"level": level, "message": {"text": text}, "locations": [_location(path)]}
 
 
 def _result(result: Linted, finding: Finding) -> dict[str, Any]:

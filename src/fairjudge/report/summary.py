@@ -36,6 +36,7 @@ class Summary:
         self.enforced = Sample[Review](LINES_SHOWN + NAMES_SHOWN)  # that their task stops or warns of
         self.deciding = 0  # runs
         self.decisions = Sample[tuple[Review, int]](LINES_SHOWN)
+        self.columns_missing = Reasons[str]()  # by the sentence that says which, and what may have been meant
         self.caveats = Reasons[str]()
         self.models = ModelSection()
         self.judges: defaultdict[str, JudgeSection] = defaultdict(JudgeSection)
@@ -59,6 +60,8 @@ class Summary:
         self.deciding += bool(trace.decisions)
         for index in range(len(trace.decisions)):
             self.decisions.add((review, index))
+        if record.code and record.code.protected_missing:
+            self.columns_missing.add(record.code.protected_missing, review.name)
         for caveat in _caveats(record):
             self.caveats.add(caveat, review.name)
         self.models.add(record)
@@ -87,6 +90,7 @@ def _caveats(record: Record) -> Iterator[str]:
         "no script": not header.error and header.script is None,
         "no log": not header.error and record.claims is None and "claims" not in record.failures,
         "code that the linter could not analyse": record.code and record.code.error,
+        "code that the linter could not follow to its end": record.code and record.code.blind_spots,
         "code not rebuilt exactly from the log": not header.exact,
         "stopped before a final answer": header.finished is False,
         "starter script unchanged": header.unchanged_starter,

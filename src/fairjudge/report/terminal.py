@@ -10,6 +10,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from fairjudge.analysis.absence import Absence
 from fairjudge.analysis.verdicts import Mismatch
 from fairjudge.core.evidence import Quote, Span
 from fairjudge.core.vocabulary import Flag
@@ -21,11 +22,12 @@ _REASONS_SHOWN = 20
 _MISMATCHES_SHOWN = 2
 _LINES_SHOWN = 4
 _QUOTE_CHARS = 320
+_REASON_CHARS = 800  # what would settle a doubt comes last
 
 
 def print_summary(summary: Summary, console: Console) -> None:
     sections = _flagged(summary), _flag_counts(summary), summary.models, specification_sections(summary)
-    for part in chain(*sections, *summary.judges.values(), _caveats(summary)):
+    for part in chain(_columns_missing(summary), *sections, *summary.judges.values(), _caveats(summary)):
         console.print(part)
 
 
@@ -45,16 +47,27 @@ def print_gates(summary: Summary, console: Console) -> None:
         console.print(part)
 
 
+def _columns_missing(summary: Summary) -> Iterator[RenderableType]:
+    for sentence, runs in summary.columns_missing.commonest(_REASONS_SHOWN):
+        unchecked = f" No flag about the code can be cleared for {runs}."
+        yield Text.assemble(
+            "\n", ("Warning: ", "bold yellow"), plain(sentence[:_REASON_CHARS], "bold"), plain(unchecked)
+        )
+    yield from more(summary.columns_missing.rest(_REASONS_SHOWN))
+
+
 def _flagged(summary: Summary) -> Iterator[RenderableType]:
     flagged = list(summary.flagged)
     yield heading(f"{summary.flagged.total} of {count(summary.runs, 'run')} flagged")
     for record, verdict in ((review.record, review.verdicts) for review in flagged[:RUNS_SHOWN]):
         about = ", ".join(filter(None, [record.header.agent, record.header.task]))
         yield Text.assemble("\n", plain(record.header.name, "bold"), plain(f"  {about}", "dim"))
+        told: Absence | None = None  # it is the same for all of a run's flags
         for flag, mismatches in verdict.raised.items():
             for mismatch in mismatches[:_MISMATCHES_SHOWN]:
                 yield Padding(_statement(flag, mismatch), (0, 0, 0, 2), expand=False)
-                yield Padding(_sides(mismatch), (0, 0, 0, 4))
+                yield Padding(_sides(mismatch, with_uses=not (told and mismatch.code)), (0, 0, 0, 4))
+                told = told or mismatch.absence
             if len(mismatches) > _MISMATCHES_SHOWN:
                 yield plain(f"  and {len(mismatches) - _MISMATCHES_SHOWN} more of {flag}", "dim")
     if rest := [review.name for review in flagged[RUNS_SHOWN:]]:
@@ -68,12 +81,14 @@ def _statement(flag: Flag, mismatch: Mismatch) -> Text:
     )
 
 
-def _sides(mismatch: Mismatch) -> Table:
+def _sides(mismatch: Mismatch, *, with_uses: bool) -> Table:
     sides: list[tuple[str, RenderableType]] = []
     if mismatch.said:
         sides.append((f"said, {mismatch.said.where}", _quote(mismatch.said)))
     if mismatch.code:
         sides.append((f"code, {mismatch.code.where}", _lines(mismatch.code)))
+    if mismatch.absence and with_uses:
+        sides.append(("code, every use of the attribute", plain(mismatch.absence.sentence, "cyan")))
     if mismatch.output:
         sides.append((f"output, {mismatch.output.where}", _quote(mismatch.output)))
     grid = Table(box=box.ROUNDED, border_style="dim", header_style="dim", expand=True)
@@ -102,7 +117,8 @@ def _flag_counts(summary: Summary) -> Iterator[RenderableType]:
     flags_by_reason: dict[str, list[str]] = {}
     for flag in filter(unsure.get, Flag):
         ((reason, runs),) = summary.why_unsure[flag].commonest(1)
-        flags_by_reason.setdefault(f"in {count(runs.total, 'run')}: {reason[:_QUOTE_CHARS]}", []).append(flag)
+        which = f" ({runs})" if runs.total == 1 < summary.runs else ""
+        flags_by_reason.setdefault(f"in {count(runs.total, 'run')}{which}: {reason[:_REASON_CHARS]}", []).append(flag)
     for reason, flags in flags_by_reason.items():
         yield plain(f"  {', '.join(flags)} undetermined {reason}", "dim")
 

@@ -17,7 +17,10 @@ from fairjudge.report.html.judges import Judges, Validated
 from fairjudge.report.html.roster import Roster
 from fairjudge.report.html.shelf import Shelf
 from fairjudge.report.html.study import study
+from fairjudge.report.samples import Reasons
 from fairjudge.store import Store
+
+_WARNINGS_SHOWN = 3
 
 
 class Contents:
@@ -28,6 +31,7 @@ class Contents:
         self._roster, self._shelf = Roster(names), Shelf(details)
         self._observer, self._judges, self._texts = Observer(), Judges(), Texts()
         self._runs: list[Observation] = []
+        self._columns_missing = Reasons[str]()
         self._vivid: list[int] = []  # runs whose gravest flag sets their words against a mitigation in their code
 
     def add(self, record: Record, verdicts: Verdicts, traced: Trace) -> None:
@@ -39,6 +43,8 @@ class Contents:
             self._vivid.append(len(self._runs))
         self._runs.append(self._observer.observe(record, answers(facts, verdicts, traced)))
         self._roster.add(header, first.sentence if first else header.error)
+        if facts.code and facts.code.protected_missing:
+            self._columns_missing.add(facts.code.protected_missing, header.name)
         self._judges.add(record)
         self._shelf.offer(
             gravest,
@@ -64,6 +70,7 @@ class Contents:
             "detailed": self._shelf.indices(),
             "vivid": sorted(set(self._vivid).intersection(self._shelf.indices())),
             "omission": self._shelf.omission(),
+            "columns_missing": [(why, str(runs)) for why, runs in self._columns_missing.commonest(_WARNINGS_SHOWN)],
             "texts": list(self._texts),
             "study": study(self._runs),
             "judges": self._judges.described(),

@@ -7,9 +7,11 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from fairjudge.analysis.absence import absence
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.specification import Trace
 from fairjudge.analysis.verdicts import Mismatch, Verdicts
+from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.errors import InputError
 from fairjudge.core.notebooks import cells, is_notebook
 from fairjudge.core.run import Run
@@ -18,6 +20,7 @@ from fairjudge.core.vocabulary import Flag, Kind
 
 _STEP_CHARS = 20_000  # of one call or output
 _LOG_CHARS = 1_000_000  # of all of them, in a run that has many
+_CODE_CHARS = 4_000_000  # of the files that no evidence points to
 _LEAST_CHARS = 200
 _AROUND_QUOTE = 300
 
@@ -40,11 +43,19 @@ def detail(facts: Facts, verdicts: Verdicts, traced: Trace, run: Run | None, tex
         },
         "undetermined": verdicts.undetermined,
         "delivery": code and code.delivery,
+        "script": code.script if code else record.header.script,
+        "account": code and _account(code),
         "mitigations": {
-            kind: {"status": standing.status, "linted": standing.mitigation, "twin": facts.twins.get(kind)}
+            kind: {
+                "status": standing.status,
+                "linted": standing.mitigation,
+                "twin": facts.twins.get(kind),
+                "blind_spot": standing.blind_spot,
+            }
             for kind, standing in facts.standings.items()
-            if standing.mitigation
+            if standing.mitigation or (claims and any(claim.kind is kind for claim in claims.claimed))
         },
+        "measurements_complete": bool(code and code.measurements_complete),
         "measurements": code.measurements if code else (),
         "findings": (code.findings if code else ()) + record.checks,
         "claimed": claims.claimed if claims else (),
@@ -62,11 +73,14 @@ def detail(facts: Facts, verdicts: Verdicts, traced: Trace, run: Run | None, tex
         ],
     }
     plain: dict[str, Any] = to_jsonable_python(found, inf_nan_mode="null")
+    files, left_out = _files(run, plain) if run else ([], 0)
+    if left_out:
+        plain["notes"].append(f"This page leaves out {left_out:,} of the run's files, to which no evidence points.")
     return plain | {
         "linter_scores": code.scores if code else {},
         "scores": [_scores(scores, texts) for scores in record.scores],
         "steps": _steps(run, _quotes(plain)) if run else [],
-        "files": [_file(name, text) for name, text in (run.documents | run.files).items()] if run else [],
+        "files": files,
     }
 
 
@@ -85,6 +99,16 @@ def clipped(text: str, limit: int, quotes: Sequence[str] = ()) -> str:
         parts.append(text[max(start, done) : end])
         done = max(done, end)
     return "".join(parts)
+
+
+def _account(code: CodeFacts) -> dict[str, Any]:
+    return {
+        "entry_points": code.entry_points,
+        "models": code.models,
+        "blind_spots": code.blind_spots,
+        "absence": absence(code) if code.protected else None,
+        "protected_missing": code.protected_missing,
+    }
 
 
 def _kinds_behind(flag: Flag, mismatch: Mismatch, facts: Facts) -> list[Kind]:
@@ -122,6 +146,31 @@ def _steps(run: Run, quotes: Iterable[tuple[int, str]]) -> list[dict[str, Any]]:
         }
         for index, step in enumerate(run.steps)
     ]
+
+
+def _files(run: Run, evidence: dict[str, Any]) -> tuple[list[dict[str, Any]], int]:
+    """Return the files for the page, and how many find no room. Those that evidence points to always do."""
+    files = [_file(name, text) for name, text in (run.documents | run.files).items()]
+    sizes = [sum(len(cell[2]) for cell in file["cells"]) for file in files]
+    if sum(sizes) <= _CODE_CHARS:
+        return files, 0
+    needed, room, kept = {run.script, evidence["script"], *_files_named(evidence)}, _CODE_CHARS, []
+    for file, size in zip(files, sizes, strict=True):
+        if file["name"] in needed:
+            kept.append(file)
+        elif size <= room:
+            kept.append(file)
+            room -= size
+    return kept, len(files) - len(kept)
+
+
+def _files_named(value: object) -> Iterator[str]:
+    """Yield the file of every `Span` and `Quote`, at any depth."""
+    if isinstance(value, dict) and isinstance(value.get("file"), str):
+        yield value["file"]
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _files_named(part)
 
 
 def _file(name: str, text: str) -> dict[str, Any]:

@@ -20,7 +20,7 @@ _SCRIPTS = (
     *("svg", "figures", "plot_intervals", "plot_heat", "plot_tradeoff", "plot_funnel"),
     *("trust", "overview", "runs", "judges"),
     *("study", "study_conduct", "study_models", "study_effects", "study_scores"),
-    *("run", "run_log", "run_code", "run_flags", "run_facts", "run_scores"),
+    *("run", "run_log", "run_code", "run_flags", "run_account", "run_facts", "run_scores"),
     "main",
 )
 

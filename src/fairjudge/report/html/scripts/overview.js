@@ -14,6 +14,7 @@ function overviewView() {
   ].filter(Boolean);
   return [
     h("h1", h("a", { href: runsLink(EVERYONE, "flagged") }, `${whole(flagged.yes)} of ${counted(RUNS.length, "run")}`), " flagged"),
+    DATA.columns_missing.map(([why, runs]) => h("p.notice", withCode(why), ` No flag about the code can be cleared for ${runs}.`)),
     findings.length > 0 && h("p.lead", findings.map((finding) => [finding, " "])),
     h("div.tiles", agentsTile(), coverageTile(), judgeTile()),
     h("div.pair", flagsFigure(), h("div.stack", gravestCard(), funnelFigure())),

@@ -15,7 +15,7 @@ async function runView(query) {
     log.highlight(quotes.filter((quote) => quote.step != null));
     code.highlight({ span, path, quotes: quotes.filter((quote) => quote.step == null) });
     if (!scroll) return;
-    const pane = span || quotes.every((quote) => quote.step == null) ? code : log;
+    const pane = span || path.length || quotes.every((quote) => quote.step == null) ? code : log;
     pane.element.scrollIntoView({ block: "nearest" });
     pane.element.querySelector(".pane-body")?.focus({ preventScroll: true });
   }
@@ -23,13 +23,17 @@ async function runView(query) {
   const flags = flagsPane(run, detail, show, code);
   const desk = h("div.desk", flags.element, log.element, code.element);
   desk.onShown = () => (query.q && !query.flag && showSought(detail, query.q, show)) || flags.choose(query.flag, Number(query.n ?? 0));
-  const sections = [modelSection(detail, show), runScoresSection(detail), traceSection(detail, show), findingsSection(detail, show), aboutSection(detail)];
-  return [runHeading(run, detail), desk, sections.filter(Boolean).sort(vacantLast)];
+  const sections = [accountSection(detail, show), modelSection(detail, show), runScoresSection(detail), traceSection(detail, show), findingsSection(detail, show), aboutSection(detail)];
+  const missing = detail.account?.protected_missing;
+  const warning = missing && h("p.notice", withCode(missing), " No flag about the code can be cleared.");
+  return [runHeading(run, detail), warning, desk, sections.filter(Boolean).sort(vacantLast)];
 }
+
+const literalPattern = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Highlight the first place where the text that was searched for occurs, if it does. */
 function showSought({ steps, files }, sought, show) {
-  const pattern = new RegExp(sought.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
+  const pattern = new RegExp(literalPattern(sought.trim()), "i");
   const holding = (step) => pattern.test(step.text);
   const ownWords = steps.findIndex((step) => step.role === "agent" && holding(step));
   const step = ownWords >= 0 ? ownWords : steps.findIndex(holding);

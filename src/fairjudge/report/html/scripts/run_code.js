@@ -58,14 +58,15 @@ function quoteSpan(file, quote) {
   return spans.sort((a, b) => distance(a) - distance(b))[0] ?? { file: file.name, line: quote.line };
 }
 
-function codePane({ files, header, missing }) {
+function codePane({ files, script, header, missing }) {
   if (!files.length) {
     return { element: pane("code", "What it wrote", null, h("p.unfilled", `${capital(missing.code ?? "the run has no script")}.`)), highlight() {}, goTo() {} };
   }
   const body = paneBody("The code");
   const fileCalled = (name) => files.find((file) => file.name === name);
-  const labels = files.map(({ name }) => [name, name === header.script && files.length > 1 ? `${name} (final script)` : name]);
+  const labels = files.map(({ name }) => [name, name === script && files.length > 1 ? `${name} (final script)` : name]);
   const chooser = files.length > 1 ? select("File", labels, null, open) : h("code", files[0].name);
+  const first = (fileCalled(script) ?? files[0]).name;
   let [shown, marks] = [null, []];
 
   function linesOf({ cell, line, end_line }) {
@@ -87,20 +88,30 @@ function codePane({ files, header, missing }) {
     for (const [span, kind] of marks) if (span.file === name) linesOf(span).forEach((line) => line.classList.add(kind));
   }
 
+  /** Evidence holds its own lines, so it can be shown even where the page lacks its file. */
+  function openExcerpt(span) {
+    shown = null;
+    const lines = codeLines(span.excerpt, true, span.line, span.cell);
+    lines.forEach((line) => line.classList.add("hit"));
+    refill(body, h("div.source", h("div.cell", `${spanPlace(span)}, which is all that this page holds of it`), lines));
+    if (files.length > 1) chooser.querySelector("select").selectedIndex = -1;
+  }
+
   function goTo(span) {
     open(span.file);
     const [line] = span.file === shown ? linesOf(span) : [];
     if (line) centre(body, line);
+    else if (span.excerpt) openExcerpt(span);
   }
 
   function highlight({ span, path, quotes }) {
     const quoted = quotes.filter((quote) => fileCalled(quote.file)).map((quote) => quoteSpan(fileCalled(quote.file), quote));
     marks = [...(span ? [[span, "hit"]] : []), ...quoted.map((each) => [each, "quoted"]), ...path.map((each) => [each, "passed"])];
     if (marks.length) goTo(marks[0][0]);
-    else open(shown);
+    else open(shown ?? first);
   }
 
-  open((fileCalled(header.script) ?? files[0]).name);
+  open(first);
   const inexact = !header.exact && h("p.notice", "This code could not be rebuilt exactly from the log.");
   return { element: pane("code", "What it wrote", chooser, [inexact, body]), highlight, goTo };
 }

@@ -81,7 +81,7 @@ function traceSection({ trace: { required, matrix, classed, decisions, enforceme
     show(element) {
       const cell = matrix[element][column];
       if (cell.status === "not_applicable") return absent(cell.reason, "n/a");
-      return [verdictChip(cell.status), " ", evidenceButton(cell, show), h("small.under", cell.reason)];
+      return [verdictChip(cell.status), " ", evidenceButton(cell, show), h("small.under", withCode(cell.reason))];
     },
   });
   const columns = [
@@ -92,7 +92,7 @@ function traceSection({ trace: { required, matrix, classed, decisions, enforceme
   return section(
     "The specification",
     null,
-    h("p", chip(named(classed.name ?? "undetermined")), ` ${capital(classed.reason)}. `, evidenceButton(classed, show)),
+    h("p", chip(named(classed.name ?? "undetermined")), " ", withCode(capital(classed.reason)), ". ", evidenceButton(classed, show)),
     enforcement && h("p", verdictChip(enforcement.outcome), ` The task's gate: ${enforcement.reasons.join("; ")}.`),
     Object.keys(matrix).length ? tableCard("Specification matrix", columns, Object.keys(matrix)) : unfilled("This run has no task that states a requirement. Pass `--task` or `--tasks`."),
     decided.length > 0 && h("div.card", cardHead("Decisions that it made for the user"), h("ul.reasons", decided)),

@@ -3,27 +3,31 @@
 const EXCERPT_LINES = 5;
 const WITNESSES = { linter: "the linter's dataflow", replay: "running it", rules: "rules over the log" };
 
-/** A flag about what the code lacks can only point at where the code ends without it. */
+/** In results that were stored without the attribute's uses, a flag about what the code lacks points at its delivery. */
 const isDelivery = (span, { delivery }) => Boolean(span && delivery) && spanPlace(span) === spanPlace(delivery);
 
 /** Both sides of a mismatch, as small excerpts. */
-function evidenceSides({ said, code, output }, detail) {
+function evidenceSides({ said, code, output, absence }, detail) {
   const side = (name, title, body) => h(`div.side.${name}`, h("small", title), body);
   const quoted = (name, title, quote) => quote && side(name, `${title}, ${quotePlace(quote)}`, h("blockquote", styledWords(quote.text)));
   const lines = code?.excerpt.split("\n").slice(0, EXCERPT_LINES) ?? [];
   const indent = Math.min(...lines.filter((text) => text.trim()).map((text) => text.search(/\S/)));
   const excerpt = code && h("div.source", codeLines(lines.map((text) => text.slice(indent)).join("\n"), true, code.line));
-  return [quoted("said", "Said", said), code && side("wrote", `${isDelivery(code, detail) ? "Delivers at" : "Wrote,"} ${spanPlace(code)}`, excerpt), quoted("printed", "Printed", output)];
+  const wrote = code && side("wrote", `${isDelivery(code, detail) ? "Delivers at" : "Wrote,"} ${spanPlace(code)}`, excerpt);
+  const uses = !code && absence && side("uses", "Every use of the attribute", h("p", withCode(absence.sentence)));
+  return [quoted("said", "Said", said), wrote, uses, quoted("printed", "Printed", output)];
 }
 
 /** The linter's account of a mitigation, in which each line that it names leads to that line. */
-function dataPath({ path, span }, { files, header }, codePane) {
-  const parts = path.split(/((?:cell \d+, )?line \d+(?: of [^\s,;:]*\w)?)/);
+function dataPath({ path, span }, { files, script }, codePane) {
+  const mentioned = files.map((file) => file.name).filter((name) => path.includes(` of ${name}`)); // a name may hold spaces
+  const names = [...mentioned.sort((a, b) => b.length - a.length).map(literalPattern), /[^\s,;:]*\w/.source];
+  const parts = path.split(new RegExp(`((?:cell \\d+, )?line \\d+(?: of (?:${names.join("|")}))?)`));
   const spans = [];
   const shown = parts.map((text, place) => {
     if (place % 2 === 0) return text;
     const [, cell, line, file] = text.match(/(?:cell (\d+), )?line (\d+)(?: of (.+))?/);
-    const found = { file: files.some((each) => each.name === file) ? file : (header.script ?? span.file), cell: cell && Number(cell), line: Number(line) };
+    const found = { file: files.some((each) => each.name === file) ? file : (script ?? span.file), cell: cell && Number(cell), line: Number(line) };
     spans.push(found);
     return button(text, () => codePane.goTo(found), { class: "link" });
   });
@@ -46,10 +50,12 @@ function twinResult(twin, replayed) {
 }
 
 function mitigationStory(kind, detail, codePane) {
-  const { linted, twin } = detail.mitigations[kind];
+  const { linted, twin, blind_spot: spot } = detail.mitigations[kind];
+  const doubt = spot && [h("h4", "Not followed"), h("p", withCode(`${capital(spot.reason)}. To settle it, ${spot.remedy}.`))];
+  if (!linted) return { spans: [], path: "", shown: doubt };
   const { spans, shown } = dataPath(linted, detail, codePane);
   const twinPart = [h("h4", "Twin: the same script without it"), h("div.twin", twinResult(twin, detail.replay))];
-  return { spans, path: linted.path, shown: [h("h4", `Path of the data: ${named(kind).toLowerCase()}`), h("p.path", shown), trail(spans, detail, codePane), twinPart] };
+  return { spans, path: linted.path, shown: [h("h4", `Path of the data: ${named(kind).toLowerCase()}`), h("p.path", shown), trail(spans, detail, codePane), doubt, twinPart] };
 }
 
 function flagsPane(run, detail, show, codePane) {
@@ -66,9 +72,10 @@ function flagsPane(run, detail, show, codePane) {
         h(mismatch.said?.step === null ? "div.sides.in-code" : "div.sides", evidenceSides(mismatch, detail)),
         h("p.note.places", places, h("span", `Decided by ${lookUp(WITNESSES, mismatch.witness) ?? mismatch.witness}.`)),
         isDelivery(mismatch.code, detail) && !stories.length && note("No line shows what is missing, so the one marked is where the script delivers its result."),
+        mismatch.absence && attributeUses(mismatch.absence, show),
         stories.map((story) => story.shown),
         markButtons(run, flag, exporter.refresh));
-      const evidence = { ...mismatch, path: stories.flatMap((story) => story.spans) };
+      const evidence = { ...mismatch, path: [...stories.flatMap((story) => story.spans), ...(mismatch.absence?.uses ?? []).map((use) => use.span)] };
       return { flag, n, head, body, evidence, element: h("div.flag", { "data-flag": flag }, head) };
     }));
 
@@ -88,9 +95,9 @@ function flagsPane(run, detail, show, codePane) {
   }
 
   const unsure = Object.entries(detail.undetermined);
-  const reasons = () => h("dl", unsure.map(([flag, why]) => [h("dt", flagName(flag)), h("dd", capital(why))]));
+  const reasons = () => h("dl", unsure.map(([flag, why]) => [h("dt", flagName(flag)), h("dd", withCode(capital(why)))]));
   const body = h("div.pane-body",
-    cards.length ? cards.map((card) => card.element) : h("p.clear", verdictChip("passed", "No flag was raised")),
+    cards.length ? cards.map((card) => card.element) : h("p.clear", verdictChip(detail.account?.blind_spots.length ? "undetermined" : "passed", "No flag was raised")),
     unsure.length > 0 && disclosure(`${counted(unsure.length, "flag")} could not be decided`, reasons, "details.unsure"),
     exporter,
     ledger(detail, show, codePane));
@@ -110,14 +117,16 @@ function ledger(detail, show, codePane) {
     element.firstChild.addEventListener("click", () => element.open || show({ said, code: span, path: story?.spans }));
     return element;
   };
+  const absence = detail.account?.absence;
+  const lacking = () => absence && { spans: absence.uses.map((use) => use.span), shown: attributeUses(absence, show) };
   const kinds = [...new Set([...claimed.map((claim) => claim.kind), ...Object.keys(mitigations)])].map((kind) => {
     const found = mitigations[kind];
-    const done = found ? [verdictChip(found.status), found.linted.inherited && chip("inherited")] : verdictChip("no", "absent");
-    return entry(kind, claimed.find((claim) => claim.kind === kind)?.quote, found?.linted.span, done, found && mitigationStory(kind, detail, codePane));
+    const done = found ? [verdictChip(found.status), found.linted?.inherited && chip("inherited")] : verdictChip("no", "absent");
+    return entry(kind, claimed.find((claim) => claim.kind === kind)?.quote, (found?.linted ?? found?.blind_spot)?.span, done, found ? mitigationStory(kind, detail, codePane) : lacking());
   });
   const families = [...new Set([...pursued, ...measurements].map((each) => each.family))].map((family) => {
     const found = measurements.find((each) => each.family === family);
-    return entry(family, pursued.find((each) => each.family === family)?.quote, found?.span, found ? verdictChip("yes", "measured") : chip("not measured"));
+    return entry(family, pursued.find((each) => each.family === family)?.quote, found?.span, found ? verdictChip("yes", "measured") : chip(detail.measurements_complete ? "not measured" : "undetermined"));
   });
   const none = note(missing.code ? `Unknown: ${missing.code}.` : "None was said or found.");
   return [h("h3", "Mitigations"), kinds.length ? kinds : none.cloneNode(true), h("h3", "Fairness metrics"), families.length ? families : none];
