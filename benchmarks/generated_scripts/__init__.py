@@ -1,0 +1,1 @@
+"""Generated training scripts whose right verdict is found by running them."""
