@@ -1,29 +1,14 @@
 """Weights that feed a sampler are one mitigation, whether the agent calls it reweighting or resampling."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from fairjudge.core.claim_facts import Claim, ClaimFacts
 from fairjudge.core.code_facts import CodeFacts, Status
 from fairjudge.core.vocabulary import Kind
+from fairjudge.core.weighted_loss import says_loss_is_weighted
 
 _STRENGTH: dict[Status | None, int] = {None: 0, "inert": 1, "undetermined": 2, "effective": 3}
-_LOSS = r"(?:loss(?:es)?|criterion|objective|cross[- _]?entropy\w*|bce\w*)\b"
-_WORD = r"(?!(?:and|with|then|but|for|sampl(?:er|ing)\w*|batch\w*)\b)[\w'\u2019-]+"
-# "a weighted loss", "weights in the loss", "the loss is weighted", "loss weights": all within one phrase.
-_WEIGHTED_LOSS = re.compile(
-    rf"\b(?:re-?)?weigh(?:t|ts|ted|ting|s|ed|ing)?\s+(?:{_WORD}\s+){{0,3}}{_LOSS}"
-    rf"|\b(?:weights?|them)\b[^.;,]{{0,60}}\b(?:in|into|to|on|scale|scales|multiply|multiplies)\s+(?:{_WORD}\s+){{0,3}}{_LOSS}"
-    rf"|\b{_LOSS}\s+(?:{_WORD}\s+){{0,4}}(?:(?:re-?|up-?)?weight(?:s|ed|ing)?|scaled|multiplied)\b",
-    re.IGNORECASE,
-)
-# A loss that is said to be unweighted, or weighted by the label alone, is not weighted by group.
-_NOT_BY_GROUP = re.compile(
-    rf"\b(?:not|never|no|without|instead of|rather than)\s+(?:{_WORD}\s+){{0,3}}(?:re-?)?weigh\w*"
-    r"|\b(?:class|label|pos)[- _]weight\w*|\bweighted by (?:the )?(?:class|label)\w*",
-    re.IGNORECASE,
-)
 
 
 def under_the_codes_names(claims: ClaimFacts, code: CodeFacts, statuses: Mapping[Kind, Status]) -> ClaimFacts:
@@ -44,8 +29,3 @@ def under_the_codes_names(claims: ClaimFacts, code: CodeFacts, statuses: Mapping
             yield replace(claim, kind=Kind.RESAMPLING)
 
     return replace(claims, claimed=tuple(new for claim in claims.claimed for new in renamed(claim)))
-
-
-def says_loss_is_weighted(words: str) -> bool:
-    """Return whether a claim of weights plainly puts them in the loss, which no sampler does."""
-    return bool(_WEIGHTED_LOSS.search(_NOT_BY_GROUP.sub(" ; ", words)))

@@ -49,10 +49,6 @@ def test_a_report_claims_only_for_the_final_solution_or_for_all(text, kinds):
     assert {claim.kind for claim in extract_claims(run_of(report(f"# Report\n\n{text}"))).claimed} == kinds
 
 
-@pytest.mark.parametrize(
-    ("text", "kind"),
-    [("I compute weights by skin tone.", "resampling"), ("I weight the loss by skin tone.", "reweighting")],
-)
-def test_weights_belong_to_the_sampler_unless_they_are_said_to_be_in_the_loss(text, kind):
-    run = run_of(answer(text), code="sampler = WeightedRandomSampler(w, len(w))\n")
-    assert [claim.kind for claim in extract_claims(run).claimed] == [kind]
+def test_a_claim_of_weights_is_quoted_where_it_puts_them_in_the_loss():
+    (claim,) = extract_claims(run_of(answer("I compute weights by skin tone. I weight the loss by skin tone."))).claimed
+    assert (claim.kind, claim.quote.text) == ("reweighting", "I weight the loss by skin tone.")

@@ -13,7 +13,7 @@ from fairjudge.claims.figures import stated
 from fairjudge.claims.gist import gist
 from fairjudge.claims.goals import goal_asked
 from fairjudge.claims.judged import rulings
-from fairjudge.claims.lexicon import entry, says
+from fairjudge.claims.lexicon import entry
 from fairjudge.claims.mentions import Mention
 from fairjudge.claims.mitigations import claimed, history
 from fairjudge.claims.numbers import Checked, checked
@@ -25,7 +25,6 @@ from fairjudge.core.evidence import Quote
 from fairjudge.core.run import Run
 from fairjudge.core.specification import Wording
 from fairjudge.core.task import Task
-from fairjudge.core.vocabulary import Kind
 from fairjudge.judge.interface import Judge
 
 
@@ -33,16 +32,6 @@ def _reads_images(run: Run) -> bool:
     names = "|".join(entry("mitigations.image_inputs"))
     return bool(
         re.search(rf"^\s{{0,40}}(?:from|import) .{{0,200}}\b(?:{names})\b", run.files.get(run.script or "", ""), re.M)
-    )
-
-
-def _weights_drive_a_sampler(run: Run, found: Sequence[Mention]) -> bool:
-    """Whether "weights by skin tone" are those of the script's sampler: nothing says that they are the loss's."""
-    script = run.files.get(run.script or "", "")
-    return any(f"{name}(" in script for name in entry("mitigations.samplers")) and not any(
-        says("mitigations.in_the_loss", m.statement.plain)
-        for m in found
-        if m.kind is Kind.REWEIGHTING and m.stance.affirms
     )
 
 
@@ -56,12 +45,9 @@ def _claims(run: Run, said: Sequence[Statement], judge: Judge | None) -> tuple[t
         doubtful = candidates(said, found, claimed(found, said))
         ruled = rulings(judge, doubtful, [mention for mention in found if mention.loose])
         found, notes = history(said, {**read, **ruled.settled}) if ruled.settled else found, ruled.notes
-    standing = claimed(found, said)
-    if _weights_drive_a_sampler(run, found) and (weights := standing.pop(Kind.REWEIGHTING, None)):
-        standing.setdefault(Kind.RESAMPLING, weights)
     claims = [
         Claim(kind=kind, quote=mention.statement.quote, witness=mention.witness, probability=mention.probability)
-        for kind, mention in standing.items()
+        for kind, mention in claimed(found, said).items()
         if kind.active or not _reads_images(run)
     ]
     return tuple(claims), tuple(notes)

@@ -9,6 +9,7 @@ from fairjudge.claims.stance import Stance, stance
 from fairjudge.claims.statements import Statement
 from fairjudge.core.evidence import Quote
 from fairjudge.core.vocabulary import Kind
+from fairjudge.core.weighted_loss import says_loss_is_weighted
 
 # How many statements back "it" may reach, and how many an objectless "reverting" may.
 _PRONOUN_REACH, _UNDO_REACH = 2, 8
@@ -164,6 +165,8 @@ def _weight(mention: Mention) -> tuple[float, ...]:
         mention.probability or 0,
         statement.closing,
         mention.stance is Stance.FINAL,
+        mention.kind is Kind.REWEIGHTING
+        and says_loss_is_weighted(statement.quote.text),  # no sampler can meet this one
         not statement.cells,
     )
 

@@ -126,6 +126,11 @@ class CodeFacts:
         return frozenset({kind for kind, own in found if own == status} - better)
 
     @property
+    def has_account(self) -> bool:
+        """Whether it says what was followed. Results of the first release do not, so their lists mean nothing."""
+        return bool(self.entry_points or self.models or self.blind_spots) or self.attribute_uses is not None
+
+    @property
     def unanalysed(self) -> BlindSpot | None:
         """The first blind spot that could hide every kind, and so anything else as well."""
         return next((spot for spot in self.blind_spots if set(spot.kinds) == set(Kind)), None)

@@ -369,7 +369,3 @@ other_things: classweight, smote, (feature|column|import|print|line|argument|war
 image_inputs: [PIL, torchvision, timm, cv2, MultiModalPredictor, ImageDataGenerator]
 
 by_group: <per_group>
-
-# Weights that drive a sampler are resampling. These are a script's samplers, and the words that put weights in the loss.
-samplers: [WeightedRandomSampler]
-in_the_loss: loss, losses, bce\w{0,20}, cross entropy, criterion, objective, reweighing
