@@ -38,11 +38,6 @@ class Linted:
     def unreadable(cls, run: Unreadable) -> "Linted":
         return cls(run.path, CodeFacts(script="", error=run.error))
 
-    @property
-    def fails(self) -> bool:
-        """Whether `lint` exits with 1 for it. Code that was checked for a column that it lacks has not passed."""
-        return bool(self.findings or self.facts.error or self.facts.protected_missing)
-
     def file(self, span: Span) -> str:
         return (self.folder / span.file).as_posix() if self.folder else f"{self.path}#{span.file}"
 
