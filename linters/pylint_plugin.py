@@ -6,11 +6,12 @@ from astroid import nodes
 from pylint.checkers import BaseRawFileChecker
 from pylint.lint import PyLinter
 
-from fairjudge.core.run import Run
-from fairjudge.core.text import read_text
+from fairjudge.core.code_facts import CodeFacts
+from fairjudge.core.entry_points import is_code
+from fairjudge.core.run import Unreadable
 from fairjudge.linters.lint import lint_run
-from fairjudge.linters.neighbours import with_neighbours
 from fairjudge.linters.rules import all_rules
+from fairjudge.readers.surroundings import Focus, Surroundings
 
 # pylint wants a checker's ids to share their first two digits: FJ102 is W7712.
 _IDS = {rule.code: f"W77{rule.code[2]}{rule.code[4]}" for rule in all_rules()}
@@ -26,19 +27,32 @@ class FairjudgeChecker(BaseRawFileChecker):
         ("fairjudge-protected", {"type": "csv", "default": (), "metavar": "<columns>", "help": "Protected columns."}),
     )
 
+    def open(self) -> None:
+        self._surroundings = Surroundings()
+        self._facts: dict[str, CodeFacts] = {}  # by run: a project is linted once for all its modules
+
     def process_module(self, node: nodes.Module) -> None:
-        if not node.file or not Path(node.file).is_file():
+        if not node.file or not (path := Path(node.file).absolute()).is_file() or not is_code(path.name):
             return
-        path = Path(node.file)
-        files = with_neighbours(path.parent, {path.name: read_text(path)})
-        run = Run(id=path.name, name=path.stem, path=str(path), format="script", files=files, script=path.name)
-        facts = lint_run(run, protected=self.linter.config.fairjudge_protected)
-        if facts.error:
-            self.add_message("W7700", line=1, args=(facts.error,))
+        for focus in self._surroundings.read([path]):
+            if isinstance(focus, Unreadable):
+                self.add_message("W7700", line=1, args=(focus.error,))
+            else:
+                self._report(focus)
+
+    def _report(self, focus: Focus) -> None:
+        run = focus.run
+        if run.id not in self._facts:
+            self._facts[run.id] = lint_run(run, protected=self.linter.config.fairjudge_protected)
+        facts = self._facts[run.id]
+        if problem := facts.error or facts.protected_missing:
+            self.add_message("W7700", line=1, args=(problem,))
         for finding in facts.findings:
-            span, own = finding.span, finding.span.file == path.name
-            message = f"{'' if own else f'{span.where}: '}{finding.message}. {finding.fix}"
-            self.add_message(_IDS[finding.code], span.line if own else 1, args=(message,), col_offset=span.column * own)
+            span, own = finding.span, finding.span.file in (focus.only or {run.script})
+            if own or focus.only is None:
+                message = f"{'' if own else f'{span.where}: '}{finding.message}. {finding.fix}"
+                line, column = (span.line, span.column) if own else (1, 0)
+                self.add_message(_IDS[finding.code], line, args=(message,), col_offset=column)
 
 
 def register(linter: PyLinter) -> None:

@@ -18,7 +18,7 @@ _FIT = re.compile(
 _PREPARER = re.compile(r"(?i)scaler|encoder|imputer|vectori[sz]er|tokeni[sz]er|\b(?:le|enc|ohe|pca)$")
 _RUNS_AT_TOP = re.compile(
     r"^(?:if __name__|for |with |(?!sys\.|warnings\.|logging\.|os\.|matplotlib\.)[\w.]++\(|@\w+\.(?:route|get|post)\b"
-    r"|[\w, ]++=.*\.(?:fit|predict)\w*\()",
+    r"|[\w, ]++=.*\.(?:fit|predict|read_)\w*\()",
     re.MULTILINE,
 )
 _TEST = re.compile(r"(?:^|/)(?:tests?/(?:.*/)?(?!train|main|run)|test_|conftest\.|tests\.)[^/]*$|_tests?\.py$")

@@ -21,7 +21,7 @@ _AUTOMAGIC = re.compile(
 )
 _CELL_MAGIC = re.compile(r"(\s*)(%%?)([\w-]+)(.*)")
 _ESCAPED = re.compile(
-    r"(?P<indent>[ \t]*+)(?:(?P<target>[\w.,()\[\]'\" ]++)= *+(?=%[A-Za-z]|!))?"
+    r"(?P<indent>[ \t]*+)(?:(?P<target>(?:[\w., ]|\[[^\]\n]*+\]|\([\w, ]*+\))++)= *+(?=%[A-Za-z]|!))?"
     r"(?P<command>(?:[%?]|!(?!=)|[\w.*\[\]]++\?{1,2}[ \t]*$)(?:.*\\\n)*+.*)",
     re.MULTILINE,
 )
