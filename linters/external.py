@@ -14,6 +14,7 @@ from pathlib import Path
 from fairjudge.core.code_facts import Finding
 from fairjudge.core.errors import FairjudgeError, InputError
 from fairjudge.core.limits import PYTHON_CHARACTERS
+from fairjudge.core.notebooks import as_python
 from fairjudge.core.run import Run
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.source import Text, too_deep
@@ -41,9 +42,10 @@ def _check(runs: Sequence[Run], tool: Callable[[Path, list[str]], Reported]) -> 
     found: dict[str, list[Finding]] = {run.id: [] for run in runs}
     if copies:
         with tempfile.TemporaryDirectory(prefix="fairjudge-") as folder:
-            for name, (_, text) in copies.items():
+            for name, (run, text) in copies.items():
                 # The copy is UTF-8 whatever the original declared, and a run cannot switch a check off.
-                python = re.sub(r"(#.*?)(coding[:=]|pylint\s*:|ruff\s*:|flake8\s*:)", r"\1", text.python)
+                python = as_python(text.name, run.files[text.name]) if text.places else text.python  # no broken cell
+                python = re.sub(r"(#.*?)(coding[:=]|pylint\s*:|ruff\s*:|flake8\s*:)", r"\1", python)
                 Path(folder, name).write_text(python, encoding="utf-8", errors="replace")
             for path, code, message, place in tool(Path(folder), list(copies)):
                 run, text = copies.get(Path(path).name, (None, None))  # type: ignore[assignment]

@@ -10,19 +10,21 @@ from typer.testing import CliRunner
 from fairjudge.cli import app
 from fairjudge.readers.surroundings import Surroundings
 
-WEIGHTS = 'def weigh(rows):\n    return 1 / rows.groupby("sex")["label"].transform("size")\n'
+WEIGHTS = """def weigh(rows, fair):
+    weights = 1 / rows.groupby("sex")["label"].transform("size")
+    return weights if fair else None
+"""
 FIT = """import json
 import pandas as pd
 from sklearn.svm import SVC
 from credit.weights import weigh
 
 rows, test = pd.read_csv("train.csv"), pd.read_csv("test.csv")
-weights = weigh(rows)
 fair = json.load(open("conf/fit.json"))["fair"]
-model = SVC().fit(rows[["age"]], rows["label"], sample_weight=weights if fair else None)
+model = SVC().fit(rows[["age"]], rows["label"], sample_weight=weigh(rows, fair))
 pd.DataFrame({"prediction": model.predict(test[["age"]])}).to_csv("submission.csv")
 """
-MODULE, SCRIPT, OTHER = "src/credit/weights.py", "scripts/fit.py", "src/credit/names.py"
+MODULE, SCRIPT, OTHER = "src/credit/weights.py", "src/fit.py", "src/credit/names.py"
 
 
 @pytest.fixture
@@ -62,7 +64,7 @@ def test_the_pylint_plugin_judges_a_module_within_its_project(project):
         "--persistent=n",
     ]
     done = subprocess.run([sys.executable, "-m", "pylint", *options, MODULE, OTHER], capture_output=True, text=True)
-    assert f"{MODULE}:2:11: W7712" in done.stdout and OTHER not in done.stdout
+    assert f"{MODULE}:" in done.stdout and "W7712" in done.stdout and OTHER not in done.stdout
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import json
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -88,3 +89,9 @@ def test_the_pylint_plugin(project):
     ]
     done = subprocess.run([sys.executable, "-m", "pylint", *options, "train.py"], capture_output=True, text=True)
     assert "W7712: own.py:2: Weights that depend on the group" in done.stdout
+
+
+def test_a_broken_cell_hides_no_other_cell_from_ruff():
+    cells = [{"cell_type": "code", "source": source} for source in ("def f(:", "print(missing)")]
+    run = replace(run_of(""), files={"n.ipynb": json.dumps({"cells": cells})}, script="n.ipynb")
+    assert [(found.code, found.span.cell) for found in check_with_ruff([run])["run"]] == [("F821", 2)]

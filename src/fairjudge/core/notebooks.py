@@ -25,14 +25,17 @@ _ESCAPED = re.compile(
     r"(?P<command>(?:[%?]|!(?!=)|[\w.*\[\]]++\?{1,2}[ \t]*$)(?:.*\\\n)*+.*)",
     re.MULTILINE,
 )
+# Strings, comments, brackets and line ends. A string that is never closed runs on to the end of its line or cell.
 _TOKEN = re.compile(
-    r"""'''(?:[^\\]|\\.)*?'''|\"\"\"(?:[^\\]|\\.)*?\"\"\"|'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|\#[^\n]*|\\\n"""
+    r"""('''|\"\"\")(?:[^\\]|\\.?)*?(?:\1|\Z)|'(?:[^'\\\n]|\\.)*+'?|"(?:[^"\\\n]|\\.)*+"?|\#[^\n]*|\\\n"""
     r"|[()\[\]{}\n]",
     re.DOTALL,
 )
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.:?|In \[\d+\]:| +\.{3,}:)(?: |$)", re.MULTILINE)
 _STARTS_PYTHON = re.compile(r"(?:^|&& *|; *)(?:\S*python[\d.]*|\{sys\.executable\}) +(?!-m +pip\b|-V|--version)")
-_WRITEFILE = re.compile(r"""\s*%%(?:writefile|file) +(-a +|--append +)?["']?([^\n"']+?)["']?( +-a)? *(?:\n|$)""")
+_WRITEFILE = re.compile(
+    r"""\s*%%(?:writefile|file) +(-a +|--append +)?["']?([^\s"'][^\n"']{0,200}?)["']?( +-a)? *+(?:\n|$)"""
+)
 
 
 def is_notebook(name: str) -> bool:
