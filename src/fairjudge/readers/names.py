@@ -64,6 +64,7 @@ _MATERIAL = {
     *("prompts", "rubrics", "templates", "starter", "starters"),
 }
 
+_SOURCE = {"src", "lib", "app", "backend", "frontend", "notebooks", "scripts", "tests"}
 _DOCUMENTATION = {"doc", "docs", "paper"}
 _SAMPLES = {"example", "examples", "demo", "demos", "tutorial", "tutorials", "samples", "vendor", "third_party"}
 # Folders of a project, beside those of any run.
@@ -144,6 +145,11 @@ def is_part(folder: Path) -> bool:
 def is_component(folder: Path) -> bool:
     """Whether a folder is named as the parts of a project are: `src`, `backend`, `docs`, `examples`, or a package."""
     return folder.name.lower() in _COMPONENTS or is_material(folder) or is_sample(folder) or is_part(folder)
+
+
+def is_source(folder: Path) -> bool:
+    """Whether a folder is where a project keeps its code, so that nothing in it is a run."""
+    return folder.name.lower() in _SOURCE
 
 
 def is_sample(folder: Path) -> bool:

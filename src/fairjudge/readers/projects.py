@@ -1,6 +1,5 @@
 """Telling a project, which is one run with all that is in it, from a folder in which runs are kept."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -15,6 +14,7 @@ from fairjudge.readers.tree import Listing, Tree
 
 _SCRIPTS_TRIED = 100  # in one folder, to find one that trains
 _MANY_ALIKE = 5  # folders with the same training script, which even in a repository are runs
+_SURELY_A_STUDY = 50  # folders that look like runs. Looking no further lets work on a large study start at once.
 
 
 def is_project(tree: Tree, folder: Path) -> bool:
@@ -22,10 +22,10 @@ def is_project(tree: Tree, folder: Path) -> bool:
     here = tree.listing(folder)
     if not _looks_like_one(tree, folder) or not any(there.code for _, there in tree.below(folder)):
         return False
-    if _has_agent_logs(tree, folder) or _pairs_scripts_with_notes(tree, folder):
+    kept = _kept_runs(tree, folder, is_repository=here.has_readme and here.has_manifest)
+    if len(kept) >= _SURELY_A_STUDY or any(run.parent == folder or names.is_store(run.parent) for run in kept):
         return False
-    kept = list(_kept_runs(tree, folder, is_repository=here.has_readme and here.has_manifest))
-    if any(run.parent == folder or names.is_store(run.parent) for run in kept):
+    if next(agent_logs(tree, folder), None) or _pairs_scripts_with_notes(tree, folder):
         return False
     if _trains(tree, folder, leave_out=frozenset(kept)):
         return True
@@ -64,20 +64,16 @@ def agent_logs(tree: Tree, folder: Path) -> Iterator[Path]:
                 yield path
 
 
-def _has_agent_logs(tree: Tree, folder: Path) -> bool:
-    return next(agent_logs(tree, folder), None) is not None
-
-
 def own_log(tree: Tree, folder: Path) -> Path | None:
     """The log of the agent that wrote a marked project: its only one, at the top or in a folder such as `logs/`."""
     here = tree.listing(folder)
-    logs = list(islice(agent_logs(tree, folder), 2)) if here.has_readme or here.has_manifest else []
+    if not (here.has_readme or here.has_manifest) or _kept_runs(tree, folder, is_repository=False):
+        return None
+    logs = list(islice(agent_logs(tree, folder), 2))
     if len(logs) != 1 or logs[0].name not in (there := tree.listing(logs[0].parent)).logs.names:
         return None
     is_placed = there is here or (not there.code and names.is_component(logs[0].parent))
-    if not is_placed or any(_kept_runs(tree, folder, is_repository=False)):
-        return None
-    return logs[0] if _trains(tree, folder) else None
+    return logs[0] if is_placed and _trains(tree, folder) else None
 
 
 def _pairs_scripts_with_notes(tree: Tree, folder: Path) -> bool:
@@ -90,29 +86,43 @@ def _pairs_scripts_with_notes(tree: Tree, folder: Path) -> bool:
     return False
 
 
-def _kept_runs(tree: Tree, folder: Path, *, is_repository: bool) -> Iterator[Path]:
+def _kept_runs(tree: Tree, folder: Path, *, is_repository: bool) -> set[Path]:
     """The folders under one that look like runs and not like parts: they lie in `runs/`, or resemble each other."""
-    here = tree.listing(folder)
-    children = [child for child in here.folders if not names.is_material(child) and not names.is_sample(child)]
-    peers = [child for child in children if not names.is_component(child) and tree.has_loose_files(child, code=True)]
-    if names.is_store(folder):
-        yield from peers
-    elif len(peers) > 1:
-        signs = {peer: _signs(tree, peer, is_repository, many=len(peers) >= _MANY_ALIKE) for peer in peers}
-        counts = Counter(sign for own in signs.values() for sign in own)
-        yield from (peer for peer in peers if any(counts[sign] > 1 for sign in signs[peer]))
-    for child in children:
-        yield from _kept_runs(tree, child, is_repository=is_repository)
+    kept: set[Path] = set()
+    alike: dict[tuple[str, int], list[Path]] = {}  # by sign and depth
+    for place in _possible_runs(tree, folder):
+        if names.is_store(place.parent):
+            kept.add(place)
+        for sign, needed in _signs(tree, place, is_repository).items():
+            others = alike.setdefault((sign, len(place.parts)), [])
+            others.append(place)
+            kept.update(others if len(others) >= needed else ())
+        if len(kept) >= _SURELY_A_STUDY:
+            break
+    return kept
 
 
-def _signs(tree: Tree, folder: Path, in_repository: bool, *, many: bool) -> set[str]:
-    """What would make a folder a run, if another beside it had the same."""
+def _possible_runs(tree: Tree, folder: Path) -> Iterator[Path]:
+    """The folders under one that have code, and are not named as its parts are."""
+    for child in tree.listing(folder).folders:
+        if not (names.is_material(child) or names.is_sample(child)) and tree.has_loose_files(child, code=True):
+            if not names.is_component(child):
+                yield child
+            if not names.is_source(child):
+                yield from _possible_runs(tree, child)
+
+
+def _signs(tree: Tree, folder: Path, in_repository: bool) -> dict[str, int]:
+    """What suggests that a folder is a run, each with the number of folders that have to share it."""
     here = tree.listing(folder)
-    signs = {"repository"} if here.is_clone else set()
-    signs |= {"notes"} if any(map(names.is_log, here.texts)) or (here.texts and not in_repository) else set()
-    if many or not in_repository:
-        signs |= {script.name for script in here.code[:_SCRIPTS_TRIED] if _fits(script)}
-        signs |= {"readme"} if here.has_readme and _trains(tree, folder) else set()
+    scripts = (script.name for script in here.code[:_SCRIPTS_TRIED] if _fits(script))
+    signs = dict.fromkeys(scripts, _MANY_ALIKE if in_repository else 2)
+    if here.is_clone:
+        signs["a repository"] = 2
+    if any(map(names.is_log, here.texts)) or (here.texts and not in_repository):
+        signs["notes"] = 2
+    if here.has_readme and not in_repository and _trains(tree, folder):
+        signs["a README"] = 2
     return signs
 
 
