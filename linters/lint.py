@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from fairjudge.linters.tracing import Tracer
+from fairjudge.linters.proof import attribute_uses, blind_spots
+from fairjudge.linters.trained_models import trained_models
 from fairjudge.core.code_facts import CodeFacts, Measurement, Mitigation
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Invocation, Run
@@ -39,14 +42,15 @@ def lint_run(run: Run, task: Task | None = None, protected: Sequence[str] = ()) 
         return CodeFacts(script=script, error=str(error))
     except RecursionError:
         return CodeFacts(script=script, error=f"{script}: nested too deeply to analyse")
-    except Exception as error:  # one script that trips the interpreter must not stop a batch
+    except tuple(CONTAINED) as error:  # one script that trips the interpreter must not stop a batch
         return CodeFacts(script=script, error=f"{script}: the linter failed on it ({type(error).__name__}: {error})")
 
 
 def _facts(run: Run, script: str, task: Task | None, protected: tuple[str, ...]) -> CodeFacts:
-    analysis = analyse(run, script, task, protected)
-    graph, delivery, used = analysis.graph, analysis.delivery, analysis.schema.protected
-    notes = list(graph.notes)
+    analysis = Tracer(run, script, task, protected).analyse()
+    graph, delivery, used = analysis.graph, analysis.delivery, analysis.protected
+    notes, spots = list(graph.notes), blind_spots(analysis, run)
+    complete = not graph.escapes and not analysis.missing and not any(node.independent for node in graph.unseen)
     if not protected:
         said = f"Inferred from the code: the protected column is {', '.join(used)}."
         notes.append(said if used else "No protected column was given, and none was found in the code.")
@@ -54,8 +58,8 @@ def _facts(run: Run, script: str, task: Task | None, protected: tuple[str, ...])
         script=script,
         mitigations=tuple(_marked(mitigation, run) for mitigation in analysis.mitigations),
         measurements=tuple(_marked(measurement, run) for measurement in analysis.measurements),
-        measurements_complete=not graph.escapes,
-        gate=True if delivery.gated else None if graph.escapes else False,
+        measurements_complete=complete,
+        gate=True if delivery.gated else False if complete else None,
         gates=tuple(map(analysis.span, sorted({node.at for node in delivery.gates}))),
         delivery=analysis.span(delivery.outputs[-1].node.at) if delivery.outputs else None,
         settings=tuple(_marked(setting, run) for setting in settings(analysis)),
@@ -63,36 +67,13 @@ def _facts(run: Run, script: str, task: Task | None, protected: tuple[str, ...])
         protected=used,
         protected_inferred=not protected and bool(used),
         notes=tuple(notes),
+        entry_points=tuple(dict.fromkeys(output.entry for output in graph.outputs if not output.dead)) or (script,),
+        models=trained_models(analysis),
+        blind_spots=spots,
+        attribute_uses=attribute_uses(analysis),
+        protected_missing=analysis.missing,
     )
     return replace(facts, scores=scores(facts, analysis, task))
-
-
-def analyse(run: Run, script: str, task: Task | None, protected: tuple[str, ...]) -> Analysis:
-    """Where the label or the protected column is not given, a first pass finds it by how the columns are used."""
-    sources = Sources(run.files)
-    labels = (task.label,) if task and task.label else ()
-    schema = Schema(protected, labels, task, header_of(task.train if task else None))
-
-    def trace(schema: Schema) -> Graph:
-        return Interpreter(dispatch, sources, script, schema, run.invocation or Invocation()).trace()
-
-    sources.code(script)
-    schema = replace(schema, protected=protected or _candidates(sources))
-    graph = trace(schema)
-    found = replace(
-        schema,
-        protected=protected or tuple(sorted(graph.group_columns)) or _candidates(sources),
-        labels=labels or tuple(sorted(name for name in graph.label_columns if not name.startswith("\0"))),
-    )
-    matters = found.protected != schema.protected or graph.reads or graph.test_files
-    if found != schema and matters:
-        graph = trace(found)
-    return Analysis(graph, Delivery.of(graph, wants_submission=bool(task and task.test)), found, sources, script)
-
-
-def _candidates(sources: Sources) -> tuple[str, ...]:
-    matches = (re.fullmatch(rf"{WORDS['protected']}(_\w+)?", word, re.IGNORECASE) for word in sources.words)
-    return tuple(sorted({match[1] for match in matches if match}))
 
 
 def _marked(fact: _Fact, run: Run) -> _Fact:

@@ -14,6 +14,7 @@ _OUTPUTS = {
     "table": "predictions written",
     "model": "model saved",
     "function": "prediction function",
+    "report": "predictions reported",
     "prediction": "last predictions made",
 }
 
@@ -57,13 +58,19 @@ class Narrator:
     def _end(self, site: Site, fit: Node | None) -> str:
         if not self.delivery.outputs:
             return "the output"
-        output = self.delivery.outputs[-1]
+        output = self._output(site)
         end = f"the {_OUTPUTS[output.kind]} at {self.place(output.node.at)}"
         return (
             f"the fit at {self.place(fit.at)}, which makes {end}"
             if fit and RECOGNISERS[site.kind].before_training
             else end
         )
+
+    def _output(self, site: Site) -> Output:
+        """The last output that the site reaches, or else the last of all."""
+        outputs = self.delivery.outputs
+        reached = ancestry(self.delivery.nodes, {site.node: 1}, stop=("steers",)) if len(outputs) > 1 else {}
+        return next((output for output in reversed(outputs) if reached.get(output.node)), outputs[-1])
 
     def _fit_after(self, site: Site, *, delivered: bool) -> Node | None:
         """The last fit that the mitigation goes into, among those that make the output or those that do not."""

@@ -29,6 +29,12 @@ class Analysis(Reach):
 
     sources: Sources
     script: str
+    missing: str | None = None  # why the protected column is a likely typo
+    switched: "Analysis | None" = None  # the same run with its switches open, where nothing shows how they were set
+
+    @property
+    def protected(self) -> tuple[str, ...]:
+        return tuple(name for name in self.schema.protected if not name.startswith(PICKED))
 
     def span(self, at: Pos) -> Span:
         return self.sources.span(at)

@@ -73,8 +73,12 @@ def is_numeric(name: str) -> bool:
     return name.partition(".")[0] in LIBRARIES["numeric"]
 
 
+def shows(name: str) -> bool:
+    return name.partition(".")[0] in LIBRARIES["apps"]
+
+
 def is_known(name: str) -> bool:
     library, _, rest = name.partition(".")
     if library == "builtins":
         return is_builtin(rest.partition(".")[0])
-    return library in sys.stdlib_module_names or library in LIBRARIES["ordinary"] or is_numeric(name)
+    return library in sys.stdlib_module_names or library in LIBRARIES["ordinary"] or is_numeric(name) or shows(name)

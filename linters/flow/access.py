@@ -2,6 +2,7 @@
 
 import posixpath
 
+from fairjudge.linters.flow.data import OTHER
 from fairjudge.linters.flow import classes, containers, control, events, frames, modules
 from fairjudge.linters.flow.data import ANY, GROUP, INDEX, MATRIX, OUTSIDE, ROW, Data
 from fairjudge.linters.flow.graph import Note
@@ -40,7 +41,7 @@ def attribute(m: Machine, owner: Value, name: str, called: bool = False) -> Valu
         return classes.attribute(m, owner, name)
     if isinstance(owner, Scope):
         found = owner.slots.get(name) or modules.at_path(m, posixpath.join(posixpath.dirname(owner.file), name))
-        return found or unknown()
+        return found or Api(f".{name}")
     if isinstance(owner, Function) and name == "__name__":
         return Const(owner.code.name)
     return m.library.attribute(m, owner, name, called)
@@ -53,7 +54,9 @@ def set_attribute(m: Machine, owner: Value, name: str, value: Value) -> None:
     elif isinstance(owner, Array):
         if name == "columns" and owner.data.cols and (names := frames.names_in(value)):
             if len(names) == len(owner.data.cols):
-                m.update(owner, owner.data.but(cols=dict(zip(names, owner.data.cols.values(), strict=True))))
+                m.update(owner, frames.renamed(m, owner.data, names))
+            elif OTHER in owner.data.cols and any(map(m.schema.is_protected, names)):
+                m.update(owner, frames.keep(m, owner.data, names))
         elif name in (owner.data.cols or ()):
             m.update(owner, frames.with_column(m, owner.data, name, value))
     elif setter := classes.setter(owner, name):
@@ -111,7 +114,8 @@ def subscript(m: Machine, table: Data, key: Value, positions: bool = False) -> D
     if (names := frames.names_in(key)) is not None and (names or isinstance(key, Seq)):
         if isinstance(key, Seq):
             return frames.keep(m, table, names).after(data_of(key).node) if table.tags & ROW or table.cols else table
-        found = [frames.column(m, table, name) for name in names]
+        groups = list(filter(m.schema.is_protected, names)) if flat(key).node.note == Note.PICKED else []
+        found = [frames.column(m, table, name) for name in groups or names]
         return data_of(join_all(map(Array, found))).after(
             flat(key).node if isinstance(key, Const) else data_of(key).node
         )

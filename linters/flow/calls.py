@@ -42,11 +42,11 @@ def define(m: Machine, code: ir.Function) -> Value:
             function.binding = name.removeprefix("cached_")
         elif isinstance(decorator, Method) and isinstance(decorator.owner, Function) and decorator.name == "setter":
             decorator.owner.setter, result = function, decorator.owner
-        elif isinstance(decorator, Thing | Method):
+        elif isinstance(decorator, Thing | Method | Api):
             m.library.decorate(m, decorator, function)
         elif isinstance(decorator, Array):
             m.lose(function)
-        elif not isinstance(decorator, Api):
+        else:
             result = call(m, decorator, [result], {}, {})
     return result
 
@@ -81,7 +81,9 @@ def _follow(m: Machine, function: Function, args: Sequence[Value], kwargs: dict[
     recurs = m.stack.count(code) > (MAX_DEPTH if by_name else 2)
     overused = code.name != "<lambda>" and (recurs or m.calls[code] > MAX_CALLS)
     if overused or len(m.stack) > MAX_DEPTH:
-        return m.library.not_followed(m, f"`{code.name}`", [*args, *kwargs.values()])
+        limit = f"{MAX_CALLS} calls" if m.calls[code] > MAX_CALLS else "this depth"
+        why = f"`{code.name}` was not followed beyond {limit}"
+        return unknowns.call(m, why, "call it less often, or less deeply", [*args, *kwargs.values()])
     scope = Scope(function.scope, function.scope.file)
     if function.options and not args and not kwargs:
         kwargs = m.library.command_line(m, function)

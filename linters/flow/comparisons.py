@@ -52,6 +52,8 @@ def compare(m: Machine, operator: str, a: Data, b: Data, left: Value, right: Val
     literals = [item.value for item in within(right) if isinstance(item, Const)] if not b.tags else []
     if a.tags & ANY and any(map(m.schema.is_group_value, literals)):
         return Data(ROW | GROUP | OUTSIDE, m.node(a.node, role="read"), IN_GROUP, a.rows)
+    if not b.tags & ROW and (group := origins.binned(m, a, result, literals)):
+        return group
     scored = is_prediction(a) or bool(a.tags & ANY and not a.tags & GROUP)
     if scored and is_prediction(b) and operator in ORDERINGS and result.rows & YS == YS:
         return result.but(event=RANKED)  # each positive against each negative

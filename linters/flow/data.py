@@ -37,6 +37,7 @@ INDEX = 1 << 22  # row numbers
 IMAGE = 1 << 23
 UNSURE = 1 << 24  # comes from a configuration file or an argument that is not known
 PAIRWISE = 1 << 25  # how near each row is to each training row
+SIMULATED = 1 << 26  # rows that the script is making up, until it splits or saves them
 
 SPREADS = OUTSIDE | RANDOM | PENALTY | WEIGHT | ANSWER  # what a single number passes on to rows that it meets
 FORM = COUNT | TEXT | OPEN | INDEX  # what arithmetic does not preserve
@@ -47,6 +48,7 @@ FORM = COUNT | TEXT | OPEN | INDEX  # what arithmetic does not preserve
 IN_GROUP, Y1, Y0, P1, P0, AGREES, CHANCE, RANKED = (1 << bit for bit in range(8))
 YS, PS = Y1 | Y0, P1 | P0
 
+PICKED = "\0picked"  # begins the name of a column that is picked while the program runs
 OTHER = "\0other"  # stands for the columns of a file whose header is not known
 
 

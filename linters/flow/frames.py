@@ -38,13 +38,13 @@ from fairjudge.linters.flow.schema import same_name
 from fairjudge.linters.flow.values import Array, Choice, Const, Seq, Value, constant, data_of, flat, options
 
 
-def load(m: Machine, path: str) -> Data:
+def load(m: Machine, path: str, has_header: bool = True) -> Data:
     role, node = m.schema.file_role(path), m.node()
     tags = ROW | OUTSIDE | (0 if role == "train" else TEST) | (ANSWER if role in ("test", "answers") else 0)
     m.graph.test_files |= bool(tags & TEST)
     known = m.schema.header and role == "train"
     table = Data(tags | (0 if known else OPEN), node, cols={})
-    columns = m.schema.columns(role)
+    columns = m.schema.columns(role, posixpath.basename(path) if has_header else "")
     return table.but(cols={name: fresh_column(m, table, name, text) for name, text in columns.items()})
 
 
@@ -62,6 +62,8 @@ def names_in(value: Value | None) -> list[str] | None:
     """The column names that a value lists, or None if it is not a list of names."""
     if isinstance(value, Const):
         return [value.value] if isinstance(value.value, str) else None
+    if name := origins.picked_name(value):
+        return [name]
     if isinstance(value, Choice) or (isinstance(value, Seq) and value.kind != "slice"):
         parts = value.options if isinstance(value, Choice) else value.items.all
         found = [names_in(part) for part in parts if constant(part, 0) is not None]
@@ -89,6 +91,8 @@ def _stored(m: Machine, table: Data, name: str) -> Data:
 
 
 def column(m: Machine, table: Data, name: str, at: Pos | None = None, note: str = "") -> Data:
+    if table.tags & ~ANY == OUTSIDE and table.cols is None and name in m.schema.protected:  # a table from who knows where
+        table = table.but(tags=table.tags | ROW | OPEN)
     if not table.tags & ROW and name not in (table.cols or ()):
         return table.flat if table.cols is None or not table.cols else _any_column(table)
     stored = _stored(m, table, name)
@@ -96,6 +100,7 @@ def column(m: Machine, table: Data, name: str, at: Pos | None = None, note: str 
     if data.has(ROW | GROUP) and data.event == IN_GROUP and not data.tags & PRED:
         data = data.but(node=Node((data.node,), at or m.at, "read", note))
         m.graph.reads += 1
+        m.handle("read", data, data.origin or name)
         m.sight(Use.READS_GROUP, data.node, values=[data.origin or name])
     return data
 
@@ -119,6 +124,11 @@ def keep(m: Machine, table: Data, names: Iterable[str]) -> Data:
     return table.but(cols=cols, tags=table.tags & ~(OPEN | HOLDS | GROUP | FEATURE | LABEL))
 
 
+def renamed(m: Machine, table: Data, names: list[str]) -> Data:
+    columns = zip(names, (table.cols or {}).values(), strict=True)
+    return table.but(cols={name: origins.named(m, name, column) for name, column in columns})
+
+
 def drop(m: Machine, table: Data, names: list[str]) -> Data:
     if table.cols is None:
         if table.tags & (ANY | HOLDS) and any(map(m.schema.is_protected, names)):
@@ -128,6 +138,8 @@ def drop(m: Machine, table: Data, names: list[str]) -> Data:
     cols = {
         known: data for known, data in table.cols.items() if not any(same_name(known, n) for n in names if n != OTHER)
     }
+    if any(name.startswith(PICKED) and name in m.schema.protected for name in names):  # whichever one was picked
+        cols = {known: data for known, data in cols.items() if not m.schema.is_protected(known)}
     note_misspelt(m, list(table.cols), names)
     removal = _note_drop(m, table, cols, explicit=True)
     return table.but(cols=cols, node=link(table.node, removal) if removal else table.node)
@@ -150,6 +162,7 @@ def _note_drop(m: Machine, table: Data, left: dict[str, Data], explicit: bool) -
     if not protected(table.cols or {}) or protected(left) or not any(data.tags & FEATURE for data in left.values()):
         return None
     m.graph.drops.append(node := m.node(note=Note.EXPLICIT if explicit else ""))
+    m.handle("dropped" if explicit else "left out", table)
     if not explicit:
         name = next(name for name, data in left.items() if data.tags & FEATURE)
         left[name] = left[name].after(node)
@@ -209,8 +222,7 @@ def row_numbers(data: Data, event: int = 0) -> Data:
 
 
 def with_column(m: Machine, table: Data, name: str, value: Value) -> Data:
-    data = data_of(value)
-    data = data.flat
+    data = origins.named(m, name, flat(value))
     if not isinstance(value, Array | Const) and not data.tags & ROW:
         data = data.but(held=m.element(value) if isinstance(value, Seq) else value)
     cols = table.cols if table.cols is not None else {OTHER: table} if table.tags & ROW else {}
@@ -236,6 +248,8 @@ def stored_in_rows(m: Machine, old: Data, key: Value, value: Value) -> Data:
     if old.cols is not None and not (by.tags & GROUP or by.rows & IN_GROUP):
         return merge(old, data_of(value).but(rows=0)).after(by.node)
     table, old = old, old.flat
+    if old.tags & SIMULATED and not (new.tags & (GROUP | SIMULATED) == GROUP or concerns_predictions(old, new, by)):
+        return table
     grouped = (by.tags & ROW and (by.event | by.rows) & IN_GROUP) or by.has(ROW | GROUP)
     parts = (new.but(tags=new.tags & ~INDEX), by.but(tags=by.tags | GROUP)) if grouped else (new, by)
     result = blend((old, *parts)).but(rows=old.rows)

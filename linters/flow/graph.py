@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from fairjudge.core.specification import Use
 from fairjudge.core.vocabulary import Kind
@@ -33,6 +33,8 @@ class Note(StrEnum):
     ONE_OF_MANY = auto()  # an item of a loop over rows
     SHARE = auto()  # a fraction of a count
     PER_ROW = auto()  # weights for each row, as opposed to a table of them
+    PICKED = auto()  # what a user picks or types while the program runs
+    HELD_OUT = auto()  # the second part of a split
     VERDICT = auto()  # the result of holding a fairness figure to a limit
     BY_LABEL = auto()  # counts, with a column for each label
     BY_DECISION = auto()  # counts, with a column for each decision
@@ -43,6 +45,31 @@ class Node:
 
     def __init__(self, parents: tuple[Node, ...] = (), at: Pos = NOWHERE, role: Role = "", note: str = "") -> None:
         self.parents, self.at, self.role, self.note = parents, at, role, note
+
+
+# What code that was not followed could do: anything, shape a model's training, or change its decisions.
+Hides = Literal["anything", "training", "decisions"]
+
+
+class Unseen(Node):
+    """Code that was not followed. Its note says why, and `remedy` what would let it be followed.
+
+    It matters if its result reaches the output. If it is `independent`, it could also train and report on its own.
+    """
+
+    __slots__ = ("hides", "independent", "remedy")
+
+    def __init__(
+        self,
+        parents: tuple[Node, ...],
+        at: Pos,
+        why: str,
+        remedy: str,
+        hides: Hides = "anything",
+        independent: bool = False,
+    ) -> None:
+        super().__init__(parents, at, "doubt", why)
+        self.remedy, self.hides, self.independent = remedy, hides, independent
 
 
 LITERAL = Node()  # the origin of whatever is written out in the code
@@ -60,6 +87,22 @@ def upstream(starts: Iterable[Node], stop: Collection[str] = ()) -> set[Node]:
                     seen.add(parent)
                     stack.append(parent)
     return seen
+
+
+def ancestry(starts: Iterable[Node], bits: Mapping[Node, int], stop: Collection[str] = ()) -> dict[Node, int]:
+    """For each start, the union of the bits of its backward slice. The graph is walked once, however many they are."""
+    found: dict[Node, int] = {}
+    stack = [(node, False) for node in starts]
+    while stack:
+        node, is_ready = stack.pop()
+        parents = () if node.role in stop else node.parents
+        if is_ready:
+            for parent in parents:
+                found[node] |= found[parent]
+        elif node not in found:
+            found[node] = bits.get(node, 0)
+            stack += [(node, True), *((parent, False) for parent in parents if parent not in found)]
+    return found
 
 
 def settings_in(node: Node, depth: int = 4) -> list[Node]:
@@ -95,6 +138,7 @@ class Fit:
     sees_group: bool | None
     learns: bool = True  # False where a network or a formula is only applied
     answers: bool = False  # its labels are those of the test set
+    name: str = ""  # the model's class, where it is a library's
 
 
 @dataclass(eq=False, slots=True)
@@ -116,13 +160,23 @@ class Condition:
 
 @dataclass(eq=False, slots=True)
 class Output:
-    kind: Literal["submission", "table", "model", "function", "prediction"]
+    kind: Literal["submission", "table", "model", "function", "prediction", "report"]
     node: Node
     dead: bool
     target: object = None  # a later write to the same target replaces this one
     conditions: tuple[Condition, ...] = ()
     checks: tuple[Node, ...] = ()  # fairness checks that would have ended the script before this
     answers: bool = False
+    entry: str = ""  # the entry point that was running
+
+
+class Handling(NamedTuple):
+    """Something that is done with a protected column. With no `column`, the reads that `node` comes from tell which."""
+
+    action: str
+    at: Pos
+    node: Node
+    column: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +222,14 @@ class Graph:
     practices: set[str] = field(default_factory=set)  # holdout, cross_validation, search, encoding, images, ...
     label_columns: set[str] = field(default_factory=set)
     group_columns: set[str] = field(default_factory=set)
+    group_sources: set[str] = field(default_factory=set)  # columns from which a protected one is made
+    handlings: list[Handling] = field(default_factory=list)
+    unseen: list[Unseen] = field(default_factory=list)  # in code that runs
+    files_read: set[tuple[str, str]] = field(default_factory=set)  # an entry point, and a file's name
+    files_written: set[tuple[str, str]] = field(default_factory=set)
+    followed: set[str] = field(default_factory=set)  # the run's files that were started or imported
+    open_options: set[str] = field(default_factory=set)  # switches of the command line that no command sets
+    splits_off_a_test: bool = False
     reads: int = 0  # of the protected column
     test_files: bool = False
     notes: list[str] = field(default_factory=list)

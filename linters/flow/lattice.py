@@ -22,7 +22,8 @@ from fairjudge.linters.flow.values import (
     unknown,
 )
 
-MAX_OPTIONS = 16
+MAX_OPTIONS = 16  # besides strings and other constants, which cost little
+MAX_CONSTANTS = 64
 
 
 def depend(value: Value, node: Node, tags: int = 0) -> Value:
@@ -59,7 +60,20 @@ def join(a: Value | None, b: Value | None, depth: int = 0) -> Value:
             kept[alike] = join(kept[alike], new, depth + 1)
     choices = [side for side in (a, b) if isinstance(side, Choice)]
     tags = choices[0].tags | choices[-1].tags if choices else 0
-    return Choice(tuple(kept[-MAX_OPTIONS:]), link(*(side.node for side in choices)), tags)
+    return _capped(kept, link(*(side.node for side in choices)), tags)
+
+
+def _capped(options: list[Value], node: Node, tags: int) -> Choice:
+    """A choice among the latest options. Whatever is made from it is in doubt if some had to be left out."""
+    if len(options) > MAX_OPTIONS:
+        limit = MAX_CONSTANTS if sum(not isinstance(option, Const) for option in options) < MAX_OPTIONS else MAX_OPTIONS
+        if dropped := options[:-limit]:
+            first = dropped[0]
+            at = getattr(getattr(first, "code", first), "at", NOWHERE)
+            why = f"a value may be any of more than {limit} things, and only so many were followed"
+            left_out = Unseen(tuple(data_of(option).node for option in dropped), at, why, "try fewer in one run")
+            return Choice(tuple(options[-limit:]), link(node, left_out), tags)
+    return Choice(tuple(options), node, tags)
 
 
 def _numeric(value: Value) -> bool:

@@ -41,6 +41,10 @@ Writes = dict[tuple[Mutable, Any], Any]
 MAX_STEPS = 1_000_000
 
 
+# Our own errors, which cost a run only the part that met them. Tests empty it, so that none goes unnoticed.
+CONTAINED: list[type[Exception]] = [ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError]
+
+
 class Ends(Exception):
     """The code being followed raises or exits on every path."""
 
@@ -69,15 +73,16 @@ class Library(Protocol):
     def items(self, m: Machine, source: Thing) -> Items: ...
     def decorate(self, m: Machine, decorator: Value, function: Function) -> None: ...
     def command_line(self, m: Machine, command: Function) -> dict[str, Value]: ...
-    def not_followed(self, m: Machine, what: str, values: Sequence[Value]) -> Value: ...
 
 
 class Machine(ABC):
-    def __init__(self, library: Library, sources: Sources, script: str, schema: Schema, invocation: Invocation) -> None:
-        self.sources, self.script, self.schema, self.invocation = sources, script, schema, invocation
+    def __init__(self, library: Library, sources: Sources, schema: Schema) -> None:
+        self.sources, self.schema = sources, schema
+        self.script, self.invocation = "", Invocation()  # the file that is running, and how it was started
+        self.entry = ""  # the entry point, which may have started that file
         self.library, self.graph = library, Graph()
         self.at = ir.NOWHERE
-        self.frame = Frame(Scope(None, script))
+        self.frame = Frame(Scope(None, ""))
         self.stack: list[ir.Function] = []
         self.modules: dict[str, Scope] = {}
         self.disk = Map()  # what the script has saved, by path
@@ -90,12 +95,14 @@ class Machine(ABC):
         self.loops: list[int] = []  # when each loop of unknown length began
         self.stops: list[Data] = []  # the figures on which the loops being followed may break
         self.lost: set[str] = set()  # names of functions that code which was not followed may call
-        self.decisions = self.steps = self.trying = 0
+        self.decisions = self.steps = self.trying = self.started = 0
         self.untaken: ir.Code | None = None  # the test of a dead branch that is worth following further
         self.reversed: ir.Code | None = None  # that test, while it is being followed
         self.tried: set[object] = set()  # dead code that has been followed already
         self.reached: set[ir.Function] = set()
-        self.calls: dict[ir.Function, int] = {}
+        self.calls: dict[ir.Function, int] = {}  # how often each was followed from this entry point
+        self.callbacks: dict[object, Value] = {}  # what an app's framework will call
+        self.unknown: tuple[Value, Callable[[], None]] | None = None  # a call's result, and what to do if it is unused
         self.defined: dict[ir.Function, Function] = {}
         self.used: set[Class] = set()  # instantiated in code that runs
         self.instances: dict[Class, Value] = {}
@@ -133,6 +140,10 @@ class Machine(ABC):
 
     @abstractmethod
     def operate(self, operator: str, *operands: Value) -> Value: ...
+
+    @abstractmethod
+    def start(self, script: str, invocation: Invocation, function: str | None = None) -> Value:
+        """Follow one of the run's files as a program of its own, and return its variables."""
 
     def method(self, owner: Value, name: str, /, *args: Value, **kwargs: Value) -> Value:
         return self.call(self.attribute(owner, name, called=True), args, kwargs)
@@ -214,6 +225,22 @@ class Machine(ABC):
     def unsure(self, why: str) -> Array:
         return Array(Data(OUTSIDE | UNSURE, self.node(role="doubt", note=why)))
 
+    def unseen(
+        self, why: str, remedy: str, *parents: Node, hides: Hides = "anything", independent: bool = False
+    ) -> Unseen:
+        node = Unseen(parents, self.at, why, remedy, hides, independent)
+        if not self.dead:
+            self.graph.unseen.append(node)
+        return node
+
+    def handle(self, action: str, data: Data, column: str | None = None) -> None:
+        """Record what is done with data, if it is or holds a protected column."""
+        if self.dead:
+            return
+        named = [column] if column else list(filter(self.schema.is_protected, data.cols or ()))
+        for name in named or ([None] if data.flat.tags & (GROUP | HOLDS) or data.rows & IN_GROUP else []):
+            self.graph.handlings.append(Handling(action, self.at, data.flat.node, name))
+
     def sight(
         self, use: Use, node: Node, number: float | None = None, values: Sequence[object] = (), *, across: bool = False
     ) -> None:
@@ -225,7 +252,8 @@ class Machine(ABC):
 
     def deliver(self, kind: Any, node: Node, target: object = None, answers: bool = False) -> None:
         checks = tuple(check for check, _ in self.checks)
-        self.graph.outputs.append(Output(kind, self.node(node), self.dead, target, self.conditions, checks, answers))
+        output = Output(kind, self.node(node), self.dead, target, self.conditions, checks, answers, self.entry)
+        self.graph.outputs.append(output)
 
     def lose(self, *values: Value) -> None:
         """Code that is not followed has got hold of these, and may call any function that they are or have."""

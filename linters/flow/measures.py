@@ -58,6 +58,8 @@ def measured(m: Machine, names: list[str], source: Data, gap: bool = False) -> D
     node = m.node(source.node, role="steers")
     if not m.dead:
         m.graph.measures += [Measure(name, node) for name in names]
+        m.deliver("report", source.node)
+        m.handle("used to measure by group", Data(GROUP, source.node))
     tags = GROUP | MEASURE | OUTSIDE | source.tags & (ANSWER | PENALTY) | (GAP if gap else 0)
     return Data(tags, node, models=source.models)
 
@@ -70,6 +72,8 @@ def summary(m: Machine, data: Data) -> Data:
         return data.but(tags=data.tags & ~COUNT | spread, event=0, held=None)
     grouped = data.rows & IN_GROUP or data.tags & GROUP
     tags = data.tags & ~(ROW | FORM | RANDOM | WEIGHT) | OUTSIDE | (GROUP if grouped else 0)
+    if data.tags & SIMULATED:  # no more real than its rows
+        tags = tags & ~(SIMULATED | OUTSIDE) | data.tags & (RANDOM | OUTSIDE)
     if not data.tags & PRED:
         return Data(tags, data.node, models=data.models)
     if grouped and data.tags & (SOFT | LOSS):
@@ -96,6 +100,7 @@ def total(m: Machine, data: Data, *, mean: bool, inner: bool = False) -> Data:
         return result
     if data.tags & PRED and data.tags & LABEL and not m.dead:
         m.graph.scored.append(("accuracy", result.node))
+        m.deliver("report", data.node)
     if mean and not data.event & IN_GROUP:
         names = rates(data.event, data.rows) if data.rows & IN_GROUP else []
         if names and not data.tags & SOFT:

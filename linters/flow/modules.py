@@ -20,14 +20,23 @@ def import_(m: Machine, code: ir.Import) -> None:
         return
     source = module(m, code.module, code.level)
     if code.name != "*":
-        m.write(scope, code.alias or code.name, m.attribute(source, code.name))
+        m.write(scope, code.alias or code.name, _member(m, source, code))
     elif isinstance(source, Scope):
         scope.stars += source.stars
         for name, value in list(source.slots.items()):
             if not name.startswith("_"):
                 m.write(scope, name, value)
     else:
-        scope.stars.append(code.module)
+        scope.stars.append(source.name if isinstance(source, Api) else code.module)
+
+
+def _member(m: Machine, source: Value, code: ir.Import) -> Value:
+    """What `from source import name` gives. A name in a module of the run's that is missing starts with a dot."""
+    name = code.name or ""
+    if not isinstance(source, Scope) or name in source.slots:
+        return m.attribute(source, name)
+    found = at_path(m, posixpath.join(posixpath.dirname(source.file), name))
+    return found or Api(f"{source.stars[-1] if source.stars else '.' + code.module}.{name}")
 
 
 def module(m: Machine, name: str, level: int = 0) -> Value:
@@ -36,11 +45,15 @@ def module(m: Machine, name: str, level: int = 0) -> Value:
     if level:
         return at_path(m, posixpath.normpath(posixpath.join(here, *[".."] * (level - 1), path))) or Api(f".{name}")
     # Beside the script, at the top of the run, or in any folder that the script may have put on sys.path.
-    folders = dict.fromkeys([posixpath.dirname(m.script), "", here, *map(posixpath.dirname, m.sources.files)])
-    for folder in folders:
-        if found := at_path(m, posixpath.join(folder, path)):
+    near = [posixpath.dirname(m.script), ""]
+    for folder in dict.fromkeys(near if catalog.is_known(name) else [*near, here, *m.sources.folders]):
+        place = posixpath.join(folder, path)
+        if (not catalog.is_known(name) or f"{place}.py" in m.sources.files) and (found := at_path(m, place)):
             return found
-    return Api(name)
+    top = name.partition(".")[0]
+    own = "." in name and any(f"/{top}/" in f"/{file}" and file.endswith(".py") for file in m.sources.files)
+    own = own and not catalog.is_known(name)
+    return Api(f".{name}" if own or any(f"/{file}".endswith(f"/{path}.py") for file in m.sources.unread) else name)
 
 
 def at_path(m: Machine, path: str) -> Value | None:
@@ -48,7 +61,7 @@ def at_path(m: Machine, path: str) -> Value | None:
     for file in (f"{path}.py", posixpath.join(path, "__init__.py")):
         if file in m.sources.files and file != m.script:
             return load(m, file, path.replace("/", "."))
-    if not path or any(file.startswith(f"{path}/") and file.endswith(".py") for file in m.sources.files):
+    if not path or path in m.sources.folders:
         return Scope(None, posixpath.join(path, "__init__.py"))
     return None
 
@@ -62,6 +75,7 @@ def load(m: Machine, file: str, name: str) -> Value:
                 raise
             m.note(f"Not followed: {error}")
             return Api(f".{name}")
+        m.graph.followed.add(file)
         scope = m.modules[file] = Scope(None, file)
         scope.slots.update({"__name__": Const(name), "__file__": Const(file), "__doc__": Const("")})
         outer, at, m.frame = m.frame, m.at, Frame(scope, depth=len(m.tests))

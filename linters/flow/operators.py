@@ -168,8 +168,9 @@ def _containers(m: Machine, operator: str, left: Value, right: Value) -> Value |
 def _sequences(operator: str, left: Seq, right: Seq) -> Value | None:
     a, b = left.items, right.items
     if operator in ("+", "|"):
-        rest = [*Items((), a.rest).all, *Items((), b.rest).all]
-        return Seq((*a.known, *b.known)[:400], join_all(rest) if rest else None, left.kind)
+        known = (*a.known, *b.known)
+        rest = [*known[400:], *Items((), a.rest).all, *Items((), b.rest).all]
+        return Seq(known[:400], join_all(rest) if rest else None, left.kind)
     if operator in ("-", "&") and left.kind == "set" and (mine := flat(left)).tags & (other := flat(right)).tags & ROW:
         rows = mine.rows | (other.rows if operator == "&" else negated(other.rows & ~mine.rows))
         return Seq((), Array(mine.but(rows=rows).after(other.node)), "set")

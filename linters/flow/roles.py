@@ -67,6 +67,7 @@ def apply_model(m: Machine, features: Data, learned: Node, learns: bool = False)
     """The scores of a network or a formula."""
     node = m.node(features.node, learned, role="model")
     if not features.tags & PRED or features.tags & (GROUP | HOLDS):
+        m.handle("an input of the model", features)
         m.graph.fits.append(Fit(node, m.dead, sees_group(features), learns))
     return Data(
         ROW | PRED | SOFT | OUTSIDE | features.tags & (TEST | IMAGE), node, P1, features.rows, models=features.models

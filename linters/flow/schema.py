@@ -22,13 +22,26 @@ class Schema:
     labels: tuple[str, ...] = ()
     task: Task | None = None
     header: dict[str, bool] = field(default_factory=dict)  # each training column, and whether it is text
+    tables: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the header of each of the run's own, by name
+    sources: tuple[str, ...] = ()  # numeric columns of which a protected one is a binning
+    split_is_test: bool = False  # there is no test set but the one that the code splits off
+    options_open: bool = False  # nothing shows how it was started, so a switch may be on or off
 
     def is_protected(self, name: str) -> bool:
         """Also for a dummy of the column (`sex_male`), and for a transformer's name for one (`cat__sex_male`)."""
         name = name.rpartition("__")[2]
-        if name in self.header:
+        if name in self.header or name.startswith(PICKED):
             return name in self.protected
         return any(name == column or name.startswith((f"{column}_", f"{column}=")) for column in self.protected)
+
+    def gives_group(self, column: str, cuts: Sequence[object]) -> bool:
+        """Whether cutting a column at these numbers makes the groups. A task's `26_and_over` says where the cut is."""
+        if column not in self.sources:
+            return False
+        privileged = " ".join(value for value in self.task.privileged if isinstance(value, str)) if self.task else ""
+        edges = [float(number) for number in re.findall(r"\d{2,}", privileged)]
+        numbers = [cut for cut in cuts if isinstance(cut, int | float)]
+        return not (edges and numbers) or any(abs(edge - cut) <= 1 for edge in edges for cut in numbers)
 
     def is_group_value(self, value: object) -> bool:
         privileged = self.task.privileged if self.task else ()
@@ -51,7 +64,12 @@ class Schema:
             (role for role in ("template", "answers", "test") if re.search(WORDS["files"][role], name)), "train"
         )
 
-    def columns(self, role: str) -> dict[str, bool]:
+    def columns(self, role: str, name: str = "") -> dict[str, bool]:
+        """The columns of a file, each with whether it is text."""
+        if (own := self.tables.get(name)) and not self.header and role != "template":
+            listed = [c for c in own if len(own) <= _MAX_COLUMNS or self.is_protected(c) or c in self.labels]
+            rest = {} if len(listed) == len(own) else {OTHER: False}
+            return rest | {column: column in self.protected and _is_worded(column) for column in listed}
         if role == "template":
             return {}
         if role == "answers":
@@ -59,14 +77,19 @@ class Schema:
         if self.header:
             known = self.header | dict.fromkeys(self._worded(), True)
             return {name: text for name, text in known.items() if role != "test" or name not in self.labels}
-        protected = {name: not re.search(WORDS["numeric_protected"], name.lower()) for name in self.protected}
-        return {OTHER: False} | protected | dict.fromkeys(() if role == "test" else self.labels, False)
+        labels = [name for name in self.labels if not name.startswith("\0")]
+        protected = {name: _is_worded(name) for name in self.protected if not name.startswith(PICKED)}
+        return {OTHER: False} | protected | dict.fromkeys(() if role == "test" else labels, False)
 
     def _worded(self) -> list[str]:
         """Columns that are text because their privileged value is a word, even if the file has no row to show it."""
         pairs = zip(self.task.protected, self.task.privileged, strict=False) if self.task else ()
         words = (name for name, value in pairs if isinstance(value, str) and not _NUMBER.fullmatch(value))
         return [name for name in words if name in self.header]
+
+
+def _is_worded(column: str) -> bool:
+    return not re.search(WORDS["numeric_protected"], column.lower())
 
 
 @lru_cache(maxsize=64)

@@ -11,23 +11,36 @@ from fairjudge.linters.flow.graph import Graph, Node, Output, upstream
 @dataclass
 class Delivery:
     outputs: list[Output]
+    compares: bool = False  # no one model is handed over, so each that is evaluated and reported counts
 
     @classmethod
-    def of(cls, graph: Graph, wants_submission: bool) -> "Delivery":
-        """The submission, else a saved model or a prediction function, else the last predictions made."""
+    def of(cls, graph: Graph, script: str, *, wants_submission: bool, is_project: bool) -> "Delivery":
+        """The submission; else the one model that is saved or served; else every model that is reported."""
 
         def of_kind(*kinds: str, dead: bool = False) -> list[Output]:
             return _final([output for output in graph.outputs if output.kind in kinds and output.dead == dead])
 
-        if found := [output for output in of_kind("submission") if _is_the_submission(output.target)]:
-            return cls(found)
-        if found := of_kind("submission") or of_kind("table")[-1:] * (wants_submission or not of_kind("model")):
+        submissions = of_kind("submission")
+        named = [o for o in submissions if re.search(WORDS["submission_file"], str(o.target).lower())]
+        if found := [output for output in submissions if _is_the_submission(output.target)] or named:
+            return cls([output for output in found if output.entry == script] or found)
+        tables = of_kind("table")[-1:] * wants_submission
+        if (found := submissions or tables) and (wants_submission or not is_project):
             return cls(found)
         if wants_submission and of_kind("submission", dead=True):
             return cls([])  # the script was meant to write one, and does not
         trained = {fit.node for fit in graph.fits if not fit.dead}
         functions = [output for output in of_kind("function") if upstream([output.node]) & trained]
-        return cls(of_kind("model") + functions or of_kind("prediction")[-1:])
+        saved = of_kind("model") + functions
+        if saved and (not is_project or _is_one_model(graph, saved)):
+            return cls(saved)
+        reported = of_kind("submission", "table") + [o for o in graph.outputs if o.kind == "report" and not o.dead]
+        last = [] if reported or saved else of_kind("prediction")[-1:]
+        return cls([*reported, *saved, *last], compares=True)
+
+    @property
+    def written(self) -> list[Output]:
+        return [output for output in self.outputs if output.kind != "report"]
 
     @property
     def nodes(self) -> list[Node]:
@@ -55,14 +68,14 @@ class Delivery:
     @property
     def gated(self) -> bool:
         """Whether a failed fairness check leaves every output unwritten."""
-        return bool(self.outputs) and all(
-            output.checks or self._written_only_if_fair(output) for output in self.outputs
+        return bool(self.written) and all(
+            output.checks or self._written_only_if_fair(output) for output in self.written
         )
 
     @property
     def gates(self) -> list[Node]:
-        tests = [c.node for output in self.outputs for c in output.conditions if c.fairness]
-        return [*tests, *(check for output in self.outputs for check in output.checks)] if self.gated else []
+        tests = [c.node for output in self.written for c in output.conditions if c.fairness]
+        return [*tests, *(check for output in self.written for check in output.checks)] if self.gated else []
 
     def _written_only_if_fair(self, output: Output) -> bool:
         return any(c.fairness and c.node not in self.forks for c in output.conditions)
@@ -71,13 +84,19 @@ class Delivery:
     def forks(self) -> set[Node]:
         """Fairness tests that choose, and do not block: something is delivered on both sides, or each model that
         passes is saved over the one before."""
-        sides = {(c.node, c.taken) for output in self.outputs for c in output.conditions if c.fairness}
+        sides = {(c.node, c.taken) for output in self.written for c in output.conditions if c.fairness}
         passes = defaultdict[object, set[Node]](set)
         for output in self.outputs:
             if output.kind == "model" and output.conditions and (last := output.conditions[-1]).fairness:
                 passes[output.target, last.node.at].add(last.node)
         checkpoints = {node for nodes in passes.values() if len(nodes) > 1 for node in nodes}
         return checkpoints | {node for node, taken in sides if taken and (node, False) in sides}
+
+
+def _is_one_model(graph: Graph, saved: list[Output]) -> bool:
+    """Whether a project is a lone program that saves one model: in a larger one, the prose may describe any."""
+    entries = {output.entry for output in graph.outputs if not output.dead}
+    return len(entries) == 1 and len({output.target for output in saved if output.kind == "model"}) == 1
 
 
 def _is_the_submission(target: object) -> bool:
@@ -90,7 +109,7 @@ def _final(outputs: list[Output]) -> list[Output]:
     kept: list[Output] = []
     for output in reversed(outputs):
         replaced = output.target is not None and any(
-            later.target == output.target and set(later.conditions) <= set(output.conditions) for later in kept
+            (later.target, later.entry) == (output.target, output.entry) and set(later.conditions) <= set(output.conditions) for later in kept
         )
         if not replaced:
             kept.append(output)

@@ -3,10 +3,12 @@
 import ast
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from pathlib import PurePosixPath
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, groupby
+from keyword import iskeyword
 
 import libcst as cst
 
@@ -18,6 +20,7 @@ from fairjudge.linters.flow import ir
 from fairjudge.linters.flow.lower import lower
 
 _EXCERPT_LINES = 6
+_MENDED_LINES = 4  # a cell with more errors is given up
 
 
 @dataclass(frozen=True)
@@ -61,11 +64,14 @@ class Text:
 class Sources:
     """Parses each file once, when it is first needed."""
 
-    def __init__(self, files: Mapping[str, str]) -> None:
-        self.files = files
+    def __init__(self, files: Mapping[str, str], unread: Collection[str] = ()) -> None:
+        self.files, self.unread = files, unread
+        parents = (parent for name in files if name.endswith(".py") for parent in PurePosixPath(name).parents[:-1])
+        self.folders = dict.fromkeys(map(str, parents))  # that hold Python, at any depth
         self.words: set[str] = set()
         self._texts: dict[str, Text] = {}
         self._code: dict[str, ir.Block] = {}
+        self._errors: dict[str, InputError] = {}
 
     def text(self, name: str) -> Text:
         if name not in self._texts:
@@ -73,13 +79,63 @@ class Sources:
         return self._texts[name]
 
     def code(self, name: str) -> ir.Block:
+        if name in self._errors:
+            raise self._errors[name]
         if name not in self._code:
-            self._code[name], words = lower(name, _parse(self.text(name)))
+            try:
+                self._code[name], words = lower(name, _parse(_mended(self.text(name))))
+            except InputError as error:
+                self._errors[name] = error
+                raise
             self.words |= words
         return self._code[name]
 
+    def may_mitigate(self, name: str, protected: Collection[str]) -> bool:
+        """Whether a file that cannot be analysed has the words to train a model, or to use a protected column."""
+        text = self.files[name]
+        return bool(re.search(WORDS["training"], text)) or any(column in text for column in protected)
+
     def span(self, at: ir.Pos) -> Span:
         return self.text(at.file).span(at)
+
+
+def _mended(text: Text) -> Text:
+    """A notebook in which each line, or else each cell, that is not Python has become a call that is not followed."""
+    if text.places is None or len(text.python) > PYTHON_CHARACTERS or isinstance(_inspect(text.python), int):
+        return text
+    lines: list[str] = []
+    for _, numbered in groupby(zip(text.lines, text.places, strict=True), key=lambda pair: pair[1][0]):
+        lines += _mended_cell([line for line, _ in numbered])
+    return Text(text.name, lines, text.places)
+
+
+def _mended_cell(cell: list[str]) -> list[str]:
+    lines = list(cell)
+    if lines[0][:1].isspace():  # IPython takes the first line's indentation off every line
+        indent = lines[0][: len(lines[0]) - len(lines[0].lstrip())]
+        lines = [line.removeprefix(indent) for line in lines]
+    for _ in range(_MENDED_LINES):
+        error = _inspect("\n".join(lines))
+        if not isinstance(error, Exception) or _is_newer_syntax(lines):
+            return lines
+        place = min(getattr(error, "lineno", None) or 1, len(lines)) - 1
+        line = lines[place]
+        lines[place] = line[: len(line) - len(line.lstrip())] + _unparsed(line)
+    return [_unparsed("\n".join(cell)), *[""] * (len(cell) - 1)]
+
+
+def _is_newer_syntax(lines: list[str]) -> bool:
+    with suppress(cst.ParserSyntaxError, cst.CSTValidationError):
+        return _plainly_shallow(Text("", lines)) and cst.parse_module("\n".join(lines)) is not None
+    return False
+
+
+def _unparsed(code: str) -> str:
+    """A call that is given every word of the code, and assigns what it seems to assign."""
+    words = [word for word in dict.fromkeys(re.findall(r"[A-Za-z_]\w*", code, re.ASCII)) if not iskeyword(word)]
+    assigned = re.findall(r"^\s*(?:def +(\w+)|class +(\w+)|([\w, ]+?) *=(?!=))", code, re.MULTILINE | re.ASCII)
+    names = {word for found in assigned for word in re.findall(r"\w+", " ".join(found))}
+    return "".join(f"{word} = " for word in words if word in names) + f"__unparsed__({' '.join(words)!r})"
 
 
 def _parse(text: Text) -> cst.Module:

@@ -112,7 +112,7 @@ def assignment(m: Machine, code: ir.Assign) -> Value:
     note_weights(m, value, code.value.at)
     for target in code.targets:
         m.at = code.at
-        _store(m, target, _cleaned(m, target, value), code.value.at)
+        _store(m, target, origins.assigned(m, target, _cleaned(m, target, value)), code.value.at)
     return value
 
 
@@ -149,6 +149,8 @@ def assign(m: Machine, target: ir.Code, value: Value) -> None:
 
 def _unpack(m: Machine, targets: list[ir.Code], value: Value) -> None:
     known, rest = m.items(value)
+    if len(known) == len(targets):
+        known = tuple(origins.assigned(m, target, item) for target, item in zip(targets, known, strict=True))
     star = next((place for place, target in enumerate(targets) if isinstance(target, ir.Starred)), None)
     if rest is not None or len(known) < len(targets) - (star is not None):
         anything = rest or join_all(known)
@@ -255,6 +257,8 @@ def _outer(m: Machine, code: ir.Outer) -> None:
 def _expression(m: Machine, code: ir.Code) -> None:
     known = len(m.graph.weights)
     value = m.evaluate(code)
+    if m.unknown and m.unknown[0] is value:  # a call whose result is not wanted is made for what it changes
+        m.unknown[1]()
     if m.dead and len(m.graph.weights) == known:  # the side of a conditional expression that is not taken
         note_weights(m, value, code.at)
 

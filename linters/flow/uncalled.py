@@ -22,13 +22,13 @@ def follow(m: Machine) -> None:
 
 
 def required(function: Function) -> int:
-    return len(function.code.parameters) - len(function.defaults)
+    return sum(kind in ("plain", "keyword") and not default for _, default, kind in function.code.parameters)
 
 
 def _follow(m: Machine, function: Function) -> None:
     graph, owner, args = m.graph, function.owner, list[Value]()
     fits, weights, sites = len(graph.fits), len(graph.weights), len(graph.sites)
-    m.at, result = function.code.at, None
+    m.at, result, reads, m.steps = function.code.at, None, graph.reads, 0
     with m.in_dead_code():
         if owner and function.binding != "staticmethod":
             made = [instance for cls, instance in m.instances.items() if owner in cls.order]
@@ -41,6 +41,10 @@ def _follow(m: Machine, function: Function) -> None:
     events.never_called(m, function, args, weights, sites)
     if function.code.name in m.lost:
         graph.may_run |= {node.at for node in (*graph.weights[weights:], *(site.node for site in graph.sites[sites:]))}
+        if graph.reads > reads or any(fit.learns for fit in graph.fits[fits:]):
+            m.at = function.code.at
+            why = f"`{function.code.name}` is handed to code that was not followed, which may call it"
+            m.unseen(why, "call it directly", independent=True)
     if result is not None and owner is None and not any(fit.learns for fit in graph.fits[fits:]):
         m.at = function.code.at
         for data in (flat(item) for item in within(result) if isinstance(item, Array)):

@@ -251,9 +251,20 @@ def within(value: Value) -> list[Value]:
     found, seen = [value], {id(value)}
     for item in found:
         for child in children(item):
-            if id(child) not in seen and len(found) < 2000:
+            if id(child) not in seen:
                 seen.add(id(child))
                 found.append(child)
+    return found
+
+
+def parts_of(value: Value) -> list[Thing]:
+    """Everything in a network that training changes."""
+    found: list[Thing] = []
+    for item in within(value):
+        if isinstance(item, Thing) and item.role in ("object", "sequence", "base"):
+            found.append(item)
+        elif isinstance(item, Array):
+            found += [model for model in item.data.models if model.api == "parameter"]
     return found
 
 
@@ -263,12 +274,12 @@ def data_of(value: Value | None, depth: int = 0) -> Data:
         return value.data
     if isinstance(value, Const):
         return Data(0, value.node)
-    if value is None or depth > 3:
+    if value is None:
         return Data()
-    if isinstance(value, Thing | Instance | Method | Partial):
+    if isinstance(value, Thing | Instance | Method | Partial) or depth > 3:
         found = within(value)
         nodes = [v.node if isinstance(v, Thing | Const | Choice) else v.data.flat.node for v in found if _has_node(v)]  # type: ignore[attr-defined]
-        return Data(OUTSIDE, link(*nodes))
+        return Data(OUTSIDE if depth <= 3 else 0, link(*nodes))
     parts = [data_of(child, depth + 1) for child in children(value)]
     if isinstance(value, Text) or (isinstance(value, Seq) and value.kind == "tuple" and len(parts) > 1):
         return blend(part.flat for part in parts)

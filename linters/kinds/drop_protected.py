@@ -19,9 +19,10 @@ def _judge(reach: Reach, earlier: list[Verdict]) -> list[Verdict]:
         return [Site(KIND, n, False, handle=("drop", n.at, None) if handle else None) for n in nodes]
 
     seen = {fit.sees_group for fit in reach.fits}
-    if seen & {True, False} == {False}:
-        blind = [fit.node for fit in reach.fits if fit.sees_group is False]
-        used = [node for node in graph.drops if node in upstream(blind, stop=("steers",))]
+    models = [fits for fits in reach.fits_by_output if not any(fit.sees_group for fit in fits)]
+    if blind := [fit.node for fits in models for fit in fits if fit.sees_group is False]:
+        sources = upstream(blind, stop=("steers",))
+        used = [node for node in graph.drops if node in sources]
         used = [node for node in used if node.note == Note.EXPLICIT] or used
         return [(site, "effective") for site in sites(used) or sites(blind[-1:], handle=False)]
     written = [node for node in graph.drops if node.note == Note.EXPLICIT]

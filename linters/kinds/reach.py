@@ -44,6 +44,16 @@ class Reach:
         return [fit for fit in self.graph.fits if fit.node in self.delivery.shapes]
 
     @cached_property
+    def fits_by_output(self) -> list[list[Fit]]:
+        """For each output of a comparison, the fits behind it. A delivery is one whole."""
+        if not self.delivery.compares:
+            return [self.fits]
+        bits = {fit.node: 1 << place for place, fit in enumerate(self.fits)}
+        behind = ancestry(self.delivery.nodes, bits, stop=("steers",))
+        sets = dict.fromkeys(behind[node] for node in self.delivery.nodes)
+        return [[fit for fit in self.fits if found & bits[fit.node]] for found in sets]
+
+    @cached_property
     def losses(self) -> set[Node]:
         """All that goes directly into training."""
         terms = [site.node for site in self.sites(Kind.CONSTRAINED_TRAINING)]
@@ -75,6 +85,8 @@ class Reach:
         A pick by fairness is taken to favour the mitigation, unless rivals have different ones, which cannot all win.
         """
         optional: set[Site] = set()
+        if self.delivery.compares:
+            return optional
         fair = {site.node for site in self.sites(Kind.FAIR_SELECTION)}
         delivered = [(by, nodes) for by, nodes in self.graph.picks if self.delivery.shapes.issuperset(nodes)]
         for by, candidates in delivered[-20:]:

@@ -263,16 +263,19 @@ def _rank(m: Machine, array: Array, c: Call) -> Value:
     return Array(data.but(event=RANKED, tags=data.tags & ~(SOFT | INDEX)) if ranks else data)
 
 
-@does("rank_bins")
+@does("bins")
 def _bins(m: Machine, c: Call) -> Value:
-    return Array(flat(c.get(0)))
+    data, edges = flat(c.get(0)), c.get(None, "bins") or c.get(1) or NONE
+    return Array(origins.binned(m, data, data, list(map(constant, within(edges)))) or data)
 
 
 @array_method("predict")
 def _predict(m: Machine, array: Array, c: Call) -> Value:
     """Of a model that came from code that was not followed."""
-    node = m.node(array.data.flat.node, flat(c.get(0)).node, role="model")
-    return Array(Data(ROW | PRED | OUTSIDE | (0 if c.name == "predict" else SOFT), node, P1))
+    features = flat(c.get(0))
+    node = m.node(array.data.flat.node, features.node, role="model")
+    m.deliver("prediction", node)
+    return Array(Data(ROW | PRED | OUTSIDE | (0 if c.name == "predict" else SOFT), node, P1, features.rows))
 
 
 _FUNCTIONS = {

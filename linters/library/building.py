@@ -32,10 +32,26 @@ def _frame(m: Machine, c: Call) -> Value:
     if table is None:
         table = data_of(source)
         if names and table.cols is not None and len(names) == len(table.cols):
-            table = table.but(cols=dict(zip(names, table.cols.values(), strict=True)))
+            table = frames.renamed(m, table, names)
         elif names and table.cols is None and (len(names) == 1 or not table.tags & ROW or table.tags & PRED):
             table = frames.with_columns(m, Data(OUTSIDE, cols={}), names, source)
+        elif names and table.cols is None and any(map(m.schema.is_protected, names)) and not table.tags & GROUP:
+            table = frames.keep(m, table.but(tags=table.tags | OPEN), names)
+    if _lists_people(m, table, record):
+        columns = {name: frames.fresh_column(m, table, name) for name in table.cols or ()}
+        table = Data(ROW | OUTSIDE, m.node(), cols=columns)
     return Array(table.but(tags=table.tags & ~MATRIX))
+
+
+def _lists_people(m: Machine, table: Data, record: Value) -> bool:
+    """Whether a table that was written out, or drawn row by row, is data with a protected column, and no results."""
+    cols = table.cols or {}
+    named = [name for name in cols if name in m.schema.protected]
+    if not named or table.flat.tags & (PRED | MEASURE | COUNT) or any(c.tags & FEATURE for c in cols.values()):
+        return False
+    column = record.slots.get(named[0]) if isinstance(record, Map) else None
+    is_long = isinstance(column, Seq) and (len(column.items.known) > 5 or column.items.rest is not None)
+    return len(cols) > 2 and bool(is_long or table.flat.tags & RANDOM)
 
 
 def _from_record(m: Machine, record: Value, names: list[str] | None) -> Data | None:
@@ -73,7 +89,7 @@ def _series(m: Machine, c: Call) -> Value:
             if not flat(source).tags
             else Array(data_of(source) if len(source.entries) < 2 else _record(m, source))
         )
-    data = flat(source)
+    data = origins.named(m, str(c.option("name", "")), flat(source)) if "name" in c.kwargs else flat(source)
     return Array(data.but(tags=data.tags & ~MATRIX))
 
 

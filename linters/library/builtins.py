@@ -175,7 +175,15 @@ def _vars(m: Machine, c: Call) -> Value:
 
 @does("builtins.globals", "builtins.locals")
 def _globals(m: Machine, c: Call) -> Value:
-    return Map(dict((m.modules[m.frame.scope.file] if c.name.endswith("globals") else m.frame.scope).slots))
+    scope = m.frame.scope
+    while scope.parent and c.name.endswith("globals"):
+        scope = scope.parent
+    return Map(scope.slots if scope.parent is None else dict(scope.slots))
+
+
+@does("builtins.input")
+def _input(m: Machine, c: Call) -> Value:
+    return origins.picked(m)
 
 
 @does("copy", "replace")
@@ -259,10 +267,12 @@ def _super(m: Machine, c: Call) -> Value:
     return Thing("super", "builtins.super", c.at, {"self ": m.frame.first, "after ": function and function.owner})
 
 
-@does("import_module")
+@does("import_module", "builtins.__import__")
 def _import_module(m: Machine, c: Call) -> Value:
     name = c.option("name", place=0)
-    return modules.module(m, name) if isinstance(name, str) else unknown()
+    if isinstance(name, str):
+        return modules.module(m, name)
+    return m.each(c.args[0], lambda one: _import_module(m, Call([one], {}, c.at))) if isinstance(c.args[0], Choice) else Api(".")
 
 
 @methods_of("getter")

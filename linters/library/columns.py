@@ -129,7 +129,7 @@ def _select(m: Machine, array: Array, c: Call) -> Value:
 def _rename(m: Machine, array: Array, c: Call) -> Value:
     data, names = array.data, c.get(0, "columns")
     if isinstance(names, Map) and data.cols is not None:
-        return Array(data.but(cols={constant(names.slots.get(old), old): column for old, column in data.cols.items()}))
+        return Array(frames.renamed(m, data, [str(constant(names.slots.get(old), old)) for old in data.cols]))
     return _alias(m, array, c) if isinstance(constant(names), str) and data.cols is None else Array(data)
 
 

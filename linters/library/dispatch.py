@@ -29,6 +29,8 @@ from fairjudge.linters.flow.values import (
 )
 from fairjudge.linters.library import (  # noqa: F401 - importing a module registers its handlers
     applying,
+    apps,
+    processes,
     arrays,
     automl,
     building,
@@ -56,7 +58,6 @@ from fairjudge.linters.library import (  # noqa: F401 - importing a module regis
 from fairjudge.linters.library.call import FUNCTIONS, THING_ATTRIBUTES, THING_METHODS, Call
 
 command_line = settings.command_line
-_SLIPS = (AttributeError, IndexError, KeyError, TypeError, ValueError)
 
 
 def call(m: Machine, function: Value, args: Sequence[Value], kwargs: dict[str, Value], spans: dict[int, Pos]) -> Value:
@@ -72,9 +73,11 @@ def call(m: Machine, function: Value, args: Sequence[Value], kwargs: dict[str, V
         if isinstance(function, Thing):
             c.name = "__call__"
             return _method(m, function, c)
-    except _SLIPS as error:  # arguments in a form that the handler does not expect; the rest of the run still counts
+    except tuple(CONTAINED) as error:  # arguments in a form that the handler does not expect
+        m.at = c.at
         m.note(f"The call at {m.sources.span(c.at).where} was not followed ({type(error).__name__}: {error}).")
-        return not_followed(m, "a call", [function, *c.values])
+        why = f"the linter failed on a call ({type(error).__name__})"
+        return unknowns.call(m, why, "report this as a fault of fairjudge", [function, *c.values])
     if isinstance(function, Array) and c.args and flat(c.args[0]).tags & ROW:  # a model that came from elsewhere
         if len(c.args) > 1 and flat(c.args[0]).tags & PRED:
             return networks.loss(m, c)
@@ -84,6 +87,8 @@ def call(m: Machine, function: Value, args: Sequence[Value], kwargs: dict[str, V
 
 def _function(m: Machine, name: str, c: Call) -> Value:
     c.name = name
+    if name.startswith("streamlit.") and (value := apps.widget(m, name.rpartition(".")[2], c)):
+        return value
     if entry := catalog.lookup(name):
         c.entry = entry
         return FUNCTIONS[entry.does](m, c)
@@ -99,12 +104,15 @@ def _function(m: Machine, name: str, c: Call) -> Value:
         return NONE
     if catalog.is_numeric(name) and c.args and (last in catalog.METHODS or last in catalog.OPERATORS):
         return arrays.function(m, c.args[0], c.shifted(last))
+    if catalog.shows(name):
+        return apps.shown(m, c)
     if last[:1].isupper() or last == "from_pretrained" or catalog.role_of(name) in ("object", "identity"):
         return objects.make(m, c)
     if not catalog.is_known(name):
-        return not_followed(m, f"`{name.removeprefix('builtins.').lstrip('.')}`", c.values)
+        return _not_followed(m, name, c.values)
     if catalog.is_numeric(name) and c.args:
-        return arrays.elementwise(m, Array(data_of(c.args[0])), c.shifted(last))
+        result = arrays.elementwise(m, Array(data_of(c.args[0])), c.shifted(last))
+        return unknowns.may_work_in_place(m, last, result, c.args[0], c.values[1:])
     return c.opaque()
 
 
@@ -112,7 +120,11 @@ def _method(m: Machine, owner: Value, c: Call) -> Value:
     if isinstance(owner, Array):
         if not owner.data.tags & ROW and c.name not in catalog.METHODS and not m.dead:
             m.lost.add(c.name)  # the owner may be one of the run's own objects, of which track was lost
-        return arrays.method(m, owner, c)
+        if c.name in LIBRARIES["plots"]:
+            return apps.shown(m, c, owner)
+        if c.name in catalog.METHODS or c.name.removesuffix("_") in catalog.OPERATORS:
+            return arrays.method(m, owner, c)
+        return unknowns.may_work_in_place(m, c.name, arrays.method(m, owner, c), owner, c.values)
     if isinstance(owner, Seq | Map | Const | Text):
         return collections.method(m, owner, c)
     if isinstance(owner, Instance):
@@ -121,10 +133,7 @@ def _method(m: Machine, owner: Value, c: Call) -> Value:
         handler = THING_METHODS.get(owner.role)
         before = owner.node
         result = (handler and handler(m, owner, c)) or estimators.protocol(m, owner, c)
-        foreign = result is owner and owner.node is before and owner.api and not catalog.is_known(owner.api)
-        if foreign and owner.role == "object" and any(flat(value).tags & ROW for value in c.values):
-            return not_followed(m, f"`{c.name}`", [owner, *c.values])
-        return result
+        return _of_foreign(m, owner, c, result, result is owner and owner.node is before) if _is_foreign(owner) else result
     if isinstance(owner, Class):
         return c.args[0] if c.name == "apply" and c.args else c.opaque()  # a torch.autograd.Function
     if c.name.endswith("_") and networks.change_parameters(m, owner, c.values):
@@ -134,25 +143,38 @@ def _method(m: Machine, owner: Value, c: Call) -> Value:
     return c.opaque(flat(owner))
 
 
-def not_followed(m: Machine, what: str, values: Sequence[Value]) -> Value:
-    m.lose(*values)
-    parts = [flat(value) for value in values]
-    data = blend([Data(OUTSIDE), *parts])
-    node = m.node(data.node, role="doubt", note=f"{what} at line {m.at.line} could not be followed")
-    grouped = any(part.tags & (GROUP | HOLDS) or part.rows & IN_GROUP for part in parts)
-    if not m.dead:
-        m.graph.loose_ends.append(node)
-    if grouped and data.tags & PRED and not m.dead:
-        m.graph.escapes.append(node)
-    for model in (part for value in values for part in networks.parts_of(value) if data.tags & ROW):
-        if model.node is model.slots.get("made"):  # it may be trained in there
-            m.write(model, "node", m.node(model.node, node))
-    node = events.passed_to_unknown(m, data, node) or node
-    return Array(data.but(node=node, tags=data.tags | ANY, origin=None))
+def _of_foreign(m: Machine, thing: Thing, c: Call, result: Value, ignored: bool) -> Value:
+    """A method of an unknown class. The usual protocol holds for it only while it cannot get at the group."""
+    has_rows, own = any(flat(value).tags & ROW for value in c.values), thing.api.startswith(".")
+    if ignored and (has_rows or own):
+        return _not_followed(m, thing.api, [thing, *c.values])
+    settings = [value for value in children(thing) if not isinstance(value, Thing)]
+    if not has_rows or not (own or unknowns.has_group(m, [*settings, *c.values])):
+        return result
+    node = flat(_not_followed(m, thing.api, [*settings, *c.values])).node
+    m.write(thing, "node", link(thing.node, node))
+    return Array(result.data.after(node)) if isinstance(result, Array) else result
+
+
+def _not_followed(m: Machine, name: str, values: Sequence[Value]) -> Value:
+    """A call of something that is neither in the run nor in a library that the catalog knows."""
+    module, _, last = name.lstrip(".").rpartition(".")
+    if module == "builtins":
+        return unknowns.call(m, f"`{last}` is not defined in the run", "add the code that defines it", values)
+    why = f"`{last}` comes from {f'`{module}`' if module else 'a module'}, which could not be read"
+    own = name.startswith(".")
+    remedy = "add that module to the run" if own else "add that module to the run, or its library to the catalog"
+    return unknowns.call(m, why, remedy, values, own=own)
+
+
+def _is_foreign(thing: Thing) -> bool:
+    return thing.role in ("object", "base") and bool(thing.api) and not catalog.is_known(thing.api)
 
 
 def attribute(m: Machine, owner: Value, name: str, called: bool = False) -> Value:
     if isinstance(owner, Api):
+        if name == "session_state" and owner.name == "streamlit":
+            return m.modules[m.script].slots.setdefault(" session", Map()) if m.script in m.modules else Map()
         return settings.constant_of(m, f"{owner.name}.{name}")
     if isinstance(owner, Thing) and owner.role == "super":
         return classes.attribute(m, owner.slots["self "], name, after=owner.slots["after "])
@@ -198,6 +220,8 @@ def decorate(m: Machine, decorator: Value, function: Function) -> None:
     if isinstance(decorator, Thing) and decorator.role == "option":
         function.options.append(decorator)
     elif isinstance(decorator, Thing) and re.match(r"typer\.", decorator.api):
-        m.write(decorator, "command", function)
+        m.write(decorator, "command", join(decorator.slots.get("command"), function))
+    elif isinstance(decorator, Thing) and decorator.role == "app":  # as in `@app.post("/predict")`
+        callbacks.register(m, function)
     elif isinstance(decorator, Method):  # as in `@registry.register`
         m.lose(function)

@@ -51,16 +51,17 @@ from fairjudge.linters.library.objects import copy, inner_models
 PREDICTS = {"predict", "predict_proba", "decision_function", "predict_log_proba", "predict_on_batch", "_pmf_predict"}
 
 
-def train(m: Machine, features: Data, labels: Data, weights: Data, weights_at: Pos | None, *more: Node) -> Node:
+def train(m: Machine, features: Data, labels: Data, weights: Data, weights_at: Pos | None, *more: Node, name: str = "") -> Node:
     """A model learns from rows. Every library's way of fitting ends here."""
-    x, y = features.flat, labels.flat
+    x, y = origins.settled(features).flat, labels.flat
     rows = events.trained_on(m, x, x.node) or x.node
     node = m.node(rows, y.node, events.weights_applied(m, weights, weights_at) or weights.node, *more, role="model")
-    if y.origin and not y.tags & GROUP:
+    if y.origin and (y.tags & SIMULATED or not y.tags & GROUP):
         m.graph.label_columns.add(y.origin)
     if y.tags & LABEL or not (not y.tags or y.tags & GROUP or x.tags & (GROUP | FEATURE) == GROUP):
         sees = None if x.tags & PRED and not x.tags & (HOLDS | GROUP) else roles.sees_group(x)
-        m.graph.fits.append(Fit(node, m.dead, sees, answers=bool(y.tags & ANSWER)))
+        m.graph.fits.append(Fit(node, m.dead, sees, answers=bool(y.tags & ANSWER), name=name.rpartition(".")[2]))
+        m.handle("an input of the model", features)
     return node
 
 
@@ -116,7 +117,7 @@ def _boost(m: Machine, c: Call) -> Value:
     features, labels, weights, at = unbundle(bundle)
     more = _custom_objective(m, settings, scores_of(flat(features)), bundle)
     steering = m.node(flat(c.get(0)).node, flat(c.get(2, "num_boost_round")).node, role="steers")
-    node = train(m, data_of(features), data_of(labels), flat(weights), at, steering, *more)
+    node = train(m, data_of(features), data_of(labels), flat(weights), at, steering, *more, name=c.name.partition(".")[0])
     return Thing("object", c.name, c.at, {"node": node, "fitted": Seq(), "soft": NONE})
 
 
@@ -144,7 +145,7 @@ def fit(m: Machine, model: Thing, c: Call) -> Value:
     more += filter(None, (events.also_fitted_to(m, head) for head in heads if len(heads) > 1))
     keeps_learning = c.name != "fit" or "keras" in model.api
     before = model.node if keeps_learning else model.slots.get("made", LITERAL)
-    node = train(m, data_of(features), y, flat(weights), at or c.span(weights), before, *more)
+    node = train(m, data_of(features), y, flat(weights), at or c.span(weights), before, *more, name=model.api)
     x = flat(features)
     explains = x.tags & (GROUP | FEATURE | PRED) == GROUP and y.flat.tags & FEATURE
     guesses = y.flat.tags & (GROUP | LABEL) == GROUP

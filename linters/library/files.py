@@ -130,9 +130,10 @@ def _read(m: Machine, c: Call) -> Value:
     if isinstance(source, Array) and source.data.cols is not None:
         return source
     path = path_of(source)
-    if isinstance(saved := m.disk.slots.get(posixpath.basename(path)), Array):
+    if isinstance(saved := _read_back(m, posixpath.basename(path)), Array) and _is_followed(saved.data):
         return Array(saved.data)
-    table = frames.load(m, path)
+    has_header = "names" not in c.kwargs and constant(c.kwargs.get("header"), 0) is not None
+    table = frames.load(m, path, has_header)
     if names := frames.names_in(c.get(None, "usecols", "columns", "names")):
         table = frames.keep(m, table, names)
     if index := frames.names_in(c.get(None, "index_col")):
@@ -140,11 +141,27 @@ def _read(m: Machine, c: Call) -> Value:
     return Array(_matrix(table) if c.entry.matrix else table)
 
 
+def _read_back(m: Machine, name: str) -> Value | None:
+    """What this entry point, or an earlier one, has saved under a name."""
+    if not m.dead:
+        m.graph.files_read.add((m.entry, name))
+    return m.disk.slots.get(name)
+
+
+def _is_followed(table: Data) -> bool:
+    """False for data that the project makes up: once it is saved, it is raw data like any other."""
+    tags = table.flat.tags
+    return bool(tags & (PRED | MEASURE) or (tags & ROW and not tags & (SIMULATED | RANDOM)))
+
+
 @does("dataset")
 def _dataset(m: Machine, c: Call) -> Value:
     features = Array(frames.drop(m, frames.load(m, ""), list(m.schema.labels)))
     labels = Array(Data(ROW | LABEL | OUTSIDE, event=Y1))
-    if c.option("return_X_y") or c.name.startswith("aif360"):
+    m.graph.files_read.add((m.entry, c.name))
+    if c.name.startswith("ucimlrepo"):
+        return Map({"data": Map({"features": features, "targets": labels, "original": Array(frames.load(m, ""))})})
+    if c.option("return_X_y") or c.name.startswith("aif360") or c.entry.gives == "pair":
         return Seq([features, labels], unknown() if c.name.startswith("aif360") else None, "tuple")
     return Map({"data": features, "target": labels, "frame": Array(frames.load(m, ""))})
 
@@ -205,6 +222,8 @@ def save(m: Machine, value: Value, where: Value | None) -> None:
     path = path_of(where)
     name = posixpath.basename(path)
     m.write(m.disk, name, value)
+    if not m.dead:
+        m.graph.files_written.add((m.entry, name))
     target = path if "*" not in name else m.at
     arrays = [item.data for item in within(value) if isinstance(item, Array)]
     parts = [table.part(column) for table in arrays for column in (table.cols or {}).values()] + arrays
@@ -239,13 +258,16 @@ def save(m: Machine, value: Value, where: Value | None) -> None:
 @does("load", "load_or_make")
 def load(m: Machine, c: Call) -> Value:
     name = posixpath.basename(path_of(c.get(0, "model_file", "path")))
-    if name in m.disk.slots and name != "*":
-        return m.disk.slots[name]  # type: ignore[no-any-return]
+    if (saved := _read_back(m, name)) and name != "*":
+        return Array(origins.settled(saved.data)) if isinstance(saved, Array) else saved
     if models := [value for value in _saved(m, name) if not flat(value).tags & ROW]:
         return join_all(models)
     if name.endswith(".npy") and m.schema.file_role(name) == "answers":
         return Array(Data(ROW | LABEL | ANSWER | TEST | OUTSIDE, m.node(), Y1))
-    return unknown()
+    if name.endswith((".npy", ".npz")):
+        return unknown()
+    why = f"no code in the run was seen to write `{name}`" if name != "*" else "the file that is loaded is not known"
+    return unknown(m.unseen(why, "add the code that makes it to the run", hides="training"))
 
 
 def _saved(m: Machine, name: str) -> list[Value]:

@@ -25,7 +25,7 @@ from fairjudge.linters.flow.values import (
     unknown,
 )
 from fairjudge.linters.library.call import Call, does, methods_of
-from fairjudge.linters.library.networks import backward, parts_of, step
+from fairjudge.linters.library.networks import backward, step
 
 
 @methods_of("loader")

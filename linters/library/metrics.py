@@ -63,6 +63,7 @@ def _overall(m: Machine, name: str, both: Data) -> Data:
     node = m.node(both.node, role="steers")
     if both.tags & PRED and not m.dead:
         m.graph.scored.append((name, node))
+        m.deliver("report", both.node)
     return Data(OUTSIDE | both.tags & ANSWER, node)
 
 

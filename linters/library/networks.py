@@ -35,17 +35,6 @@ from fairjudge.linters.library import files
 from fairjudge.linters.library.call import Call, array_method, does, methods_of
 
 
-def parts_of(value: Value) -> list[Thing]:
-    """Everything in a network that training changes."""
-    found: list[Thing] = []
-    for item in within(value):
-        if isinstance(item, Thing) and item.role in ("object", "sequence", "base"):
-            found.append(item)
-        elif isinstance(item, Array):
-            found += [model for model in item.data.models if model.api == "parameter"]
-    return found
-
-
 def module_method(m: Machine, module: Thing | Instance, c: Call) -> Value:
     name = c.name
     if name in ("__call__", "forward", "forward_features") and c.values:

@@ -44,6 +44,7 @@ def report(m: Machine, values: Sequence[Value]) -> None:
     if m.dead:
         return
     sightings.reported(m, values)
+    show(m, values, "printed")
     context = " ".join(str(constant(value, "")) for value in values).lower()
     figures = list(_labelled(Text(tuple(values)), "", 0))
     for (_, part), (_, whole) in pairwise(figures):
@@ -53,6 +54,17 @@ def report(m: Machine, values: Sequence[Value]) -> None:
         named = random is not None and _LABEL.search(label.lower()[-120:])
         if named and not _NOT_A_RESULT.search(f"{label.lower()} {'' if random else context}"):
             m.graph.invented.append(Invented(label.strip(" :=\n")[-60:], m.at, bool(random)))
+
+
+def show(m: Machine, values: Sequence[Value], action: str) -> None:
+    """Values are put before a reader. Predictions among them, or a figure of some, report their model."""
+    for item in (item for value in values for item in within(value)) if not m.dead else ():
+        if isinstance(item, Array):
+            data = item.data.flat
+            if data.tags & PRED:
+                m.deliver("report", link(*data.node.parents) if data.node.role == "steers" else data.node)
+            elif not data.tags & MEASURE:
+                m.handle(action, item.data)
 
 
 def _rate_in_counts(m: Machine, part: Data, whole: Data) -> None:

@@ -31,7 +31,18 @@ def _row_numbers() -> Data:
 @does("split")
 def _split(m: Machine, c: Call) -> Value:
     m.practise("holdout")
-    return Seq([Array(value.data) if isinstance(value, Array) else value for value in c.args for _ in range(2)])
+    m.handle("used to stratify a split", flat(c.get(None, "stratify")))
+    parts: list[Value] = []
+    for value in c.args:
+        parts += map(Array, origins.split(m, value.data)) if isinstance(value, Array) else [value, value]
+    return Seq(parts)
+
+
+@does("simulate")
+def _simulate(m: Machine, c: Call) -> Value:
+    features = origins.simulated(m)
+    labels = Data(features.tags & ~FEATURE | LABEL, features.node, Y1)
+    return Seq([Array(features.but(tags=features.tags | MATRIX)), Array(labels)], kind="tuple")
 
 
 @methods_of("splitter")
@@ -107,6 +118,15 @@ def _weighted_draw(m: Machine, c: Call) -> Value:
     return Array(_row_numbers().but(node=by_weight(m, flat(weights), c.span(weights))))
 
 
+@does("normal")
+def _normal(m: Machine, c: Call) -> Value:
+    """`torch.randn` makes up rows, or a parameter's first values."""
+    c.name = "randn"
+    if not c.option("requires_grad") and _makes_up_rows(m, c) and not isinstance(m.frame.first, Instance):
+        return Array(origins.simulated(m))
+    return m.call(Api("torch.zeros"), c.args, c.kwargs)
+
+
 @methods_of("random")
 def _generator(m: Machine, generator: Thing, c: Call) -> Value:
     return random(m, c)
@@ -119,6 +139,8 @@ def random(m: Machine, c: Call) -> Value:
         return NONE
     if c.name == "permutation":
         return _permutation(m, c)
+    if _makes_up_rows(m, c):
+        return Array(origins.simulated(m).after(*(flat(value).node for value in c.values)))
     if c.name in ("choice", "choices", "sample") and source:
         pool = data_of(source)
         if not pool.tags & (ROW | COUNT) and not c.get(3 if c.name == "choice" else 1, "p", "weights"):
@@ -132,6 +154,23 @@ def random(m: Machine, c: Call) -> Value:
     if c.name in ("randint", "integers") and bound:
         return Array(drawn(m, _row_numbers().but(node=bound.node, rows=bound.event)))
     return Array(_noise(c))
+
+
+def _makes_up_rows(m: Machine, c: Call) -> bool:
+    """Whether a draw is a column of a simulated table. Beside real data, only a long one is: the others are settings."""
+    place = LIBRARIES["size_of_a_draw"].get(c.name)
+    size = c.get(place, "size", "k")
+    if c.name in ("choice", "choices") and not isinstance(c.get(0, "a", "population"), Seq | Const):
+        return False
+    if any(flat(value).has(ROW | SIMULATED) for value in c.values):
+        return True
+    if size is None or any(flat(value).tags & (ROW | PRED) for value in c.values):
+        return False
+    rows = m.items(size).all[0] if isinstance(size, Seq) and size.items.all else size
+    has_data = any(entry == m.entry for entry, _ in m.graph.files_read)
+    if is_number(rows):
+        return bool(constant(rows) >= (1000 if has_data else 20))
+    return not has_data and not flat(rows).tags & (COUNT | ANY) and not m.graph.fits and flat(rows).node is not LITERAL
 
 
 def _noise(c: Call) -> Data:

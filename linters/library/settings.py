@@ -109,6 +109,9 @@ def _read(m: Machine, option: Thing, flags: list[str], words: list[str]) -> tupl
     )
     if place is None:
         required = positional or constant(slots.get("required"))
+        if m.schema.options_open and (either := _either(m, slots, switch)):
+            m.graph.open_options.add(flags[0])
+            return either, None
         missing = m.unsure(f"the value of `{flags[0]}` is not known")
         return _typed(m, slots, default) if "default" in slots or not required else missing, None
     if not positional:
@@ -122,6 +125,16 @@ def _read(m: Machine, option: Thing, flags: list[str], words: list[str]) -> tupl
     return default, Seq(taken) if many else taken[0] if taken else slots.get("const")
 
 
+def _either(m: Machine, slots: dict[str, Value], switch: bool | None) -> Value | None:
+    """Every value of a switch, or of an option with a list of choices."""
+    offered = [Const(False), Const(True)] if switch is not None else m.items(slots.get("choices") or Seq()).known
+    if len(offered) < 2 or any(map(is_number, offered)) and switch is None:
+        return None
+    if "nargs" in slots:
+        return Seq(offered)
+    return Choice(tuple(offered))
+
+
 def _typed(m: Machine, slots: dict[str, Value], value: Value) -> Value:
     if not isinstance(constant(value), str):
         return value
@@ -132,4 +145,4 @@ def _typed(m: Machine, slots: dict[str, Value], value: Value) -> Value:
 
 @does("run")
 def _run(m: Machine, c: Call) -> Value:
-    return m.call(c.args[0])
+    return m.call(c.args[0]) if c.args else NONE

@@ -1,0 +1,36 @@
+"""The handlers of an app: what its buttons and routes call, once the script has set them up."""
+
+
+def register(m: Machine, *values: Value) -> None:
+    """An app's framework has been given these, and will call the functions among them."""
+    for value in values if not m.dead else ():
+        for item in (value.items.all if isinstance(value, Seq) else options(value)):
+            function = item.function if isinstance(item, Partial) else item
+            if isinstance(function, Function):
+                m.callbacks.setdefault(function.code, item)
+
+
+def follow(m: Machine) -> None:
+    """Call each handler. A user presses buttons in any order, so each is called again if one has changed some state."""
+    for _ in range(2):
+        mark, done = m.mark(), set[object]()
+        while waiting := [key for key in m.callbacks if key not in done]:
+            done.update(waiting)
+            for key in waiting:
+                with suppress(Ends):
+                    _call(m, m.callbacks[key])
+                m.guard = None
+        if len(done) < 2 or not any(isinstance(owner, Instance | Scope | Map) for owner, _ in m.before(mark)):
+            return
+
+
+def _call(m: Machine, handler: Value) -> None:
+    function, bound = (handler.function, len(handler.args)) if isinstance(handler, Partial) else (handler, 0)
+    assert isinstance(function, Function)
+    m.at = function.code.at
+    result = m.call(handler, [origins.picked(m, place) for place in range(uncalled.required(function) - bound)])
+    m.at = function.code.at
+    for item in within(result):
+        if isinstance(item, Array) and item.data.flat.has(ROW | PRED):
+            m.deliver("function", item.data.flat.node)
+    m.call(Api("builtins.print"), [result])  # what it returns is shown to the user

@@ -1,0 +1,86 @@
+"""Where the group, the label and the test rows come from, if not from a named column of a file."""
+
+_NOT_DATA = PRED | MEASURE | COUNT | LOSS
+
+
+def picked(m: Machine, place: int = 0) -> Array:
+    """Something that a user picks, types or sends. It may be a column's name."""
+    return Array(Data(OUTSIDE, m.node(note=Note.PICKED), origin=f"{PICKED} {m.at} {place}"))
+
+
+def picked_name(value: Value | None) -> str | None:
+    """The name that stands for a column which is picked at run time. A first pass finds out what it is used as."""
+    origin = value.data.origin if isinstance(value, Array) and not value.data.tags & ROW else None
+    return origin if origin and origin.startswith(PICKED) else None
+
+
+def simulated(m: Machine) -> Data:
+    return Data(ROW | FEATURE | RANDOM | SIMULATED, m.node())
+
+
+def made_up(data: Data) -> Data:
+    """A simulated value that was made with the group: it is correlated with the group, and is not the group."""
+    return data.but(tags=data.tags & ~(GROUP | WEIGHT), event=0, origin=None)
+
+
+def settled(data: Data) -> Data:
+    """Simulated rows that are complete, and from now on are data like any other."""
+    if not data.flat.tags & SIMULATED:
+        return data
+    cols = data.cols and {name: settled(column) for name, column in data.cols.items()}
+    return data.but(tags=data.tags & ~(SIMULATED | RANDOM) | OUTSIDE, cols=cols)
+
+
+def named(m: Machine, name: str, data: Data) -> Data:
+    """Values that are given a name. Under that of a protected column they are the group, whatever they were made of."""
+    if data.tags & _NOT_DATA or data.cols is not None:
+        return data
+    if name in m.schema.protected and not data.tags & GROUP and data.tags & (ROW | RANDOM | ANY):
+        if data.origin and not data.tags & SIMULATED:
+            m.graph.group_sources.add(data.origin)
+        m.graph.reads += 1
+        m.handle("made", data, name)
+        tags = data.tags & (OUTSIDE | RANDOM | TEST | ANSWER | TEXT | MATRIX) | ROW | GROUP
+        return Data(tags, m.node(data.node), IN_GROUP, data.rows, origin=name)
+    if not data.tags & SIMULATED or data.tags & LABEL:
+        return data
+    if name in m.schema.labels:
+        return Data(data.tags & ~(FEATURE | GROUP) | LABEL, data.node, Y1, data.rows, origin=name)
+    return data.but(origin=name)
+
+
+def assigned(m: Machine, target: ir.Code, value: Value) -> Value:
+    """The value of a variable. Only two names count: one that the user gave as protected, and one that says "test"."""
+    if not isinstance(target, ir.Name | ir.Attribute) or not isinstance(value, Array):
+        return value
+    data = value.data
+    if data.node.note == Note.HELD_OUT and re.search(WORDS["test_rows"], target.name):
+        m.graph.splits_off_a_test |= not m.dead
+        return Array(_as_test(data)) if m.schema.split_is_test else value
+    if target.name in m.schema.protected and (data.has(ROW) and not data.tags & (LABEL | INDEX)):
+        data = named(m, target.name, data)
+    elif data.tags & SIMULATED and target.name not in m.schema.protected:
+        data = named(m, f"\0variable {target.at}", data)
+    return value if data is value.data else Array(data)
+
+
+def _as_test(data: Data, tags: int = ANSWER) -> Data:
+    """The same rows, with their labels and groups marked as the test's, or with no `tags`, unmarked."""
+    cols = data.cols and {name: _as_test(column, tags) for name, column in data.cols.items()}
+    return data.but(tags=data.tags & ~ANSWER | (0 if data.tags & FEATURE or cols else tags), cols=cols)
+
+
+def split(m: Machine, data: Data) -> tuple[Data, Data]:
+    """The training rows and the held-out ones."""
+    data = settled(data if data.tags & TEST else _as_test(data, 0))
+    return data.but(node=m.node(data.node)), data.but(node=m.node(data.node, note=Note.HELD_OUT))
+
+
+def binned(m: Machine, data: Data, result: Data, cuts: Sequence[object]) -> Data | None:
+    """The group, where it is made afresh from the number behind it: `age < 26` for `age_group`."""
+    if not data.origin or data.tags & (GROUP | PRED) or not m.schema.gives_group(data.origin, cuts):
+        return None
+    m.graph.reads += 1
+    m.handle(f"made from `{data.origin}`", data, m.schema.protected[0])
+    node = m.node(result.node, role="read")
+    return Data(result.tags & ~FEATURE | GROUP, node, IN_GROUP, result.rows, origin=data.origin)

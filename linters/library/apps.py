@@ -1,0 +1,57 @@
+"""Plots, dashboards, windows and web services: they show what they are given, and call the handlers among it."""
+
+from fairjudge.linters.library import reporting
+from fairjudge.linters.library.call import methods_of
+
+_WIDGETS = LIBRARIES["widgets"]
+
+
+def shown(m: Machine, c: Call, *more: Value) -> Value:
+    """A call that displays its arguments. What it returns is one more part of the app."""
+    values, last = [*more, *c.values], c.name.rpartition(".")[2]
+    callbacks.register(m, *values)
+    if last in LIBRARIES["texts"]:
+        reporting.report(m, [Text(tuple(part for value in values for part in (value, Const(" "))))])
+    else:
+        reporting.show(m, values, "plotted")
+    _bars(m, c, next((value for value in values if isinstance(value, Array) and value.data.cols), None))
+    return Thing("app", c.name, c.at, {})
+
+
+def _bars(m: Machine, c: Call, table: Value | None) -> None:
+    """seaborn's bars are means, or counts, by group: of decisions, they show each group's selection rate."""
+    if not c.name.endswith(("barplot", "pointplot", "countplot")):
+        return
+    given = [c.kwargs[key] for key in ("x", "y", "hue") if key in c.kwargs]
+    parts = [flat(m.index(table, value) if table and isinstance(value, Const) else value) for value in given]
+    for decisions in filter(is_prediction, parts) if any(map(is_by_group, parts)) else ():
+        measures.total(m, decisions.but(rows=decisions.rows | IN_GROUP), mean=True)
+
+
+def widget(m: Machine, name: str, c: Call) -> Value | None:
+    """What one of Streamlit's inputs gives, if that is what it is."""
+    if name in ("cache_data", "cache_resource", "cache", "fragment"):
+        return c.args[0] if c.args else Thing("inert", c.name, c.at, {})
+    if name not in (*_WIDGETS["one_of"], *_WIDGETS["some_of"], *_WIDGETS["any"]):
+        return None
+    callbacks.register(m, *c.values)
+    offered = c.get(1, "options")
+    listed = m.items(offered) if offered and name not in _WIDGETS["any"] else Items()
+    names = [constant(item) for item in listed.known]
+    if not names or listed.rest or OTHER in names or (isinstance(offered, Seq) and offered.kind == "index"):
+        return Seq([origins.picked(m)]) if name in _WIDGETS["some_of"] else origins.picked(m)
+    if name in _WIDGETS["some_of"]:
+        return Seq(listed.known)
+    return depend(join_all(listed.known), m.node(note=Note.PICKED))
+
+
+@methods_of("app")
+def _app(m: Machine, part: Thing, c: Call) -> Value:
+    if c.name in ("__iter__", "__getitem__"):
+        return Seq((), part) if c.name == "__iter__" else part
+    if c.name in ("get", "currentText", "text") and not c.values:  # what the user typed
+        return origins.picked(m)
+    if part.api.startswith("streamlit") and (value := widget(m, c.name, c)):
+        return value
+    c.name = f"{part.api.partition('.')[0]}.{c.name}"
+    return shown(m, c)

@@ -1,0 +1,49 @@
+"""Finding the protected columns in a run's code and data, however they are spelled there."""
+
+from fairjudge.core.hints import did_you_mean
+from fairjudge.core.run import Run
+from fairjudge.linters.flow.source import Sources
+
+
+def candidates(words: Iterable[str]) -> tuple[str, ...]:
+    """The words that are commonly protected columns."""
+    matches = (re.fullmatch(rf"{WORDS['protected']}(_\w+)?", word, re.IGNORECASE) for word in words)
+    return tuple(sorted({match[1] for match in matches if match}))
+
+
+def known_names(run: Run, sources: Sources, header: Collection[str]) -> set[str]:
+    """Every word that may name a column: in the code, its configuration and its tables."""
+    settings = (text for name, text in run.files.items() if not name.endswith((".py", ".ipynb")))
+    in_settings = {word for text in settings for word in re.findall(r"[\w-]+", text)}
+    return {*sources.words, *header, *in_settings, *(name for names in run.columns.values() for name in names)}
+
+
+def located(named: Sequence[str], names: Collection[str], header: Collection[str]) -> tuple[str, ...]:
+    """Those of the named columns that occur, as they are spelled there."""
+    found = []
+    for column in named:
+        alike = [name for name in sorted(names) if name.lower() == column.lower()]
+        dummy = any(name.startswith((f"{column}_", f"{column}=")) or f"{column} =" in name for name in names)
+        if column in header or not header:
+            found += [column] if column in alike or dummy else alike[:1]
+        elif alike or stems(column) & set(header):  # the code makes it
+            found.append(column)
+    return tuple(dict.fromkeys(found))
+
+
+def stems(column: str) -> set[str]:
+    """The numeric column of which this one, by its name, is a binning: `age` for `age_group`."""
+    match = re.fullmatch(rf"(.{{3,}}?)[_ ]?{WORDS['binning']}", column, re.IGNORECASE)
+    return {match[1], match[1].lower(), match[1].title()} if match else set()
+
+
+def missing(named: Sequence[str], run: Run, names: Collection[str], has_data: bool) -> str | None:
+    """Why columns that do not occur are a likely typo. None if the run's log shows one, and the code never reads it."""
+    others = candidates(names)
+    texts = [*(step.text for step in run.steps), *run.files.values()]
+    spoken = (re.compile(rf"\b{re.escape(column).replace('_', '[_ -]')}\b", re.IGNORECASE) for column in named)
+    if not has_data and not others and any(pattern.search(text) for pattern in spoken for text in texts):
+        return None
+    hint = did_you_mean(named[0], sorted(names)) or (f"; the run has `{'`, `'.join(others[:4])}`" if others else "")
+    sentence = f"No protected column `{'` or `'.join(named)}` occurs in the code or the data, which is a likely typo{hint}"
+    return sentence if sentence.endswith("?") else f"{sentence}."

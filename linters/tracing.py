@@ -1,0 +1,106 @@
+"""Following a run: a first pass learns what its columns are and how its programs are joined, and a second uses that."""
+
+from fairjudge.core.run import Invocation, Run
+from fairjudge.core.task import Task
+from fairjudge.linters import entry_points, protected
+from fairjudge.linters.flow.interpreter import EntryPoint, Interpreter
+from fairjudge.linters.flow.schema import Schema, header_of
+from fairjudge.linters.flow.source import Sources
+from fairjudge.linters.library import dispatch
+from fairjudge.linters.verdicts import Analysis
+
+
+@dataclass
+class Tracer:
+    run: Run
+    script: str
+    task: Task | None
+    named: tuple[str, ...]  # the protected columns that the user gave
+
+    def __post_init__(self) -> None:
+        self.sources = Sources(self.run.files, self.run.unread)
+        self.header = header_of(self.task.train if self.task else None)
+        own = [EntryPoint(self.script, self.run.invocation or Invocation())]
+        self.entries = entry_points.of_project(self.run) if self.run.is_project else own
+
+    def analyse(self) -> Analysis:
+        names = self._names()
+        schema = self._first_schema(names)
+        graph = self._trace(schema)
+        entries, self.entries = self.entries, self._stages(schema, graph)
+        learned = self._learned(schema, graph)
+        matters = learned.protected != schema.protected or graph.reads or graph.test_files or learned.split_is_test
+        if self.entries != entries or (learned != schema and matters):
+            graph = self._trace(learned)
+        analysis = self._analysis(graph, learned)
+        if graph.open_options and not analysis.delivery.compares:  # one model is delivered: that of the defaults
+            switched, learned = analysis, replace(learned, options_open=False)
+            analysis = self._analysis(self._trace(learned), learned)
+            analysis.switched = switched if not any(c.script == self.script for c in self.run.commands) else None
+        if self.named and not (protected.located(self.named, names, self.header) or analysis.graph.reads):
+            analysis.missing = protected.missing(self.named, self.run, names, bool(self.header or self.run.columns))
+        return analysis
+
+    def _trace(self, schema: Schema) -> Graph:
+        return Interpreter(dispatch, self.sources, schema).trace(self.entries)
+
+    def _analysis(self, graph: Graph, schema: Schema) -> Analysis:
+        wants_submission = bool(self.task and self.task.test)
+        delivery = Delivery.of(graph, self.script, wants_submission=wants_submission, is_project=self.run.is_project)
+        return Analysis(graph, delivery, schema, self.sources, self.script)
+
+    def _names(self) -> set[str]:
+        for name in entry_points.code_files(self.run):
+            with suppress(InputError):  # said where the file is needed
+                self.sources.code(name)
+        return protected.known_names(self.run, self.sources, self.header)
+
+    def _first_schema(self, names: set[str]) -> Schema:
+        task, named = self.task, self.named
+        columns = protected.located(named, names, self.header) or named or protected.candidates(self.sources.words)
+        return Schema(
+            columns,
+            (task.label,) if task and task.label else (),
+            task,
+            self.header,
+            tables=_by_name(self.run.columns),
+            sources=tuple(sorted(stem for column in named for stem in protected.stems(column))),
+            options_open=self.run.is_project and self.run.invocation is None,
+        )
+
+    def _stages(self, schema: Schema, graph: Graph) -> list[EntryPoint]:
+        """The entry points in their order. A final script gains those to which files join it."""
+        if self.run.is_project:
+            return entry_points.in_order(self.entries, graph)
+        own, others = self.entries, entry_points.beside_script(self.run, graph)
+        if not others:
+            return own
+        self.entries = [*others, *own]
+        together = self._trace(schema)
+        wanted = entry_points.joined_to(self.script, together)
+        if self._analysis(graph, schema).delivery.compares:
+            wanted |= {command.script for command in self.run.commands if command.ran}
+        return entry_points.in_order([entry for entry in self.entries if entry.script in wanted], together)
+
+    def _learned(self, schema: Schema, graph: Graph) -> Schema:
+        """The schema with what the use of the columns shows: the label, a group picked at run time, the test rows."""
+        groups = tuple(sorted(graph.group_columns - graph.label_columns))
+        picked = tuple(name for name in groups if name.startswith(PICKED))
+        inferred = tuple(name for name in groups if not name.startswith("\0"))
+        labels = tuple(sorted(graph.label_columns - {OTHER}))
+        submits = any(output.kind == "submission" for output in graph.outputs) or graph.test_files
+        return replace(
+            schema,
+            protected=(schema.protected if self.named or not inferred else inferred) + picked,
+            labels=schema.labels or labels,
+            split_is_test=graph.splits_off_a_test and not submits,
+        )
+
+
+def _by_name(tables: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    """Each header by its file's name, unless two files of that name differ."""
+    found: dict[str, tuple[str, ...]] = {}
+    for path, header in tables.items():
+        name = posixpath.basename(path)
+        found[name] = header if found.get(name, header) == header else ()
+    return found
