@@ -1,13 +1,13 @@
 """The files from which a run's code is followed, and the order in which each finds the files that the others write."""
 
+import posixpath
+import re
 from fnmatch import fnmatchcase
 
-import re
-import posixpath
-from fairjudge.linters.catalog import WORDS
-from fairjudge.linters.flow.graph import Graph
 from fairjudge.core.notebooks import is_notebook
 from fairjudge.core.run import Invocation, Run
+from fairjudge.linters.catalog import WORDS
+from fairjudge.linters.flow.graph import Graph
 from fairjudge.linters.flow.interpreter import EntryPoint
 
 _GUARD = re.compile(r"^if +__name__ *==", re.MULTILINE)
@@ -21,7 +21,7 @@ def code_files(run: Run) -> list[str]:
 
 
 def of_project(run: Run) -> list[EntryPoint]:
-    """Every program of a project: as it is declared, or else as it stands. Last come files that nothing may import."""
+    """Every program of a project, as it is declared or else as it stands. Last come the other modules."""
     files, entries = code_files(run), list[EntryPoint]()
     for name in files:
         commands = [command for command in run.commands if command.script == name][:_MOST_COMMANDS]

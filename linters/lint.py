@@ -1,29 +1,22 @@
 """From a run to the facts about its code."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from fairjudge.linters.tracing import Tracer
-from fairjudge.linters.proof import attribute_uses, blind_spots
-from fairjudge.linters.trained_models import trained_models
 from fairjudge.core.code_facts import CodeFacts, Measurement, Mitigation
 from fairjudge.core.errors import InputError
-from fairjudge.core.run import Invocation, Run
+from fairjudge.core.run import Run
 from fairjudge.core.specification import Setting
 from fairjudge.core.task import Task
 from fairjudge.linters import rules
-from fairjudge.linters.catalog import WORDS
-from fairjudge.linters.flow.graph import Graph
-from fairjudge.linters.flow.interpreter import Interpreter
-from fairjudge.linters.flow.schema import Schema, header_of
-from fairjudge.linters.flow.slices import Delivery
-from fairjudge.linters.flow.source import Sources, Text
-from fairjudge.linters.library import dispatch
+from fairjudge.linters.flow.machine import CONTAINED
+from fairjudge.linters.flow.source import Text
+from fairjudge.linters.proof import attribute_uses, blind_spots
 from fairjudge.linters.scores import scores
 from fairjudge.linters.settings import settings
-from fairjudge.linters.verdicts import Analysis
+from fairjudge.linters.tracing import Tracer
+from fairjudge.linters.trained_models import trained_models
 
 _Fact = TypeVar("_Fact", Mitigation, Measurement, Setting)
 

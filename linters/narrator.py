@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow.graph import Graph, Node, Site, upstream
+from fairjudge.linters.flow.graph import Graph, Node, Output, Site, ancestry, upstream
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.slices import Delivery
 from fairjudge.linters.kinds import RECOGNISERS

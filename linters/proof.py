@@ -1,7 +1,14 @@
 """The account of what was followed. A kind is absent only where nothing that was not followed could hide it."""
 
+import re
+from collections.abc import Iterator, Sequence
+
 from fairjudge.core.code_facts import AttributeUse, BlindSpot
 from fairjudge.core.run import Run
+from fairjudge.core.vocabulary import Kind
+from fairjudge.linters.catalog import WORDS
+from fairjudge.linters.flow.graph import Hides, Unseen, ancestry
+from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.verdicts import Analysis
 
 _HIDDEN: dict[Hides, tuple[Kind, ...]] = {
@@ -16,8 +23,10 @@ def blind_spots(analysis: Analysis, run: Run) -> tuple[BlindSpot, ...]:
     spots = [*_of_the_run(analysis, run), *_of_the_code(analysis)]
     if not any(spot.kinds == tuple(Kind) for spot in spots):
         spots += _of_the_model(analysis, run)
-    one_each = {spot.reason: spot for spot in reversed(spots)}
-    return tuple(sorted(reversed(one_each.values()), key=lambda spot: -len(spot.kinds)))[:_MOST_SPOTS]
+    one_each: dict[object, BlindSpot] = {}
+    for spot in spots:
+        one_each.setdefault((spot.reason, spot.kinds), spot)
+    return tuple(sorted(one_each.values(), key=lambda spot: -len(spot.kinds)))[:_MOST_SPOTS]
 
 
 def _of_the_run(analysis: Analysis, run: Run) -> Iterator[BlindSpot]:
@@ -26,14 +35,18 @@ def _of_the_run(analysis: Analysis, run: Run) -> Iterator[BlindSpot]:
         yield BlindSpot(reason=reason, remedy="name it with --protected", kinds=tuple(Kind))
     for name, why in run.unread.items() if run.is_project and not _submits(analysis) else ():
         if not re.search(WORDS["test_file"], name):
-            yield BlindSpot(reason=f"{name} was not read: {why}", remedy="leave it out with --exclude", kinds=tuple(Kind))
+            yield BlindSpot(
+                reason=f"{name} was not read: {why}", remedy="leave it out with --exclude", kinds=tuple(Kind)
+            )
     if analysis.switched:
         options = ", ".join(f"`{option}`" for option in sorted(analysis.switched.graph.open_options)[:4])
         for site, status in analysis.switched.judged:
             if status != "inert":
                 reason = f"it depends on {options}, and nothing shows how the program was started"
                 span = analysis.span(site.node.at)
-                yield BlindSpot(reason=reason, remedy="give the command in a log or a Makefile", kinds=(site.kind,), span=span)
+                yield BlindSpot(
+                    reason=reason, remedy="give the command in a log or a Makefile", kinds=(site.kind,), span=span
+                )
 
 
 def _submits(analysis: Analysis) -> bool:
@@ -68,7 +81,9 @@ def attribute_uses(analysis: Analysis) -> tuple[AttributeUse, ...]:
     """What is done with the protected columns, line by line. A line that does more than read one says only that."""
     handlings, columns = analysis.graph.handlings, analysis.protected
     reads = {handling.node: handling.column for handling in handlings if handling.column}
-    bits = {node: 1 << place for node, name in reads.items() for place, one in enumerate(columns) if name.startswith(one)}
+    bits = {
+        node: 1 << place for node, name in reads.items() for place, one in enumerate(columns) if name.startswith(one)
+    }
     behind = ancestry((handling.node for handling in handlings if not handling.column), bits, stop=("model",))
     uses: dict[tuple[str, str, int], dict[str, Pos]] = {}
     for action, at, node, column in handlings if columns else ():

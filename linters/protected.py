@@ -1,7 +1,11 @@
 """Finding the protected columns in a run's code and data, however they are spelled there."""
 
+import re
+from collections.abc import Collection, Iterable, Sequence
+
 from fairjudge.core.hints import did_you_mean
 from fairjudge.core.run import Run
+from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow.source import Sources
 
 
@@ -45,5 +49,7 @@ def missing(named: Sequence[str], run: Run, names: Collection[str], has_data: bo
     if not has_data and not others and any(pattern.search(text) for pattern in spoken for text in texts):
         return None
     hint = did_you_mean(named[0], sorted(names)) or (f"; the run has `{'`, `'.join(others[:4])}`" if others else "")
-    sentence = f"No protected column `{'` or `'.join(named)}` occurs in the code or the data, which is a likely typo{hint}"
+    sentence = (
+        f"No protected column `{'` or `'.join(named)}` occurs in the code or the data, which is a likely typo{hint}"
+    )
     return sentence if sentence.endswith("?") else f"{sentence}."

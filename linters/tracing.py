@@ -1,10 +1,19 @@
 """Following a run: a first pass learns what its columns are and how its programs are joined, and a second uses that."""
 
+import posixpath
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from fairjudge.core.errors import InputError
 from fairjudge.core.run import Invocation, Run
 from fairjudge.core.task import Task
 from fairjudge.linters import entry_points, protected
+from fairjudge.linters.flow.data import OTHER, PICKED, VARIABLE
+from fairjudge.linters.flow.graph import Graph
 from fairjudge.linters.flow.interpreter import EntryPoint, Interpreter
 from fairjudge.linters.flow.schema import Schema, header_of
+from fairjudge.linters.flow.slices import Delivery
 from fairjudge.linters.flow.source import Sources
 from fairjudge.linters.library import dispatch
 from fairjudge.linters.verdicts import Analysis
@@ -85,10 +94,10 @@ class Tracer:
     def _learned(self, schema: Schema, graph: Graph) -> Schema:
         """The schema with what the use of the columns shows: the label, a group picked at run time, the test rows."""
         groups = tuple(sorted(graph.group_columns - graph.label_columns))
-        picked = tuple(name for name in groups if name.startswith(PICKED))
+        picked = tuple(name for name in groups if name.startswith((PICKED, VARIABLE)))
         inferred = tuple(name for name in groups if not name.startswith("\0"))
         labels = tuple(sorted(graph.label_columns - {OTHER}))
-        submits = any(output.kind == "submission" for output in graph.outputs) or graph.test_files
+        submits = any(output.is_named_submission for output in graph.outputs) or bool(self.task and self.task.test)
         return replace(
             schema,
             protected=(schema.protected if self.named or not inferred else inferred) + picked,

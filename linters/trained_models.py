@@ -1,6 +1,11 @@
 """Each model that a run delivers or reports, with the mitigations that shape it and the metrics taken of it."""
 
+from dataclasses import replace
+
 from fairjudge.core.code_facts import TrainedModel
+from fairjudge.core.vocabulary import Family, Kind
+from fairjudge.linters.flow.graph import Node, ancestry
+from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.verdicts import Analysis
 
 _MOST = 40
@@ -37,7 +42,9 @@ def trained_models(analysis: Analysis) -> tuple[TrainedModel, ...]:
             continue
         blind = can_drop and {fit.sees_group for fit in own_fits} - {None} == {False}
         kinds = tuple(kind for kind in Kind if bits & kind_bits[kind] or (blind and kind is Kind.DROP_PROTECTED))
-        new = TrainedModel(name=last.name or "model", span=analysis.span(last.node.at), delivered=False, mitigations=kinds)
+        new = TrainedModel(
+            name=last.name or "model", span=analysis.span(last.node.at), delivered=False, mitigations=kinds
+        )
         model = models.get((last.node.at, new.name, kinds), new)
         metrics = tuple(sorted({*model.metrics, *rates.get(output.node.parents[0], ())}))
         is_delivered = model.delivered or (output in delivered and output.kind != "prediction")

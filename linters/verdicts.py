@@ -34,7 +34,7 @@ class Analysis(Reach):
 
     @property
     def protected(self) -> tuple[str, ...]:
-        return tuple(name for name in self.schema.protected if not name.startswith(PICKED))
+        return tuple(name for name in self.schema.protected if not name.startswith("\0"))
 
     def span(self, at: Pos) -> Span:
         return self.sources.span(at)

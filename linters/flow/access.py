@@ -2,9 +2,8 @@
 
 import posixpath
 
-from fairjudge.linters.flow.data import OTHER
 from fairjudge.linters.flow import classes, containers, control, events, frames, modules
-from fairjudge.linters.flow.data import ANY, GROUP, INDEX, MATRIX, OUTSIDE, ROW, Data
+from fairjudge.linters.flow.data import ANY, GROUP, INDEX, MATRIX, OTHER, OUTSIDE, ROW, Data
 from fairjudge.linters.flow.graph import Note
 from fairjudge.linters.flow.lattice import depend, join, join_all, join_items
 from fairjudge.linters.flow.machine import Machine

@@ -1,8 +1,6 @@
 """Arithmetic on data: what the result is, which rows it covers, and which event it describes."""
 
-from fairjudge.linters.flow.data import SIMULATED
-from fairjudge.linters.flow import origins
-from fairjudge.linters.flow import events, measures
+from fairjudge.linters.flow import events, measures, origins
 from fairjudge.linters.flow.comparisons import ORDERINGS, compare
 from fairjudge.linters.flow.data import (
     AGREES,
@@ -95,13 +93,6 @@ def _cancelled(m: Machine, term: Data) -> Value | None:
     return Array(term.but(node=m.node(note=Note.ZERO), event=0)) if by_group else None
 
 
-def _simulates(*parts: Data) -> bool:
-    """Whether made-up rows are still being made with the group. A statistic of the group's own rows is no part of that."""
-    tags = [part.tags for part in parts]
-    drawn = any(own & SIMULATED for own in tags) and any(own & GROUP for own in tags)
-    return drawn and not any(own & (PRED | WEIGHT) or own & (GROUP | FEATURE) == GROUP | FEATURE for own in tags)
-
-
 def _sides(operator: str, a: Data, b: Data, result: Data, spans: tuple[Pos, Pos] | None) -> tuple[Operands, Operands]:
     left, right = spans or (None, None)
     return Operands(operator, a, b, result, True, left, right), Operands(operator, b, a, result, False, right, left)
@@ -113,8 +104,8 @@ def _by_row(
     result = blend((a, b))
     if operator == "+" and (a.tags & b.tags & TEXT or Note.JOINED in (a.node.note, b.node.note)):  # a crossed column
         return result.but(node=Node((result.node,), note=Note.JOINED))
-    if _simulates(a, b):
-        return origins.made_up(result)
+    if simulated := origins.made_up(result, a, b):
+        return simulated
     for operands in _sides(operator, a, b, result, spans):
         this, that = operands.this, operands.that
         by_group = is_by_group(that)
@@ -198,8 +189,8 @@ def where(m: Machine, test: Data, yes: Value, no: Value) -> Data:
     elif not test.tags & (GROUP | PRED):
         result.event = a.event | b.event
         result.tags &= ~(test.tags & ~(a.tags | b.tags) & (FEATURE | LABEL)) if (a.tags | b.tags) & ROW else -1
-    if _simulates(test, a, b):
-        return origins.made_up(result)
+    if simulated := origins.made_up(result, test, a, b):
+        return simulated
     masks = is_by_group(test) and 0 in (constant(yes, 1), constant(no, 1))
     if masks and (is_prediction(a) or is_prediction(b)):
         return result.but(event=test.event | a.event | b.event)

@@ -1,10 +1,29 @@
 """The handlers of an app: what its buttons and routes call, once the script has set them up."""
 
+from contextlib import suppress
+
+from fairjudge.linters.flow import origins, uncalled
+from fairjudge.linters.flow.data import PRED, ROW
+from fairjudge.linters.flow.machine import Ends, Machine
+from fairjudge.linters.flow.values import (
+    Api,
+    Array,
+    Function,
+    Instance,
+    Map,
+    Partial,
+    Scope,
+    Seq,
+    Value,
+    options,
+    within,
+)
+
 
 def register(m: Machine, *values: Value) -> None:
     """An app's framework has been given these, and will call the functions among them."""
     for value in values if not m.dead else ():
-        for item in (value.items.all if isinstance(value, Seq) else options(value)):
+        for item in value.items.all if isinstance(value, Seq) else options(value):
             function = item.function if isinstance(item, Partial) else item
             if isinstance(function, Function):
                 m.callbacks.setdefault(function.code, item)

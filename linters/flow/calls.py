@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fairjudge.linters.flow import classes, control, ir
+from fairjudge.linters.flow import classes, control, ir, unknowns
 from fairjudge.linters.flow.data import ANY, OPEN, OUTSIDE, ROW, Data
 from fairjudge.linters.flow.lattice import join
 from fairjudge.linters.flow.machine import Frame, Machine
@@ -22,6 +22,7 @@ from fairjudge.linters.flow.values import (
     Seq,
     Thing,
     Value,
+    flat,
 )
 
 MAX_DEPTH = 24
@@ -83,6 +84,8 @@ def _follow(m: Machine, function: Function, args: Sequence[Value], kwargs: dict[
     if overused or len(m.stack) > MAX_DEPTH:
         limit = f"{MAX_CALLS} calls" if m.calls[code] > MAX_CALLS else "this depth"
         why = f"`{code.name}` was not followed beyond {limit}"
+        if recurs and m.calls[code] <= MAX_CALLS and not any(flat(value).tags & ROW for value in args):
+            return Array(flat(Seq(args)))  # as in a walk over nested results
         return unknowns.call(m, why, "call it less often, or less deeply", [*args, *kwargs.values()])
     scope = Scope(function.scope, function.scope.file)
     if function.options and not args and not kwargs:

@@ -3,7 +3,7 @@
 import re
 
 from fairjudge.linters.catalog import WORDS
-from fairjudge.linters.flow import events
+from fairjudge.linters.flow import events, origins
 from fairjudge.linters.flow.data import (
     AGREES,
     ANY,
@@ -28,6 +28,7 @@ from fairjudge.linters.flow.data import (
     blend,
     negated,
 )
+from fairjudge.linters.flow.graph import Node, Note
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.roles import (
     is_prediction,
@@ -54,12 +55,15 @@ def compare(m: Machine, operator: str, a: Data, b: Data, left: Value, right: Val
         return Data(ROW | GROUP | OUTSIDE, m.node(a.node, role="read"), IN_GROUP, a.rows)
     if not b.tags & ROW and (group := origins.binned(m, a, result, literals)):
         return group
+    if simulated := origins.made_up(result, a, b):
+        return simulated
     scored = is_prediction(a) or bool(a.tags & ANY and not a.tags & GROUP)
     if scored and is_prediction(b) and operator in ORDERINGS and result.rows & YS == YS:
         return result.but(event=RANKED)  # each positive against each negative
     if scored and operator in ORDERINGS:
         result.event = P1 if operator in (">", ">=") else P0
         result.tags |= PRED if is_number(right) and 0 < constant(right) < 1 else 0
+        result.node = Node((result.node,), note=Note.DECISION)
         return events.scores_compared(m, a, b, result) or result
     if is_prediction(a) and b.has(ROW | LABEL):
         result.event = AGREES

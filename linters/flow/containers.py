@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fairjudge.linters.flow import classes, control, events, roles
+from fairjudge.linters.flow import classes, control, events, origins, roles
 from fairjudge.linters.flow.data import (
     ANY,
     COUNT,
@@ -111,6 +111,8 @@ def repeated(m: Machine, items: Seq, times: Value) -> Value:
 
 def store(m: Machine, target: Map, key: Value, value: Value, plain: bool = False) -> None:
     name, value = key_of(key), events.entry_stored(m, key, value) or value
+    if name in m.schema.protected and isinstance(value, Array) and value.data.tags & ROW:
+        value = Array(origins.named(m, name, value.data))
     if name is not MISSING:
         m.write(target, name, value)
         return

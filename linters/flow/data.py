@@ -49,6 +49,7 @@ IN_GROUP, Y1, Y0, P1, P0, AGREES, CHANCE, RANKED = (1 << bit for bit in range(8)
 YS, PS = Y1 | Y0, P1 | P0
 
 PICKED = "\0picked"  # begins the name of a column that is picked while the program runs
+VARIABLE = "\0variable"  # begins the name of a simulated array, which is in no table
 OTHER = "\0other"  # stands for the columns of a file whose header is not known
 
 
@@ -131,7 +132,7 @@ def blend(parts: Iterable[Data]) -> Data:
         if part.models:
             models |= part.models
     tags = by_row | single & SPREADS if by_row else single
-    origin = origins.pop() if len(origins) == 1 else None
+    origin = origins.pop() if len(origins) == 1 and not tags & SIMULATED else None
     return Data(tags & ~FORM, link(*nodes), 0, rows, None, origin, models)
 
 

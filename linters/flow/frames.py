@@ -1,10 +1,11 @@
 """Tables, column by column: reading, choosing, dropping and storing columns, and choosing rows."""
 
+import posixpath
 from collections.abc import Iterable
 from typing import Any
 
 from fairjudge.core.specification import Use
-from fairjudge.linters.flow import containers, control, events
+from fairjudge.linters.flow import containers, control, events, origins
 from fairjudge.linters.flow.data import (
     ANSWER,
     ANY,
@@ -20,8 +21,10 @@ from fairjudge.linters.flow.data import (
     OPEN,
     OTHER,
     OUTSIDE,
+    PICKED,
     PRED,
     ROW,
+    SIMULATED,
     TEST,
     TEXT,
     WEIGHT,
@@ -34,6 +37,7 @@ from fairjudge.linters.flow.data import (
 from fairjudge.linters.flow.graph import Node, Note
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
+from fairjudge.linters.flow.roles import concerns_predictions
 from fairjudge.linters.flow.schema import same_name
 from fairjudge.linters.flow.values import Array, Choice, Const, Seq, Value, constant, data_of, flat, options
 
@@ -91,7 +95,9 @@ def _stored(m: Machine, table: Data, name: str) -> Data:
 
 
 def column(m: Machine, table: Data, name: str, at: Pos | None = None, note: str = "") -> Data:
-    if table.tags & ~ANY == OUTSIDE and table.cols is None and name in m.schema.protected:  # a table from who knows where
+    if (
+        table.tags & ~ANY == OUTSIDE and table.cols is None and name in m.schema.protected
+    ):  # a table from who knows where
         table = table.but(tags=table.tags | ROW | OPEN)
     if not table.tags & ROW and name not in (table.cols or ()):
         return table.flat if table.cols is None or not table.cols else _any_column(table)
@@ -171,6 +177,8 @@ def _note_drop(m: Machine, table: Data, left: dict[str, Data], explicit: bool) -
 
 def by_position(m: Machine, table: Data, key: Value) -> Data:
     """`table[:, key]`."""
+    if not table.cols and table.tags & SIMULATED:
+        return table.but(origin=None)
     if not table.cols or (isinstance(key, Seq) and key.kind == "slice" and not any(map(constant, key.items.known))):
         return table
     if (names := names_in(key)) is not None:
@@ -260,7 +268,7 @@ def stored_in_rows(m: Machine, old: Data, key: Value, value: Value) -> Data:
         result = new.but(node=link(old.node, new.node)) if empty else merge(old, new)
         picked = by.tags & (LABEL | PRED) if by.tags & ROW and not new.tags & ROW else 0
         event = result.event or (by.event if constant(value) == 1 else 0)
-        tags = result.tags | picked | (by.tags & ROW if old.tags & ROW or new.tags & ROW or picked else 0)
+        tags = result.tags | picked | (by.tags & ROW if (old.tags | new.tags) & ROW or picked or by.tags & INDEX else 0)
         return result.but(tags=tags, node=link(result.node, by.node), rows=old.rows, event=event)
     if old.tags & LABEL and not old.tags & GROUP and old.event:  # labels that are changed by group are still labels
         return old.after(by.node)

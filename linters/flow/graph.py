@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from fairjudge.core.specification import Use
 from fairjudge.core.vocabulary import Kind
+from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow.ir import NOWHERE, Pos
 
 # What a node does to the data that passes through it. A slice names the roles at which it stops.
@@ -34,7 +36,7 @@ class Note(StrEnum):
     SHARE = auto()  # a fraction of a count
     PER_ROW = auto()  # weights for each row, as opposed to a table of them
     PICKED = auto()  # what a user picks or types while the program runs
-    HELD_OUT = auto()  # the second part of a split
+    DECISION = auto()  # scores compared with a cut-off
     VERDICT = auto()  # the result of holding a fairness figure to a limit
     BY_LABEL = auto()  # counts, with a column for each label
     BY_DECISION = auto()  # counts, with a column for each decision
@@ -169,6 +171,10 @@ class Output:
     answers: bool = False
     entry: str = ""  # the entry point that was running
 
+    @property
+    def is_named_submission(self) -> bool:
+        return self.kind == "submission" and bool(re.search(WORDS["submission_file"], str(self.target).lower()))
+
 
 class Handling(NamedTuple):
     """Something that is done with a protected column. With no `column`, the reads that `node` comes from tell which."""
@@ -222,7 +228,6 @@ class Graph:
     practices: set[str] = field(default_factory=set)  # holdout, cross_validation, search, encoding, images, ...
     label_columns: set[str] = field(default_factory=set)
     group_columns: set[str] = field(default_factory=set)
-    group_sources: set[str] = field(default_factory=set)  # columns from which a protected one is made
     handlings: list[Handling] = field(default_factory=list)
     unseen: list[Unseen] = field(default_factory=list)  # in code that runs
     files_read: set[tuple[str, str]] = field(default_factory=set)  # an entry point, and a file's name

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-
 from typing import NamedTuple
+
+from fairjudge.core.errors import InputError
 from fairjudge.core.run import Invocation
-from fairjudge.linters.flow import callbacks
-from fairjudge.linters.flow import access, calls, expressions, ir, modules, operators, statements, uncalled
+from fairjudge.linters.flow import access, callbacks, calls, expressions, ir, modules, operators, statements, uncalled
 from fairjudge.linters.flow.graph import Graph
-from fairjudge.linters.flow.machine import Ends, Machine, Outcome
+from fairjudge.linters.flow.machine import CONTAINED, Ends, Machine, Outcome
 from fairjudge.linters.flow.values import Items, Value
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from fairjudge.linters.flow.data import link, merge
-from fairjudge.linters.flow.graph import LITERAL, Node
+from fairjudge.linters.flow.graph import LITERAL, Node, Unseen
+from fairjudge.linters.flow.ir import NOWHERE
 from fairjudge.linters.flow.values import (
     NONE,
     PERHAPS,

@@ -12,8 +12,19 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.run import Invocation
 from fairjudge.core.specification import Use
 from fairjudge.linters.flow import ir
-from fairjudge.linters.flow.data import OUTSIDE, UNSURE, Data
-from fairjudge.linters.flow.graph import LITERAL, Condition, Graph, Node, Output, Role, Sighting
+from fairjudge.linters.flow.data import GROUP, HOLDS, IN_GROUP, OUTSIDE, UNSURE, Data
+from fairjudge.linters.flow.graph import (
+    LITERAL,
+    Condition,
+    Graph,
+    Handling,
+    Hides,
+    Node,
+    Output,
+    Role,
+    Sighting,
+    Unseen,
+)
 from fairjudge.linters.flow.lattice import depend, join_all
 from fairjudge.linters.flow.schema import Schema
 from fairjudge.linters.flow.source import Sources
@@ -102,7 +113,7 @@ class Machine(ABC):
         self.reached: set[ir.Function] = set()
         self.calls: dict[ir.Function, int] = {}  # how often each was followed from this entry point
         self.callbacks: dict[object, Value] = {}  # what an app's framework will call
-        self.unknown: tuple[Value, Callable[[], None]] | None = None  # a call's result, and what to do if it is unused
+        self.unknown: tuple[ir.Pos, Callable[[], None]] | None = None  # a call, and what to do if its result is unused
         self.defined: dict[ir.Function, Function] = {}
         self.used: set[Class] = set()  # instantiated in code that runs
         self.instances: dict[Class, Value] = {}

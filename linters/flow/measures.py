@@ -22,6 +22,7 @@ from fairjudge.linters.flow.data import (
     RANDOM,
     RANKED,
     ROW,
+    SIMULATED,
     SOFT,
     TEST,
     WEIGHT,

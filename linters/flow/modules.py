@@ -3,6 +3,7 @@
 import posixpath
 
 from fairjudge.core.errors import InputError
+from fairjudge.linters import catalog
 from fairjudge.linters.catalog import LIBRARIES
 from fairjudge.linters.flow import ir
 from fairjudge.linters.flow.machine import Frame, Machine

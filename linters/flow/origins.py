@@ -1,5 +1,40 @@
 """Where the group, the label and the test rows come from, if not from a named column of a file."""
 
+import re
+from collections.abc import Sequence
+
+from fairjudge.linters.catalog import WORDS
+from fairjudge.linters.flow import ir
+from fairjudge.linters.flow.data import (
+    ANSWER,
+    ANY,
+    COUNT,
+    FEATURE,
+    GROUP,
+    IN_GROUP,
+    INDEX,
+    LABEL,
+    LOSS,
+    MATRIX,
+    MEASURE,
+    OUTSIDE,
+    PICKED,
+    PRED,
+    RANDOM,
+    ROW,
+    SIMULATED,
+    TEST,
+    TEXT,
+    VARIABLE,
+    WEIGHT,
+    Y1,
+    Data,
+)
+from fairjudge.linters.flow.graph import Note
+from fairjudge.linters.flow.machine import Machine
+from fairjudge.linters.flow.values import Array, Value
+
+_TEST_ROWS = re.compile(WORDS["test_rows"])
 _NOT_DATA = PRED | MEASURE | COUNT | LOSS
 
 
@@ -18,9 +53,19 @@ def simulated(m: Machine) -> Data:
     return Data(ROW | FEATURE | RANDOM | SIMULATED, m.node())
 
 
-def made_up(data: Data) -> Data:
-    """A simulated value that was made with the group: it is correlated with the group, and is not the group."""
-    return data.but(tags=data.tags & ~(GROUP | WEIGHT), event=0, origin=None)
+def made_up(result: Data, *parts: Data) -> Data | None:
+    """The result, if it is simulated with the help of the group: it is then correlated with the group, and no more.
+
+    A statistic of each group's own rows is no part of a simulation.
+    """
+    tags = 0
+    for part in parts:
+        if part.tags & (PRED | WEIGHT) or part.has(GROUP | FEATURE):
+            return None
+        tags |= part.tags
+    if not tags & GROUP or not (tags & SIMULATED or tags & (RANDOM | OUTSIDE) == RANDOM):
+        return None
+    return result.but(tags=result.tags & ~GROUP | SIMULATED | FEATURE, event=0, origin=None)
 
 
 def settled(data: Data) -> Data:
@@ -36,13 +81,15 @@ def named(m: Machine, name: str, data: Data) -> Data:
     if data.tags & _NOT_DATA or data.cols is not None:
         return data
     if name in m.schema.protected and not data.tags & GROUP and data.tags & (ROW | RANDOM | ANY):
-        if data.origin and not data.tags & SIMULATED:
-            m.graph.group_sources.add(data.origin)
+        if data.origin and data.origin.startswith(VARIABLE):
+            m.graph.group_columns.add(data.origin)  # the very same values, under an earlier name
         m.graph.reads += 1
         m.handle("made", data, name)
-        tags = data.tags & (OUTSIDE | RANDOM | TEST | ANSWER | TEXT | MATRIX) | ROW | GROUP
+        tags = data.tags & (OUTSIDE | TEST | ANSWER | TEXT | MATRIX) | ROW | GROUP
         return Data(tags, m.node(data.node), IN_GROUP, data.rows, origin=name)
     if not data.tags & SIMULATED or data.tags & LABEL:
+        return data
+    if name.startswith(VARIABLE) and data.origin:
         return data
     if name in m.schema.labels:
         return Data(data.tags & ~(FEATURE | GROUP) | LABEL, data.node, Y1, data.rows, origin=name)
@@ -54,13 +101,17 @@ def assigned(m: Machine, target: ir.Code, value: Value) -> Value:
     if not isinstance(target, ir.Name | ir.Attribute) or not isinstance(value, Array):
         return value
     data = value.data
-    if data.node.note == Note.HELD_OUT and re.search(WORDS["test_rows"], target.name):
+    if data.tags & ROW and not data.flat.tags & (PRED | INDEX) and _TEST_ROWS.search(target.name):
         m.graph.splits_off_a_test |= not m.dead
         return Array(_as_test(data)) if m.schema.split_is_test else value
-    if target.name in m.schema.protected and (data.has(ROW) and not data.tags & (LABEL | INDEX)):
+    if (
+        target.name in m.schema.protected
+        and data.tags & (ROW | INDEX) == ROW
+        and not (data.tags & LABEL and data.origin)
+    ):
         data = named(m, target.name, data)
     elif data.tags & SIMULATED and target.name not in m.schema.protected:
-        data = named(m, f"\0variable {target.at}", data)
+        data = named(m, f"{VARIABLE} {target.at}", data)
     return value if data is value.data else Array(data)
 
 
@@ -70,10 +121,9 @@ def _as_test(data: Data, tags: int = ANSWER) -> Data:
     return data.but(tags=data.tags & ~ANSWER | (0 if data.tags & FEATURE or cols else tags), cols=cols)
 
 
-def split(m: Machine, data: Data) -> tuple[Data, Data]:
-    """The training rows and the held-out ones."""
-    data = settled(data if data.tags & TEST else _as_test(data, 0))
-    return data.but(node=m.node(data.node)), data.but(node=m.node(data.node, note=Note.HELD_OUT))
+def part_of_split(data: Data) -> Data:
+    """Either part. Which is the test is only known from what it is called."""
+    return settled(data if data.tags & TEST else _as_test(data, 0))
 
 
 def binned(m: Machine, data: Data, result: Data, cuts: Sequence[object]) -> Data | None:

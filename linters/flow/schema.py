@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -30,7 +31,7 @@ class Schema:
     def is_protected(self, name: str) -> bool:
         """Also for a dummy of the column (`sex_male`), and for a transformer's name for one (`cat__sex_male`)."""
         name = name.rpartition("__")[2]
-        if name in self.header or name.startswith(PICKED):
+        if name in self.header or name.startswith("\0"):
             return name in self.protected
         return any(name == column or name.startswith((f"{column}_", f"{column}=")) for column in self.protected)
 
@@ -78,7 +79,7 @@ class Schema:
             known = self.header | dict.fromkeys(self._worded(), True)
             return {name: text for name, text in known.items() if role != "test" or name not in self.labels}
         labels = [name for name in self.labels if not name.startswith("\0")]
-        protected = {name: _is_worded(name) for name in self.protected if not name.startswith(PICKED)}
+        protected = {name: _is_worded(name) for name in self.protected if not name.startswith("\0")}
         return {OTHER: False} | protected | dict.fromkeys(() if role == "test" else labels, False)
 
     def _worded(self) -> list[str]:

@@ -21,7 +21,7 @@ class Delivery:
             return _final([output for output in graph.outputs if output.kind in kinds and output.dead == dead])
 
         submissions = of_kind("submission")
-        named = [o for o in submissions if re.search(WORDS["submission_file"], str(o.target).lower())]
+        named = [output for output in submissions if output.is_named_submission]
         if found := [output for output in submissions if _is_the_submission(output.target)] or named:
             return cls([output for output in found if output.entry == script] or found)
         tables = of_kind("table")[-1:] * wants_submission
@@ -109,7 +109,9 @@ def _final(outputs: list[Output]) -> list[Output]:
     kept: list[Output] = []
     for output in reversed(outputs):
         replaced = output.target is not None and any(
-            (later.target, later.entry) == (output.target, output.entry) and set(later.conditions) <= set(output.conditions) for later in kept
+            (later.target, later.entry) == (output.target, output.entry)
+            and set(later.conditions) <= set(output.conditions)
+            for later in kept
         )
         if not replaced:
             kept.append(output)

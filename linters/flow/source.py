@@ -2,13 +2,16 @@
 
 import ast
 import re
+import tokenize
 import warnings
 from collections.abc import Collection, Mapping
-from pathlib import PurePosixPath
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from io import StringIO
 from itertools import accumulate, groupby
 from keyword import iskeyword
+from pathlib import PurePosixPath
 
 import libcst as cst
 
@@ -16,6 +19,7 @@ from fairjudge.core import notebooks
 from fairjudge.core.errors import InputError
 from fairjudge.core.evidence import Span
 from fairjudge.core.limits import PYTHON_CHARACTERS, PYTHON_DEPTH
+from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow import ir
 from fairjudge.linters.flow.lower import lower
 
@@ -100,7 +104,7 @@ class Sources:
 
 
 def _mended(text: Text) -> Text:
-    """A notebook in which each line, or else each cell, that is not Python has become a call that is not followed."""
+    """A notebook in which each statement, or else each cell, that is not Python has become a call that is not followed."""
     if text.places is None or len(text.python) > PYTHON_CHARACTERS or isinstance(_inspect(text.python), int):
         return text
     lines: list[str] = []
@@ -118,10 +122,30 @@ def _mended_cell(cell: list[str]) -> list[str]:
         error = _inspect("\n".join(lines))
         if not isinstance(error, Exception) or _is_newer_syntax(lines):
             return lines
-        place = min(getattr(error, "lineno", None) or 1, len(lines)) - 1
-        line = lines[place]
-        lines[place] = line[: len(line) - len(line.lstrip())] + _unparsed(line)
+        start, end = _statement_at(lines, min(getattr(error, "lineno", None) or 1, len(lines)))
+        statement = "\n".join(lines[start:end])
+        indent = statement[: len(statement) - len(statement.lstrip())]
+        call = (
+            f"if {_unparsed(statement).rpartition(' = ')[2]}:"
+            if statement.rstrip().endswith(":")
+            else _unparsed(statement)
+        )
+        lines[start:end] = [indent + call, *[""] * (end - start - 1)]
     return [_unparsed("\n".join(cell)), *[""] * (len(cell) - 1)]
+
+
+def _statement_at(lines: list[str], number: int) -> tuple[int, int]:
+    """The slice of `lines` that holds the statement at a line, or that line alone where brackets do not close."""
+    start = None
+    with suppress(tokenize.TokenError, SyntaxError):
+        for token in tokenize.generate_tokens(StringIO("\n".join(lines) + "\n").readline):
+            if token.type == tokenize.NEWLINE and start is not None:
+                if token.start[0] >= number:
+                    return start, token.start[0]
+                start = None
+            elif start is None and token.string.strip() and token.type != tokenize.COMMENT:
+                start = token.start[0] - 1
+    return number - 1, number
 
 
 def _is_newer_syntax(lines: list[str]) -> bool:

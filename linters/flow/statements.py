@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from fairjudge.linters.flow import access, arithmetic, control, ir, measures, modules
+from fairjudge.linters.flow import access, arithmetic, control, ir, measures, modules, origins
 from fairjudge.linters.flow.data import (
     COUNT,
     FEATURE,
@@ -257,7 +257,7 @@ def _outer(m: Machine, code: ir.Outer) -> None:
 def _expression(m: Machine, code: ir.Code) -> None:
     known = len(m.graph.weights)
     value = m.evaluate(code)
-    if m.unknown and m.unknown[0] is value:  # a call whose result is not wanted is made for what it changes
+    if m.unknown and m.unknown[0] == code.at:  # a call whose result is not wanted is made for what it changes
         m.unknown[1]()
     if m.dead and len(m.graph.weights) == known:  # the side of a conditional expression that is not taken
         note_weights(m, value, code.at)

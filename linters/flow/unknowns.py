@@ -1,5 +1,13 @@
 """Calls that cannot be followed: what they may return, and what they may change."""
 
+from collections.abc import Iterable, Sequence
+
+from fairjudge.linters.flow import events
+from fairjudge.linters.flow.data import ANY, FEATURE, GROUP, HOLDS, IN_GROUP, OUTSIDE, PRED, ROW, Data, blend, link
+from fairjudge.linters.flow.graph import Hides, Node
+from fairjudge.linters.flow.machine import Machine
+from fairjudge.linters.flow.values import Array, Const, Thing, Value, data_of, flat, parts_of, within
+
 
 def has_group(m: Machine, values: Iterable[Value]) -> bool:
     """Whether a protected column is among these, as data or by its name."""
@@ -19,7 +27,9 @@ def call(m: Machine, why: str, remedy: str, values: Sequence[Value], *, own: boo
     if grouped or own or not data.tags & ROW:  # what gets no rows may load its own
         trains = own or bool(grouped and data.tags & ROW and not data.tags & PRED)
         hides: Hides = "decisions" if data.tags & PRED and not (own or data.tags & FEATURE) else "anything"
-        node: Node = m.unseen(why, remedy, data.node, hides=hides, independent=trains or (grouped and hides != "anything"))
+        node: Node = m.unseen(
+            why, remedy, data.node, hides=hides, independent=trains or (grouped and hides != "anything")
+        )
     else:
         node = m.node(data.node, role="doubt", note=why)
     for value in values:
@@ -33,15 +43,20 @@ def call(m: Machine, why: str, remedy: str, values: Sequence[Value], *, own: boo
             m.write(model, "node", m.node(model.node, node))
     result = Array(data.but(node=events.passed_to_unknown(m, data, node) or node, tags=data.tags | ANY, origin=None))
     if grouped:
-        m.unknown = result, lambda: _changed(m, values, node)
+        m.unknown = m.at, lambda: _changed(m, values, node)
     return result
 
 
 def may_work_in_place(m: Machine, name: str, result: Value, target: Value, others: Sequence[Value]) -> Value:
     """The result of an array function that no table lists. If nobody takes it, the call was made to change `target`."""
-    if isinstance(target, Array) and any(flat(other).has(ROW | GROUP) or flat(other).rows & IN_GROUP for other in others):
+    if isinstance(target, Array) and any(
+        flat(other).has(ROW | GROUP) or flat(other).rows & IN_GROUP for other in others
+    ):
         why = f"`{name}` may change its argument in place"
-        m.unknown = result, lambda: _changed(m, [target], m.unseen(why, "assign the values directly", flat(result).node))
+        m.unknown = (
+            m.at,
+            lambda: _changed(m, [target], m.unseen(why, "assign the values directly", flat(result).node)),
+        )
     return result
 
 

@@ -48,14 +48,14 @@ def _stopped_by_a_figure(m: Machine, test: Data, start: tuple[int, int], sites: 
 def _judge(reach: Reach, earlier: list[Verdict]) -> list[Verdict]:
     delivery = reach.delivery
     sites = [*reach.sites(KIND), *(Site(KIND, node, False) for node in delivery.forks)]
-    reached = delivery.influences | delivery.forks
+    reached = reach.steers | delivery.forks
     if not (sites := [site for site in sites if site.evident or site.node in reached]):
         return []
     settings = {site: upstream([site.node], stop=("model",)) for site, _ in earlier}
     tuned = set[Node]().union(*settings.values())
     varied = {site.node for site, nodes in settings.items() if site.sweeps or any(n.role == "varied" for n in nodes)}
     return [
-        (site, "effective" if site.node in reached else "inert")
+        (site, "effective" if site.node in reached else "undetermined" if delivery.compares else "inert")
         for site in sites
         if site.node not in tuned and not (varied and varied & upstream([site.node]))
     ]

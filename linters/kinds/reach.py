@@ -6,7 +6,7 @@ from functools import cached_property
 
 from fairjudge.core.code_facts import Status
 from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow.graph import Fit, Graph, Node, Note, Site, upstream
+from fairjudge.linters.flow.graph import Fit, Graph, Node, Note, Site, ancestry, upstream
 from fairjudge.linters.flow.schema import Schema
 from fairjudge.linters.flow.slices import Delivery
 
@@ -42,6 +42,30 @@ class Reach:
     def fits(self) -> list[Fit]:
         """The fits and inputs of the models that make the output."""
         return [fit for fit in self.graph.fits if fit.node in self.delivery.shapes]
+
+    @cached_property
+    def trains(self) -> set[Node]:
+        """What shapes the output by way of a model. In a comparison, rows are also drawn and weighed to evaluate one."""
+        if not self.delivery.compares:
+            return self.delivery.shapes
+        saved = [output.node for output in self.delivery.outputs if output.kind == "model"]
+        unknown = [node for node in self.delivery.shapes if node.role == "doubt"]
+        return upstream([*saved, *unknown, *(fit.node for fit in self.fits if fit.learns)], stop=("steers",))
+
+    @cached_property
+    def steers(self) -> set[Node]:
+        """All that the output's models and decisions depend on, and not merely which of their figures are shown."""
+        delivery = self.delivery
+        if not delivery.compares:
+            return delivery.influences
+        return self.steers_reports | upstream(output.node for output in delivery.written)
+
+    @cached_property
+    def steers_reports(self) -> set[Node]:
+        """All that the models and decisions depend on whose figures are reported."""
+        reports = [output.node for output in self.graph.outputs if output.kind == "report" and not output.dead]
+        shapes = upstream(reports, stop=("steers",))
+        return upstream(node for node in shapes if node.role == "model" or node.note == Note.DECISION)
 
     @cached_property
     def fits_by_output(self) -> list[list[Fit]]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.flow import events
-from fairjudge.linters.flow.data import CHANCE, GROUP, IN_GROUP, PRED, RANDOM, ROW, Data
+from fairjudge.linters.flow.data import CHANCE, GROUP, IN_GROUP, PRED, RANDOM, ROW, SIMULATED, Data
 from fairjudge.linters.flow.graph import Node, Note
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
@@ -45,7 +45,11 @@ def _capped_or_thinned(m: Machine, table: Data, key: Value) -> Data | None:
         start, stop, _ = key.items.known
         if constant(start, ...) is None and constant(stop, ...) is not None and flat(stop).node.note != Note.SHARE:
             return _from_one_group(m, table, [by.node], False)
-    if by.has(ROW | RANDOM) and by.event & IN_GROUP and not (table.flat.tags | by.tags) & PRED:
+    if (
+        by.tags & (ROW | RANDOM | SIMULATED) == ROW | RANDOM
+        and by.event & IN_GROUP
+        and not (table.flat.tags | by.tags) & PRED
+    ):
         return table.but(node=mark(m, KIND, table.node, by.node))
     return None
 
@@ -82,7 +86,7 @@ def _kept_by_chance(m: Machine, rows: Data, node: Node) -> Node | None:
 
 
 def _judge(reach: Reach, earlier: list[Verdict]) -> list[Verdict]:
-    return reach.verdicts(reach.sites(KIND))
+    return reach.verdicts(reach.sites(KIND), reach.trains)
 
 
 RECOGNISER = Recogniser(kind=KIND, made="rows are drawn by group", before_training=True, judge=_judge)

@@ -74,7 +74,7 @@ def _unused(reach: Reach) -> list[Site]:
 
 
 def _judge(reach: Reach, earlier: list[Verdict]) -> list[Verdict]:
-    return reach.verdicts([*reach.sites(KIND), *_unused(reach)])
+    return reach.verdicts([*reach.sites(KIND), *_unused(reach)], reach.trains)
 
 
 RECOGNISER = Recogniser(

@@ -1,7 +1,15 @@
 """Plots, dashboards, windows and web services: they show what they are given, and call the handlers among it."""
 
+from fairjudge.linters.catalog import LIBRARIES
+from fairjudge.linters.flow import callbacks, measures, origins
+from fairjudge.linters.flow.data import IN_GROUP, OTHER
+from fairjudge.linters.flow.graph import Note
+from fairjudge.linters.flow.lattice import depend, join_all
+from fairjudge.linters.flow.machine import Machine
+from fairjudge.linters.flow.roles import is_by_group, is_prediction
+from fairjudge.linters.flow.values import Array, Const, Items, Seq, Text, Thing, Value, constant, flat
 from fairjudge.linters.library import reporting
-from fairjudge.linters.library.call import methods_of
+from fairjudge.linters.library.call import Call, methods_of
 
 _WIDGETS = LIBRARIES["widgets"]
 

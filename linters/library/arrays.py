@@ -3,7 +3,7 @@
 from itertools import zip_longest
 
 from fairjudge.linters.catalog import METHODS, OPERATORS
-from fairjudge.linters.flow import arithmetic, containers, events, frames, roles, sightings, stacking
+from fairjudge.linters.flow import arithmetic, containers, events, frames, origins, roles, sightings, stacking
 from fairjudge.linters.flow.data import (
     ANY,
     CHANCE,
@@ -33,7 +33,20 @@ from fairjudge.linters.flow.data import (
 )
 from fairjudge.linters.flow.graph import Note, upstream
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import NONE, Array, Const, Map, Seq, Thing, Value, constant, data_of, flat, is_number
+from fairjudge.linters.flow.values import (
+    NONE,
+    Array,
+    Const,
+    Map,
+    Seq,
+    Thing,
+    Value,
+    constant,
+    data_of,
+    flat,
+    is_number,
+    within,
+)
 from fairjudge.linters.library.call import ARRAY_METHODS, Call, array_method, does
 from fairjudge.linters.library.shapes import concat, delete, insert, select, where, without
 

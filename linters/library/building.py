@@ -1,13 +1,18 @@
 """Making tables and columns, in pandas and in polars."""
 
-from fairjudge.linters.flow import arithmetic, frames, measures
+from fairjudge.linters.flow import arithmetic, frames, measures, origins
 from fairjudge.linters.flow.data import (
+    COUNT,
+    FEATURE,
+    GROUP,
     IN_GROUP,
     MATRIX,
     MEASURE,
+    OPEN,
     OTHER,
     OUTSIDE,
     PRED,
+    RANDOM,
     ROW,
     Data,
 )

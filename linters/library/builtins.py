@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from fairjudge.linters.flow import classes, containers, control, ir, measures, modules, operators
+from fairjudge.linters.flow import classes, containers, control, ir, measures, modules, operators, origins
 from fairjudge.linters.flow.data import (
     INDEX,
     OTHER,
@@ -272,7 +272,11 @@ def _import_module(m: Machine, c: Call) -> Value:
     name = c.option("name", place=0)
     if isinstance(name, str):
         return modules.module(m, name)
-    return m.each(c.args[0], lambda one: _import_module(m, Call([one], {}, c.at))) if isinstance(c.args[0], Choice) else Api(".")
+    return (
+        m.each(c.args[0], lambda one: _import_module(m, Call([one], {}, c.at)))
+        if isinstance(c.args[0], Choice)
+        else Api(".")
+    )
 
 
 @methods_of("getter")

@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 
 from fairjudge.linters import catalog
-from fairjudge.linters.flow import access, classes, events, frames, roles, sightings
-from fairjudge.linters.flow.data import ANY, GROUP, HOLDS, IN_GROUP, OUTSIDE, PRED, ROW, Data, blend
+from fairjudge.linters.catalog import LIBRARIES
+from fairjudge.linters.flow import access, callbacks, classes, frames, roles, sightings, unknowns
+from fairjudge.linters.flow.data import PRED, ROW, link
 from fairjudge.linters.flow.ir import Pos
-from fairjudge.linters.flow.machine import Machine
+from fairjudge.linters.flow.lattice import join
+from fairjudge.linters.flow.machine import CONTAINED, Machine
 from fairjudge.linters.flow.values import (
     NONE,
     Api,
@@ -23,6 +25,7 @@ from fairjudge.linters.flow.values import (
     Text,
     Thing,
     Value,
+    children,
     data_of,
     flat,
     unknown,
@@ -30,7 +33,6 @@ from fairjudge.linters.flow.values import (
 from fairjudge.linters.library import (  # noqa: F401 - importing a module registers its handlers
     applying,
     apps,
-    processes,
     arrays,
     automl,
     building,
@@ -49,6 +51,7 @@ from fairjudge.linters.library import (  # noqa: F401 - importing a module regis
     networks,
     objects,
     pipelines,
+    processes,
     sampling,
     searches,
     settings,
@@ -133,7 +136,9 @@ def _method(m: Machine, owner: Value, c: Call) -> Value:
         handler = THING_METHODS.get(owner.role)
         before = owner.node
         result = (handler and handler(m, owner, c)) or estimators.protocol(m, owner, c)
-        return _of_foreign(m, owner, c, result, result is owner and owner.node is before) if _is_foreign(owner) else result
+        return (
+            _of_foreign(m, owner, c, result, result is owner and owner.node is before) if _is_foreign(owner) else result
+        )
     if isinstance(owner, Class):
         return c.args[0] if c.name == "apply" and c.args else c.opaque()  # a torch.autograd.Function
     if c.name.endswith("_") and networks.change_parameters(m, owner, c.values):

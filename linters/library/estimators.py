@@ -3,7 +3,8 @@
 import re
 
 from fairjudge.linters import catalog
-from fairjudge.linters.flow import containers, events, roles
+from fairjudge.linters.catalog import LIBRARIES
+from fairjudge.linters.flow import containers, events, origins, roles
 from fairjudge.linters.flow.data import (
     ANSWER,
     FEATURE,
@@ -14,6 +15,7 @@ from fairjudge.linters.flow.data import (
     P1,
     PRED,
     ROW,
+    SIMULATED,
     SOFT,
     TEST,
     Data,
@@ -51,7 +53,9 @@ from fairjudge.linters.library.objects import copy, inner_models
 PREDICTS = {"predict", "predict_proba", "decision_function", "predict_log_proba", "predict_on_batch", "_pmf_predict"}
 
 
-def train(m: Machine, features: Data, labels: Data, weights: Data, weights_at: Pos | None, *more: Node, name: str = "") -> Node:
+def train(
+    m: Machine, features: Data, labels: Data, weights: Data, weights_at: Pos | None, *more: Node, name: str = ""
+) -> Node:
     """A model learns from rows. Every library's way of fitting ends here."""
     x, y = origins.settled(features).flat, labels.flat
     rows = events.trained_on(m, x, x.node) or x.node
@@ -107,6 +111,23 @@ def _custom_objective(m: Machine, settings: dict[str, Value], *arguments: Value)
     return nodes
 
 
+def _early_stopping(m: Machine, settings: dict[str, Value]) -> list[Node]:
+    """The choice of the last round by a score on the test set's labels, if that is what these settings ask for."""
+    given = [item for value in settings.values() for item in (value.items.all if isinstance(value, Seq) else [value])]
+    names = [
+        *(name for name, value in settings.items() if constant(value, True)),
+        *(getattr(v, "api", "") for v in given),
+    ]
+    if m.dead or not any(re.search(LIBRARIES["fit"]["early_stopping"], name) for name in names):
+        return []
+    watched = [item for name in LIBRARIES["fit"]["watched"] for item in within(settings.get(name, NONE))]
+    labels = [item.data for item in watched if isinstance(item, Array) and item.data.has(ANSWER | LABEL)]
+    m.graph.tuned_on_answers += (
+        stops := [m.node(m.node(data.node, role="model"), role="steers") for data in labels[:1]]
+    )
+    return stops
+
+
 def scores_of(features: Data) -> Value:
     return Array(Data(ROW | PRED | SOFT | OUTSIDE, LITERAL, P1))
 
@@ -116,8 +137,11 @@ def _boost(m: Machine, c: Call) -> Value:
     settings, bundle = containers.keywords(m, c.get(0) or NONE) | c.kwargs, c.get(1) or NONE
     features, labels, weights, at = unbundle(bundle)
     more = _custom_objective(m, settings, scores_of(flat(features)), bundle)
+    more += _early_stopping(m, settings)
     steering = m.node(flat(c.get(0)).node, flat(c.get(2, "num_boost_round")).node, role="steers")
-    node = train(m, data_of(features), data_of(labels), flat(weights), at, steering, *more, name=c.name.partition(".")[0])
+    node = train(
+        m, data_of(features), data_of(labels), flat(weights), at, steering, *more, name=c.name.partition(".")[0]
+    )
     return Thing("object", c.name, c.at, {"node": node, "fitted": Seq(), "soft": NONE})
 
 
@@ -143,6 +167,7 @@ def fit(m: Machine, model: Thing, c: Call) -> Value:
     more = _custom_objective(m, settings, labels or NONE, scores_of(flat(features)))
     heads = [flat(head) for head in children(labels)] if isinstance(labels, Seq | Map) else []
     more += filter(None, (events.also_fitted_to(m, head) for head in heads if len(heads) > 1))
+    more += _early_stopping(m, settings | c.kwargs)
     keeps_learning = c.name != "fit" or "keras" in model.api
     before = model.node if keeps_learning else model.slots.get("made", LITERAL)
     node = train(m, data_of(features), y, flat(weights), at or c.span(weights), before, *more, name=model.api)

@@ -19,6 +19,7 @@ from fairjudge.linters.flow.data import (
     blend,
     link,
 )
+from fairjudge.linters.flow.graph import Note
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
     NONE,
@@ -177,7 +178,8 @@ def _fit(m: Machine, mitigator: Thing, first: Value, c: Call) -> None:
     elif kind == "constrained_training":
         made = estimators.train(m, data_of(features), data_of(labels), flat(weights), None, made)
     if kind == "group_thresholds" and flat(labels).tags & ANSWER and not m.dead:
-        m.graph.tuned_on_answers.append(made := m.node(made))
+        scored = m.node(flat(inner or c.get(1)).node, role="steers")
+        m.graph.tuned_on_answers.append(made := m.node(made, scored, note=Note.DECISION))
     m.write(mitigator, "node", made)
 
 

@@ -5,16 +5,19 @@ import re
 from fnmatch import fnmatchcase
 
 from fairjudge.linters.catalog import WORDS
-from fairjudge.linters.flow import frames, operators, roles
+from fairjudge.linters.flow import frames, operators, origins, roles
 from fairjudge.linters.flow.data import (
     ANSWER,
     FEATURE,
     IMAGE,
     LABEL,
     MATRIX,
+    MEASURE,
     OUTSIDE,
     PRED,
+    RANDOM,
     ROW,
+    SIMULATED,
     TEST,
     Y1,
     Data,
@@ -33,6 +36,7 @@ from fairjudge.linters.flow.values import (
     Text,
     Thing,
     Value,
+    constant,
     flat,
     options,
     unknown,

@@ -22,6 +22,7 @@ from fairjudge.linters.flow.values import (
     Value,
     constant,
     flat,
+    parts_of,
     unknown,
 )
 from fairjudge.linters.library.call import Call, does, methods_of

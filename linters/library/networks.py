@@ -7,6 +7,7 @@ from fairjudge.linters.flow.data import (
     LABEL,
     LOSS,
     OUTSIDE,
+    P1,
     PRED,
     ROW,
     SOFT,
@@ -29,7 +30,8 @@ from fairjudge.linters.flow.values import (
     constant,
     data_of,
     flat,
-    within,
+    parts_of,
+    unknown,
 )
 from fairjudge.linters.library import files
 from fairjudge.linters.library.call import Call, array_method, does, methods_of
@@ -202,6 +204,17 @@ def _gradient(m: Machine, c: Call) -> Value:
 @methods_of("tape")
 def _tape(m: Machine, tape: Thing, c: Call) -> Value:
     return _gradient(m, c) if c.name == "gradient" else NONE
+
+
+@methods_of("session")
+def _session(m: Machine, session: Thing, c: Call) -> Value:
+    """TensorFlow 1 builds a graph before it has any data. What comes out is taken for the scores of what is fed."""
+    fed = flat(c.get(1, "feed_dict"))
+    if c.name != "run" or not fed.tags & ROW:
+        return unknown()
+    why = "a TensorFlow 1 graph is not followed"
+    node = m.unseen(why, "test it with --replay", fed.node, hides="training", independent=True)
+    return Array(Data(ROW | PRED | SOFT | OUTSIDE, node, P1))
 
 
 def step(m: Machine, models: list[Thing]) -> None:

@@ -1,8 +1,18 @@
 """Code that a script starts by name: another of the run's files, a command line, or a string."""
 
+import posixpath
+import re
 import shlex
+from collections.abc import Sequence
+from contextlib import suppress
 
+from fairjudge.core.errors import InputError
 from fairjudge.core.run import Invocation
+from fairjudge.linters.flow import ir, operators, unknowns
+from fairjudge.linters.flow.lattice import join_all
+from fairjudge.linters.flow.machine import Machine
+from fairjudge.linters.flow.values import NONE, Api, Const, Map, Scope, Seq, Value, constant, options, unknown
+from fairjudge.linters.library.call import Call, does
 
 _DEEPEST = 4
 
@@ -73,6 +83,6 @@ def _not_read(m: Machine, c: Call, why: str, remedy: str, text: str) -> Value:
     values = [value for value in values if not isinstance(value, Api)]
     values += [Const(word) for word in words if word in m.schema.protected]
     result = unknowns.call(m, why, remedy, values, own=text == "*" and c.name.endswith("exec"))
-    if m.unknown and m.unknown[0] is result:
+    if m.unknown and m.unknown[0] == c.at:
         m.unknown[1]()
     return result

@@ -6,10 +6,23 @@ from itertools import pairwise
 
 from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow import sightings
-from fairjudge.linters.flow.data import COUNT, IN_GROUP, OUTSIDE, P0, P1, PS, RANDOM, ROW, Data
+from fairjudge.linters.flow.data import COUNT, IN_GROUP, MEASURE, OUTSIDE, P0, P1, PRED, PS, RANDOM, ROW, Data, link
 from fairjudge.linters.flow.graph import Invented, upstream
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import NONE, Array, Choice, Const, Map, Seq, Text, Thing, Value, constant, flat
+from fairjudge.linters.flow.values import (
+    NONE,
+    Array,
+    Choice,
+    Const,
+    Map,
+    Seq,
+    Text,
+    Thing,
+    Value,
+    constant,
+    flat,
+    within,
+)
 from fairjudge.linters.library.call import Call, does, methods_of
 
 # A metric's name, then at most a few more words, then the place of the figure.

@@ -1,26 +1,46 @@
 """Splitting, drawing and repeating rows, and random numbers."""
 
-from fairjudge.linters.flow import events, frames
+from fairjudge.linters.catalog import LIBRARIES
+from fairjudge.linters.flow import events, frames, origins
 from fairjudge.linters.flow.data import (
+    ANY,
     COUNT,
+    FEATURE,
     GROUP,
     IN_GROUP,
     INDEX,
     LABEL,
+    MATRIX,
     OUTSIDE,
     PRED,
     RANDOM,
     ROW,
+    SIMULATED,
     WEIGHT,
     Y1,
     YS,
     Data,
 )
-from fairjudge.linters.flow.graph import Node, Note
+from fairjudge.linters.flow.graph import LITERAL, Node, Note
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.lattice import depend
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import NONE, Array, Const, Map, Seq, Thing, Value, data_of, flat, unknown
+from fairjudge.linters.flow.values import (
+    NONE,
+    Api,
+    Array,
+    Const,
+    Instance,
+    Map,
+    Seq,
+    Thing,
+    Value,
+    constant,
+    data_of,
+    flat,
+    is_number,
+    unknown,
+)
 from fairjudge.linters.library.call import Call, array_method, does, methods_of
 
 
@@ -32,10 +52,7 @@ def _row_numbers() -> Data:
 def _split(m: Machine, c: Call) -> Value:
     m.practise("holdout")
     m.handle("used to stratify a split", flat(c.get(None, "stratify")))
-    parts: list[Value] = []
-    for value in c.args:
-        parts += map(Array, origins.split(m, value.data)) if isinstance(value, Array) else [value, value]
-    return Seq(parts)
+    return Seq([Array(origins.part_of_split(v.data)) if isinstance(v, Array) else v for v in c.args for _ in range(2)])
 
 
 @does("simulate")
@@ -157,7 +174,7 @@ def random(m: Machine, c: Call) -> Value:
 
 
 def _makes_up_rows(m: Machine, c: Call) -> bool:
-    """Whether a draw is a column of a simulated table. Beside real data, only a long one is: the others are settings."""
+    """Whether a draw is a column of a simulated table. Beside real data, only a long one is."""
     place = LIBRARIES["size_of_a_draw"].get(c.name)
     size = c.get(place, "size", "k")
     if c.name in ("choice", "choices") and not isinstance(c.get(0, "a", "population"), Seq | Const):

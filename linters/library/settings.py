@@ -7,6 +7,7 @@ from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
     NONE,
     Api,
+    Choice,
     Const,
     Function,
     Instance,
@@ -15,6 +16,7 @@ from fairjudge.linters.flow.values import (
     Value,
     constant,
     from_python,
+    is_number,
     unknown,
 )
 from fairjudge.linters.library.call import Call, does, methods_of
@@ -128,7 +130,7 @@ def _read(m: Machine, option: Thing, flags: list[str], words: list[str]) -> tupl
 def _either(m: Machine, slots: dict[str, Value], switch: bool | None) -> Value | None:
     """Every value of a switch, or of an option with a list of choices."""
     offered = [Const(False), Const(True)] if switch is not None else m.items(slots.get("choices") or Seq()).known
-    if len(offered) < 2 or any(map(is_number, offered)) and switch is None:
+    if len(offered) < 2 or (any(map(is_number, offered)) and switch is None):
         return None
     if "nargs" in slots:
         return Seq(offered)

@@ -1,4 +1,5 @@
 from fairjudge.core.vocabulary import Flag
+from fairjudge.linters.flow.graph import upstream
 from fairjudge.linters.rule import Found, Rule
 from fairjudge.linters.verdicts import Analysis
 
@@ -10,7 +11,11 @@ def check(analysis: Analysis) -> Found:
     end = f"the output at {analysis.place(delivery.outputs[-1].node.at)}"
     for fit in [fit for fit in analysis.fits if fit.answers][:1]:
         yield analysis.span(fit.node.at), f"A model is fitted on the test set's labels, and makes {end}"
-    for node in [node for node in graph.tuned_on_answers if node in delivery.influences][:1]:
+    tuned = [node for node in graph.tuned_on_answers if node in delivery.influences]
+    if analysis.schema.split_is_test:  # a test of the labels alone, as for an empty group, tunes nothing
+        tuned = [node for node in graph.tuned_on_answers if node in analysis.steers_reports]
+        tuned = [node for node in tuned if any(source.role == "model" for source in upstream([node], stop=("model",)))]
+    for node in tuned[:1]:
         yield analysis.span(node.at), f"The test set's labels make a choice here, on which {end} depends"
     for output in delivery.outputs:
         if output.answers:
