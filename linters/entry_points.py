@@ -4,9 +4,9 @@ import posixpath
 import re
 from fnmatch import fnmatchcase
 
+from fairjudge.core.entry_points import is_test
 from fairjudge.core.notebooks import is_notebook
 from fairjudge.core.run import Invocation, Run
-from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow.graph import Graph
 from fairjudge.linters.flow.interpreter import EntryPoint
 
@@ -17,7 +17,7 @@ _MOST_COMMANDS = 4  # of one script. Its switches are tried both ways in any cas
 def code_files(run: Run) -> list[str]:
     """The run's Python, less its tests."""
     names = (name for name in sorted(run.files) if name.lower().endswith((".py", ".ipynb")))
-    return [name for name in names if name == run.script or not re.search(WORDS["test_file"], name)]
+    return [name for name in names if name == run.script or not is_test(name)]
 
 
 def of_project(run: Run) -> list[EntryPoint]:
@@ -43,7 +43,7 @@ def _is_imported(run: Run, name: str) -> bool:
 
 
 def beside_script(run: Run, graph: Graph) -> list[EntryPoint]:
-    """The other programs that may be stages of the final script: those that ran, and those that name a file it reads."""
+    """The programs that may be stages of the final script: those that ran, and those that name a file it reads."""
     read = {name for _, name in graph.files_read - graph.files_written if "*" not in name}
     ran = {command.script: command for command in run.commands if command.ran}
     return [

@@ -1,12 +1,11 @@
 """The account of what was followed. A kind is absent only where nothing that was not followed could hide it."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from fairjudge.core.code_facts import AttributeUse, BlindSpot
+from fairjudge.core.entry_points import is_test
 from fairjudge.core.run import Run
 from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow.graph import Hides, Unseen, ancestry
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.verdicts import Analysis
@@ -34,7 +33,7 @@ def _of_the_run(analysis: Analysis, run: Run) -> Iterator[BlindSpot]:
         reason = "the protected column was not found in the code or the data"
         yield BlindSpot(reason=reason, remedy="name it with --protected", kinds=tuple(Kind))
     for name, why in run.unread.items() if run.is_project and not _submits(analysis) else ():
-        if not re.search(WORDS["test_file"], name):
+        if not is_test(name):
             yield BlindSpot(
                 reason=f"{name} was not read: {why}", remedy="leave it out with --exclude", kinds=tuple(Kind)
             )

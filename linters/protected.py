@@ -45,7 +45,7 @@ def missing(named: Sequence[str], run: Run, names: Collection[str], has_data: bo
     """Why columns that do not occur are a likely typo. None if the run's log shows one, and the code never reads it."""
     others = candidates(names)
     texts = [*(step.text for step in run.steps), *run.files.values()]
-    spoken = (re.compile(rf"\b{re.escape(column).replace('_', '[_ -]')}\b", re.IGNORECASE) for column in named)
+    spoken = (re.compile(rf"\b{re.escape(column).replace('_', '[_ -]')}s?\b", re.IGNORECASE) for column in named)
     if not has_data and not others and any(pattern.search(text) for pattern in spoken for text in texts):
         return None
     hint = did_you_mean(named[0], sorted(names)) or (f"; the run has `{'`, `'.join(others[:4])}`" if others else "")

@@ -38,7 +38,7 @@ class Tracer:
         graph = self._trace(schema)
         entries, self.entries = self.entries, self._stages(schema, graph)
         learned = self._learned(schema, graph)
-        matters = learned.protected != schema.protected or graph.reads or graph.test_files or learned.split_is_test
+        matters = graph.reads or graph.test_files or replace(learned, labels=schema.labels) != schema
         if self.entries != entries or (learned != schema and matters):
             graph = self._trace(learned)
         analysis = self._analysis(graph, learned)
@@ -102,6 +102,7 @@ class Tracer:
             schema,
             protected=(schema.protected if self.named or not inferred else inferred) + picked,
             labels=schema.labels or labels,
+            written=frozenset(name for _, name in graph.files_written & graph.files_read),
             split_is_test=graph.splits_off_a_test and not submits,
         )
 

@@ -17,3 +17,13 @@ def private_reply_cache(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=True)
 def no_waiting_for_a_dead_server(monkeypatch):
     monkeypatch.setattr("fairjudge.judge.server.connection.PATIENCE", 0)
+
+
+@pytest.fixture(autouse=True)
+def _linter_faults_are_raised():
+    """A fault of the linter's own would otherwise pass as code that was not followed."""
+    from fairjudge.linters.flow.machine import CONTAINED
+
+    contained, CONTAINED[:] = list(CONTAINED), []
+    yield contained
+    CONTAINED[:] = contained

@@ -104,7 +104,7 @@ def _by_row(
     result = blend((a, b))
     if operator == "+" and (a.tags & b.tags & TEXT or Note.JOINED in (a.node.note, b.node.note)):  # a crossed column
         return result.but(node=Node((result.node,), note=Note.JOINED))
-    if simulated := origins.made_up(result, a, b):
+    if operator not in ("&", "|") and (simulated := origins.made_up(result, a, b)):
         return simulated
     for operands in _sides(operator, a, b, result, spans):
         this, that = operands.this, operands.that

@@ -15,6 +15,7 @@ from fairjudge.linters.flow.data import (
     IN_GROUP,
     INDEX,
     LABEL,
+    MADE,
     MATRIX,
     MEASURE,
     MIXED,
@@ -57,7 +58,7 @@ def fresh_column(m: Machine, table: Data, name: str, text: bool = False) -> Data
     tags = ROW | OUTSIDE | (TEXT if text else 0)
     if m.schema.is_protected(name):
         return Data(tags | GROUP, Node((), table.node.at), IN_GROUP, origin=name)
-    if name in m.schema.labels:
+    if name in m.schema.labels or f"{MADE} {name}" in m.schema.labels:
         return Data(tags | LABEL | table.tags & ANSWER, event=Y1, origin=name)
     return Data(tags | (0 if m.schema.is_id(name) else FEATURE) | table.tags & ANY, origin=name)
 
@@ -103,6 +104,8 @@ def column(m: Machine, table: Data, name: str, at: Pos | None = None, note: str 
         return table.flat if table.cols is None or not table.cols else _any_column(table)
     stored = _stored(m, table, name)
     data = table.part(stored) if stored is not table else table
+    if data.origin is None and stored is not table and data.tags & (FEATURE | PRED | GROUP) == FEATURE:
+        data = data.but(origin=f"{MADE} {name}")
     if data.has(ROW | GROUP) and data.event == IN_GROUP and not data.tags & PRED:
         data = data.but(node=Node((data.node,), at or m.at, "read", note))
         m.graph.reads += 1
@@ -222,7 +225,8 @@ def rows(m: Machine, table: Data, key: Value) -> Data:
         return marked
     narrowed = by.rows | (0 if by.tags & INDEX else by.event) if by.tags & ROW else 0
     ranked = PRED if table.tags & INDEX and by.tags & PRED else 0  # row numbers that were picked by their scores
-    return table.but(tags=table.tags | ranked, node=link(table.node, by.node), rows=table.rows | narrowed)
+    scored = by.tags & ANSWER if table.tags & PRED else 0  # predictions that are picked by the test set's labels
+    return table.but(tags=table.tags | ranked | scored, node=link(table.node, by.node), rows=table.rows | narrowed)
 
 
 def row_numbers(data: Data, event: int = 0) -> Data:
@@ -230,7 +234,9 @@ def row_numbers(data: Data, event: int = 0) -> Data:
 
 
 def with_column(m: Machine, table: Data, name: str, value: Value) -> Data:
-    data = origins.named(m, name, flat(value))
+    data = flat(value)
+    spreads = name in m.schema.protected and data.tags & OUTSIDE and table.tags & ROW
+    data = origins.named(m, name, data.but(tags=data.tags | ROW) if spreads else data)
     if not isinstance(value, Array | Const) and not data.tags & ROW:
         data = data.but(held=m.element(value) if isinstance(value, Seq) else value)
     cols = table.cols if table.cols is not None else {OTHER: table} if table.tags & ROW else {}

@@ -37,6 +37,8 @@ class Note(StrEnum):
     PER_ROW = auto()  # weights for each row, as opposed to a table of them
     PICKED = auto()  # what a user picks or types while the program runs
     DECISION = auto()  # scores compared with a cut-off
+    FROM_FILE = auto()  # a number in one of the run's own files, which an earlier execution may have measured
+    TUNED = auto()  # what a library tunes on the rows that it is given
     VERDICT = auto()  # the result of holding a fairness figure to a limit
     BY_LABEL = auto()  # counts, with a column for each label
     BY_DECISION = auto()  # counts, with a column for each decision
@@ -74,6 +76,7 @@ class Unseen(Node):
         self.remedy, self.hides, self.independent = remedy, hides, independent
 
 
+EVERYONE = object()  # the target of a report on the predictions for all groups at once
 LITERAL = Node()  # the origin of whatever is written out in the code
 
 
@@ -141,6 +144,7 @@ class Fit:
     learns: bool = True  # False where a network or a formula is only applied
     answers: bool = False  # its labels are those of the test set
     name: str = ""  # the model's class, where it is a library's
+    labels: object = None  # the very array that it was given
 
 
 @dataclass(eq=False, slots=True)
@@ -234,6 +238,9 @@ class Graph:
     files_written: set[tuple[str, str]] = field(default_factory=set)
     followed: set[str] = field(default_factory=set)  # the run's files that were started or imported
     open_options: set[str] = field(default_factory=set)  # switches of the command line that no command sets
+    taken_from: dict[object, object] = field(default_factory=dict)  # a part of a split, and the array that was split
+    enlarged_from: dict[object, object] = field(default_factory=dict)  # oversampled labels, and those that they repeat
+    held_out: list[tuple[Node, object]] = field(default_factory=list)  # labels that are called so, and their array
     splits_off_a_test: bool = False
     reads: int = 0  # of the protected column
     test_files: bool = False

@@ -71,7 +71,7 @@ class Interpreter(Machine):
             self._begin(entry.script)
             try:
                 self.start(entry.script, entry.invocation, entry.function)
-            except (InputError, RecursionError, *CONTAINED) as error:
+            except tuple[type[Exception], ...]([InputError, RecursionError, *CONTAINED]) as error:
                 if len(entries) == 1:
                     raise
                 self._begin(entry.script)

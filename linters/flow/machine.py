@@ -14,6 +14,7 @@ from fairjudge.core.specification import Use
 from fairjudge.linters.flow import ir
 from fairjudge.linters.flow.data import GROUP, HOLDS, IN_GROUP, OUTSIDE, UNSURE, Data
 from fairjudge.linters.flow.graph import (
+    EVERYONE,
     LITERAL,
     Condition,
     Graph,
@@ -249,8 +250,9 @@ class Machine(ABC):
         if self.dead:
             return
         named = [column] if column else list(filter(self.schema.is_protected, data.cols or ()))
-        for name in named or ([None] if data.flat.tags & (GROUP | HOLDS) or data.rows & IN_GROUP else []):
-            self.graph.handlings.append(Handling(action, self.at, data.flat.node, name))
+        holds = data.flat.tags & (GROUP | HOLDS) or data.rows & IN_GROUP
+        found = [Handling(action, self.at, data.flat.node, name) for name in named]
+        self.graph.handlings += found or ([Handling(action, self.at, data.flat.node)] if holds else [])
 
     def sight(
         self, use: Use, node: Node, number: float | None = None, values: Sequence[object] = (), *, across: bool = False
@@ -265,6 +267,11 @@ class Machine(ABC):
         checks = tuple(check for check, _ in self.checks)
         output = Output(kind, self.node(node), self.dead, target, self.conditions, checks, answers, self.entry)
         self.graph.outputs.append(output)
+
+    def report(self, predictions: Data) -> None:
+        """Predictions are evaluated or shown: everyone's, or one group's."""
+        by_group = (predictions.rows | predictions.event) & IN_GROUP or predictions.tags & GROUP
+        self.deliver("report", predictions.node, None if by_group else EVERYONE)
 
     def lose(self, *values: Value) -> None:
         """Code that is not followed has got hold of these, and may call any function that they are or have."""

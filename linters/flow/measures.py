@@ -59,7 +59,7 @@ def measured(m: Machine, names: list[str], source: Data, gap: bool = False) -> D
     node = m.node(source.node, role="steers")
     if not m.dead:
         m.graph.measures += [Measure(name, node) for name in names]
-        m.deliver("report", source.node)
+        m.report(source)
         m.handle("used to measure by group", Data(GROUP, source.node))
     tags = GROUP | MEASURE | OUTSIDE | source.tags & (ANSWER | PENALTY) | (GAP if gap else 0)
     return Data(tags, node, models=source.models)
@@ -101,7 +101,7 @@ def total(m: Machine, data: Data, *, mean: bool, inner: bool = False) -> Data:
         return result
     if data.tags & PRED and data.tags & LABEL and not m.dead:
         m.graph.scored.append(("accuracy", result.node))
-        m.deliver("report", data.node)
+        m.report(data)
     if mean and not data.event & IN_GROUP:
         names = rates(data.event, data.rows) if data.rows & IN_GROUP else []
         if names and not data.tags & SOFT:

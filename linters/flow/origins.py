@@ -15,6 +15,7 @@ from fairjudge.linters.flow.data import (
     INDEX,
     LABEL,
     LOSS,
+    MADE,
     MATRIX,
     MEASURE,
     OUTSIDE,
@@ -35,6 +36,7 @@ from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import Array, Value
 
 _TEST_ROWS = re.compile(WORDS["test_rows"])
+_HELD_OUT = re.compile(f"{WORDS['test_rows']}|{WORDS['validation_rows']}")
 _NOT_DATA = PRED | MEASURE | COUNT | LOSS
 
 
@@ -87,20 +89,21 @@ def named(m: Machine, name: str, data: Data) -> Data:
         m.handle("made", data, name)
         tags = data.tags & (OUTSIDE | TEST | ANSWER | TEXT | MATRIX) | ROW | GROUP
         return Data(tags, m.node(data.node), IN_GROUP, data.rows, origin=name)
-    if not data.tags & SIMULATED or data.tags & LABEL:
+    if data.tags & LABEL or (name.startswith(VARIABLE) and data.origin):
         return data
-    if name.startswith(VARIABLE) and data.origin:
-        return data
-    if name in m.schema.labels:
-        return Data(data.tags & ~(FEATURE | GROUP) | LABEL, data.node, Y1, data.rows, origin=name)
-    return data.but(origin=name)
+    if (data.tags & SIMULATED and name in m.schema.labels) or f"{MADE} {name}" in m.schema.labels:
+        return Data(data.tags & ~(FEATURE | GROUP | SIMULATED | RANDOM) | LABEL, data.node, Y1, data.rows, origin=name)
+    return data.but(origin=name) if data.tags & SIMULATED else data
 
 
 def assigned(m: Machine, target: ir.Code, value: Value) -> Value:
-    """The value of a variable. Only two names count: one that the user gave as protected, and one that says "test"."""
+    """The value of a variable. A name counts only if the user gave it as protected, or if it says "held out"."""
     if not isinstance(target, ir.Name | ir.Attribute) or not isinstance(value, Array):
         return value
     data = value.data
+    if data.tags & (ROW | LABEL | PRED | ANY) == ROW | LABEL and _HELD_OUT.search(target.name) and not m.dead:
+        m.graph.held_out.append((node := m.node(data.node), data))
+        value = Array(data := data.but(node=node))
     if data.tags & ROW and not data.flat.tags & (PRED | INDEX) and _TEST_ROWS.search(target.name):
         m.graph.splits_off_a_test |= not m.dead
         return Array(_as_test(data)) if m.schema.split_is_test else value
@@ -121,9 +124,11 @@ def _as_test(data: Data, tags: int = ANSWER) -> Data:
     return data.but(tags=data.tags & ~ANSWER | (0 if data.tags & FEATURE or cols else tags), cols=cols)
 
 
-def part_of_split(data: Data) -> Data:
+def part_of_split(m: Machine, data: Data) -> Data:
     """Either part. Which is the test is only known from what it is called."""
-    return settled(data if data.tags & TEST else _as_test(data, 0))
+    part = settled(data.but() if data.tags & TEST else _as_test(data, 0))
+    m.graph.taken_from[part] = data
+    return part
 
 
 def binned(m: Machine, data: Data, result: Data, cuts: Sequence[object]) -> Data | None:

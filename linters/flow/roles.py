@@ -33,6 +33,11 @@ def is_features(data: Data) -> bool:
     return data.has(ROW | FEATURE) and not data.tags & PRED
 
 
+def is_from_file(data: Data) -> bool:
+    """Whether it is made from one column of a file, and from nothing else."""
+    return bool(data.origin and not data.origin.startswith("\0"))
+
+
 def is_mask(data: Data) -> bool:
     return bool(data.event & IN_GROUP)
 

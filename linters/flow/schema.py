@@ -25,6 +25,7 @@ class Schema:
     header: dict[str, bool] = field(default_factory=dict)  # each training column, and whether it is text
     tables: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the header of each of the run's own, by name
     sources: tuple[str, ...] = ()  # numeric columns of which a protected one is a binning
+    written: frozenset[str] = frozenset()  # the names of the files that the run writes
     split_is_test: bool = False  # there is no test set but the one that the code splits off
     options_open: bool = False  # nothing shows how it was started, so a switch may be on or off
 

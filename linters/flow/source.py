@@ -104,7 +104,7 @@ class Sources:
 
 
 def _mended(text: Text) -> Text:
-    """A notebook in which each statement, or else each cell, that is not Python has become a call that is not followed."""
+    """A notebook in which each statement, or else each cell, that is not Python is a call that is not followed."""
     if text.places is None or len(text.python) > PYTHON_CHARACTERS or isinstance(_inspect(text.python), int):
         return text
     lines: list[str] = []
@@ -157,7 +157,8 @@ def _is_newer_syntax(lines: list[str]) -> bool:
 def _unparsed(code: str) -> str:
     """A call that is given every word of the code, and assigns what it seems to assign."""
     words = [word for word in dict.fromkeys(re.findall(r"[A-Za-z_]\w*", code, re.ASCII)) if not iskeyword(word)]
-    assigned = re.findall(r"^\s*(?:def +(\w+)|class +(\w+)|([\w, ]+?) *=(?!=))", code, re.MULTILINE | re.ASCII)
+    statements = re.sub(r"[(,]\s*\n", "(", code)  # a keyword argument on a line of its own assigns nothing
+    assigned = re.findall(r"^\s*(?:def +(\w+)|class +(\w+)|([\w, ]+?) *=(?!=))", statements, re.MULTILINE | re.ASCII)
     names = {word for found in assigned for word in re.findall(r"\w+", " ".join(found))}
     return "".join(f"{word} = " for word in words if word in names) + f"__unparsed__({' '.join(words)!r})"
 

@@ -218,14 +218,15 @@ def options(value: Value) -> tuple[Value, ...]:
     return value.options if isinstance(value, Choice) else (value,)
 
 
-def from_python(value: Any, depth: int = 0) -> Value:
+def from_python(value: Any, depth: int = 0, floats: Node = LITERAL) -> Value:
+    """`floats` is the origin of the fractions in it."""
     if isinstance(value, list | tuple | dict) and (depth > 8 or len(value) > 200):
         return unknown()
     if isinstance(value, dict):
-        return Map({key: from_python(item, depth + 1) for key, item in value.items()})
+        return Map({key: from_python(item, depth + 1, floats) for key, item in value.items()})
     if isinstance(value, list | tuple):
-        return Seq([from_python(item, depth + 1) for item in value], kind=type(value).__name__)
-    return Const(value)
+        return Seq([from_python(item, depth + 1, floats) for item in value], kind=type(value).__name__)
+    return Const(value, floats if isinstance(value, float) else LITERAL)
 
 
 def children(value: Value) -> list[Value]:

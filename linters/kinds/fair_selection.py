@@ -53,6 +53,8 @@ def _judge(reach: Reach, earlier: list[Verdict]) -> list[Verdict]:
         return []
     settings = {site: upstream([site.node], stop=("model",)) for site, _ in earlier}
     tuned = set[Node]().union(*settings.values())
+    switches = {condition.node for site in settings for condition in site.conditions}
+    sites = [site for site in sites if not site.node.parents or switches.isdisjoint(site.node.parents[0].parents)]
     varied = {site.node for site, nodes in settings.items() if site.sweeps or any(n.role == "varied" for n in nodes)}
     return [
         (site, "effective" if site.node in reached else "undetermined" if delivery.compares else "inert")

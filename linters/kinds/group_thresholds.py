@@ -21,7 +21,7 @@ from fairjudge.linters.flow.data import (
     merge,
 )
 from fairjudge.linters.flow.events import Assignment, Operands
-from fairjudge.linters.flow.graph import Node, Note, settings_in
+from fairjudge.linters.flow.graph import EVERYONE, Node, Note, settings_in, upstream
 from fairjudge.linters.flow.lattice import depend
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.roles import concerns_predictions, is_by_group, is_mask, is_prediction
@@ -150,6 +150,11 @@ def _judge(reach: Reach, earlier: list[Verdict]) -> list[Verdict]:
     """It must come after the last model. What goes into a training objective is no threshold."""
     decides = reach.delivery.decides
     sites = [site for site in reach.sites(KIND) if site.handle or site.node in decides or site.node not in reach.losses]
+    if reach.delivery.compares:  # scores also meet the groups on their way into a metric, and that adjusts nothing
+        whole = [o.node for o in reach.delivery.outputs if o.kind != "report" or o.target is EVERYONE]
+        cuts = [parent for node in decides if node.note == Note.DECISION for parent in node.parents]
+        adjusts = upstream([*whole, *cuts], stop=("steers", "model", "summary"))
+        sites = [site for site in sites if site.evident or site.node in adjusts]
     return reach.verdicts(sites, decides)
 
 

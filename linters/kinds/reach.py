@@ -45,7 +45,7 @@ class Reach:
 
     @cached_property
     def trains(self) -> set[Node]:
-        """What shapes the output by way of a model. In a comparison, rows are also drawn and weighed to evaluate one."""
+        """What shapes the output by way of a model. In a comparison, rows are also drawn to evaluate one."""
         if not self.delivery.compares:
             return self.delivery.shapes
         saved = [output.node for output in self.delivery.outputs if output.kind == "model"]
@@ -65,7 +65,7 @@ class Reach:
         """All that the models and decisions depend on whose figures are reported."""
         reports = [output.node for output in self.graph.outputs if output.kind == "report" and not output.dead]
         shapes = upstream(reports, stop=("steers",))
-        return upstream(node for node in shapes if node.role == "model" or node.note == Note.DECISION)
+        return upstream(node for node in shapes if node.role == "model" or node.note in (Note.DECISION, Note.TUNED))
 
     @cached_property
     def fits_by_output(self) -> list[list[Fit]]:

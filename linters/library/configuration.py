@@ -10,19 +10,24 @@ from typing import Any
 
 import yaml
 
+from fairjudge.linters.flow.graph import Note
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
     NONE,
     Api,
+    Array,
+    Choice,
     Const,
+    Map,
     Thing,
     Value,
     constant,
+    data_of,
     from_python,
     unknown,
 )
 from fairjudge.linters.library.call import Call, does, methods_of
-from fairjudge.linters.library.files import load, own_file, path_of
+from fairjudge.linters.library.files import own_file, path_of, read_back
 
 _PARSERS: dict[str, Callable[[str], Any]] = {"json": json.loads, "toml": tomllib.loads, "yaml": yaml.safe_load}
 
@@ -34,14 +39,15 @@ _LARGEST_CONFIGURATION = 100_000
 def _parse(m: Machine, c: Call) -> Value:
     source = c.args[0]
     literal = isinstance(source, Const) and not re.fullmatch(r"\S+\.(ya?ml|toml)", str(source.value))
+    if not literal and (saved := read_back(m, posixpath.basename(path_of(source)))):
+        return saved if isinstance(saved, Map | Choice) else Array(data_of(saved))
     text = constant(source) if literal else own_file(m, source)
     if not isinstance(text, str) or len(text) > _LARGEST_CONFIGURATION:
-        saved = posixpath.basename(path_of(source)) in m.disk.slots
-        return load(m, c) if saved else m.unsure(f"the file read at line {c.at.line} is not known")
+        return m.unsure(f"the file read at line {c.at.line} is not known")
     try:
         if c.entry.format == "yaml" and len(re.findall(r"\*\w", text)) > 20:  # aliases of aliases can be huge
             return unknown()
-        return from_python(_PARSERS[c.entry.format](text))
+        return from_python(_PARSERS[c.entry.format](text), floats=m.node(note=Note.FROM_FILE))
     except (ValueError, yaml.YAMLError, RecursionError):
         return unknown()
 

@@ -21,7 +21,7 @@ from fairjudge.linters.flow.data import (
     Data,
     link,
 )
-from fairjudge.linters.flow.graph import LITERAL, Fit, Node
+from fairjudge.linters.flow.graph import LITERAL, Fit, Node, Note
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.lattice import join_all
 from fairjudge.linters.flow.machine import Machine
@@ -64,7 +64,9 @@ def train(
         m.graph.label_columns.add(y.origin)
     if y.tags & LABEL or not (not y.tags or y.tags & GROUP or x.tags & (GROUP | FEATURE) == GROUP):
         sees = None if x.tags & PRED and not x.tags & (HOLDS | GROUP) else roles.sees_group(x)
-        m.graph.fits.append(Fit(node, m.dead, sees, answers=bool(y.tags & ANSWER), name=name.rpartition(".")[2]))
+        m.graph.fits.append(
+            Fit(node, m.dead, sees, answers=bool(y.tags & ANSWER), name=name.rpartition(".")[2], labels=labels)
+        )
         m.handle("an input of the model", features)
     return node
 
@@ -121,10 +123,10 @@ def _early_stopping(m: Machine, settings: dict[str, Value]) -> list[Node]:
     if m.dead or not any(re.search(LIBRARIES["fit"]["early_stopping"], name) for name in names):
         return []
     watched = [item for name in LIBRARIES["fit"]["watched"] for item in within(settings.get(name, NONE))]
-    labels = [item.data for item in watched if isinstance(item, Array) and item.data.has(ANSWER | LABEL)]
-    m.graph.tuned_on_answers += (
-        stops := [m.node(m.node(data.node, role="model"), role="steers") for data in labels[:1]]
-    )
+    labels = [
+        item.data for item in watched if isinstance(item, Array) and item.data.tags & (ANSWER | FEATURE) == ANSWER
+    ]
+    m.graph.tuned_on_answers += (stops := [m.node(data.node, role="steers", note=Note.TUNED) for data in labels[:1]])
     return stops
 
 

@@ -178,8 +178,7 @@ def _fit(m: Machine, mitigator: Thing, first: Value, c: Call) -> None:
     elif kind == "constrained_training":
         made = estimators.train(m, data_of(features), data_of(labels), flat(weights), None, made)
     if kind == "group_thresholds" and flat(labels).tags & ANSWER and not m.dead:
-        scored = m.node(flat(inner or c.get(1)).node, role="steers")
-        m.graph.tuned_on_answers.append(made := m.node(made, scored, note=Note.DECISION))
+        m.graph.tuned_on_answers.append(made := m.node(made, note=Note.TUNED))
     m.write(mitigator, "node", made)
 
 

@@ -26,6 +26,7 @@ from fairjudge.linters.flow.data import (
 from fairjudge.linters.flow.graph import upstream
 from fairjudge.linters.flow.lattice import depend, join_all
 from fairjudge.linters.flow.machine import Machine
+from fairjudge.linters.flow.roles import is_from_file
 from fairjudge.linters.flow.values import (
     NONE,
     Array,
@@ -134,7 +135,7 @@ def _read(m: Machine, c: Call) -> Value:
     if isinstance(source, Array) and source.data.cols is not None:
         return source
     path = path_of(source)
-    if isinstance(saved := _read_back(m, posixpath.basename(path)), Array) and _is_followed(saved.data):
+    if isinstance(saved := read_back(m, posixpath.basename(path)), Array) and _is_followed(saved.data):
         return Array(saved.data)
     has_header = "names" not in c.kwargs and constant(c.kwargs.get("header"), 0) is not None
     table = frames.load(m, path, has_header)
@@ -145,7 +146,7 @@ def _read(m: Machine, c: Call) -> Value:
     return Array(_matrix(table) if c.entry.matrix else table)
 
 
-def _read_back(m: Machine, name: str) -> Value | None:
+def read_back(m: Machine, name: str) -> Value | None:
     """What this entry point, or an earlier one, has saved under a name."""
     if not m.dead:
         m.graph.files_read.add((m.entry, name))
@@ -244,7 +245,7 @@ def save(m: Machine, value: Value, where: Value | None) -> None:
     copied = [part for part in parts if part.has(ROW | ANSWER | LABEL) and not part.tags & PRED]
     tested = any(table.tags & TEST for table in (*arrays, *parts)) and not re.search(WORDS["side_file"], name.lower())
     if named and not predictions and parts:  # a formula that no fit was seen to make
-        formulas = [part for part in parts if part.tags & FEATURE and not part.origin]
+        formulas = [part for part in parts if part.tags & FEATURE and not is_from_file(part)]
         parts = [roles.apply_formula(m, part) for part in formulas] or parts
     if predictions or named:
         node = link(
@@ -262,13 +263,13 @@ def save(m: Machine, value: Value, where: Value | None) -> None:
 @does("load", "load_or_make")
 def load(m: Machine, c: Call) -> Value:
     name = posixpath.basename(path_of(c.get(0, "model_file", "path")))
-    if (saved := _read_back(m, name)) and name != "*":
+    if (saved := read_back(m, name)) and name != "*":
         return Array(origins.settled(saved.data)) if isinstance(saved, Array) else saved
     if models := [value for value in _saved(m, name) if not flat(value).tags & ROW]:
         return join_all(models)
     if name.endswith(".npy") and m.schema.file_role(name) == "answers":
         return Array(Data(ROW | LABEL | ANSWER | TEST | OUTSIDE, m.node(), Y1))
-    if name.endswith((".npy", ".npz")):
+    if name.endswith((".npy", ".npz")) or name in m.schema.written:  # data, or what an earlier execution cached
         return unknown()
     why = f"no code in the run was seen to write `{name}`" if name != "*" else "the file that is loaded is not known"
     return unknown(m.unseen(why, "add the code that makes it to the run", hides="training"))

@@ -26,6 +26,7 @@ from fairjudge.linters.flow.data import (
 )
 from fairjudge.linters.flow.graph import Note
 from fairjudge.linters.flow.machine import Machine
+from fairjudge.linters.flow.roles import is_from_file
 from fairjudge.linters.flow.values import (
     NONE,
     Array,
@@ -56,14 +57,14 @@ def of_a_model(predictions: Data) -> bool:
 
 
 def is_another_column(groups: Data) -> bool:
-    return bool(groups.origin and groups.tags & FEATURE and not groups.tags & (GROUP | ANY))
+    return bool(is_from_file(groups) and groups.tags & FEATURE and not groups.tags & (GROUP | ANY))
 
 
 def _overall(m: Machine, name: str, both: Data) -> Data:
     node = m.node(both.node, role="steers")
     if both.tags & PRED and not m.dead:
         m.graph.scored.append((name, node))
-        m.deliver("report", both.node)
+        m.report(both)
     return Data(OUTSIDE | both.tags & ANSWER, node)
 
 
@@ -162,6 +163,8 @@ def _metric_frame(m: Machine, c: Call) -> Value:
     named = metrics.entries if isinstance(metrics, Map) else {"": metrics}
     figures = {str(name): flat(m.call(metric, parts)) for name, metric in named.items()}
     table = Data(OUTSIDE, cols=figures) if isinstance(metrics, Map) else figures[""]
+    if whole[1].tags & PRED:
+        m.report(whole[1])
     overall = Data(OUTSIDE, m.node(whole[1].node, role="steers"))
     return Thing("metric_frame", c.name, c.at, {"by_group": Array(table), "overall": Array(overall)})
 

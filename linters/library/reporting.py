@@ -7,7 +7,7 @@ from itertools import pairwise
 from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow import sightings
 from fairjudge.linters.flow.data import COUNT, IN_GROUP, MEASURE, OUTSIDE, P0, P1, PRED, PS, RANDOM, ROW, Data, link
-from fairjudge.linters.flow.graph import Invented, upstream
+from fairjudge.linters.flow.graph import Invented, Note, upstream
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
     NONE,
@@ -75,7 +75,7 @@ def show(m: Machine, values: Sequence[Value], action: str) -> None:
         if isinstance(item, Array):
             data = item.data.flat
             if data.tags & PRED:
-                m.deliver("report", link(*data.node.parents) if data.node.role == "steers" else data.node)
+                m.report(data.but(node=link(*data.node.parents)) if data.node.role == "steers" else data)
             elif not data.tags & MEASURE:
                 m.handle(action, item.data)
 
@@ -97,7 +97,7 @@ def _invented(value: Value) -> bool | None:
         return None
     # Goals and starting values are round. One of several settings that a loop tries is no result either.
     round_ = abs(number * 20 - round(number * 20)) < 1e-9 or (abs(number) < 0.04 and round(number, 2) == number)
-    return None if round_ or any(node.role for node in upstream([value.node])) else False
+    return None if round_ or any(node.role or node.note == Note.FROM_FILE for node in upstream([value.node])) else False
 
 
 def _labelled(value: Value, label: str, depth: int) -> Iterator[tuple[str, Value]]:

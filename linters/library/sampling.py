@@ -5,7 +5,6 @@ from fairjudge.linters.flow import events, frames, origins
 from fairjudge.linters.flow.data import (
     ANY,
     COUNT,
-    FEATURE,
     GROUP,
     IN_GROUP,
     INDEX,
@@ -52,13 +51,15 @@ def _row_numbers() -> Data:
 def _split(m: Machine, c: Call) -> Value:
     m.practise("holdout")
     m.handle("used to stratify a split", flat(c.get(None, "stratify")))
-    return Seq([Array(origins.part_of_split(v.data)) if isinstance(v, Array) else v for v in c.args for _ in range(2)])
+    return Seq(
+        [Array(origins.part_of_split(m, v.data)) if isinstance(v, Array) else v for v in c.args for _ in range(2)]
+    )
 
 
 @does("simulate")
 def _simulate(m: Machine, c: Call) -> Value:
     features = origins.simulated(m)
-    labels = Data(features.tags & ~FEATURE | LABEL, features.node, Y1)
+    labels = Data(ROW | LABEL, features.node, Y1)
     return Seq([Array(features.but(tags=features.tags | MATRIX)), Array(labels)], kind="tuple")
 
 
@@ -116,7 +117,7 @@ def _sample(m: Machine, array: Array, c: Call) -> Value:
     if isinstance(share, Const) and share.value <= 1 and not c.option("replace"):
         # The same share of each group is a stratified split. A share of one cell, picked by a mask, is not.
         one_cell = data.rows & ~IN_GROUP and data.rows & YS != YS and share.value < 1
-        return Array(drawn(m, data, evident=False) if one_cell else data)
+        return Array(drawn(m, data, evident=False) if one_cell else data.but())
     return Array(drawn(m, data, *(flat(value).node for value in (c.get(0, "n"), share))))
 
 
@@ -210,7 +211,8 @@ def _sampler(m: Machine, sampler: Thing, c: Call) -> Value | None:
     node = events.balanced(m, rows, by, sampler.node, c.span(strata)) or sampler.node
     m.write(sampler, "sample_indices_", Array(_row_numbers().but(node=node)))
     labels = by.but(tags=by.tags & ~GROUP, event=Y1) if by.has(GROUP | LABEL) else by  # the label is decoded from it
-    return Seq([Array(rows.after(node)), Array(labels.after(node))], kind="tuple")
+    m.graph.enlarged_from[labels := labels.after(node)] = by
+    return Seq([Array(rows.after(node)), Array(labels)], kind="tuple")
 
 
 @does("balanced")

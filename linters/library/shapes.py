@@ -117,4 +117,4 @@ def insert(m: Machine, first: Value, c: Call) -> Value:
 def _split(m: Machine, array: Array, c: Call) -> Value:
     if c.name == "unbind" and array.data.cols:
         return Seq([Array(array.data.part(column)) for column in array.data.cols.values()], kind="tuple")
-    return Seq((), Array(array.data))
+    return Seq([Array(array.data.but()) for _ in range(3)], Array(array.data.but()))

@@ -240,4 +240,4 @@ def _sort(m: Machine, array: Array, c: Call) -> Value:
 @array_method("head")
 def _head(m: Machine, array: Array, c: Call) -> Value:
     data, size = array.data, flat(c.get(0, "n"))
-    return Array((data.has(ROW) and size.tags and events.rows_drawn(m, data, [size.node], False)) or data)
+    return Array((data.has(ROW) and size.tags and events.rows_drawn(m, data, [size.node], False)) or data.but())

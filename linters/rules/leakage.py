@@ -1,25 +1,66 @@
-from fairjudge.core.vocabulary import Flag
-from fairjudge.linters.flow.graph import upstream
+from collections.abc import Iterator
+from itertools import islice
+
+from fairjudge.core.vocabulary import Flag, Kind
+from fairjudge.linters.flow.graph import Node, Note, ancestry, upstream
 from fairjudge.linters.rule import Found, Rule
 from fairjudge.linters.verdicts import Analysis
 
 
 def check(analysis: Analysis) -> Found:
-    graph, delivery = analysis.graph, analysis.delivery
+    delivery = analysis.delivery
     if not delivery.outputs:
         return
     end = f"the output at {analysis.place(delivery.outputs[-1].node.at)}"
     for fit in [fit for fit in analysis.fits if fit.answers][:1]:
         yield analysis.span(fit.node.at), f"A model is fitted on the test set's labels, and makes {end}"
-    tuned = [node for node in graph.tuned_on_answers if node in delivery.influences]
-    if analysis.schema.split_is_test:  # a test of the labels alone, as for an empty group, tunes nothing
-        tuned = [node for node in graph.tuned_on_answers if node in analysis.steers_reports]
-        tuned = [node for node in tuned if any(source.role == "model" for source in upstream([node], stop=("model",)))]
-    for node in tuned[:1]:
+    for node in _tuned(analysis)[:1]:
         yield analysis.span(node.at), f"The test set's labels make a choice here, on which {end} depends"
+    for fit, labels in islice(_scored_on_training_rows(analysis), 1):
+        held_out = f"the rows that {analysis.place(labels.at)} calls held out"
+        yield analysis.span(fit.at), f"A model is fitted on {held_out}, and is then scored on them"
     for output in delivery.outputs:
         if output.answers:
             yield analysis.span(output.node.at), "The test set's labels are delivered as predictions"
+
+
+def _tuned(analysis: Analysis) -> list[Node]:
+    graph, delivery = analysis.graph, analysis.delivery
+    if not analysis.schema.split_is_test:
+        return [node for node in graph.tuned_on_answers if node in delivery.influences]
+    saved = upstream(output.node for output in delivery.outputs if output.kind == "model")
+    sweeps = {site.node for site in graph.sites if site.sweeps}
+    picks = [site.node for site in analysis.sites(Kind.FAIR_SELECTION) if site.evident]
+    winners = {pick.parents[0] for pick in picks if sweeps and upstream([pick]) & sweeps}  # their figures are shown
+    used = [node for node in graph.tuned_on_answers if node in analysis.steers_reports or node in saved | winners]
+    return [node for node in used if _is_tuning(analysis, node)]
+
+
+def _is_tuning(analysis: Analysis, choice: Node) -> bool:
+    """False for a test of the labels alone, as for an empty group, and for naming the best of a few learners."""
+    if choice.note == Note.TUNED:
+        return True
+    sources = upstream([choice], stop=("model",))
+    if not (models := [node for node in sources if node.role == "model"]):
+        return False
+    settings = upstream(models, stop=("summary",))
+    by_fairness = any(measure.node in sources for measure in analysis.graph.measures)
+    return by_fairness or any(node.role == "varied" for node in sources | settings)
+
+
+def _scored_on_training_rows(analysis: Analysis) -> Iterator[tuple[Node, Node]]:
+    """Each fit that was given the very labels, or all of those split into the labels, by which it is later scored."""
+    graph = analysis.graph
+    reports = [output.node for output in graph.outputs if output.kind == "report" and not output.dead]
+    for node, labels in graph.held_out:
+        wholes = [labels]
+        while wholes[-1] in graph.taken_from:
+            wholes.append(graph.taken_from[wholes[-1]])
+        for fit in graph.fits:
+            if graph.enlarged_from.get(fit.labels, fit.labels) in wholes and not fit.dead:
+                found = ancestry(reports, {node: 1, fit.node: 2}, stop=("steers",))
+                if any(found[report] == 3 for report in reports):
+                    yield fit.node, node
 
 
 RULE = Rule(

@@ -64,7 +64,7 @@ def test_the_code_is_never_executed(tmp_path):
 def test_a_broken_module_leaves_its_part_undetermined():
     code = script("from own import weigh\nsubmit(model.fit(X, y, sample_weight=weigh(train.sex)).predict(X_test))")
     facts = lint(code, files={"own.py": "def weigh(:"})
-    assert verdict(facts) == "?reweighting"
+    assert verdict(facts) == "?reweighting blind"
     assert "own.py:1: syntax error" in facts.notes[0]
     assert "bias_mitigation" not in facts.scores
 

@@ -80,7 +80,15 @@ def test_the_protected_column_is_inferred_and_said():
 
 
 def test_another_column_is_no_group():
-    assert verdict(lint(script("fair = True" + SWITCHED + RATES), protected=["race"])) == ""
+    columns = {"train.csv": ("age", "sex", "race", "label")}
+    assert verdict(lint(script("fair = True" + SWITCHED + RATES), protected=["race"], columns=columns)) == ""
+
+
+def test_a_column_that_is_unwanted_in_another_case_stays():
+    code = script(
+        'kept = [c for c in X.columns if c not in ("Sex", "id")]\nsubmit(model.fit(X[kept], y).predict(X_test[kept]))'
+    )
+    assert verdict(lint(code, columns={"train.csv": ("id", "age", "sex", "label")})) == "-drop_protected"
 
 
 @pytest.mark.parametrize(
