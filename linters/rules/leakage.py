@@ -16,9 +16,9 @@ def check(analysis: Analysis) -> Found:
         yield analysis.span(fit.node.at), f"A model is fitted on the test set's labels, and makes {end}"
     for node in _tuned(analysis)[:1]:
         yield analysis.span(node.at), f"The test set's labels make a choice here, on which {end} depends"
-    for fit, labels in islice(_scored_on_training_rows(analysis), 1):
+    for trained, labels in islice(_scored_on_training_rows(analysis), 1):
         held_out = f"the rows that {analysis.place(labels.at)} calls held out"
-        yield analysis.span(fit.at), f"A model is fitted on {held_out}, and is then scored on them"
+        yield analysis.span(trained.at), f"A model is fitted on {held_out}, and is then scored on them"
     for output in delivery.outputs:
         if output.answers:
             yield analysis.span(output.node.at), "The test set's labels are delivered as predictions"
