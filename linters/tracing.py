@@ -38,8 +38,13 @@ class Tracer:
         graph = self._trace(schema)
         entries, self.entries = self.entries, self._stages(schema, graph)
         learned = self._learned(schema, graph)
-        matters = graph.reads or graph.test_files or replace(learned, labels=schema.labels) != schema
-        if self.entries != entries or (learned != schema and matters):
+        matters = (
+            graph.reads
+            or graph.test_files
+            or graph.picks_columns
+            or replace(learned, labels=schema.labels, first_pass=True) != schema
+        )
+        if self.entries != entries or (replace(learned, first_pass=not graph.picks_columns) != schema and matters):
             graph = self._trace(learned)
         analysis = self._analysis(graph, learned)
         if graph.open_options and not analysis.delivery.compares:  # one model is delivered: that of the defaults
@@ -103,6 +108,7 @@ class Tracer:
             protected=(schema.protected if self.named or not inferred else inferred) + picked,
             labels=schema.labels or labels,
             written=frozenset(name for _, name in graph.files_written & graph.files_read),
+            first_pass=False,
             split_is_test=graph.splits_off_a_test and not submits,
         )
 

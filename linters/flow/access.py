@@ -2,7 +2,7 @@
 
 import posixpath
 
-from fairjudge.linters.flow import classes, containers, control, events, frames, modules
+from fairjudge.linters.flow import classes, containers, control, events, frames, modules, origins
 from fairjudge.linters.flow.data import ANY, GROUP, INDEX, MATRIX, OTHER, OUTSIDE, ROW, Data
 from fairjudge.linters.flow.graph import Note
 from fairjudge.linters.flow.lattice import depend, join, join_all, join_items
@@ -41,6 +41,8 @@ def attribute(m: Machine, owner: Value, name: str, called: bool = False) -> Valu
     if isinstance(owner, Scope):
         found = owner.slots.get(name) or modules.at_path(m, posixpath.join(posixpath.dirname(owner.file), name))
         return found or Api(f".{name}")
+    if origins.is_picked(owner) and not called:
+        return origins.picked(m, name, owner.data)
     if isinstance(owner, Function) and name == "__name__":
         return Const(owner.code.name)
     return m.library.attribute(m, owner, name, called)
@@ -73,8 +75,11 @@ def index(m: Machine, owner: Value, key: Value) -> Value:
         if owner.kind == "array" and isinstance(key, Array) and key.data.tags & ROW and flat(owner).tags & ROW:
             return Array(frames.rows(m, data_of(owner), key))
         return containers.item_at(m, owner, key)
+    if origins.is_picked(owner) and isinstance(key, Const) and key.value not in m.schema.protected:
+        return origins.picked(m, key.value, owner.data)
     if isinstance(owner, Array):
-        return held(subscript(m, owner.data, key))
+        by_name = owner.data.cols is not None and owner.data.tags & (ROW | MATRIX) == ROW
+        return held(subscript(m, owner.data, origins.as_column_name(m, key) if by_name else key))
     if isinstance(owner, Instance):
         if classes.defines(owner, "__getitem__"):
             return m.method(owner, "__getitem__", key)
@@ -123,7 +128,9 @@ def subscript(m: Machine, table: Data, key: Value, positions: bool = False) -> D
         if isinstance(key, Text) or (isinstance(key, Array) and not by.tags & (ROW | GROUP)):
             features = {name: data for name, data in table.cols.items() if not data.tags & GROUP}
             return (
-                table.but(cols=features or table.cols).after(by.node) if isinstance(key, Text) else table.after(by.node)
+                table.but(cols=features or table.cols).after(by.node)
+                if isinstance(key, Text)
+                else frames.some_columns(table, by)
             )
     if isinstance(constant(key), int) and not table.tags & ROW:
         events.first_taken(m, table.node)

@@ -16,6 +16,7 @@ from fairjudge.linters.flow.data import (
     P0,
     P1,
     PENALTY,
+    PICKED,
     PRED,
     PS,
     RANDOM,
@@ -53,6 +54,8 @@ def compare(m: Machine, operator: str, a: Data, b: Data, left: Value, right: Val
     literals = [item.value for item in within(right) if isinstance(item, Const)] if not b.tags else []
     if a.tags & ANY and any(map(m.schema.is_group_value, literals)):
         return Data(ROW | GROUP | OUTSIDE, m.node(a.node, role="read"), IN_GROUP, a.rows)
+    if str(a.origin).startswith(PICKED) and operator in ("==", "!=", "in"):
+        m.graph.group_columns.add(str(a.origin))
     if not b.tags & ROW and (group := origins.binned(m, a, result, literals)):
         return group
     if simulated := origins.made_up(result, a, b):

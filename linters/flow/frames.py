@@ -28,6 +28,7 @@ from fairjudge.linters.flow.data import (
     SIMULATED,
     TEST,
     TEXT,
+    UNSURE,
     WEIGHT,
     Y1,
     Data,
@@ -67,8 +68,6 @@ def names_in(value: Value | None) -> list[str] | None:
     """The column names that a value lists, or None if it is not a list of names."""
     if isinstance(value, Const):
         return [value.value] if isinstance(value.value, str) else None
-    if name := origins.picked_name(value):
-        return [name]
     if isinstance(value, Choice) or (isinstance(value, Seq) and value.kind != "slice"):
         parts = value.options if isinstance(value, Choice) else value.items.all
         found = [names_in(part) for part in parts if constant(part, 0) is not None]
@@ -103,6 +102,8 @@ def column(m: Machine, table: Data, name: str, at: Pos | None = None, note: str 
     if not table.tags & ROW and name not in (table.cols or ()):
         return table.flat if table.cols is None or not table.cols else _any_column(table)
     stored = _stored(m, table, name)
+    if name.startswith(PICKED) and note == "groupby":
+        m.graph.group_columns.add(name)
     data = table.part(stored) if stored is not table else table
     if data.origin is None and stored is not table and data.tags & (FEATURE | PRED | GROUP) == FEATURE:
         data = data.but(origin=f"{MADE} {name}")
@@ -133,6 +134,12 @@ def keep(m: Machine, table: Data, names: Iterable[str]) -> Data:
     return table.but(cols=cols, tags=table.tags & ~(OPEN | HOLDS | GROUP | FEATURE | LABEL))
 
 
+def some_columns(table: Data, key: Data) -> Data:
+    """Columns by a list that is not known. Whether the protected one is among them is then not known either."""
+    cols = {name: c.but(tags=c.tags | UNSURE) if c.tags & GROUP else c for name, c in (table.cols or {}).items()}
+    return table.but(cols=cols).after(key.node)
+
+
 def renamed(m: Machine, table: Data, names: list[str]) -> Data:
     columns = zip(names, (table.cols or {}).values(), strict=True)
     return table.but(cols={name: origins.named(m, name, column) for name, column in columns})
@@ -147,8 +154,6 @@ def drop(m: Machine, table: Data, names: list[str]) -> Data:
     cols = {
         known: data for known, data in table.cols.items() if not any(same_name(known, n) for n in names if n != OTHER)
     }
-    if any(name.startswith(PICKED) and name in m.schema.protected for name in names):  # whichever one was picked
-        cols = {known: data for known, data in cols.items() if not m.schema.is_protected(known)}
     note_misspelt(m, list(table.cols), names)
     removal = _note_drop(m, table, cols, explicit=True)
     return table.but(cols=cols, node=link(table.node, removal) if removal else table.node)

@@ -241,6 +241,7 @@ class Graph:
     taken_from: dict[object, object] = field(default_factory=dict)  # a part of a split, and the array that was split
     enlarged_from: dict[object, object] = field(default_factory=dict)  # oversampled labels, and those that they repeat
     held_out: list[tuple[Node, object]] = field(default_factory=list)  # labels that are called so, and their array
+    picks_columns: bool = False  # by a name that is not known
     splits_off_a_test: bool = False
     reads: int = 0  # of the protected column
     test_files: bool = False

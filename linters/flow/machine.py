@@ -12,7 +12,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.run import Invocation
 from fairjudge.core.specification import Use
 from fairjudge.linters.flow import ir
-from fairjudge.linters.flow.data import GROUP, HOLDS, IN_GROUP, OUTSIDE, UNSURE, Data
+from fairjudge.linters.flow.data import GROUP, HOLDS, IN_GROUP, OUTSIDE, PICKED, UNSURE, Data
 from fairjudge.linters.flow.graph import (
     EVERYONE,
     LITERAL,
@@ -235,7 +235,7 @@ class Machine(ABC):
         return Node(parents, self.at, role, note)
 
     def unsure(self, why: str) -> Array:
-        return Array(Data(OUTSIDE | UNSURE, self.node(role="doubt", note=why)))
+        return Array(Data(OUTSIDE | UNSURE, self.node(role="doubt", note=why), origin=f"{PICKED} {self.at}"))
 
     def unseen(
         self, why: str, remedy: str, *parents: Node, hides: Hides = "anything", independent: bool = False

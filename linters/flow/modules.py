@@ -37,7 +37,9 @@ def _member(m: Machine, source: Value, code: ir.Import) -> Value:
     if not isinstance(source, Scope) or name in source.slots:
         return m.attribute(source, name)
     found = at_path(m, posixpath.join(posixpath.dirname(source.file), name))
-    return found or Api(f"{source.stars[-1] if source.stars else '.' + code.module}.{name}")
+    if found or source.stars:
+        return found or Api(f"{source.stars[-1]}.{name}")
+    return Api(f".{code.module}.{name}" if source.file.endswith("__init__.py") else f"builtins.{name}")
 
 
 def module(m: Machine, name: str, level: int = 0) -> Value:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeGuard
 
 from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow import ir
@@ -26,29 +27,45 @@ from fairjudge.linters.flow.data import (
     SIMULATED,
     TEST,
     TEXT,
+    UNSURE,
     VARIABLE,
     WEIGHT,
     Y1,
     Data,
 )
-from fairjudge.linters.flow.graph import Note
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import Array, Value
+from fairjudge.linters.flow.values import Array, Const, Thing, Value, flat
 
 _TEST_ROWS = re.compile(WORDS["test_rows"])
 _HELD_OUT = re.compile(f"{WORDS['test_rows']}|{WORDS['validation_rows']}")
 _NOT_DATA = PRED | MEASURE | COUNT | LOSS
 
 
-def picked(m: Machine, place: int = 0) -> Array:
-    """Something that a user picks, types or sends. It may be a column's name."""
-    return Array(Data(OUTSIDE, m.node(note=Note.PICKED), origin=f"{PICKED} {m.at} {place}"))
+def picked(m: Machine, place: object = 0, like: Data | None = None) -> Value:
+    """Something that a user picks, types, sends or configures. It may be a column's name.
+
+    A first pass sees whether that column is used as the group or as the label. On the second, this is then its name.
+    """
+    name = f"{like.origin}.{place}" if like and like.origin else f"{PICKED} {m.at} {place}"
+    if name in m.schema.protected or name in m.schema.labels:
+        return Const(m.schema.protected[0] if name in m.schema.protected else name)
+    return Array((like or Data(OUTSIDE)).but(origin=name))
 
 
-def picked_name(value: Value | None) -> str | None:
-    """The name that stands for a column which is picked at run time. A first pass finds out what it is used as."""
-    origin = value.data.origin if isinstance(value, Array) and not value.data.tags & ROW else None
-    return origin if origin and origin.startswith(PICKED) else None
+def is_picked(value: Value | None) -> TypeGuard[Array]:
+    return isinstance(value, Array) and not value.data.tags & ROW and str(value.data.origin).startswith(PICKED)
+
+
+def as_column_name(m: Machine, key: Value) -> Value:
+    """The key by which a table's column is read. One that is not known at all is named after its first such use."""
+    if not isinstance(key, Array) or key.data.tags & ~(UNSURE | ANY) != OUTSIDE or key.data.cols is not None:
+        return key
+    if key.data.origin is None:
+        key.slots["data"] = key.data.but(origin=f"{PICKED} {m.at}")
+    name, m.graph.picks_columns = key.data.origin, True
+    if name in m.schema.protected:
+        return Const(m.schema.protected[0])
+    return Const(name) if is_picked(key) and (m.schema.first_pass or name in m.schema.labels) else key
 
 
 def simulated(m: Machine) -> Data:
@@ -98,7 +115,12 @@ def named(m: Machine, name: str, data: Data) -> Data:
 
 def assigned(m: Machine, target: ir.Code, value: Value) -> Value:
     """The value of a variable. A name counts only if the user gave it as protected, or if it says "held out"."""
-    if not isinstance(target, ir.Name | ir.Attribute) or not isinstance(value, Array):
+    if not isinstance(target, ir.Name | ir.Attribute):
+        return value
+    if isinstance(value, Thing) and value.role == "dataset" and _TEST_ROWS.search(target.name):  # AIF360's
+        if "labels" in value.slots and not flat(value.slots["labels"]).tags & PRED:
+            m.write(value, "labels", assigned(m, target, value.slots["labels"]))
+    if not isinstance(value, Array):
         return value
     data = value.data
     if data.tags & (ROW | LABEL | PRED | ANY) == ROW | LABEL and _HELD_OUT.search(target.name) and not m.dead:

@@ -18,6 +18,7 @@ from fairjudge.linters.flow.data import (
     ROW,
     SOFT,
     TEST,
+    UNSURE,
     Data,
 )
 from fairjudge.linters.flow.graph import LITERAL, Fit, Node
@@ -64,7 +65,7 @@ def are_weights(values: list[Value], by: Data | None = None) -> bool:
 
 def sees_group(features: Data) -> bool | None:
     if features.tags & (HOLDS | GROUP):
-        return True
+        return None if features.tags & UNSURE else True
     return False if features.has(ROW | FEATURE) and not features.tags & (ANY | IMAGE) else None
 
 

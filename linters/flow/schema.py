@@ -26,6 +26,7 @@ class Schema:
     tables: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the header of each of the run's own, by name
     sources: tuple[str, ...] = ()  # numeric columns of which a protected one is a binning
     written: frozenset[str] = frozenset()  # the names of the files that the run writes
+    first_pass: bool = True
     split_is_test: bool = False  # there is no test set but the one that the code splits off
     options_open: bool = False  # nothing shows how it was started, so a switch may be on or off
 

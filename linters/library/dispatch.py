@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from fairjudge.linters import catalog
 from fairjudge.linters.catalog import LIBRARIES
-from fairjudge.linters.flow import access, callbacks, classes, frames, roles, sightings, unknowns
+from fairjudge.linters.flow import access, callbacks, classes, frames, origins, roles, sightings, unknowns
 from fairjudge.linters.flow.data import PRED, ROW, link
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.lattice import join
@@ -26,6 +26,7 @@ from fairjudge.linters.flow.values import (
     Thing,
     Value,
     children,
+    constant,
     data_of,
     flat,
     unknown,
@@ -107,6 +108,8 @@ def _function(m: Machine, name: str, c: Call) -> Value:
         return NONE
     if catalog.is_numeric(name) and c.args and (last in catalog.METHODS or last in catalog.OPERATORS):
         return arrays.function(m, c.args[0], c.shifted(last))
+    if name.startswith("flask.request."):
+        return origins.picked(m)
     if catalog.shows(name):
         return apps.shown(m, c)
     if last[:1].isupper() or last == "from_pretrained" or catalog.role_of(name) in ("object", "identity"):
@@ -123,6 +126,10 @@ def _method(m: Machine, owner: Value, c: Call) -> Value:
     if isinstance(owner, Array):
         if not owner.data.tags & ROW and c.name not in catalog.METHODS and not m.dead:
             m.lost.add(c.name)  # the owner may be one of the run's own objects, of which track was lost
+        if origins.is_picked(owner) and c.name in ("get", "json", "get_json", "dict", "strip", "lower"):
+            return origins.picked(m, constant(c.get(0), ""), owner.data)
+        if c.name == "groupby":
+            c.args[:1] = [_column_names(m, key) for key in c.args[:1]]
         if c.name in LIBRARIES["plots"]:
             return apps.shown(m, c, owner)
         if c.name in catalog.METHODS or c.name.removesuffix("_") in catalog.OPERATORS:
@@ -172,12 +179,20 @@ def _not_followed(m: Machine, name: str, values: Sequence[Value]) -> Value:
     return unknowns.call(m, why, remedy, values, own=own)
 
 
+def _column_names(m: Machine, key: Value) -> Value:
+    if isinstance(key, Seq) and key.items.rest is None:
+        return Seq([origins.as_column_name(m, item) for item in key.items.known], kind=key.kind)
+    return origins.as_column_name(m, key)
+
+
 def _is_foreign(thing: Thing) -> bool:
     return thing.role in ("object", "base") and bool(thing.api) and not catalog.is_known(thing.api)
 
 
 def attribute(m: Machine, owner: Value, name: str, called: bool = False) -> Value:
     if isinstance(owner, Api):
+        if owner.name == "flask.request" and name != "get_json":
+            return origins.picked(m)
         if name == "session_state" and owner.name == "streamlit":
             return m.modules[m.script].slots.setdefault(" session", Map()) if m.script in m.modules else Map()
         return settings.constant_of(m, f"{owner.name}.{name}")

@@ -1,5 +1,7 @@
 """Splitting, drawing and repeating rows, and random numbers."""
 
+import re
+
 from fairjudge.linters.catalog import LIBRARIES
 from fairjudge.linters.flow import events, frames, origins
 from fairjudge.linters.flow.data import (
@@ -211,7 +213,9 @@ def _sampler(m: Machine, sampler: Thing, c: Call) -> Value | None:
     node = events.balanced(m, rows, by, sampler.node, c.span(strata)) or sampler.node
     m.write(sampler, "sample_indices_", Array(_row_numbers().but(node=node)))
     labels = by.but(tags=by.tags & ~GROUP, event=Y1) if by.has(GROUP | LABEL) else by  # the label is decoded from it
-    m.graph.enlarged_from[labels := labels.after(node)] = by
+    labels = labels.after(node)
+    if not re.search(LIBRARIES["undersamplers"], sampler.api):
+        m.graph.enlarged_from[labels] = by
     return Seq([Array(rows.after(node)), Array(labels)], kind="tuple")
 
 

@@ -18,7 +18,7 @@ def check(analysis: Analysis) -> Found:
         yield analysis.span(node.at), f"The test set's labels make a choice here, on which {end} depends"
     for trained, labels in islice(_scored_on_training_rows(analysis), 1):
         held_out = f"the rows that {analysis.place(labels.at)} calls held out"
-        yield analysis.span(trained.at), f"A model is fitted on {held_out}, and is then scored on them"
+        yield analysis.span(trained.at), f"A model is fitted on {held_out}, or on copies of them, and is scored on them"
     for output in delivery.outputs:
         if output.answers:
             yield analysis.span(output.node.at), "The test set's labels are delivered as predictions"
@@ -56,8 +56,10 @@ def _scored_on_training_rows(analysis: Analysis) -> Iterator[tuple[Node, Node]]:
         wholes = [labels]
         while wholes[-1] in graph.taken_from:
             wholes.append(graph.taken_from[wholes[-1]])
+        copied = [whole for whole in wholes[1:] if whole in graph.enlarged_from]  # oversampled, and only then split
         for fit in graph.fits:
-            if graph.enlarged_from.get(fit.labels, fit.labels) in wholes and not fit.dead:
+            given = graph.enlarged_from.get(fit.labels, fit.labels)
+            if (given in wholes or graph.taken_from.get(given) in copied) and not fit.dead:
                 found = ancestry(reports, {node: 1, fit.node: 2}, stop=("steers",))
                 if any(found[report] == 3 for report in reports):
                     yield fit.node, node
