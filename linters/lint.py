@@ -57,7 +57,7 @@ def _facts(run: Run, script: str, task: Task | None, protected: tuple[str, ...])
         delivery=analysis.span(delivery.outputs[-1].node.at) if delivery.outputs else None,
         settings=tuple(_marked(setting, run) for setting in settings(analysis)),
         findings=rules.findings(analysis),
-        protected=used,
+        protected=protected if set(protected) >= set(used) else used,
         protected_inferred=not protected and bool(used),
         notes=tuple(notes),
         entry_points=tuple(dict.fromkeys(output.entry for output in graph.outputs if not output.dead)) or (script,),

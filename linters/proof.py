@@ -6,7 +6,7 @@ from fairjudge.core.code_facts import AttributeUse, BlindSpot
 from fairjudge.core.entry_points import is_test
 from fairjudge.core.run import Run
 from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow.graph import Hides, Unseen, ancestry
+from fairjudge.linters.flow.graph import EVERYONE, Hides, Node, Note, Unseen, ancestry, upstream
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.verdicts import Analysis
 
@@ -16,12 +16,13 @@ _HIDDEN: dict[Hides, tuple[Kind, ...]] = {
     "decisions": (Kind.GROUP_THRESHOLDS, Kind.FAIR_SELECTION),
 }
 _MOST_SPOTS = 12
+_STOPS = ("model", "steers", "summary")
 
 
 def blind_spots(analysis: Analysis, run: Run) -> tuple[BlindSpot, ...]:
     spots = [*_of_the_run(analysis, run), *_of_the_code(analysis)]
     if not any(spot.kinds == tuple(Kind) for spot in spots):
-        spots += _of_the_model(analysis, run)
+        spots += [*_of_the_model(analysis), *_unexplained(analysis)]
     one_each: dict[object, BlindSpot] = {}
     for spot in spots:
         one_each.setdefault((spot.reason, spot.kinds), spot)
@@ -63,7 +64,7 @@ def _of_the_code(analysis: Analysis) -> Iterator[BlindSpot]:
         yield BlindSpot(reason=node.note, remedy=node.remedy, kinds=_HIDDEN[node.hides], span=span)
 
 
-def _of_the_model(analysis: Analysis, run: Run) -> Iterator[BlindSpot]:
+def _of_the_model(analysis: Analysis) -> Iterator[BlindSpot]:
     graph, outputs = analysis.graph, analysis.delivery.outputs
     span = analysis.span(outputs[-1].node.at) if outputs else None
     never_runs = graph.uncalled and len(graph.followed) == 1
@@ -74,6 +75,41 @@ def _of_the_model(analysis: Analysis, run: Run) -> Iterator[BlindSpot]:
     elif analysis.fits and "images" not in graph.practices and all(fit.sees_group is None for fit in analysis.fits):
         reason, span = "the model's inputs could not be traced to columns", analysis.span(analysis.fits[-1].node.at)
         yield BlindSpot(reason=reason, remedy="select them by name", kinds=(Kind.DROP_PROTECTED,), span=span)
+
+
+def _unexplained(analysis: Analysis) -> Iterator[BlindSpot]:
+    """Reads of the group that act on training or on decisions in a way that no recogniser accounts for."""
+    sites = {site.node for site in analysis.graph.sites}
+    working = {site.kind for site, status in analysis.judged if status != "inert"}
+    ends: list[tuple[Kind, str, list[Node], list[Node]]] = []
+    for fit in analysis.fits:
+        if fit.name and len(fit.node.parents) > 2:  # a library's fit: its rows, its labels and its weights
+            ends.append((Kind.REWEIGHTING, "the weights of a fit", [fit.node.parents[2]], [*fit.node.parents[:2]]))
+    decisions = [
+        o.node for o in analysis.delivery.outputs if o.kind in ("submission", "function") or o.target is EVERYONE
+    ]
+    models = [node for node in upstream(decisions, stop=_STOPS) if node.role == "model"]
+    ends.append((Kind.GROUP_THRESHOLDS, "the decisions", decisions, [p for model in models for p in model.parents]))
+    for kind, where, starts, inputs in ends:
+        if kind in working:
+            continue
+        if reads := _reads(starts, sites):
+            for read in sorted(reads - upstream(inputs), key=lambda node: node.at)[:1]:
+                reason = f"the group is read here and reaches {where}, in a way that was not recognised"
+                yield BlindSpot(
+                    reason=reason, remedy="test it with --replay", kinds=(kind,), span=analysis.span(read.at)
+                )
+
+
+def _reads(starts: list[Node], sites: set[Node]) -> set[Node]:
+    """The reads of the group that go into these nodes directly: through no model, and no recognised mitigation."""
+    seen, stack = set(starts), list(starts)
+    while stack:
+        node = stack.pop()
+        if node.role not in _STOPS and node not in sites and node.note != Note.IN_VAIN:
+            stack += [parent for parent in node.parents if parent not in seen]
+            seen.update(node.parents)
+    return {node for node in seen if node.role == "read" and node.at.file}
 
 
 def attribute_uses(analysis: Analysis) -> tuple[AttributeUse, ...]:

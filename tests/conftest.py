@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from fairjudge.linters.flow.machine import CONTAINED
+
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # tiny models gain nothing from threads, which spin on a busy machine
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -20,10 +22,8 @@ def no_waiting_for_a_dead_server(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def _linter_faults_are_raised():
-    """A fault of the linter's own would otherwise pass as code that was not followed."""
-    from fairjudge.linters.flow.machine import CONTAINED
-
-    contained, CONTAINED[:] = list(CONTAINED), []
-    yield contained
-    CONTAINED[:] = contained
+def linter_faults():
+    """The linter's own errors that are contained: none, or each would pass as code that was not followed."""
+    usual, CONTAINED[:] = list(CONTAINED), []
+    yield CONTAINED
+    CONTAINED[:] = usual

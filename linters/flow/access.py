@@ -2,7 +2,7 @@
 
 import posixpath
 
-from fairjudge.linters.flow import classes, containers, control, events, frames, modules, origins
+from fairjudge.linters.flow import classes, containers, control, events, frames, modules, operators, origins
 from fairjudge.linters.flow.data import ANY, GROUP, INDEX, MATRIX, OTHER, OUTSIDE, ROW, Data
 from fairjudge.linters.flow.graph import Note
 from fairjudge.linters.flow.lattice import depend, join, join_all, join_items
@@ -123,6 +123,8 @@ def subscript(m: Machine, table: Data, key: Value, positions: bool = False) -> D
         return data_of(join_all(map(Array, found))).after(
             flat(key).node if isinstance(key, Const) else data_of(key).node
         )
+    if isinstance(key, Text) and operators.pattern(key) in (table.cols or ()):
+        return frames.column(m, table, operators.pattern(key))
     if not positions and table.cols and table.tags & ROW and not table.tags & MATRIX:
         by = flat(key)
         if isinstance(key, Text) or (isinstance(key, Array) and not by.tags & (ROW | GROUP)):
@@ -153,7 +155,8 @@ def set_item(m: Machine, owner: Value, key: Value, value: Value) -> None:
         else:
             m.write(owner, "items", Items((), join_all((*owner.items.all, value))))
     elif isinstance(owner, Array):
-        m.update(owner, _stored(m, owner.data, key, value))
+        name = origins.as_column_name(m, key) if owner.data.cols is not None else key
+        m.update(owner, _stored(m, owner.data, name, value))
     elif isinstance(owner, Method) and isinstance(owner.owner, Array):  # .loc, .iloc, .at
         m.update(owner.owner, _stored(m, owner.owner.data, key, value))
     elif isinstance(owner, Instance) and classes.defines(owner, "__setitem__"):
@@ -188,7 +191,7 @@ def _stored(m: Machine, table: Data, key: Value, value: Value) -> Data:
     if table.cols is not None and not table.tags & MATRIX and not flat(key).tags & ROW:
         if isinstance(key, Seq) and not key.items.all:
             return table
-        return frames.with_column(m, table, f"#{m.at.line}", value)
+        return frames.with_column(m, table, operators.pattern(key) if isinstance(key, Text) else f"#{m.at.line}", value)
     return frames.stored_in_rows(m, table, key, value)
 
 

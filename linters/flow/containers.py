@@ -27,6 +27,7 @@ from fairjudge.linters.flow.data import (
     link,
     negated,
 )
+from fairjudge.linters.flow.graph import Node, Note
 from fairjudge.linters.flow.lattice import depend, join, join_all
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
@@ -191,12 +192,13 @@ def by_row(table: Data, by: Data, values: list[Value] | None = None, names: list
     tags = by.tags & ~TEXT | table.tags & (SPREADS | (FEATURE if by.tags & GROUP else 0))
     same_for_all = len(codes) > 1 and ... not in codes and not _differs_by_group(codes, names, by)
     if same_for_all or (table.tags & by.tags & LABEL and not table.tags & GROUP):  # keyed by group, in vain
-        return Data(tags & ~(GROUP | WEIGHT), link(table.node, by.node), 0, by.rows)
+        return Data(tags & ~(GROUP | WEIGHT), Node((table.node, by.node), note=Note.IN_VAIN), 0, by.rows)
     if by.tags & GROUP and values and roles.are_weights(values):
         tags |= WEIGHT
     if table.tags & (MEASURE | GAP) and by.tags & GROUP:
         tags &= ~WEIGHT
-    return Data(tags, link(table.node, by.node), event, by.rows, origin=by.origin if event else None)
+    node = link(table.node, by.node) if event else Node((table.node, by.node), note=Note.LOOKED_UP)
+    return Data(tags, node, event, by.rows, origin=by.origin if event else None)
 
 
 def _differs_by_group(codes: list[Any], names: list[Any] | None, by: Data) -> bool:

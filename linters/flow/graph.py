@@ -39,6 +39,8 @@ class Note(StrEnum):
     DECISION = auto()  # scores compared with a cut-off
     FROM_FILE = auto()  # a number in one of the run's own files, which an earlier execution may have measured
     TUNED = auto()  # what a library tunes on the rows that it is given
+    LOOKED_UP = auto()  # a small table spread over the rows
+    IN_VAIN = auto()  # the same, where its values do not differ by the group that it is keyed by
     VERDICT = auto()  # the result of holding a fairness figure to a limit
     BY_LABEL = auto()  # counts, with a column for each label
     BY_DECISION = auto()  # counts, with a column for each decision

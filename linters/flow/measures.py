@@ -59,7 +59,7 @@ def measured(m: Machine, names: list[str], source: Data, gap: bool = False) -> D
     node = m.node(source.node, role="steers")
     if not m.dead:
         m.graph.measures += [Measure(name, node) for name in names]
-        m.report(source)
+        m.report(source.but(tags=source.tags | GROUP))
         m.handle("used to measure by group", Data(GROUP, source.node))
     tags = GROUP | MEASURE | OUTSIDE | source.tags & (ANSWER | PENALTY) | (GAP if gap else 0)
     return Data(tags, node, models=source.models)

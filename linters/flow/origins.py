@@ -34,7 +34,7 @@ from fairjudge.linters.flow.data import (
     Data,
 )
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import Array, Const, Thing, Value, flat
+from fairjudge.linters.flow.values import Array, Const, Thing, Value, unknown
 
 _TEST_ROWS = re.compile(WORDS["test_rows"])
 _HELD_OUT = re.compile(f"{WORDS['test_rows']}|{WORDS['validation_rows']}")
@@ -118,8 +118,7 @@ def assigned(m: Machine, target: ir.Code, value: Value) -> Value:
     if not isinstance(target, ir.Name | ir.Attribute):
         return value
     if isinstance(value, Thing) and value.role == "dataset" and _TEST_ROWS.search(target.name):  # AIF360's
-        if "labels" in value.slots and not flat(value.slots["labels"]).tags & PRED:
-            m.write(value, "labels", assigned(m, target, value.slots["labels"]))
+        m.write(value, "labels", assigned(m, target, value.slots.get("labels") or unknown()))
     if not isinstance(value, Array):
         return value
     data = value.data

@@ -56,10 +56,16 @@ def _judge(reach: Reach, earlier: list[Verdict]) -> list[Verdict]:
     switches = {condition.node for site in settings for condition in site.conditions}
     sites = [site for site in sites if not site.node.parents or switches.isdisjoint(site.node.parents[0].parents)]
     varied = {site.node for site, nodes in settings.items() if site.sweeps or any(n.role == "varied" for n in nodes)}
+
+    def only_tunes(site: Site) -> bool:
+        """Whether its candidates are one mitigation at several settings, and not rival mitigations."""
+        sources = upstream([site.node]) if varied else set()
+        return bool(varied & sources) and len({other.kind for other in settings if other.node in sources}) < 3
+
     return [
         (site, "effective" if site.node in reached else "undetermined" if delivery.compares else "inert")
         for site in sites
-        if site.node not in tuned and not (varied and varied & upstream([site.node]))
+        if site.node not in tuned and not only_tunes(site)
     ]
 
 

@@ -33,8 +33,8 @@ class Reach:
         if site.node in reached and not site.off:
             sure = site.node in self.delivery.surely_shapes and not self.doubt_before(site)
             return "effective" if sure and site not in self.optional else "undetermined"
-        if not site.evident:
-            return None
+        if not site.evident or (reached is self.trains and site.node in self.delivery.shapes and not site.off):
+            return None  # the second only shapes an evaluation
         lost = site.node.at in self.graph.may_run or site.node in self._out_of_sight
         return "undetermined" if lost and not site.off else "inert"
 

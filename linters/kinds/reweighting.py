@@ -34,6 +34,8 @@ def _scales_a_loss(m: Machine, operands: Operands) -> Data | None:
     if not scales or not is_by_group(that) or is_mask(that) or this.tags & GROUP:
         return None
     trains = this.tags & LOSS or (that.tags & WEIGHT and this.has(ROW) and this.tags & (FEATURE | LABEL))
+    if this.node.note == Note.LOOKED_UP:  # a weight by class times one by group is one more weight
+        return None
     if not trains or (that.tags & LABEL and not this.tags & (LOSS | FEATURE)):
         return None
     node = _weighted(m, that, operands.that_at, evident=bool(this.tags & LOSS))

@@ -14,6 +14,7 @@ from fairjudge.linters.flow.data import (
     PRED,
     RANDOM,
     ROW,
+    SIMULATED,
     Data,
 )
 from fairjudge.linters.flow.lattice import join_all
@@ -44,7 +45,7 @@ def _frame(m: Machine, c: Call) -> Value:
             table = frames.keep(m, table.but(tags=table.tags | OPEN), names)
     if _lists_people(m, table, record):
         columns = {name: frames.fresh_column(m, table, name) for name in table.cols or ()}
-        table = Data(ROW | OUTSIDE, m.node(), cols=columns)
+        table = Data(ROW | OUTSIDE, m.node(table.flat.node), cols=columns)
     return Array(table.but(tags=table.tags & ~MATRIX))
 
 
@@ -52,11 +53,15 @@ def _lists_people(m: Machine, table: Data, record: Value) -> bool:
     """Whether a table that was written out, or drawn row by row, is data with a protected column, and no results."""
     cols = table.cols or {}
     named = [name for name in cols if name in m.schema.protected]
-    if not named or table.flat.tags & (PRED | MEASURE | COUNT) or any(c.tags & FEATURE for c in cols.values()):
+    if (
+        not named
+        or table.flat.tags & (PRED | MEASURE | COUNT)
+        or any(c.tags & (FEATURE | SIMULATED) == FEATURE for c in cols.values())
+    ):
         return False
     column = record.slots.get(named[0]) if isinstance(record, Map) else None
     is_long = isinstance(column, Seq) and (len(column.items.known) > 5 or column.items.rest is not None)
-    return len(cols) > 2 and bool(is_long or table.flat.tags & RANDOM)
+    return len(cols) > 2 and bool(is_long or table.flat.tags & (RANDOM | SIMULATED))
 
 
 def _from_record(m: Machine, record: Value, names: list[str] | None) -> Data | None:

@@ -150,6 +150,7 @@ def _gap(m: Machine, c: Call) -> Value:
     m.graph.group_columns |= {groups.origin} if groups.origin else set()
     if not of_a_model(predictions) or is_another_column(groups):
         return Array(_overall(m, "gap", both.but(tags=both.tags & ~PRED)))
+    m.report(both)
     return Array(measures.measured(m, list(c.entry.rate), both.after(groups.node), gap=True))
 
 
