@@ -113,7 +113,9 @@ def _reads(starts: list[Node], sites: set[Node]) -> set[Node]:
 
 
 def attribute_uses(analysis: Analysis) -> tuple[AttributeUse, ...]:
-    """What is done with the protected columns, line by line. A line that does more than read one says only that."""
+    """What is done with the protected columns, line by line. A line that does more than read one says only that,
+    and of the lists that leave one out, the first is enough.
+    """
     handlings, columns = analysis.graph.handlings, analysis.protected
     reads = {handling.node: handling.column for handling in handlings if handling.column}
     bits = {
@@ -131,7 +133,9 @@ def attribute_uses(analysis: Analysis) -> tuple[AttributeUse, ...]:
         for action, at in actions.items()
         if action != "read" or len(actions) == 1
     ]
-    return tuple(listed)
+    removed = {use.column for use in listed if use.action == "dropped"}
+    first = {use.column: use for use in reversed(listed) if use.action == "left out" and use.column not in removed}
+    return tuple(use for use in listed if use.action != "left out" or use is first.get(use.column))
 
 
 def _spelled(column: str, protected: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.run import Invocation
 from fairjudge.linters.flow import access, callbacks, calls, expressions, ir, modules, operators, statements, uncalled
 from fairjudge.linters.flow.graph import Graph
-from fairjudge.linters.flow.machine import CONTAINED, Ends, Machine, Outcome
+from fairjudge.linters.flow.machine import Ends, Machine, Outcome, contained
 from fairjudge.linters.flow.values import Items, Value
 
 
@@ -71,7 +71,7 @@ class Interpreter(Machine):
             self._begin(entry.script)
             try:
                 self.start(entry.script, entry.invocation, entry.function)
-            except tuple[type[Exception], ...]([InputError, RecursionError, *CONTAINED]) as error:
+            except contained() as error:
                 if len(entries) == 1:
                     raise
                 self._begin(entry.script)

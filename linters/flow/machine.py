@@ -57,6 +57,11 @@ MAX_STEPS = 1_000_000
 CONTAINED: list[type[Exception]] = [ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError]
 
 
+def contained() -> tuple[type[Exception], ...]:
+    """What may stop one entry point or function: bad code, or a fault of ours."""
+    return (InputError, RecursionError, *CONTAINED)
+
+
 class Ends(Exception):
     """The code being followed raises or exits on every path."""
 

@@ -4,7 +4,7 @@ from fairjudge.linters.flow import classes, events
 from fairjudge.linters.flow.data import GROUP, IN_GROUP, LABEL, OUTSIDE, P1, PRED, ROW, SOFT, Y1, Data
 from fairjudge.linters.flow.graph import Graph
 from fairjudge.linters.flow.ir import NOWHERE
-from fairjudge.linters.flow.machine import Machine
+from fairjudge.linters.flow.machine import Machine, contained
 from fairjudge.linters.flow.values import Array, Class, Function, Thing, Value, flat, within
 
 GROUPS = Data(ROW | GROUP | OUTSIDE, event=IN_GROUP)
@@ -18,7 +18,10 @@ def follow(m: Machine) -> None:
     for function in sorted(m.defined.values(), key=required):
         name = function.code.name
         if function.code not in m.calls and (name == "__call__" or not name.startswith("__")):
-            _follow(m, function)
+            try:
+                _follow(m, function)
+            except contained() as error:  # it does not run, so nothing that is in effect is lost with it
+                m.note(f"`{name}` is never called, and was not followed ({error!r}).")
 
 
 def required(function: Function) -> int:
@@ -63,8 +66,11 @@ def _rest_of_class(m: Machine, cls: Class, instance: Value) -> None:
 
 def suppose(m: Machine, function: Function, args: list[Value]) -> tuple[Value | None, Graph]:
     """What a call with made-up arguments would give, and what it would add to the graph."""
-    real, m.graph, result = m.graph, Graph(), None
-    with m.in_dead_code():
-        result = m.call(function, args)
-    supposed, m.graph = m.graph, real
+    real, supposed, result = m.graph, Graph(), None
+    m.graph = supposed
+    try:
+        with m.in_dead_code():
+            result = m.call(function, args)
+    finally:
+        m.graph = real
     return result, supposed
