@@ -32,7 +32,7 @@ def trained_models(analysis: Analysis) -> tuple[TrainedModel, ...]:
     rates: dict[Node, set[Family]] = {}
     for measure in graph.measures:
         if measure.rate in analysis.families:
-            rates.setdefault(measure.node.parents[0], set()).add(analysis.families[measure.rate])
+            rates.setdefault(measure.report, set()).add(analysis.families[measure.rate])
     can_drop = "images" not in graph.practices and bool(analysis.protected)
     models: dict[tuple[Pos, str, tuple[Kind, ...]], TrainedModel] = {}
     for output, bits in zip(outputs, reached, strict=True):
@@ -46,7 +46,7 @@ def trained_models(analysis: Analysis) -> tuple[TrainedModel, ...]:
             name=last.name or "model", span=analysis.span(last.node.at), delivered=False, mitigations=kinds
         )
         model = models.get((last.node.at, new.name, kinds), new)
-        metrics = tuple(sorted({*model.metrics, *rates.get(output.node.parents[0], ())}))
+        metrics = tuple(sorted({*model.metrics, *rates.get(output.node, ())}))
         is_delivered = model.delivered or (output in delivered and output.kind != "prediction")
         models[last.node.at, new.name, kinds] = replace(model, delivered=is_delivered, metrics=metrics)
     return tuple(sorted(models.values(), key=lambda model: not model.delivered))[:_MOST]

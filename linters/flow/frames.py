@@ -24,6 +24,7 @@ from fairjudge.linters.flow.data import (
     OUTSIDE,
     PICKED,
     PRED,
+    RANDOM,
     ROW,
     SIMULATED,
     TEST,
@@ -105,7 +106,9 @@ def column(m: Machine, table: Data, name: str, at: Pos | None = None, note: str 
     if name.startswith(PICKED) and note == "groupby":
         m.graph.group_columns.add(name)
     data = table.part(stored) if stored is not table else table
-    if data.origin is None and stored is not table and data.tags & (FEATURE | PRED | GROUP) == FEATURE:
+    made = data.origin is None and data.tags & (FEATURE | GROUP) == FEATURE
+    drawn = data.has(RANDOM | GROUP) and not m.schema.is_protected(name)  # as a simulated label is, at a rate by group
+    if (made or drawn) and stored is not table and not data.tags & PRED:
         data = data.but(origin=f"{MADE} {name}")
     if data.has(ROW | GROUP) and data.event == IN_GROUP and not data.tags & PRED:
         data = data.but(node=Node((data.node,), at or m.at, "read", note))

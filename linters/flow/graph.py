@@ -41,6 +41,7 @@ class Note(StrEnum):
     TUNED = auto()  # what a library tunes on the rows that it is given
     LOOKED_UP = auto()  # a small table spread over the rows
     IN_VAIN = auto()  # the same, where its values do not differ by the group that it is keyed by
+    FIGURE = auto()  # a count or a summary of rows
     VERDICT = auto()  # the result of holding a fairness figure to a limit
     BY_LABEL = auto()  # counts, with a column for each label
     BY_DECISION = auto()  # counts, with a column for each decision
@@ -155,6 +156,7 @@ class Measure:
 
     rate: str
     node: Node
+    report: Node  # the output that stands for the predictions which it measures
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.run import Invocation
 from fairjudge.core.specification import Use
 from fairjudge.linters.flow import ir
-from fairjudge.linters.flow.data import GROUP, HOLDS, IN_GROUP, OUTSIDE, PICKED, UNSURE, Data
+from fairjudge.linters.flow.data import GROUP, HOLDS, IN_GROUP, OUTSIDE, PICKED, ROW, UNSURE, Data, link
 from fairjudge.linters.flow.graph import (
     EVERYONE,
     LITERAL,
@@ -21,10 +21,12 @@ from fairjudge.linters.flow.graph import (
     Handling,
     Hides,
     Node,
+    Note,
     Output,
     Role,
     Sighting,
     Unseen,
+    upstream,
 )
 from fairjudge.linters.flow.lattice import depend, join_all
 from fairjudge.linters.flow.schema import Schema
@@ -273,10 +275,15 @@ class Machine(ABC):
         output = Output(kind, self.node(node), self.dead, target, self.conditions, checks, answers, self.entry)
         self.graph.outputs.append(output)
 
-    def report(self, predictions: Data) -> None:
-        """Predictions are evaluated or shown: everyone's, or one group's."""
+    def report(self, predictions: Data) -> Node:
+        """Predictions, or a figure of them, are evaluated or shown: everyone's, or one group's. Returns the output."""
+        node = predictions.node
+        if not predictions.tags & ROW:  # a figure only steers, and it is the rows behind it that are reported
+            figures = [source for source in upstream([node], stop=("steers", "model")) if source.role == "steers"]
+            node = link(node, *(rows for figure in figures if figure.note == Note.FIGURE for rows in figure.parents))
         by_group = (predictions.rows | predictions.event) & IN_GROUP or predictions.tags & GROUP
-        self.deliver("report", predictions.node, None if by_group else EVERYONE)
+        self.deliver("report", node, None if by_group else EVERYONE)
+        return self.graph.outputs[-1].node
 
     def lose(self, *values: Value) -> None:
         """Code that is not followed has got hold of these, and may call any function that they are or have."""

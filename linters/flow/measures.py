@@ -58,8 +58,8 @@ def measured(m: Machine, names: list[str], source: Data, gap: bool = False) -> D
     """A metric by group."""
     node = m.node(source.node, role="steers")
     if not m.dead:
-        m.graph.measures += [Measure(name, node) for name in names]
-        m.report(source.but(tags=source.tags | GROUP))
+        report = m.report(source.but(tags=source.tags | GROUP))
+        m.graph.measures += [Measure(name, node, report) for name in names]
         m.handle("used to measure by group", Data(GROUP, source.node))
     tags = GROUP | MEASURE | OUTSIDE | source.tags & (ANSWER | PENALTY) | (GAP if gap else 0)
     return Data(tags, node, models=source.models)
@@ -81,14 +81,14 @@ def summary(m: Machine, data: Data) -> Data:
         tags |= PENALTY
     # Only a loss or a gradient carries a model's training on to what follows. Any other figure can merely steer.
     trains = tags & (LOSS | PENALTY)
-    return Data(tags, m.node(data.node, role="summary" if trains else "steers"), models=data.models)
+    return Data(tags, m.node(data.node, role="summary" if trains else "steers", note=Note.FIGURE), models=data.models)
 
 
 def count(m: Machine, data: Data, event: int = 0) -> Data:
     """The number of rows, or of those in which the event holds."""
     event |= data.rows
     tags = COUNT | OUTSIDE | (GROUP if event & IN_GROUP else 0) | (data.tags & ANSWER if event & (YS | AGREES) else 0)
-    return Data(tags | data.tags & PRED, m.node(data.node, role="steers"), event)
+    return Data(tags | data.tags & PRED, m.node(data.node, role="steers", note=Note.FIGURE), event)
 
 
 def total(m: Machine, data: Data, *, mean: bool, inner: bool = False) -> Data:

@@ -33,6 +33,7 @@ from fairjudge.linters.flow.data import (
     Y1,
     Data,
 )
+from fairjudge.linters.flow.graph import upstream
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import Array, Const, Thing, Value, unknown
 
@@ -95,6 +96,13 @@ def settled(data: Data) -> Data:
     return data.but(tags=data.tags & ~(SIMULATED | RANDOM) | OUTSIDE, cols=cols)
 
 
+def finish_simulating(m: Machine, table: Data) -> None:
+    """Whatever was done by group to make a table up is no mitigation."""
+    making = upstream([table.flat.node], stop=("model",))
+    m.graph.sites[:] = [site for site in m.graph.sites if site.node not in making]
+    m.graph.weights[:] = [weights for weights in m.graph.weights if weights.parents[0] not in making]
+
+
 def named(m: Machine, name: str, data: Data) -> Data:
     """Values that are given a name. Under that of a protected column they are the group, whatever they were made of."""
     if data.tags & _NOT_DATA or data.cols is not None:
@@ -127,7 +135,7 @@ def assigned(m: Machine, target: ir.Code, value: Value) -> Value:
         value = Array(data := data.but(node=node))
     if data.tags & ROW and not data.flat.tags & (PRED | INDEX) and _TEST_ROWS.search(target.name):
         m.graph.splits_off_a_test |= not m.dead
-        return Array(_as_test(data)) if m.schema.split_is_test else value
+        return Array(as_test(data)) if m.schema.split_is_test else value
     if (
         target.name in m.schema.protected
         and data.tags & (ROW | INDEX) == ROW
@@ -139,15 +147,17 @@ def assigned(m: Machine, target: ir.Code, value: Value) -> Value:
     return value if data is value.data else Array(data)
 
 
-def _as_test(data: Data, tags: int = ANSWER) -> Data:
+def as_test(data: Data, tags: int = ANSWER) -> Data:
     """The same rows, with their labels and groups marked as the test's, or with no `tags`, unmarked."""
-    cols = data.cols and {name: _as_test(column, tags) for name, column in data.cols.items()}
+    if not tags and not any(part.tags & ANSWER for part in (data, *(data.cols or {}).values())):
+        return data
+    cols = data.cols and {name: as_test(column, tags) for name, column in data.cols.items()}
     return data.but(tags=data.tags & ~ANSWER | (0 if data.tags & FEATURE or cols else tags), cols=cols)
 
 
 def part_of_split(m: Machine, data: Data) -> Data:
     """Either part. Which is the test is only known from what it is called."""
-    part = settled(data.but() if data.tags & TEST else _as_test(data, 0))
+    part = settled(data if data.tags & TEST else as_test(data, 0)).but()
     m.graph.taken_from[part] = data
     return part
 

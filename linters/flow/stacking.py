@@ -1,12 +1,13 @@
 """Tables put side by side, or one above another."""
 
-from fairjudge.linters.flow import events
+from fairjudge.linters.flow import events, origins
 from fairjudge.linters.flow.data import (
     IN_GROUP,
     MATRIX,
     MIXED,
     OPEN,
     OUTSIDE,
+    PRED,
     ROW,
     TEST,
     Data,
@@ -34,5 +35,9 @@ def one_above_another(m: Machine, parts: list[Data]) -> Data:
         result = merge(result, part)
     if len({bool(part.tags & TEST) for part in parts if part.tags & ROW}) == 2:
         result = result.but(tags=result.tags | MIXED)
+    elif (
+        not result.tags & TEST and len(parts) > 1 and not result.flat.tags & PRED
+    ):  # a split is undone, to be made again or for a final fit
+        result = origins.as_test(result, 0)
     whole = len(parts) > 1 or parts[0].rows & IN_GROUP
     return events.rows_stacked(m, parts, result) or (result.but(rows=0) if whole else result)

@@ -3,7 +3,20 @@
 from collections.abc import Iterable, Sequence
 
 from fairjudge.linters.flow import events
-from fairjudge.linters.flow.data import ANY, FEATURE, GROUP, HOLDS, IN_GROUP, OUTSIDE, PRED, ROW, Data, blend, link
+from fairjudge.linters.flow.data import (
+    ANSWER,
+    ANY,
+    FEATURE,
+    GROUP,
+    HOLDS,
+    IN_GROUP,
+    OUTSIDE,
+    PRED,
+    ROW,
+    Data,
+    blend,
+    link,
+)
 from fairjudge.linters.flow.graph import Hides, Node
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import Array, Const, Thing, Value, data_of, flat, parts_of, within
@@ -41,7 +54,9 @@ def call(m: Machine, why: str, remedy: str, values: Sequence[Value], *, own: boo
     for model in (part for value in values for part in parts_of(value) if data.tags & ROW or own):
         if model.node is model.slots.get("made"):  # it may be trained in there
             m.write(model, "node", m.node(model.node, node))
-    result = Array(data.but(node=events.passed_to_unknown(m, data, node) or node, tags=data.tags | ANY, origin=None))
+    result = Array(
+        data.but(node=events.passed_to_unknown(m, data, node) or node, tags=data.tags & ~ANSWER | ANY, origin=None)
+    )
     if grouped:
         m.unknown = m.at, lambda: _changed(m, values, node)
     return result

@@ -45,7 +45,8 @@ def _frame(m: Machine, c: Call) -> Value:
             table = frames.keep(m, table.but(tags=table.tags | OPEN), names)
     if _lists_people(m, table, record):
         columns = {name: frames.fresh_column(m, table, name) for name in table.cols or ()}
-        table = Data(ROW | OUTSIDE, m.node(table.flat.node), cols=columns)
+        origins.finish_simulating(m, table)
+        table = Data(ROW | OUTSIDE, m.node(), cols=columns)
     return Array(table.but(tags=table.tags & ~MATRIX))
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow import sightings
-from fairjudge.linters.flow.data import COUNT, IN_GROUP, MEASURE, OUTSIDE, P0, P1, PRED, PS, RANDOM, ROW, Data, link
+from fairjudge.linters.flow.data import COUNT, IN_GROUP, MEASURE, OUTSIDE, P0, P1, PRED, PS, RANDOM, ROW, Data
 from fairjudge.linters.flow.graph import Invented, Note, upstream
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
@@ -75,7 +75,7 @@ def show(m: Machine, values: Sequence[Value], action: str) -> None:
         if isinstance(item, Array):
             data = item.data.flat
             if data.tags & PRED:
-                m.report(data.but(node=link(*data.node.parents)) if data.node.role == "steers" else data)
+                m.report(data)
             elif not data.tags & MEASURE:
                 m.handle(action, item.data)
 

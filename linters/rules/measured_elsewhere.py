@@ -5,7 +5,9 @@ from fairjudge.linters.verdicts import Analysis
 
 
 def check(analysis: Analysis) -> Found:
-    if not analysis.delivery.outputs or any(m.status == "undetermined" for m in analysis.mitigations):
+    if analysis.delivery.compares or not analysis.delivery.outputs:
+        return
+    if any(m.status == "undetermined" for m in analysis.mitigations):
         return
     compared = {site.kind for site, _ in analysis.judged} - {Kind.DROP_PROTECTED, Kind.FAIR_SELECTION}
     delivered = {site.kind for site, status in analysis.judged if status == "effective"} & compared
