@@ -3,13 +3,17 @@
 import builtins
 import sys
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import lru_cache
 from importlib import resources
 from typing import Any
 
 
 @dataclass(frozen=True)
 class Entry:
+    """A row about one function or class. docs/libraries.md describes the fields."""
+
     name: str
     does: str
     params: tuple[str, ...] = ()
@@ -25,6 +29,28 @@ class Entry:
     text: bool = False
     table: bool = False
     images: bool = False
+    acts_on: str = ""
+    drops_weights: bool = False
+    removes: str = ""
+    unless: str = ""
+    twin: dict[str, Any] = field(default_factory=dict, compare=False)
+
+
+@dataclass(frozen=True)
+class Learner:
+    """How the models of one class are fitted. docs/libraries.md describes the fields."""
+
+    fit: tuple[str, ...] = ()
+    constructor: tuple[str, ...] = ()
+    weights: tuple[str, ...] = ()
+    ignores: tuple[str, ...] = ()
+    continues: tuple[str, ...] = ()
+    ignored_columns: str = ""
+    keeps_learning: bool = False
+    keeps_learning_if: str = ""
+    predicts_scores: bool = False
+    takes_batches: bool = False
+    weighs_itself: bool = False
 
 
 def _table(name: str) -> dict[str, Any]:
@@ -33,16 +59,26 @@ def _table(name: str) -> dict[str, Any]:
 
 WORDS, LIBRARIES, AUDITS, _methods = map(_table, ("words", "libraries", "audits", "methods"))
 OPERATORS: dict[str, str] = _methods.pop("operators")
+STORES: dict[str, dict[str, Any]] = _methods.pop("stores")
 METHODS: dict[str, str] = {name: behaviour for behaviour, names in _methods.items() for name in names}
+LEARNING = _table("learners")
 
 
-def _entry(name: str, row: dict[str, Any]) -> Entry:
-    fields: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in row.items()}
-    return Entry(name, **fields)
+def _fields(row: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in row.items()}
 
 
 _FUNCTION_TABLES = ("python", "arrays", "sklearn", "fairness", "networks")
-ENTRIES = {name: _entry(name, row) for table in _FUNCTION_TABLES for name, row in _table(table).items()}
+MITIGATORS = {name: Entry(name, "mitigator", **_fields(row)) for name, row in _table("mitigators").items()}
+ENTRIES = {name: Entry(name, **_fields(row)) for table in _FUNCTION_TABLES for name, row in _table(table).items()}
+ENTRIES |= MITIGATORS
+
+
+@lru_cache(maxsize=512)
+def learner(name: str) -> Learner:
+    """What all the rows that match a class's qualified name say of it."""
+    rows = (row for pattern, row in LEARNING["learners"].items() if fnmatchcase(name, pattern))
+    return Learner(**{key: value for row in rows for key, value in _fields(row).items()})
 
 
 def _short(name: str) -> tuple[str, str]:

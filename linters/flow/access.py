@@ -3,7 +3,7 @@
 import posixpath
 
 from fairjudge.linters.flow import classes, containers, control, events, frames, modules, operators, origins
-from fairjudge.linters.flow.data import ANY, GROUP, INDEX, MATRIX, OTHER, OUTSIDE, ROW, Data
+from fairjudge.linters.flow.data import ANY, COLUMN, GROUP, INDEX, MATRIX, OTHER, OUTSIDE, ROW, VECTOR, Data
 from fairjudge.linters.flow.graph import Note
 from fairjudge.linters.flow.lattice import depend, join, join_all, join_items
 from fairjudge.linters.flow.machine import Machine
@@ -112,6 +112,9 @@ def subscript(m: Machine, table: Data, key: Value, positions: bool = False) -> D
         if not table.tags & ROW and flat(key).tags & ROW and not flat(key).tags & INDEX:
             return containers.by_row(table.flat, flat(key))
         chosen = subscript(m, table, first, positions=True) if frames.is_rows_key(first) else table
+        if others and constant(others[0], 0) is None:  # `array[:, None]`
+            return chosen.reshaped(to_column=True)
+        chosen = chosen.reshaped() if chosen.tags & (COLUMN | VECTOR) else chosen
         return frames.by_position(m, chosen, others[0]) if others else chosen
     if positions and isinstance(constant(key), str) and constant(key) not in (table.cols or ()):  # a row's label
         return frames.rows(m, table, key)

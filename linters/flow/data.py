@@ -38,9 +38,11 @@ IMAGE = 1 << 23
 UNSURE = 1 << 24  # comes from a configuration file or an argument that is not known
 PAIRWISE = 1 << 25  # how near each row is to each training row
 SIMULATED = 1 << 26  # rows that the script is making up, until it splits or saves them
+COLUMN = 1 << 27  # is known to have the shape (n, 1)
+VECTOR = 1 << 28  # is known to have the shape (n,)
 
 SPREADS = OUTSIDE | RANDOM | PENALTY | WEIGHT | ANSWER  # what a single number passes on to rows that it meets
-FORM = COUNT | TEXT | OPEN | INDEX  # what arithmetic does not preserve
+FORM = COUNT | TEXT | OPEN | INDEX | VECTOR  # what arithmetic does not preserve
 
 # Events. A mask, a selection of rows and a count are each described by the conjunction of these that holds for them.
 # CHANCE is any further condition, such as a random draw. RANKED rows are in the order of their scores.
@@ -87,6 +89,17 @@ class Data:
 
     def after(self, *nodes: Node) -> Data:
         return self.but(node=link(self.node, *nodes))
+
+    def reshaped(self, to_column: bool = False) -> Data:
+        """The same values in another shape: (n, 1), or one that is not known."""
+        if not self.tags & ROW or self.cols is not None:
+            return self
+        return self.but(tags=self.tags & ~(COLUMN | VECTOR) | MATRIX | (COLUMN if to_column else 0))
+
+    def as_matrix(self) -> Data:
+        """A table or a series as a bare array."""
+        series = self.cols is None and self.tags & (ROW | MATRIX | FEATURE | PRED | ANY) == ROW
+        return self.but(tags=self.tags | MATRIX | (VECTOR if series else 0))
 
     def part(self, column: Data) -> Data:
         """One of this table's columns, on its own."""

@@ -64,6 +64,8 @@ def operate(m: Machine, operator: str, operands: Sequence[Value], spans: tuple[P
         return settled
     if isinstance(left, Seq) and left.kind == "mask" and operator == "~":
         return Seq([operate(m, "not", [item]) for item in left.items.known], kind="mask")
+    if isinstance(left, Seq) and left.kind == "selector" and operator == "~":  # of polars: all the other columns
+        return operate(m, "-", [Seq(map(Const, m.table.cols or ()), kind="selector"), left])
     if isinstance(left, Seq) and left.kind == "index" and operator in ("==", "!=") and isinstance(right, Const):
         return Seq([operate(m, operator, [item, right]) for item in left.items.known], kind="mask")
     if len(operands) == 1:

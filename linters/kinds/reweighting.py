@@ -4,7 +4,7 @@ from itertools import permutations
 
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.flow import calls, events, uncalled
-from fairjudge.linters.flow.data import FEATURE, GROUP, LABEL, LOSS, ROW, WEIGHT, Data, link
+from fairjudge.linters.flow.data import COLUMN, FEATURE, GROUP, LABEL, LOSS, ROW, VECTOR, WEIGHT, Data, link
 from fairjudge.linters.flow.events import Operands
 from fairjudge.linters.flow.graph import Node, Note, Site, upstream
 from fairjudge.linters.flow.ir import Pos
@@ -41,6 +41,8 @@ def _scales_a_loss(m: Machine, operands: Operands) -> Data | None:
     node = _weighted(m, that, operands.that_at, evident=bool(this.tags & LOSS))
     if not this.tags & ROW and this.models:
         m.graph.sites[-1].off = "only scales a loss that is already averaged over rows"
+    elif this.has(ROW | LOSS | COLUMN) and that.tags & (VECTOR | COLUMN) == VECTOR:
+        m.graph.sites[-1].off = "has the shape (n,) and the losses (n, 1), so every loss gets every weight"
     return this.but(node=link(this.node, node), event=0)
 
 

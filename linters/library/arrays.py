@@ -7,6 +7,7 @@ from fairjudge.linters.flow import arithmetic, containers, events, frames, origi
 from fairjudge.linters.flow.data import (
     ANY,
     CHANCE,
+    COLUMN,
     COUNT,
     FEATURE,
     GROUP,
@@ -74,12 +75,14 @@ def function(m: Machine, first: Value, c: Call) -> Value:
     behaviour = METHODS.get(c.name, "")
     if behaviour in _TAKE_LISTS:
         return _FUNCTIONS[behaviour](m, first, c)
+    if c.name == "take" and isinstance(first, Seq) and c.values:
+        return m.index(first, c.values[0])
     if c.name in OPERATORS and c.args:
         return m.operate(OPERATORS[c.name], first, c.args[0])
     if behaviour == "mean" and isinstance(first, Seq) and isinstance(shares := c.get(None, "weights"), Seq):
         pairs = zip_longest(first.items.known, shares.items.known[: len(first.items.known)])
         first = Seq([item for item, share in pairs if constant(share) != 0], first.items.rest)
-    if isinstance(first, Const) and behaviour in ("same", "decide", "detach"):
+    if isinstance(first, Const) and behaviour in ("same", "reshape", "decide", "detach"):
         return first
     return method(m, first if isinstance(first, Array) else Array(data_of(first)), c)
 
@@ -89,6 +92,7 @@ def elementwise(m: Machine, array: Array, c: Call) -> Value:
     if data.cols is not None and not any(other.tags & ROW for other in others):
         return Array(data.after(*(other.node for other in others)))
     result = blend([data.flat, *others])
+    result.tags &= ~COLUMN
     return Array(result.but(event=P1) if roles.is_prediction(result) else result)
 
 
@@ -99,6 +103,14 @@ def _same(m: Machine, array: Array, c: Call) -> Value:
     if c.name == "align" and c.args:
         return Seq([Array(array.data), c.args[0]], kind="tuple")
     return array if c.name in ("to", "cuda", "requires_grad_") else Array(array.data)
+
+
+@array_method("reshape")
+def _reshape(m: Machine, array: Array, c: Call) -> Value:
+    sizes = [constant(size) for value in c.values for size in (value.items.all if isinstance(value, Seq) else [value])]
+    if c.name in ("unsqueeze", "expand_dims"):
+        return Array(array.data.reshaped(to_column=sizes in ([1], [-1])))
+    return Array(array.data.reshaped(to_column=c.name in ("reshape", "view") and sizes == [-1, 1]))
 
 
 @array_method("convert")
@@ -123,7 +135,8 @@ def _matrix(m: Machine, value: Value, c: Call) -> Value:
     if c.name in ("Parameter", "Variable") or c.option("requires_grad"):
         return Array(data.but(models=frozenset({Thing("object", "parameter", m.at, {})})))
     keeps_gradient = c.name != "tensor"
-    return Array(data.but(tags=data.tags | MATRIX, models=data.models if keeps_gradient else frozenset()))
+    data = data.reshaped() if isinstance(value, Seq) else data
+    return Array(data.as_matrix().but(models=data.models if keeps_gradient else frozenset()))
 
 
 def _small_table(m: Machine, numbers: Seq) -> Data:
@@ -258,6 +271,11 @@ def _grid(m: Machine, c: Call) -> Value:
     if whole and len(c.args) < 3:
         return row_range(c)
     return Array(Data(OUTSIDE, m.node(*(flat(value).node for value in c.args), role="varied")))
+
+
+@does("row_range")
+def _row_range(m: Machine, c: Call) -> Value:
+    return row_range(c)
 
 
 def row_range(c: Call) -> Value:

@@ -1,6 +1,6 @@
-"""Making tables and columns, in pandas and in polars."""
+"""Making tables and series."""
 
-from fairjudge.linters.flow import arithmetic, frames, measures, origins
+from fairjudge.linters.flow import frames, origins
 from fairjudge.linters.flow.data import (
     COUNT,
     FEATURE,
@@ -19,9 +19,9 @@ from fairjudge.linters.flow.data import (
 )
 from fairjudge.linters.flow.lattice import join_all
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import ANY_KEY, NONE, Array, Choice, Instance, Map, Seq, Thing, Value, data_of, flat
+from fairjudge.linters.flow.values import ANY_KEY, Array, Choice, Instance, Map, Seq, Value, data_of, flat
 from fairjudge.linters.library import shapes
-from fairjudge.linters.library.call import Call, does, methods_of
+from fairjudge.linters.library.call import Call, does
 
 
 @does("frame")
@@ -101,6 +101,8 @@ def _series(m: Machine, c: Call) -> Value:
             else Array(data_of(source) if len(source.entries) < 2 else _record(m, source))
         )
     data = origins.named(m, str(c.option("name", "")), flat(source)) if "name" in c.kwargs else flat(source)
+    if not data.tags & ROW and (index := flat(c.get(1))).rows & IN_GROUP:  # one value for some rows of a table
+        data = data.but(tags=data.tags | ROW, rows=index.rows).after(index.node)
     return Array(data.but(tags=data.tags & ~MATRIX))
 
 
@@ -108,34 +110,3 @@ def _record(m: Machine, source: Map) -> Data:
     if any(map(m.schema.is_group_value, source.entries)):
         return data_of(source)
     return _from_record(m, source, None) or Data()
-
-
-@does("named_series")
-def _named_series(m: Machine, c: Call) -> Value:
-    name = c.option("name", place=0)
-    if isinstance(name, str):
-        return Array(frames.with_column(m, Data(OUTSIDE, cols={}), name, c.get(1, "values") or NONE))
-    return Array(flat(c.get(0, "values")))
-
-
-@does("expression")
-def _expression(m: Machine, c: Call) -> Value:
-    if not c.args:
-        return Array(measures.count(m, m.table))
-    names = frames.names_in(Seq(c.args)) or [OTHER]
-    return Array(frames.column(m, m.table, names[0]) if len(names) == 1 else frames.keep(m, m.table, names))
-
-
-@methods_of("when")
-def _when(m: Machine, chain: Thing, c: Call) -> Value:
-    steps = [
-        *chain.slots.get("steps", Seq([chain.slots["0"]]) if "0" in chain.slots else Seq()).items.known,
-        *c.args[:1],
-    ]
-    if c.name in ("when", "then"):
-        return Thing("when", chain.api, chain.at, {"steps": Seq(steps)})
-    result = steps.pop() if c.name == "otherwise" else NONE
-    while len(steps) > 1:
-        value, test = steps.pop(), steps.pop()
-        result = Array(arithmetic.where(m, flat(test), value, result))
-    return result if c.name == "otherwise" else m.method(result, c.name, *c.args)

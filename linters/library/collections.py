@@ -3,8 +3,8 @@
 import re
 from contextlib import suppress
 
-from fairjudge.linters.flow import containers, control, operators
-from fairjudge.linters.flow.data import OTHER, OUTSIDE, Data
+from fairjudge.linters.flow import containers, control, frames, operators, stacking
+from fairjudge.linters.flow.data import IN_GROUP, INDEX, OTHER, OUTSIDE, ROW, Data
 from fairjudge.linters.flow.lattice import depend, join
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.schema import same_name
@@ -37,6 +37,8 @@ _SET_OPERATORS = {"difference": "-", "drop": "-", "intersection": "&", "union": 
 
 
 def method(m: Machine, owner: Seq | Map | Const | Text, c: Call) -> Value:
+    if isinstance(owner, Seq) and owner.kind == "selector":  # of polars, used as an expression
+        return arrays.method(m, Array(frames.keep(m, m.table, frames.names_in(owner) or [OTHER])), c)
     if isinstance(owner, Map):
         result = _of_map(m, owner, c)
     else:
@@ -62,6 +64,8 @@ def _of_sequence(m: Machine, items: Seq, c: Call) -> Value | None:
     name, first = c.name, c.get(0)
     if name in ("append", "add", "appendleft") and c.args and items.kind != "index":
         containers.append(m, items, c.args[0])
+    elif name == "extend" and _adds_a_group(flat(items), flat(first)):
+        m.write(items, "items", Items((), Array(stacking.one_above_another(m, [flat(items), flat(first)]))))
     elif name in ("extend", "update") and first:
         more = m.items(first)
         for item in more.known:
@@ -83,6 +87,11 @@ def _of_sequence(m: Machine, items: Seq, c: Call) -> Value | None:
     elif name != "reverse":
         return _from_sequence(m, items, c)
     return NONE
+
+
+def _adds_a_group(old: Data, new: Data) -> bool:
+    """Whether the numbers of some rows of one group are added to those of everyone's."""
+    return old.has(ROW | INDEX) and not old.rows and new.has(ROW) and bool(new.rows & IN_GROUP)
 
 
 def _from_sequence(m: Machine, items: Seq, c: Call) -> Value | None:

@@ -9,7 +9,6 @@ from fairjudge.linters.flow.data import (
     ANY,
     GROUP,
     INDEX,
-    MATRIX,
     MEASURE,
     OTHER,
     OUTSIDE,
@@ -66,7 +65,7 @@ def attribute(m: Machine, array: Array, name: str) -> Value:
     ):
         return Array(keys_of(statistics.key_of(data))) if name == "categories" else unknown()
     if name in ("values", "codes"):
-        return Array(data.but(tags=data.tags & ~TEXT | MATRIX))
+        return Array(data.but(tags=data.tags & ~TEXT).as_matrix())
     if name in ("T", "str", "cat", "dt", "real", "indices", "x", "grad") and name not in (data.cols or ()):
         return Array(data)
     if name == "data" and name not in (data.cols or ()):

@@ -36,22 +36,27 @@ from fairjudge.linters.library import (  # noqa: F401 - importing a module regis
     apps,
     arrays,
     automl,
+    boosters,
     building,
     builtins,
     collections,
     columns,
     configuration,
     estimators,
+    examples,
     fairness,
     files,
+    formulas,
     groups,
     heirs,
+    in_place,
     iteration,
     loaders,
     metrics,
     networks,
     objects,
     pipelines,
+    polars,
     processes,
     sampling,
     searches,
@@ -93,6 +98,8 @@ def _function(m: Machine, name: str, c: Call) -> Value:
     c.name = name
     if name.startswith("streamlit.") and (value := apps.widget(m, name.rpartition(".")[2], c)):
         return value
+    if catalog.is_numeric(name) and (out := in_place.with_out(m, Api(name), c)):
+        return out
     if entry := catalog.lookup(name):
         c.entry = entry
         return FUNCTIONS[entry.does](m, c)
@@ -132,7 +139,9 @@ def _method(m: Machine, owner: Value, c: Call) -> Value:
             c.args[:1] = [_column_names(m, key) for key in c.args[:1]]
         if c.name in LIBRARIES["plots"]:
             return apps.shown(m, c, owner)
-        if c.name in catalog.METHODS or c.name.removesuffix("_") in catalog.OPERATORS:
+        if stored := in_place.method(m, owner, c) or in_place.with_out(m, Method(owner, c.name), c):
+            return stored
+        if any(name in catalog.METHODS or name in catalog.OPERATORS for name in (c.name, c.name.removesuffix("_"))):
             return arrays.method(m, owner, c)
         return unknowns.may_work_in_place(m, c.name, arrays.method(m, owner, c), owner, c.values)
     if isinstance(owner, Seq | Map | Const | Text):

@@ -3,8 +3,8 @@
 import re
 
 from fairjudge.linters import catalog
-from fairjudge.linters.catalog import LIBRARIES
-from fairjudge.linters.flow import containers, events, origins, roles
+from fairjudge.linters.catalog import LEARNING
+from fairjudge.linters.flow import events, origins, roles
 from fairjudge.linters.flow.data import (
     ANSWER,
     FEATURE,
@@ -30,7 +30,6 @@ from fairjudge.linters.flow.values import (
     NONE,
     Api,
     Array,
-    Choice,
     Const,
     Function,
     Instance,
@@ -47,8 +46,8 @@ from fairjudge.linters.flow.values import (
     unknown,
     within,
 )
-from fairjudge.linters.library import networks
-from fairjudge.linters.library.call import Call, does, methods_of
+from fairjudge.linters.library import fit_arguments, networks
+from fairjudge.linters.library.call import Call
 from fairjudge.linters.library.objects import copy, inner_models
 
 PREDICTS = {"predict", "predict_proba", "decision_function", "predict_log_proba", "predict_on_batch", "_pmf_predict"}
@@ -72,39 +71,10 @@ def train(
     return node
 
 
-def weights_in(c: Call, place: int | None = 2) -> Value | None:
-    names = [name for name in c.kwargs if name.rpartition("__")[2] in catalog.LIBRARIES["fit"]["weights"]]
-    found = c.get(place, *names)
-    return found if found and flat(found).tags & ROW else None
-
-
-def unbundle(value: Value | None) -> tuple[Value | None, Value | None, Value | None, Pos | None]:
-    """The features, labels and weights of a library's own data set, and where the weights were written."""
-    if isinstance(value, Choice):
-        return unbundle(value.options[-1])
-    if isinstance(value, Thing) and value.role == "bundle":
-        weights = value.slots.get("weight")
-        return value.slots.get("data"), value.slots.get("label"), weights, value.slots["spans"].get(id(weights))
-    if isinstance(value, Seq) and value.kind == "slices":
-        batch = value.items.rest
-        return (*[*(batch.items.known if isinstance(batch, Seq) else [batch]), None, None][:3], None)  # type: ignore[return-value]
-    return value, None, None, None
-
-
-@methods_of("bundle")
-def _bundle(m: Machine, bundle: Thing, c: Call) -> Value:
-    action, _, field = c.name.partition("_")
-    if action == "set":
-        for name, value in ({field: c.args[0]} if c.args else c.kwargs).items():
-            m.write(bundle, name, value)
-        bundle.slots["spans"] = bundle.slots["spans"] | c.spans
-    return bundle.slots.get(field) or unknown() if action == "get" else bundle
-
-
-def _custom_objective(m: Machine, settings: dict[str, Value], *arguments: Value) -> list[Node]:
+def custom_objective(m: Machine, settings: dict[str, Value], *arguments: Value) -> list[Node]:
     """Follow an objective that is a function of the run's, and return what it adds to the fit."""
     nodes, at = [], m.at
-    for name in catalog.LIBRARIES["fit"]["objectives"]:
+    for name in LEARNING["fit"]["objectives"]:
         functions = [f for f in within(settings.get(name, NONE))[:9] if isinstance(f, Function | Partial | Instance)]
         if functions:
             returned = m.call(functions[0], arguments)
@@ -114,16 +84,16 @@ def _custom_objective(m: Machine, settings: dict[str, Value], *arguments: Value)
     return nodes
 
 
-def _early_stopping(m: Machine, settings: dict[str, Value]) -> list[Node]:
+def early_stopping(m: Machine, settings: dict[str, Value]) -> list[Node]:
     """The choice of the last round by a score on the test set's labels, if that is what these settings ask for."""
     given = [item for value in settings.values() for item in (value.items.all if isinstance(value, Seq) else [value])]
     names = [
         *(name for name, value in settings.items() if constant(value, True)),
         *(getattr(v, "api", "") for v in given),
     ]
-    if m.dead or not any(re.search(LIBRARIES["fit"]["early_stopping"], name) for name in names):
+    if m.dead or not any(re.search(LEARNING["fit"]["early_stopping"], name) for name in names):
         return []
-    watched = [item for name in LIBRARIES["fit"]["watched"] for item in within(settings.get(name, NONE))]
+    watched = [item for name in LEARNING["fit"]["watched"] for item in within(settings.get(name, NONE))]
     labels = [
         item.data for item in watched if isinstance(item, Array) and item.data.tags & (ANSWER | FEATURE) == ANSWER
     ]
@@ -135,45 +105,42 @@ def scores_of(features: Data) -> Value:
     return Array(Data(ROW | PRED | SOFT | OUTSIDE, LITERAL, P1))
 
 
-@does("boost")
-def _boost(m: Machine, c: Call) -> Value:
-    settings, bundle = containers.keywords(m, c.get(0) or NONE) | c.kwargs, c.get(1) or NONE
-    features, labels, weights, at = unbundle(bundle)
-    more = _custom_objective(m, settings, scores_of(flat(features)), bundle)
-    more += _early_stopping(m, settings)
-    steering = m.node(flat(c.get(0)).node, flat(c.get(2, "num_boost_round")).node, role="steers")
-    node = train(
-        m, data_of(features), data_of(labels), flat(weights), at, steering, *more, name=c.name.partition(".")[0]
-    )
-    return Thing("object", c.name, c.at, {"node": node, "fitted": Seq(), "soft": NONE})
+def _fit_members(m: Machine, model: Thing, inner: list[Value], c: Call) -> None:
+    """Fit copies of the estimators that a model wraps, unless they are frozen."""
+    learner = catalog.learner(model.api)
+    frozen = model.api.endswith("FrozenEstimator") or constant(model.slots.get("cv")) == "prefit"
+    members = inner if frozen else [copy(item, fitted=False) for item in inner]
+    keywords = fit_arguments.by_name(learner.fit[2:], Call(c.args[2:], c.kwargs, c.at))
+    for member in [] if frozen else members:
+        m.call(m.attribute(member, "fit", called=True), c.args[:2], fit_arguments.routed(member, keywords), c.spans)
+    m.write(model, "fitted", Seq(members))
+    if learner.weighs_itself:
+        weights, m.at = fit_arguments.weights_among(keywords, learner), c.at
+        weighted = events.weights_applied(m, flat(weights), c.span(weights))
+        made = model.slots.get("made", LITERAL)
+        m.write(model, "node", m.node(made, weighted, role="model") if weighted else made)
 
 
 def fit(m: Machine, model: Thing, c: Call) -> Value:
-    features, labels, weights, at = unbundle(c.get(0, "X", "x"))
-    if features is None and "1" in model.slots:  # statsmodels takes the data when the model is made
-        features, labels = model.slots["1"], model.slots["0"]
-        c = Call([], {k: v for k, v in model.slots.items() if isinstance(v, Value)}, c.at, model.slots["spans"])
-    labels, weights = labels or c.get(1, "y"), weights or weights_in(c)
     inner = [
         item for value in children(model) if value is not model.slots.get("fitted") for item in inner_models(value)
     ]
-    inner = inner if re.match(r"(sklearn|imblearn|mlxtend)\.", model.api) else []
-    frozen = model.api.endswith("FrozenEstimator") or constant(model.slots.get("cv")) == "prefit"
-    if inner:
-        members = inner if frozen else [copy(item, fitted=False) for item in inner]
-        for member in [] if frozen else members:
-            m.call(m.attribute(member, "fit", called=True), c.args, c.kwargs, c.spans)
-        m.write(model, "fitted", Seq(members))
+    if inner and re.match(r"(sklearn|imblearn|mlxtend)\.", model.api):
+        _fit_members(m, model, inner, c)
         return model
+    learner = catalog.learner(model.api)
+    features, labels, weights, at, others = fit_arguments.read(m, model, c)
     y = data_of(labels)
     settings = {key: value for key, value in model.slots.items() if isinstance(value, Value)}
-    more = _custom_objective(m, settings, labels or NONE, scores_of(flat(features)))
+    more = custom_objective(m, settings, labels or NONE, scores_of(flat(features)))
     heads = [flat(head) for head in children(labels)] if isinstance(labels, Seq | Map) else []
     more += filter(None, (events.also_fitted_to(m, head) for head in heads if len(heads) > 1))
-    more += _early_stopping(m, settings | c.kwargs)
-    keeps_learning = c.name != "fit" or "keras" in model.api
+    more += early_stopping(m, settings | others)
+    more += fit_arguments.further_sources(m, model.api, others)
+    keeps_learning = c.name != "fit" or learner.keeps_learning or constant(settings.get(learner.keeps_learning_if))
     before = model.node if keeps_learning else model.slots.get("made", LITERAL)
-    node = train(m, data_of(features), y, flat(weights), at or c.span(weights), before, *more, name=model.api)
+    used = fit_arguments.used_columns(m, model.api, features, settings)
+    node = train(m, used, y, flat(weights), at, before, *more, name=model.api)
     x = flat(features)
     explains = x.tags & (GROUP | FEATURE | PRED) == GROUP and y.flat.tags & FEATURE
     guesses = y.flat.tags & (GROUP | LABEL) == GROUP
@@ -185,7 +152,7 @@ def fit(m: Machine, model: Thing, c: Call) -> Value:
 
 
 def predict(m: Machine, model: Thing, c: Call) -> Value:
-    features = flat(unbundle(c.get(0, "X", "x", "data"))[0])
+    features = flat(fit_arguments.unbundle(c.get(0, "X", "x", "data", "exog")).features)
     members = m.items(model.slots.get("fitted") or Seq()).all
     if members:
         result = flat(join_all(m.call(m.attribute(one, c.name, called=True), c.args, c.kwargs) for one in members))
@@ -199,7 +166,7 @@ def predict(m: Machine, model: Thing, c: Call) -> Value:
         if c.name != "predict"
         or c.kwargs.keys() & {"raw_score", "output_margin"}
         or "soft" in model.slots
-        or "keras" in model.api
+        or catalog.learner(model.api).predicts_scores
         else 0
     )
     return predicted(m, model, Data(ROW | PRED | OUTSIDE | soft | features.tags & TEST, node, P1, features.rows))
@@ -217,7 +184,7 @@ def predicted(m: Machine, model: Thing, result: Data) -> Value:
 def protocol(m: Machine, thing: Thing, c: Call) -> Value:
     """A method that the thing's own role does not handle."""
     name = c.name
-    if name in ("fit", "partial_fit", "train_on_batch", "fit_regularized"):
+    if name in ("fit", "fit_regularized", "fit_generator", *LEARNING["methods"]):
         return fit(m, thing, c)
     if name in PREDICTS:
         return predict(m, thing, c)
@@ -231,11 +198,19 @@ def protocol(m: Machine, thing: Thing, c: Call) -> Value:
             Api("sklearn.metrics.accuracy_score"), [c.get(1, "y") or unknown(), m.method(thing, "predict", *c.args[:1])]
         )
     if name in ("set_params", "compile"):
-        for key, value in c.kwargs.items():
+        for key, value in (dict(zip(("optimizer", "loss"), c.args, strict=False)) | c.kwargs).items():
             m.write(thing, key, value)
         steering = m.node(*(flat(value).node for value in c.values), role="steers")
         m.write(thing, "made", link(thing.slots.get("made", LITERAL), steering))
         m.write(thing, "node", link(thing.node, steering))
+        return thing
+    if name == "set_fit_request":
+        m.write(thing, fit_arguments.REQUEST, c.kwargs.get("sample_weight"))
+        return thing
+    if re.search("fit|train|update|boost", name) and thing.role == "object":  # a way of training that no row describes
+        unknown_uses = fit_arguments.further_sources(m, thing.api, fit_arguments.by_name((), c), trains=False)
+        m.write(thing, "node", link(thing.node, *unknown_uses))
+    if name == "get_booster":
         return thing
     if name == "get_params":
         return Map()
@@ -250,6 +225,8 @@ def learned_attribute(m: Machine, thing: Thing, name: str) -> Value | None:
         return Array(Data(OUTSIDE | (LABEL if target == PRED else target), thing.node))
     if name in ("oob_decision_function_", "oob_prediction_"):
         return Array(Data(ROW | PRED | SOFT | OUTSIDE, m.node(thing.node, role="model"), P1))
+    if name == "boosters":  # of LightGBM's cross-validation
+        return Seq((), thing)
     if name in ("booster_", "module", "model"):
         return thing
     if name.endswith("_") or name.startswith(("best_", "in_")):

@@ -1,5 +1,6 @@
-"""The mitigators of fairlearn and AIF360, and AIF360's data sets."""
+"""The mitigators of mitigators.toml, and AIF360's data sets."""
 
+from fairjudge.linters import catalog
 from fairjudge.linters.flow import events, frames
 from fairjudge.linters.flow.data import (
     ANSWER,
@@ -22,6 +23,7 @@ from fairjudge.linters.flow.data import (
 from fairjudge.linters.flow.graph import Note
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
+    ANY_VALUE,
     NONE,
     Array,
     Const,
@@ -35,7 +37,7 @@ from fairjudge.linters.flow.values import (
     options,
     unknown,
 )
-from fairjudge.linters.library import estimators, metrics, objects
+from fairjudge.linters.library import estimators, fit_arguments, metrics, objects
 from fairjudge.linters.library.call import Call, attributes_of, does, methods_of
 
 _ARRAYS = ("features", "labels", "scores", "instance_weights", "protected_attributes")
@@ -113,33 +115,45 @@ def _mitigator(m: Machine, c: Call) -> Value:
     return mitigator
 
 
+def _row(mitigator: Thing) -> catalog.Entry:
+    return catalog.MITIGATORS[mitigator.api]
+
+
 @attributes_of("mitigator")
 def _mitigator_attribute(m: Machine, mitigator: Thing, name: str) -> Value | None:
     if name in ("predictors_", "_predictors"):
         return Seq((), mitigator)
     if name == "interpolated_thresholder_":
         return mitigator
-    if name == "estimator_" and mitigator.entry and mitigator.entry.kind == "group_thresholds":
+    if name == "estimator_" and _row(mitigator).acts_on == "decisions":
         return mitigator.slots.get("inner")  # the model without the thresholds
+    if name in ("sample_weight", "estimator_params") and _row(mitigator).acts_on == "weights":
+        weights = Array(Data(ROW | OUTSIDE, mitigator.node))
+        return weights if name == "sample_weight" else Map({"sample_weight": weights})
     return estimators.learned_attribute(m, mitigator, name)
 
 
 @methods_of("mitigator")
 def _mitigator_method(m: Machine, mitigator: Thing, c: Call) -> Value | None:
-    first = c.get(0, "X", "dataset", "dataset_true")
+    if c.name == "transform_estimator":  # holisticai's way to name the base estimator
+        m.write(mitigator, "estimator", c.get(0, "estimator"))
+        return mitigator
+    first = c.get(0, "X", "dataset", "dataset_true", "y_pred", "y_proba", "y")
     if first is None or not (c.name.startswith("fit") or c.name == "transform" or c.name in estimators.PREDICTS):
         return None
     if c.name.startswith("fit"):
         _fit(m, mitigator, first, c)
     if c.name == "fit":
         return mitigator
-    kind, node = mitigator.entry and mitigator.entry.kind, mitigator.node
+    row, node = _row(mitigator), mitigator.node
     if _is_dataset(first):
         return _on_dataset(m, mitigator, c.args[-1] if c.name == "fit_predict" and c.args else first, c)
-    if kind == "feature_repair" and c.name.endswith("transform"):
-        return Array(_repaired(m, mitigator, data_of(first)))
-    if kind == "reweighting" and c.name == "fit_transform":
-        return Seq([first, Array(Data(ROW | OUTSIDE, node))], kind="tuple")
+    if row.acts_on == "features" and c.name.endswith("transform"):
+        return Array(_without_groups(mitigator, data_of(first)).after(node))
+    if row.acts_on == "weights" and c.name.endswith("transform"):
+        return Seq([first, Array(Data(ROW | OUTSIDE, node))], kind="tuple") if row.gives == "pair" else first
+    if row.gives == "table":
+        first = next((value for value in reversed(c.values) if flat(value).tags & PRED), first)
     if inner := mitigator.slots.get("inner"):
         scores = flat(m.method(inner, "predict", first))
     else:
@@ -150,20 +164,25 @@ def _mitigator_method(m: Machine, mitigator: Thing, c: Call) -> Value | None:
         )
     soft = SOFT if c.name != "predict" else 0
     result = Data(ROW | PRED | OUTSIDE | soft | scores.tags & TEST, link(scores.node, node), P1, flat(first).rows)
+    if row.gives == "table":
+        decisions = estimators.predicted(m, mitigator, result.but(tags=result.tags & ~SOFT))
+        return Map({"y_pred": decisions, ANY_VALUE: Array(result)})
     return estimators.predicted(m, mitigator, result)
 
 
 def _fit(m: Machine, mitigator: Thing, first: Value, c: Call) -> None:
-    kind, made = mitigator.entry and mitigator.entry.kind, mitigator.slots["made"]
-    groups = flat(c.get(None, "sensitive_features"))
+    row, made = _row(mitigator), mitigator.slots["made"]
+    groups = flat(c.get(None, "sensitive_features", "constraint_group"))
     m.graph.group_columns |= {groups.origin} if groups.origin else set()
     if metrics.is_another_column(groups):
         for site in m.graph.sites:
             if site.node is made:
                 site.off = f"is given the column `{groups.origin}`, which is not the protected one"
-    features, labels, weights = first, c.get(1, "y") or NONE, estimators.weights_in(c, None)
+    features, labels = first, c.get(1, "y") or NONE
+    weights = fit_arguments.weights_among(c.kwargs, catalog.learner(mitigator.api))
     if _is_dataset(first):
         features, labels, weights = (m.attribute(first, name) for name in ("features", "labels", "instance_weights"))
+    weights = None if row.drops_weights else weights
     inner = mitigator.slots.get("estimator")
     if inner and inner is not NONE:
         if not constant(mitigator.slots.get("prefit")):
@@ -175,33 +194,36 @@ def _fit(m: Machine, mitigator: Thing, first: Value, c: Call) -> None:
                 c.spans,
             )
         m.write(mitigator, "inner", inner)
-    elif kind == "constrained_training":
-        made = estimators.train(m, data_of(features), data_of(labels), flat(weights), None, made)
-    if kind == "group_thresholds" and flat(labels).tags & ANSWER and not m.dead:
+    elif row.acts_on == "training":
+        made = estimators.train(
+            m, _without_groups(mitigator, data_of(features)), data_of(labels), flat(weights), None, made
+        )
+    if row.acts_on == "decisions" and flat(labels).tags & ANSWER and not m.dead:
         m.graph.tuned_on_answers.append(made := m.node(made, note=Note.TUNED))
     m.write(mitigator, "node", made)
 
 
 def _on_dataset(m: Machine, mitigator: Thing, dataset: Value, c: Call) -> Value:
-    kind, node = mitigator.entry and mitigator.entry.kind, mitigator.node
+    row, node = _row(mitigator), mitigator.node
     features, labels, scores, weights = (data_of(m.attribute(dataset, name)) for name in _ARRAYS[:4])
-    if kind == "reweighting":
+    if row.acts_on == "weights":
         return _changed(dataset, instance_weights=Data(ROW | OUTSIDE, link(weights.node, node)))
-    if kind == "feature_repair" and c.name.endswith("transform"):
+    if row.acts_on == "features" and c.name.endswith("transform"):
         return _changed(dataset, features=features.after(node))
-    if kind == "group_thresholds":
+    if row.acts_on == "decisions":
         source = link(labels.node, scores.node, node)
     else:
         inner = mitigator.slots.get("inner")
         source = link(node, flat(m.method(inner, "predict", Array(features))).node) if inner else node
     result = data_of(estimators.predicted(m, mitigator, Data(ROW | PRED | OUTSIDE | features.tags & TEST, source, P1)))
-    keeps_scores = kind == "group_thresholds" and "Calibrated" not in mitigator.api
+    keeps_scores = row.acts_on == "decisions" and row.gives != "scores"
     return _changed(dataset, labels=result, scores=scores if keeps_scores else result.but(tags=result.tags | SOFT))
 
 
-def _repaired(m: Machine, mitigator: Thing, table: Data) -> Data:
-    """CorrelationRemover also takes the protected columns out."""
-    if "sensitive_feature_ids" in mitigator.slots:
-        cols = table.cols and {name: data for name, data in table.cols.items() if not data.tags & GROUP}
-        table = table.but(cols=cols, tags=table.tags & ~(HOLDS | GROUP) | MATRIX)
-    return table.after(mitigator.node)
+def _without_groups(mitigator: Thing, table: Data) -> Data:
+    """The table less its protected columns, if this mitigator takes them out."""
+    row = _row(mitigator)
+    if row.removes not in mitigator.slots or constant(mitigator.slots.get(row.unless)):
+        return table
+    cols = table.cols and {name: data for name, data in table.cols.items() if not data.tags & GROUP}
+    return table.but(cols=cols, tags=table.tags & ~(HOLDS | GROUP) | MATRIX)

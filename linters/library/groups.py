@@ -6,6 +6,7 @@ from fairjudge.linters.flow.data import (
     CHANCE,
     GROUP,
     IN_GROUP,
+    INDEX,
     OUTSIDE,
     PRED,
     RANKED,
@@ -74,7 +75,22 @@ def _pivot_table(m: Machine, array: Array, c: Call) -> Value:
 def _over(m: Machine, array: Array, c: Call) -> Value:
     key = blend(_keys(m, m.table, c, Seq(c.args)))
     data = array.data.flat
+    if data.has(ROW | INDEX) and key.tags & GROUP:
+        return Array(_place_in_group(data.after(key.node)))
     return Array(_back_to_rows(m, data, key, m.table.rows))
+
+
+def _place_in_group(rows: Data) -> Data:
+    """Each row's place within its group, by which each group can be cut to one size."""
+    ranked = rows.tags & PRED
+    return Data(ROW | GROUP | OUTSIDE | ranked, rows.node, 0 if ranked else IN_GROUP | CHANCE)
+
+
+@array_method("partition")
+def _partition(m: Machine, array: Array, c: Call) -> Value:
+    groups = grouped(m, array.data, _keys(m, array.data, c, Seq(c.args) if c.args else c.get(None, "by")))
+    part, key = groups.slots["part"], Array(statistics.key_of(groups.slots["key"].data))
+    return Map({ANY_KEY: key, ANY_VALUE: part}) if c.option("as_dict") else Seq((), part)
 
 
 def _back_to_rows(m: Machine, result: Data, key: Data, rows: int, source: Data | None = None) -> Data:
@@ -109,9 +125,10 @@ def _method(m: Machine, groups: Thing, c: Call) -> Value:
         return part if c.name == "get_group" else groups.slots["whole"]  # type: ignore[no-any-return]
     if c.name == "ngroup":
         return Array(key)
-    if c.name == "cumcount":  # a row's place within its group, by which each group can be cut to one size
-        ranked = part.data.flat.tags & PRED
-        return Array(Data(ROW | GROUP | OUTSIDE | ranked, part.data.flat.node, IN_GROUP | CHANCE if not ranked else 0))
+    if c.name == "cumcount":
+        return Array(
+            _place_in_group(part.data.flat) if key.tags & GROUP else frames.row_numbers(part.data).but(rows=rows)
+        )
     if c.name in ("transform", "rank", "cumsum"):
         how = c.get(0, "func") if c.name == "transform" else Const("rank")
         result = data_of(_apply(m, part, how))

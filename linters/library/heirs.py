@@ -3,9 +3,9 @@
 from fairjudge.linters.flow import classes, containers
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import NONE, Api, Instance, Map, Method, Seq, Thing, Value, constant
-from fairjudge.linters.library import loaders, networks
+from fairjudge.linters.library import examples, fit_arguments, networks
 from fairjudge.linters.library.call import Call
-from fairjudge.linters.library.estimators import PREDICTS, weights_in
+from fairjudge.linters.library.estimators import PREDICTS
 from fairjudge.linters.library.objects import copy
 
 
@@ -27,19 +27,18 @@ def inherited(m: Machine, instance: Instance, c: Call) -> Value:
         return target
     if c.name in ("_asdict", "model_dump", "dict", "get_params"):
         return Map(dict(instance.slots))
-    if (
-        c.name == "train"
-        and classes.defines(instance, "compute_loss")
-        and "Trainer" in getattr(instance.base, "api", "")
-    ):
-        return loaders.train_with_own_loss(m, instance)
+    if c.name == "train" and instance.base and "Trainer" in instance.base.api:
+        return examples.train(m, instance.base, instance)
     if c.name == "register_buffer":
         m.write(instance, constant(c.args[0]), c.args[1])
     if c.name == "save_hyperparameters":
         m.write(instance, "hparams", Instance(None, dict(m.frame.scope.slots)))
-    if instance.base and (c.name in PREDICTS or c.name in ("fit", "compile", "transform", "__getitem__")):
+    if instance.base and (
+        c.name in PREDICTS or c.name in ("fit", "compile", "set_fit_request", "transform", "__getitem__")
+    ):
         if c.name == "fit" and classes.defines(instance, "train_step"):
-            m.method(instance, "train_step", Seq([*c.args[:2], *filter(None, [weights_in(c)])], kind="tuple"))
+            rows = fit_arguments.read(m, instance.base, c)
+            m.method(instance, "train_step", Seq(filter(None, rows[:3]), kind="tuple"))
             return instance
         if c.name == "predict" and classes.defines(instance, "train_step"):
             return m.call(instance, c.args[:1])

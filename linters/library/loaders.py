@@ -14,7 +14,6 @@ from fairjudge.linters.flow.values import (
     Array,
     Const,
     Function,
-    Instance,
     Map,
     Partial,
     Seq,
@@ -67,15 +66,6 @@ def _concat_datasets(m: Machine, c: Call) -> Value:
 @does("slices")
 def _slices(m: Machine, c: Call) -> Value:
     return Seq((), c.args[0], "slices")
-
-
-def train_with_own_loss(m: Machine, trainer: Instance) -> Value:
-    """`train()` of a subclass of the Trainer of transformers."""
-    model, dataset = (m.attribute(trainer.base or NONE, name) for name in ("model", "train_dataset"))
-    result = m.method(trainer, "compute_loss", model, m.element(dataset))
-    backward(m, flat(result))
-    step(m, parts_of(model))
-    return NONE
 
 
 @methods_of("trainer")

@@ -20,7 +20,7 @@ from fairjudge.linters.flow.values import (
     options,
     unknown,
 )
-from fairjudge.linters.library import columns, estimators
+from fairjudge.linters.library import columns, estimators, fit_arguments
 from fairjudge.linters.library.call import Call, attributes_of, does, methods_of
 
 
@@ -82,6 +82,7 @@ def _pipeline(m: Machine, pipeline: Thing, c: Call) -> Value | None:
             features = m.method(step, "transform", features)
     name, last = steps[-1]
     routed = {key: value for key, value in c.kwargs.items() if "__" not in key and key not in ("X", "y")}
+    routed = fit_arguments.routed(last, routed)
     arguments = [features, labels] if fits else [features]
     result = m.call(m.attribute(last, c.name, called=True), arguments, routed | _addressed(c, name, last=True), c.spans)
     if c.name == "fit":

@@ -22,7 +22,7 @@ from fairjudge.linters.flow.values import (
     unknown,
     within,
 )
-from fairjudge.linters.library import networks, objects
+from fairjudge.linters.library import fit_arguments, networks, objects
 from fairjudge.linters.library.call import Call, does, methods_of
 
 
@@ -56,7 +56,7 @@ def _cross_validate(m: Machine, c: Call) -> Value:
     m.practise("cross_validation")
     model, features, labels = objects.copy(c.get(0) or NONE, fitted=False), c.get(1) or NONE, c.get(2) or NONE
     extra = containers.keywords(m, c.get(None, "params", "fit_params") or NONE)
-    m.method(model, "fit", features, labels, **extra)
+    m.method(model, "fit", features, labels, **fit_arguments.routed(model, extra))
     if c.entry.gives == "predictions":
         return m.method(model, c.option("method", "predict"), features)
     scores = _scored(m, c.get(None, "scoring"), model, features, labels, _for_scorers(extra))
@@ -73,10 +73,10 @@ def _search(m: Machine, search: Thing, c: Call) -> Value | None:
     m.practise("search")
     m.practise("cross_validation")
     model, at = objects.copy(search.slots["estimator"], fitted=False), m.at
-    grid = search.slots.get("param_grid") or search.slots.get("param_distributions") or NONE
+    grid = next((search.slots.get(name, NONE) for name in (search.entry.params[1:] if search.entry else ())), NONE)
     setting = m.element(m.call(Api("sklearn.model_selection.ParameterGrid"), [grid]))
     m.method(model, "set_params", **containers.keywords(m, setting if isinstance(setting, Map) else NONE))
-    m.call(m.attribute(model, "fit", called=True), c.args, c.kwargs, c.spans)
+    m.call(m.attribute(model, "fit", called=True), c.args, fit_arguments.routed(model, c.kwargs), c.spans)
     features, labels = c.get(0, "X") or NONE, c.get(1, "y") or NONE
     scores = _scored(m, search.slots.get("scoring"), model, features, labels, _for_scorers(c.kwargs))
     named = scores.entries if isinstance(scores, Map) else {"score": scores}

@@ -37,6 +37,19 @@ def select(m: Machine, tests: Value, c: Call) -> Value:
     return result
 
 
+@array_method("choose")
+def _choose(m: Machine, index: Array, c: Call) -> Value:
+    result, *others = m.items(c.get(0, "choices") or NONE).all
+    for choice in others or [result]:
+        result = Array(arithmetic.where(m, index.data.flat, choice, result))
+    return result
+
+
+@array_method("masked_fill")
+def _masked_fill(m: Machine, array: Array, c: Call) -> Value:
+    return Array(arithmetic.where(m, flat(c.get(0, "mask")), c.get(1, "value") or NONE, array))
+
+
 @array_method("nonzero")
 def _nonzero(m: Machine, array: Array, c: Call) -> Value:
     mask = array.data.flat

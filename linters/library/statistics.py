@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from fairjudge.linters.flow import control, events, frames, measures, roles
 from fairjudge.linters.flow.data import (
+    COLUMN,
     COUNT,
     GROUP,
     IN_GROUP,
@@ -43,7 +44,7 @@ def _along_rows(array: Array, c: Call) -> bool:
 def _each_column(m: Machine, array: Array, c: Call, summarise: Callable[[Data], Data]) -> Value:
     data = array.data
     if _along_rows(array, c):
-        return Array(data.flat.but(tags=data.flat.tags & ~TEXT))
+        return Array(data.flat.but(tags=data.flat.tags & ~(TEXT | COLUMN)))
     if data.cols is None or len(data.cols) == 1 or not (data.rows or data.flat.tags & (PRED | MEASURE)):
         return Array(summarise(data.flat))
     return Array(Data(OUTSIDE, cols={name: summarise(data.part(column)) for name, column in data.cols.items()}))
@@ -147,7 +148,7 @@ def _value_counts(m: Machine, array: Array, c: Call) -> Value:
 
 
 @array_method("bincount")
-def _bincount(m: Machine, array: Array, c: Call) -> Value:
+def bincount(m: Machine, array: Array, c: Call) -> Value:
     key, weights = array.data.flat, c.get(0, "weights")
     if weights is None and key.has(LABEL | PRED) and not key.tags & GROUP:  # bincount(2 * label + decision)
         return Seq([Array(measures.count(m, key, y | p)) for y in (Y0, Y1) for p in (P0, P1)], kind="array")
@@ -162,16 +163,7 @@ def _add_by_key(m: Machine, array: Array, c: Call) -> Value:
     key, amounts = flat(c.get(1, "index")), c.get(2, "source", "src") or NONE
     if array.data.tags & ROW or not key.tags & ROW:
         return c.blended(array.data.flat)
-    return _bincount(m, Array(key), Call([amounts] if flat(amounts).tags & ROW else [], {}, c.at))
-
-
-@does("add_at")
-def _add_at(m: Machine, c: Call) -> Value:
-    totals, key, amounts = c.args
-    weights = [amounts] if flat(amounts).tags & ROW else []
-    if isinstance(totals, Array):
-        m.update(totals, flat(_bincount(m, Array(flat(key)), Call(weights, {}, c.at))))
-    return NONE
+    return bincount(m, Array(key), Call([amounts] if flat(amounts).tags & ROW else [], {}, c.at))
 
 
 @does("crosstab")

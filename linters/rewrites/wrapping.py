@@ -1,6 +1,7 @@
 """The libcst side of a twin: put calls to the runtime around expressions."""
 
 import difflib
+import json
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,7 @@ from fairjudge.core.code_facts import Handle
 from fairjudge.core.evidence import Span
 from fairjudge.core.notebooks import cells, without_magics
 from fairjudge.core.vocabulary import Kind
+from fairjudge.linters.catalog import MITIGATORS
 from fairjudge.linters.rewrites.editing import UNREADABLE
 from fairjudge.linters.rewrites.targets import Targets, Wrap
 
@@ -22,8 +24,10 @@ _RUNTIME = "fairjudge_twin"
 
 @cache
 def runtime_files() -> dict[str, str]:
+    """The files of the package that a twin imports, by path: its modules, and the catalog's rows on twins."""
     folder = Path(__file__).parent / "runtime"
-    return {f"{_RUNTIME}/{path.name}": path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.py"))}
+    files = {f"{_RUNTIME}/{path.name}": path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.py"))}
+    return files | {f"{_RUNTIME}/twins.json": json.dumps({name: row.twin for name, row in MITIGATORS.items()})}
 
 
 def neutralise(

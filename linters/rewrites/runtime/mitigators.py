@@ -1,6 +1,7 @@
 """The mitigators of fairlearn, AIF360 and imbalanced-learn, made to hand back what they were given.
 
 Their classes are patched, which outlasts `clone` and pickling. Each method still runs before its result is replaced.
+`twins.json`, which is placed beside this file, holds what the catalog says of each class.
 """
 
 from __future__ import annotations
@@ -9,7 +10,9 @@ import copy
 import functools
 import importlib
 import inspect
+import json
 import threading
+from pathlib import Path
 from typing import Any
 
 from .state import MODE, helper, note, shuffled
@@ -58,41 +61,30 @@ def _unweighted(own: Any, given: Any, result: Any) -> Any:
     return (result[0], even_weights(result[1])) if isinstance(result, tuple) else even_weights(result)
 
 
-# Class name, to method name, to a function of the object, the method's first argument and its real result.
-_RESULTS: dict[str, dict[str, Any]] = {
-    "Reweighing": {"transform": _unweighted, "fit_transform": _unweighted},
-    "CorrelationRemover": {"transform": _uncorrected},
-    "DisparateImpactRemover": {"fit_transform": _unrepaired},
-    "LFR": {"transform": _unrepaired},
-    "OptimPreproc": {"transform": _unrepaired},
-    "LearnedFairRepresentation": {"transform": _as_array},
-    "PrototypeRepresentationLearner": {"transform": _as_array},
-    "ThresholdOptimizer": {"predict": _estimator_decides, "_pmf_predict": _estimator_decides},
-    "EqOddsPostprocessing": {"predict": _unrepaired},
-    "CalibratedEqOddsPostprocessing": {"predict": lambda own, dataset, result: _cut_scores(dataset)},
-    "RejectOptionClassification": {"predict": lambda own, dataset, result: _cut_scores(dataset)},
-    "CalibratedEqualizedOdds": {"predict_proba": _as_array},
-    "RejectOptionClassifier": {"predict_proba": _as_array},
+# What a row's `replace` may name: functions of the object, the method's first argument and its real result.
+REPLACEMENTS: dict[str, Any] = {
+    "even_weights": _unweighted,
+    "uncorrected": _uncorrected,
+    "given_dataset": _unrepaired,
+    "given_array": _as_array,
+    "estimator_decides": _estimator_decides,
+    "cut_scores": lambda own, dataset, result: _cut_scores(dataset),
 }
-# Learners with no plain estimator inside: the attribute that turns their fairness term off.
-_SWITCHES: dict[str, tuple[str, Any]] = {
-    "AdversarialDebiasing": ("debias", False),
-    "AdversarialFairnessClassifier": ("alpha", 0.0),
-    "PrejudiceRemover": ("eta", 0.0),
-    "MetaFairClassifier": ("tau", 0.0),
-    "GerryFairClassifier": ("gamma", 1.0),
-}
-_REDUCTIONS = ("ExponentiatedGradient", "GridSearch")
-# Wrappers, and the classes that do their work.
-_DELEGATES: dict[str, tuple[str, ...]] = {
-    "ExponentiatedGradientReduction": ("fairlearn.reductions.ExponentiatedGradient",),
-    "GridSearchReduction": ("fairlearn.reductions.GridSearch",),
-    "ReweighingMeta": ("aif360.sklearn.preprocessing.Reweighing",),
-    "PostProcessingMeta": (
-        "aif360.sklearn.postprocessing.CalibratedEqualizedOdds",
-        "aif360.sklearn.postprocessing.RejectOptionClassifier",
-    ),
-}
+
+
+@functools.lru_cache(maxsize=None)
+def _twins() -> dict[str, Any]:
+    twins: dict[str, Any] = json.loads(Path(__file__).with_name("twins.json").read_text(encoding="utf-8"))
+    return twins
+
+
+def _twin_of(kind: type) -> Any:
+    """The class's `twin` in the catalog, or None. A row names the package that exports the class."""
+    for name, twin in _twins().items():
+        package, _, last = name.rpartition(".")
+        if last == kind.__name__ and f"{kind.__module__}.".startswith(f"{package}."):
+            return twin
+    return None
 
 
 @helper
@@ -101,28 +93,33 @@ def without_mitigation(mitigator: Any) -> Any:
         # Another sampler of the same class may only balance the labels, so this one is changed alone.
         mitigator.fit_resample = functools.partial(_unsampled, mitigator.fit_resample)
         return mitigator
-    kind = next(one for one in type(mitigator).__mro__ if one.__module__.startswith(("aif360.", "fairlearn.")))
-    if kind.__name__ in _SWITCHES and MODE != "stress":
-        setattr(mitigator, *_SWITCHES[kind.__name__])
+    if "._moments." in type(mitigator).__module__:  # a constraint does nothing without its reduction
+        return mitigator
+    kind = next((one for one in type(mitigator).__mro__ if _twin_of(one)), type(mitigator))
+    twin = _twin_of(kind) or {"none": "it is not in the catalog"}
+    if "none" in twin:
+        note("doubt", f"{kind.__name__} has no twin: {twin['none']}")
+    elif "set" in twin and MODE != "stress":
+        for name, value in twin["set"].items():
+            setattr(mitigator, name, value)
         note("altered")
-    elif kind.__name__ in _DELEGATES:
-        for module, _, name in (path.rpartition(".") for path in _DELEGATES[kind.__name__]):
-            _neutralise(getattr(importlib.import_module(module), name))
-    elif "._moments." not in kind.__module__:  # a constraint does nothing without its reduction
-        _neutralise(kind)
+    else:
+        _neutralise(kind, twin)
     return mitigator
 
 
-def _neutralise(kind: type) -> None:
-    name = kind.__name__
-    if name in _REDUCTIONS:
+def _neutralise(kind: type, twin: dict[str, Any]) -> None:
+    if "through" in twin:
+        for path in twin["through"]:
+            module, _, name = path.rpartition(".")
+            _neutralise(getattr(importlib.import_module(module), name), _twins()[path])
+    elif "refit" in twin:
         _patch(kind, "fit", _fit_plainly)
-        return
-    methods = {"predict": None} if name in _SWITCHES else _RESULTS[name]
-    _patch(kind, "fit", lambda own, given, result: result)
-    for method, plain in methods.items():
-        if hasattr(kind, method):
-            _patch(kind, method, functools.partial(_replaced, plain))
+    else:
+        _patch(kind, "fit", lambda own, given, result: result)
+        for method, how in twin.get("replace", {"predict": ""}).items():  # under stress, `set` scrambles predictions
+            if hasattr(kind, method):
+                _patch(kind, method, functools.partial(_replaced, REPLACEMENTS.get(how)))
 
 
 def _patch(kind: type, method: str, after: Any) -> None:
