@@ -75,7 +75,7 @@ def compare(m: Machine, operator: str, a: Data, b: Data, left: Value, right: Val
     elif a.tags & GROUP and not a.tags & PRED:
         missing = literals and all(_is_missing_code(operator, value, a.origin) for value in literals)
         missing = missing or len(set(literals)) >= _WHOLE_SCALE
-        result.event = 0 if missing else IN_GROUP | (CHANCE if b.tags & RANDOM else a.event & CHANCE)
+        result.event = 0 if missing else IN_GROUP | (CHANCE if b.tags & RANDOM else 0)
     elif a.event:
         zero = constant(right, 1) in (0, -1) and operator in ("==", "!=")
         flipped = zero != (operator in ("!=", "not in", "<", "<="))

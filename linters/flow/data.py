@@ -114,9 +114,10 @@ class Data:
         if self._flat is None:
             if len(self.cols) == 1:
                 self._flat = self.part(next(iter(self.cols.values())).flat)
+                self._flat.tags &= ~VECTOR
             else:
                 whole = blend([self.but(cols=None), *(column.flat for column in self.cols.values())])
-                tags = whole.tags | self.tags & OPEN
+                tags = whole.tags & ~VECTOR | self.tags & OPEN
                 if tags & (FEATURE | IMAGE) and tags & ROW:
                     tags = tags & ~(GROUP | LABEL | ANSWER | WEIGHT) | (HOLDS if tags & GROUP else 0)
                 self._flat = whole.but(tags=tags, origin=None)
@@ -132,13 +133,14 @@ def link(*nodes: Node) -> Node:
 
 def blend(parts: Iterable[Data]) -> Data:
     """The result of any calculation, row by row, on flat values."""
-    by_row = single = rows = 0
+    by_row = single = rows = wide = 0
     nodes, origins = [], set()
     models: frozenset[Thing] = frozenset()
     for part in parts:
         if part.tags & ROW:
             by_row |= part.tags
             rows |= part.rows
+            wide |= 0 if part.tags & VECTOR else part.tags & (MATRIX | FEATURE | PRED | ANY)
             origins.add(part.origin)
         else:
             single |= part.tags
@@ -147,7 +149,7 @@ def blend(parts: Iterable[Data]) -> Data:
             models |= part.models
     tags = by_row | single & SPREADS if by_row else single
     origin = origins.pop() if len(origins) == 1 and not tags & SIMULATED else None
-    return Data(tags & ~FORM, link(*nodes), 0, rows, None, origin, models)
+    return Data(tags & ~FORM | (0 if wide else by_row & VECTOR), link(*nodes), 0, rows, None, origin, models)
 
 
 def merge(a: Data, b: Data) -> Data:

@@ -30,6 +30,7 @@ from fairjudge.linters.flow.data import (
     TEST,
     TEXT,
     UNSURE,
+    VECTOR,
     WEIGHT,
     Y1,
     Data,
@@ -218,7 +219,7 @@ def rows(m: Machine, table: Data, key: Value) -> Data:
     sliced = isinstance(key, Seq) and key.kind == "slice"
     if not table.tags & ROW:
         if by.tags & ROW and not by.tags & INDEX and not sliced:
-            if table.flat.tags & ~OUTSIDE or table.node.parents or not by.event:
+            if table.flat.tags & ~(OUTSIDE | VECTOR) or table.node.parents or not by.event:
                 return containers.by_row(table.flat, by)
             return Data(ROW | table.tags, link(table.node, by.node), rows=by.event | by.rows)  # ones(n)[mask]
         if by.tags & ROW:
@@ -275,10 +276,11 @@ def stored_in_rows(m: Machine, old: Data, key: Value, value: Value) -> Data:
     grouped = (by.tags & ROW and (by.event | by.rows) & IN_GROUP) or by.has(ROW | GROUP)
     parts = (new.but(tags=new.tags & ~INDEX), by.but(tags=by.tags | GROUP)) if grouped else (new, by)
     result = blend((old, *parts)).but(rows=old.rows)
+    result.tags = result.tags & ~VECTOR | old.tags & VECTOR
     if marked := events.rows_assigned(m, events.Assignment(table, old, new, by, bool(grouped), result)):
         return marked
     if not grouped:
-        empty = not old.tags & ~(OUTSIDE | ROW | INDEX)
+        empty = not old.tags & ~(OUTSIDE | ROW | INDEX | VECTOR)
         result = new.but(node=link(old.node, new.node)) if empty else merge(old, new)
         picked = by.tags & (LABEL | PRED) if by.tags & ROW and not new.tags & ROW else 0
         event = result.event or (by.event if constant(value) == 1 else 0)

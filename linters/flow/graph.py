@@ -33,6 +33,7 @@ class Note(StrEnum):
     TEST = auto()  # the test of a branch
     RANKING = auto()  # results sorted by a figure, of which the first has not been taken
     ONE_OF_MANY = auto()  # an item of a loop over rows
+    PLACE = auto()  # each row's place within its group
     SHARE = auto()  # a fraction of a count
     PER_ROW = auto()  # weights for each row, as opposed to a table of them
     PICKED = auto()  # what a user picks or types while the program runs

@@ -45,6 +45,8 @@ def _capped_or_thinned(m: Machine, table: Data, key: Value) -> Data | None:
         start, stop, _ = key.items.known
         if constant(start, ...) is None and constant(stop, ...) is not None and flat(stop).node.note != Note.SHARE:
             return _from_one_group(m, table, [by.node], False)
+    if not by.tags & PRED and any(node.note == Note.PLACE for node in (by.node, *by.node.parents)):
+        return table.but(node=mark(m, KIND, table.node, by.node, evident=False))  # `cumcount() < n`
     if (
         by.tags & (ROW | RANDOM | SIMULATED) == ROW | RANDOM
         and by.event & IN_GROUP

@@ -27,6 +27,7 @@ from fairjudge.linters.flow.data import (
     SOFT,
     TEST,
     TEXT,
+    VECTOR,
     WEIGHT,
     Data,
     blend,
@@ -92,7 +93,7 @@ def elementwise(m: Machine, array: Array, c: Call) -> Value:
     if data.cols is not None and not any(other.tags & ROW for other in others):
         return Array(data.after(*(other.node for other in others)))
     result = blend([data.flat, *others])
-    result.tags &= ~COLUMN
+    result.tags &= ~(COLUMN | VECTOR)
     return Array(result.but(event=P1) if roles.is_prediction(result) else result)
 
 
@@ -257,7 +258,10 @@ def _fill(m: Machine, array: Array, c: Call) -> Value:
 
 @does("blank")
 def _blank(m: Machine, c: Call) -> Value:
-    return _matrix(m, Array(Data(OUTSIDE)), c) if c.option("requires_grad") else Array(Data(OUTSIDE))
+    if c.option("requires_grad"):
+        return _matrix(m, Array(Data(OUTSIDE)), c)
+    one_for_each_row = len(c.args) == 1 and isinstance(c.args[0], Array) and c.args[0].data.has(COUNT)
+    return Array(Data(OUTSIDE | (VECTOR if one_for_each_row and not c.name.endswith("eye") else 0)))
 
 
 @does("full")

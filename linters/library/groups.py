@@ -15,6 +15,7 @@ from fairjudge.linters.flow.data import (
     blend,
     link,
 )
+from fairjudge.linters.flow.graph import Node, Note
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
     ANY_KEY,
@@ -83,7 +84,7 @@ def _over(m: Machine, array: Array, c: Call) -> Value:
 def _place_in_group(rows: Data) -> Data:
     """Each row's place within its group, by which each group can be cut to one size."""
     ranked = rows.tags & PRED
-    return Data(ROW | GROUP | OUTSIDE | ranked, rows.node, 0 if ranked else IN_GROUP | CHANCE)
+    return Data(ROW | GROUP | OUTSIDE | ranked, Node((rows.node,), note=Note.PLACE), 0 if ranked else IN_GROUP | CHANCE)
 
 
 @array_method("partition")

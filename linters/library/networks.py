@@ -49,7 +49,7 @@ def module_method(m: Machine, module: Thing | Instance, c: Call) -> Value:
         state = files.load(m, c) if name in ("load_weights", "load_model") else c.get(0)
         for part in parts_of(module):
             m.write(part, "node", flat(state).node)
-        return NONE
+        return module if name == "load_model" else NONE  # as CatBoost's does
     if name in ("save", "save_model", "save_weights", "save_pretrained", "export"):
         files.save(m, module, c.get(0, "path", "filepath", "fname", "filename"))
         return NONE

@@ -3,13 +3,24 @@
 import importlib.util
 import inspect
 import pkgutil
+from dataclasses import fields
+from pathlib import Path
 
 import pytest
 
+from fairjudge.core.vocabulary import Kind
 from fairjudge.linters import catalog
 from fairjudge.linters.library import call
+from fairjudge.linters.rewrites.runtime.mitigators import REPLACEMENTS
 
 OLDER_NAMES = {"sklearn.frozen.FrozenEstimator"}  # absent from the oldest versions that are supported
+LEARNERS = (
+    "sklearn.linear_model.LogisticRegression",
+    "lightgbm.LGBMClassifier",
+    "xgboost.XGBClassifier",
+    "catboost.CatBoostClassifier",
+    "catboost.CatBoost",
+)
 LIBRARIES = sorted({name.partition(".")[0] for name in catalog.ENTRIES})
 
 
@@ -46,9 +57,33 @@ def test_audit_methods_exist():
 
 
 @pytest.mark.parametrize(
-    "name", ["sklearn.linear_model.LogisticRegression", "lightgbm.LGBMClassifier", "xgboost.XGBClassifier"]
+    ("name", "method"),
+    [
+        *((name, "fit") for name in LEARNERS),
+        ("sklearn.linear_model.SGDClassifier", "partial_fit"),
+        *((f"statsmodels.api.{name}", "__init__") for name in ("Logit", "WLS", "GEE", "GLM")),
+    ],
 )
-def test_weights_are_the_third_argument_of_fit_or_a_keyword(name):
+def test_learners_match_real_signatures(name, method):
     pytest.importorskip(name.partition(".")[0])
-    parameters = list(inspect.signature(pkgutil.resolve_name(name).fit).parameters)
-    assert parameters[1:4] == ["X", "y", catalog.LIBRARIES["fit"]["weights"][0]]
+    learner = catalog.learner(name)
+    listed = tuple(catalog.LEARNING["methods"].get(method, learner.constructor or learner.fit))
+    real = tuple(inspect.signature(getattr(pkgutil.resolve_name(name), method)).parameters)
+    assert real[1 : len(listed) + 1] == listed
+
+
+@pytest.mark.parametrize("row", catalog.MITIGATORS.values(), ids=catalog.MITIGATORS)
+def test_every_mitigator_says_how_its_twin_is_made_or_that_it_has_none(row):
+    assert Kind(row.kind).active
+    assert row.acts_on in ("weights", "features", "training", "decisions")
+    ((way, how),) = row.twin.items()
+    assert way in ("replace", "set", "refit", "through", "none")
+    assert how
+    assert set(row.twin.get("replace", {}).values()) <= REPLACEMENTS.keys()
+    assert all("none" not in catalog.MITIGATORS[name].twin for name in row.twin.get("through", ()))
+
+
+def test_the_manual_describes_every_field():
+    manual = (Path(__file__).parents[2] / "docs/libraries.md").read_text(encoding="utf-8")
+    names = [field.name for row in (catalog.Entry, catalog.Learner) for field in fields(row) if field.name != "name"]
+    assert [name for name in (*names, *catalog.LEARNING["fit"], *REPLACEMENTS) if f"`{name}`" not in manual] == []
