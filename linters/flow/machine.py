@@ -114,6 +114,7 @@ class Machine(ABC):
         self.loops: list[int] = []  # when each loop of unknown length began
         self.stops: list[Data] = []  # the figures on which the loops being followed may break
         self.lost: set[str] = set()  # names of functions that code which was not followed may call
+        self.optional: set[str] = set()  # libraries that are imported inside a `try`
         self.decisions = self.steps = self.trying = self.started = 0
         self.untaken: ir.Code | None = None  # the test of a dead branch that is worth following further
         self.reversed: ir.Code | None = None  # that test, while it is being followed

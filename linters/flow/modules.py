@@ -14,6 +14,8 @@ def import_(m: Machine, code: ir.Import) -> None:
     scope = m.frame.scope
     if code.module.partition(".")[0] in LIBRARIES["images"]:
         m.practise("images")
+    if m.trying:
+        m.optional.add(code.module.partition(".")[0])
     if code.name is None:
         top = code.module.partition(".")[0]
         value = module(m, code.module)

@@ -27,7 +27,9 @@ def _shifted(m: Machine, operands: Operands) -> Data | None:
     statistic = that.tags & (FEATURE | ANY) and (is_by_group(that) or this.rows & IN_GROUP) and not is_mask(that)
     if statistic and operator in ("-", "/", "+") and not that.tags & WEIGHT:
         return _repaired(m, result, evident=operands.first or operator == "+")
-    return _repaired(m, result, evident=False) if is_by_group(that) and operator in ("+", "-") else None
+    # It keeps its column's name, which a fit may yet show to be the label's, as in `2 * sex + label`.
+    shifts = is_by_group(that) and operator in ("+", "-")
+    return _repaired(m, result.but(origin=this.origin), evident=False) if shifts else None
 
 
 @events.chosen_row_by_row.listen

@@ -110,6 +110,9 @@ def _mitigator(m: Machine, c: Call) -> Value:
     )
     m.at = c.at
     node = events.mitigator_made(m, entry, mitigator.node, off)
+    if (library := entry.name.partition(".")[0]) in m.optional and not catalog.is_known(library):
+        why = f"`{library}` is imported with a fallback, and is seldom installed"
+        node = m.unseen(why, "import it outside the `try`", node or mitigator.node)
     mitigator.role = "mitigator"
     mitigator.slots |= {"node": node, "made": node}
     return mitigator

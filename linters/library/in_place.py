@@ -1,10 +1,10 @@
 """Calls that change an array in place. Each is followed as the assignment `array[key] = value` that it stands for."""
 
-from fairjudge.linters.catalog import OPERATORS, STORES
+from fairjudge.linters.catalog import METHODS, OPERATORS, STORES
 from fairjudge.linters.flow import access, frames
 from fairjudge.linters.flow.data import GROUP, IN_GROUP, INDEX, ROW, Data
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import NONE, Api, Array, Seq, Value, data_of, flat
+from fairjudge.linters.flow.values import NONE, Api, Array, Method, Seq, Value, data_of, flat
 from fairjudge.linters.library import statistics
 from fairjudge.linters.library.call import Call, does
 
@@ -55,6 +55,8 @@ def _ufunc_at(m: Machine, c: Call) -> Value:
 def with_out(m: Machine, function: Value, c: Call) -> Value | None:
     """The array that a numeric call writes its result to, if it is given one."""
     is_ufunc = isinstance(function, Api) and function.name.removeprefix("numpy.") in OPERATORS.keys() - {"isclose"}
+    if isinstance(function, Method) and METHODS.get(function.name) not in ("smooth", "decide", "product", "rank"):
+        return None  # `table.assign(out=...)` names a column
     place = 2 if is_ufunc else None
     out = c.get(place, "out")
     out = out.items.known[0] if isinstance(out, Seq) and out.items.known else out
