@@ -17,6 +17,7 @@ from fairjudge.linters.flow.data import (
     PRED,
     ROW,
     SOFT,
+    VECTOR,
     WEIGHT,
     Data,
     link,
@@ -187,7 +188,7 @@ def _update(m: Machine, code: ir.Update) -> None:
         _store(m, code.target, new, code.value.at)
 
 
-_PLAIN = ROW | OUTSIDE | GROUP | LABEL | WEIGHT
+_PLAIN = ROW | OUTSIDE | GROUP | LABEL | WEIGHT | VECTOR
 
 
 def _tally(m: Machine, code: ir.Update, old: Value, change: Value) -> Value | None:

@@ -2,12 +2,12 @@
 
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.flow import events
-from fairjudge.linters.flow.data import ANY, FEATURE, GROUP, HOLDS, IN_GROUP, PENALTY, PRED, ROW, WEIGHT, Data
+from fairjudge.linters.flow.data import ANY, FEATURE, GROUP, HOLDS, IN_GROUP, MADE, PENALTY, PRED, ROW, WEIGHT, Data
 from fairjudge.linters.flow.events import Assignment, Operands
 from fairjudge.linters.flow.graph import Node, upstream
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.roles import concerns_predictions, is_by_group, is_features, is_mask
+from fairjudge.linters.flow.roles import concerns_predictions, is_by_group, is_features, is_from_file, is_mask
 from fairjudge.linters.kinds.reach import Reach, Verdict
 from fairjudge.linters.kinds.recogniser import Recogniser, mark
 
@@ -29,7 +29,8 @@ def _shifted(m: Machine, operands: Operands) -> Data | None:
         return _repaired(m, result, evident=operands.first or operator == "+")
     # It keeps its column's name, which a fit may yet show to be the label's, as in `2 * sex + label`.
     shifts = is_by_group(that) and operator in ("+", "-")
-    return _repaired(m, result.but(origin=this.origin), evident=False) if shifts else None
+    origin = f"{MADE} {this.origin}" if is_from_file(this) else None
+    return _repaired(m, result.but(origin=origin), evident=False) if shifts else None
 
 
 @events.chosen_row_by_row.listen
