@@ -53,6 +53,7 @@ YS, PS = Y1 | Y0, P1 | P0
 PICKED = "\0picked"  # begins the name of a column that is picked while the program runs
 VARIABLE = "\0variable"  # begins the name of a simulated array, which is in no table
 MADE = "\0made"  # begins the origin of a column that the code makes from several others
+SHIFTED = "\0shifted "  # begins the origin of one column plus a term by group
 OTHER = "\0other"  # stands for the columns of a file whose header is not known
 
 

@@ -2,7 +2,7 @@
 
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.flow import events
-from fairjudge.linters.flow.data import ANY, FEATURE, GROUP, HOLDS, IN_GROUP, MADE, PENALTY, PRED, ROW, WEIGHT, Data
+from fairjudge.linters.flow.data import ANY, FEATURE, GROUP, HOLDS, IN_GROUP, PENALTY, PRED, ROW, SHIFTED, WEIGHT, Data
 from fairjudge.linters.flow.events import Assignment, Operands
 from fairjudge.linters.flow.graph import Node, upstream
 from fairjudge.linters.flow.ir import Pos
@@ -29,7 +29,7 @@ def _shifted(m: Machine, operands: Operands) -> Data | None:
         return _repaired(m, result, evident=operands.first or operator == "+")
     # It keeps its column's name, which a fit may yet show to be the label's, as in `2 * sex + label`.
     shifts = is_by_group(that) and operator in ("+", "-")
-    origin = f"{MADE} {this.origin}" if is_from_file(this) else None
+    origin = f"{SHIFTED}{this.origin}" if is_from_file(this) else None
     return _repaired(m, result.but(origin=origin), evident=False) if shifts else None
 
 

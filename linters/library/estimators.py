@@ -16,6 +16,7 @@ from fairjudge.linters.flow.data import (
     PRED,
     RANDOM,
     ROW,
+    SHIFTED,
     SIMULATED,
     SOFT,
     TEST,
@@ -61,7 +62,7 @@ def train(
     rows = events.trained_on(m, x, x.node) or x.node
     node = m.node(rows, y.node, events.weights_applied(m, weights, weights_at) or weights.node, *more, role="model")
     if y.origin and (y.tags & (SIMULATED | RANDOM) or not y.tags & GROUP):
-        m.graph.label_columns.add(y.origin)
+        m.graph.label_columns.add(y.origin.removeprefix(SHIFTED))
     if y.tags & LABEL or not (not y.tags or y.tags & GROUP or x.tags & (GROUP | FEATURE) == GROUP):
         sees = None if x.tags & PRED and not x.tags & (HOLDS | GROUP) else roles.sees_group(x)
         m.graph.fits.append(
