@@ -7,7 +7,9 @@ from fairjudge.linters.catalog import METHODS
 from fairjudge.linters.flow import access, arithmetic, frames, measures, operators
 from fairjudge.linters.flow.data import (
     ANY,
+    CHANCE,
     GROUP,
+    IN_GROUP,
     INDEX,
     MEASURE,
     OTHER,
@@ -229,6 +231,8 @@ def _query(m: Machine, array: Array, c: Call) -> Value:
             right = Const(other.strip("'\"()")) if other[:1] in "'\"" else unknown()
         test = arithmetic.binary(m, operator.strip(), Array(frames.column(m, array.data, name)), right)
         mask = arithmetic.binary(m, "&", mask, test) if mask else test
+    if isinstance(mask, Array) and mask.data.event & IN_GROUP and re.search(r"\bnot\s*\(|~\s*\(|\bor\b|\|", text):
+        mask = Array(mask.data.but(event=IN_GROUP | CHANCE))  # no plain conjunction: some rows of each group
     return Array(frames.rows(m, array.data, mask)) if mask and c.name == "query" else mask or Array(array.data)
 
 

@@ -136,6 +136,8 @@ def loss(m: Machine, c: Call) -> Value:
         each.tags &= ~GROUP
     weights = c.get(2, "weight", "sample_weight", "pos_weight")
     each.node = link(each.node, events.weights_applied(m, flat(weights), c.span(weights)) or flat(weights).node)
+    if thinned := events.trained_on(m, each, each.node):  # these are all the training rows, and no one group's loss
+        each.node, each.rows = thinned, 0
     per_row = (
         constant(c.kwargs.get("reduction", Const("mean")), "none") == "none"
         or c.name.endswith("crossentropy")
