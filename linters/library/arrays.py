@@ -136,7 +136,7 @@ def _matrix(m: Machine, value: Value, c: Call) -> Value:
     if c.name in ("Parameter", "Variable") or c.option("requires_grad"):
         return Array(data.but(models=frozenset({Thing("object", "parameter", m.at, {})})))
     keeps_gradient = c.name != "tensor"
-    data = data.reshaped() if isinstance(value, Seq) else data
+    data = data.reshaped() if isinstance(value, Seq) and value.items.known else data
     return Array(data.as_matrix().but(models=data.models if keeps_gradient else frozenset()))
 
 
