@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from fairjudge.core.entry_points import is_test
 from fairjudge.core.notebooks import is_notebook
 from fairjudge.core.run import Invocation, Run
+from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow.graph import Graph
 from fairjudge.linters.flow.interpreter import EntryPoint
 
@@ -15,9 +16,10 @@ _MOST_COMMANDS = 4  # of one script. Its switches are tried both ways in any cas
 
 
 def code_files(run: Run) -> list[str]:
-    """The run's Python, less its tests."""
+    """The run's Python, less its tests, and what it has retired and no command starts."""
+    started = {run.script, *(command.script for command in run.commands if not is_test(command.script))}
     names = (name for name in sorted(run.files) if name.lower().endswith((".py", ".ipynb")))
-    return [name for name in names if name == run.script or not is_test(name)]
+    return [name for name in names if name in started or not (is_test(name) or re.search(WORDS["retired"], name))]
 
 
 def of_project(run: Run) -> list[EntryPoint]:

@@ -43,6 +43,7 @@ def _facts(run: Run, script: str, task: Task | None, protected: tuple[str, ...])
     analysis = Tracer(run, script, task, protected).analyse()
     graph, delivery, used = analysis.graph, analysis.delivery, analysis.protected
     notes, spots = list(graph.notes), blind_spots(analysis, run)
+    analysis.hidden = {kind: spot.reason for spot in reversed(spots) for kind in spot.kinds}
     complete = not graph.escapes and not analysis.missing and not any(node.independent for node in graph.unseen)
     if not protected:
         said = f"Inferred from the code: the protected column is {', '.join(used)}."

@@ -11,11 +11,11 @@ from fairjudge.linters.kinds import RECOGNISERS
 
 _OUTPUTS = {
     "submission": "submission",
-    "table": "predictions written",
+    "table": "table of predictions",
     "model": "model saved",
     "function": "prediction function",
-    "report": "predictions reported",
-    "prediction": "last predictions made",
+    "report": "report",
+    "prediction": "last prediction",
 }
 
 

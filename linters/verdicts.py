@@ -1,6 +1,6 @@
 """Verdicts on mitigations and metrics, read off the provenance graph."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from fairjudge.core.code_facts import Handle, Measurement, Mitigation, Status
@@ -30,6 +30,7 @@ class Analysis(Reach):
     sources: Sources
     script: str
     missing: str | None = None  # why the protected column is a likely typo
+    hidden: dict[Kind, str] = field(default_factory=dict)  # the kinds that a blind spot could hide, and its cause
     switched: "Analysis | None" = None  # the same run with its switches open, where nothing shows how they were set
 
     @property
@@ -76,16 +77,19 @@ class Analysis(Reach):
         return tuple(
             Mitigation(
                 kind=site.kind,
-                status=status,
+                status="undetermined" if status == "inert" and site.kind in self.hidden else status,
                 span=self.span(site.node.at),
                 path=self._path(site, status),
                 handles=self._handles(site),
             )
             for site, status in self.judged
+            if not self.missing or site.kind.active
         )
 
     def _path(self, site: Site, status: Status) -> str:
         words = Narrator(self.graph, self.delivery, self.place)
+        if status == "inert" and site.kind in self.hidden:
+            return f"{words.inert(site)}; however, {self.hidden[site.kind]}"
         if status != "undetermined":
             return words.effective(site) if status == "effective" else words.inert(site)
         doubts = [self.doubt_before(site), *(node for node in self.delivery.shapes if node.role == "doubt")]

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from fairjudge.linters.flow import origins, uncalled
+from fairjudge.linters.flow import origins
 from fairjudge.linters.flow.data import PRED, ROW
 from fairjudge.linters.flow.machine import Ends, Machine
 from fairjudge.linters.flow.values import (
@@ -47,7 +47,9 @@ def _call(m: Machine, handler: Value) -> None:
     function, bound = (handler.function, len(handler.args)) if isinstance(handler, Partial) else (handler, 0)
     assert isinstance(function, Function)
     m.at = function.code.at
-    result = m.call(handler, [origins.picked(m, place) for place in range(uncalled.required(function) - bound)])
+    names = [name for name, _, kind in function.code.parameters[bound:] if kind == "plain"]
+    sent = [name for name in names if name not in function.defaults or name in m.schema.protected]
+    result = m.call(handler, (), {} if function.options else {name: origins.picked(m, name) for name in sent})
     m.at = function.code.at
     for item in within(result):
         if isinstance(item, Array) and item.data.flat.has(ROW | PRED):

@@ -244,6 +244,10 @@ def item_at(m: Machine, source: Seq, key: Value) -> Value:
         return Seq((), join_all(source.items.all), source.kind)
     place = constant(key)
     if isinstance(place, int):
+        if place == 0 and (name := origins.likeliest(m, source.items)):
+            return name
+        if source.kind == "arguments" and place >= len(known):
+            return rest or m.unsure("the command line is not known")
         if -len(known) <= place < len(known) and (place >= 0 or rest is None):
             return depend(known[place], flat(key).node)
         if rest and place in (0, -1):

@@ -88,4 +88,5 @@ class Interpreter(Machine):
         self.entry = self.script = entry
         self.calls = dict.fromkeys(self.calls, 0)
         self.steps, self.guard, self.dead, self.checks = 0, None, False, []
-        self.disk.slots.pop("*", None)  # a file whose name is not known is not the next program's
+        # A file whose name is not known is not the next program's.
+        self.disk.slots = {key: value for key, value in self.disk.slots.items() if key[-1] != "*"}

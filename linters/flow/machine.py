@@ -104,7 +104,7 @@ class Machine(ABC):
         self.frame = Frame(Scope(None, ""))
         self.stack: list[ir.Function] = []
         self.modules: dict[str, Scope] = {}
-        self.disk = Map()  # what the script has saved, by path
+        self.disk = Map()  # what has been saved, by ("file", folder, name), and set, by ("environ", name)
         self.modes = Map()  # what the `with` blocks in force have switched on
         self.dead = False  # following code that never runs, to see what it would have done
         self.tests: tuple[Data, ...] = ()  # the undecided tests in force that concern fairness or single rows

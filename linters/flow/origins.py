@@ -33,9 +33,9 @@ from fairjudge.linters.flow.data import (
     Y1,
     Data,
 )
-from fairjudge.linters.flow.graph import upstream
+from fairjudge.linters.flow.graph import Note, upstream
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import Array, Const, Thing, Value, unknown
+from fairjudge.linters.flow.values import Array, Choice, Const, Items, Thing, Value, constant, unknown
 
 _TEST_ROWS = re.compile(WORDS["test_rows"])
 _HELD_OUT = re.compile(f"{WORDS['test_rows']}|{WORDS['validation_rows']}")
@@ -47,10 +47,17 @@ def picked(m: Machine, place: object = 0, like: Data | None = None) -> Value:
 
     A first pass sees whether that column is used as the group or as the label. On the second, this is then its name.
     """
+    if place in m.schema.protected:
+        return one_person(m, str(place))
     name = f"{like.origin}.{place}" if like and like.origin else f"{PICKED} {m.at} {place}"
     if name in m.schema.protected or name in m.schema.labels:
         return Const(m.schema.protected[0] if name in m.schema.protected else name)
     return Array((like or Data(OUTSIDE)).but(origin=name))
+
+
+def one_person(m: Machine, column: str) -> Array:
+    """The group of the one person for whom an app is asked to decide."""
+    return Array(named(m, column, Data(ROW | OUTSIDE)))
 
 
 def is_picked(value: Value | None) -> TypeGuard[Array]:
@@ -67,6 +74,13 @@ def as_column_name(m: Machine, key: Value) -> Value:
     if name in m.schema.protected:
         return Const(m.schema.protected[0])
     return Const(name) if is_picked(key) and (m.schema.first_pass or name in m.schema.labels) else key
+
+
+def likeliest(m: Machine, items: Items) -> Value | None:
+    """The first of the names that a search of the columns may have found: the protected one, if it is among them."""
+    if not items.known or items.known[0] in items.sure:
+        return None
+    return next((Const(constant(item)) for item in items.known if constant(item) in m.schema.protected), None)
 
 
 def simulated(m: Machine) -> Data:
@@ -127,13 +141,17 @@ def assigned(m: Machine, target: ir.Code, value: Value) -> Value:
         return value
     if isinstance(value, Thing) and value.role == "dataset" and _TEST_ROWS.search(target.name):  # AIF360's
         m.write(value, "labels", assigned(m, target, value.slots.get("labels") or unknown()))
+    is_input = is_picked(value) or (isinstance(value, Choice) and value.node.note == Note.PICKED)
+    if is_input and target.name in m.schema.protected:
+        return one_person(m, target.name)
     if not isinstance(value, Array):
         return value
     data = value.data
     if data.tags & (ROW | LABEL | PRED | ANY) == ROW | LABEL and _HELD_OUT.search(target.name) and not m.dead:
         m.graph.held_out.append((node := m.node(data.node), data))
         value = Array(data := data.but(node=node))
-    if data.tags & ROW and not data.flat.tags & (PRED | INDEX) and _TEST_ROWS.search(target.name):
+    is_rows = data.tags & ROW and not m.loops  # within a loop, they are a fold of a cross-validation
+    if is_rows and _TEST_ROWS.search(target.name) and not data.flat.tags & (PRED | INDEX):
         m.graph.splits_off_a_test |= not m.dead
         return Array(as_test(data)) if m.schema.split_is_test else value
     if (

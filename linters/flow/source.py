@@ -126,8 +126,8 @@ def _mended_cell(cell: list[str]) -> list[str]:
         statement = "\n".join(lines[start:end])
         indent = statement[: len(statement) - len(statement.lstrip())]
         call = (
-            f"if {_unparsed(statement).rpartition(' = ')[2]}:"
-            if statement.rstrip().endswith(":")
+            f"if {_unparsed(statement + '(').rpartition(' = ')[2]}:"
+            if re.match(r"\s*(if|elif|for|while|with|def|class)\b.*:\s*$", statement, re.DOTALL)
             else _unparsed(statement)
         )
         lines[start:end] = [indent + call, *[""] * (end - start - 1)]
@@ -156,6 +156,8 @@ def _is_newer_syntax(lines: list[str]) -> bool:
 
 def _unparsed(code: str) -> str:
     """A call that is given every word of the code, and assigns what it seems to assign."""
+    if not re.search(r"[=(\[]", code):  # prose, which could do nothing
+        return "pass"
     words = [word for word in dict.fromkeys(re.findall(r"[A-Za-z_]\w*", code, re.ASCII)) if not iskeyword(word)]
     statements = re.sub(r"[(,]\s*\n", "(", code)  # a keyword argument on a line of its own assigns nothing
     assigned = re.findall(r"^\s*(?:def +(\w+)|class +(\w+)|([\w, ]+?) *=(?!=))", statements, re.MULTILINE | re.ASCII)

@@ -2,7 +2,6 @@
 
 import configparser
 import json
-import posixpath
 import re
 import tomllib
 from collections.abc import Callable
@@ -39,7 +38,7 @@ _LARGEST_CONFIGURATION = 100_000
 def _parse(m: Machine, c: Call) -> Value:
     source = c.args[0]
     literal = isinstance(source, Const) and not re.fullmatch(r"\S+\.(ya?ml|toml)", str(source.value))
-    if not literal and (saved := read_back(m, posixpath.basename(path_of(source)))):
+    if not literal and (saved := read_back(m, path_of(source))):
         return saved if isinstance(saved, Map | Choice) else Array(data_of(saved))
     text = constant(source) if literal else own_file(m, source)
     if not isinstance(text, str) or len(text) > _LARGEST_CONFIGURATION:

@@ -155,6 +155,8 @@ def _method(m: Machine, owner: Value, c: Call) -> Value:
         return (
             _of_foreign(m, owner, c, result, result is owner and owner.node is before) if _is_foreign(owner) else result
         )
+    if isinstance(owner, Function) and c.name in ("command", "add_command"):  # a click group, and its sub-commands
+        return apps.shown(m, c)
     if isinstance(owner, Class):
         return c.args[0] if c.name == "apply" and c.args else c.opaque()  # a torch.autograd.Function
     if c.name.endswith("_") and networks.change_parameters(m, owner, c.values):

@@ -108,7 +108,7 @@ def _file(m: Machine, file: Thing, c: Call) -> Value:
     if c.name in ("write", "writelines", "writerow", "writerows", "write_text"):
         written = Seq([file.slots.get("written", NONE), *c.args[:1]])
         m.write(file, "written", written)
-        reporting.report(m, c.args[:1])
+        reporting.report(m, c.args[:1], "saved")
         save(m, written, file)
     elif c.name in ("read", "read_text"):
         text = own_file(m, file)
@@ -135,7 +135,7 @@ def _read(m: Machine, c: Call) -> Value:
     if isinstance(source, Array) and source.data.cols is not None:
         return source
     path = path_of(source)
-    if isinstance(saved := read_back(m, posixpath.basename(path)), Array) and _is_followed(saved.data):
+    if isinstance(saved := read_back(m, path), Array) and _is_followed(saved.data):
         return Array(saved.data)
     has_header = "names" not in c.kwargs and constant(c.kwargs.get("header"), 0) is not None
     table = frames.load(m, path, has_header)
@@ -146,11 +146,32 @@ def _read(m: Machine, c: Call) -> Value:
     return Array(_matrix(table) if c.entry.matrix else table)
 
 
-def read_back(m: Machine, name: str) -> Value | None:
-    """What this entry point, or an earlier one, has saved under a name."""
+def _on_disk(path: str) -> tuple[str, str]:
+    """A file's folder and name. Programs start in different places, so no more of a path can be compared."""
+    folder, name = posixpath.split(posixpath.normpath(path))
+    last = posixpath.basename(folder)
+    return "" if "*" in last or last in (".", "..") or path.startswith("/") else last, name
+
+
+def _saved(m: Machine, path: str, *, exact: bool = False) -> list[Value]:
+    """What has been written to a path. Unless it is `exact`, * stands for any part that is not known."""
+    folder, name = _on_disk(path)
+    files = {key: value for key, value in m.disk.slots.items() if isinstance(key, tuple) and len(key) == 3}
+    same = [
+        key
+        for key in files
+        if key[2] == name or (not exact and (fnmatchcase(key[2], name) or fnmatchcase(name, key[2])))
+    ]
+    placed = [key for key in same if key[1] == folder and folder] or [key for key in same if not (key[1] and folder)]
+    return [files[key] for key in placed]
+
+
+def read_back(m: Machine, path: str) -> Value | None:
+    """What this entry point, or an earlier one, has saved at a path."""
     if not m.dead:
-        m.graph.files_read.add((m.entry, name))
-    return m.disk.slots.get(name)
+        m.graph.files_read.add((m.entry, posixpath.basename(path)))
+    found = _saved(m, path, exact=True)
+    return join_all(found) if found else None
 
 
 def _is_followed(table: Data) -> bool:
@@ -180,7 +201,7 @@ def _image(m: Machine, c: Call) -> Value:
 
 @array_method("write")
 def _write(m: Machine, array: Array, c: Call) -> Value:
-    reporting.report(m, [array])
+    reporting.report(m, [array], "saved")
     table, names = array.data, frames.names_in(c.get(None, "columns"))
     if m.schema.task and "prediction" in (table.cols or ()):  # nothing else in a task's submission is scored
         names = [name for name in names or table.cols or () if name in ("prediction", "score")] or names
@@ -199,7 +220,7 @@ def _to_database(m: Machine, array: Array, c: Call) -> Value:
 
 @does("save")
 def _save(m: Machine, c: Call) -> Value:
-    reporting.report(m, c.args[:1])
+    reporting.report(m, c.args[:1], "saved")
     save(m, c.get(0) or NONE, c.get(1))
     return NONE
 
@@ -213,7 +234,7 @@ def _save_to(m: Machine, c: Call) -> Value:
 @does("copy_file")
 def _copy_file(m: Machine, c: Call) -> Value:
     source = c.get(0, "src") or NONE
-    if found := [value for path in options(source) for value in _saved(m, posixpath.basename(path_of(path)))]:
+    if found := [value for path in options(source) for value in _saved(m, path_of(path))]:
         save(m, depend(join_all(found), flat(source).node), c.get(1, "dst"))
     return NONE
 
@@ -226,7 +247,7 @@ def _serialise(m: Machine, c: Call) -> Value:
 def save(m: Machine, value: Value, where: Value | None) -> None:
     path = path_of(where)
     name = posixpath.basename(path)
-    m.write(m.disk, name, value)
+    m.write(m.disk, ("file", *_on_disk(path)), value)
     if not m.dead:
         m.graph.files_written.add((m.entry, name))
     target = path if "*" not in name else m.at
@@ -262,20 +283,15 @@ def save(m: Machine, value: Value, where: Value | None) -> None:
 
 @does("load", "load_or_make")
 def load(m: Machine, c: Call) -> Value:
-    name = posixpath.basename(path_of(c.get(0, "model_file", "path")))
-    if (saved := read_back(m, name)) and name != "*":
+    path = path_of(c.get(0, "model_file", "path"))
+    name = posixpath.basename(path)
+    if (saved := read_back(m, path)) and name != "*":
         return Array(origins.settled(saved.data)) if isinstance(saved, Array) else saved
-    if models := [value for value in _saved(m, name) if not flat(value).tags & ROW]:
+    if models := [value for value in _saved(m, path) if not flat(value).tags & ROW]:
         return join_all(models)
     if name.endswith(".npy") and m.schema.file_role(name) == "answers":
         return Array(Data(ROW | LABEL | ANSWER | TEST | OUTSIDE, m.node(), Y1))
-    if name.endswith((".npy", ".npz")) or name in m.schema.written:  # data, or what an earlier execution cached
+    if name in m.schema.written:  # what an earlier execution cached
         return unknown()
     why = f"no code in the run was seen to write `{name}`" if name != "*" else "the file that is loaded is not known"
     return unknown(m.unseen(why, "add the code that makes it to the run", hides="training"))
-
-
-def _saved(m: Machine, name: str) -> list[Value]:
-    """What the script has written under a name, in which * stands for any part that is not known."""
-    files = {key: value for key, value in m.disk.slots.items() if isinstance(key, str)}
-    return [value for key, value in files.items() if fnmatchcase(key, name) or fnmatchcase(name, key)]

@@ -2,7 +2,7 @@
 
 import itertools
 
-from fairjudge.linters.flow import arithmetic, containers, control, measures, ordering
+from fairjudge.linters.flow import arithmetic, containers, control, measures, ordering, origins
 from fairjudge.linters.flow.data import (
     GAP,
     GROUP,
@@ -187,6 +187,8 @@ def _iter(m: Machine, c: Call) -> Value:
 def _next(m: Machine, c: Call) -> Value:
     source = c.args[0]
     known, rest = m.items(source)
+    if name := origins.likeliest(m, Items(known, rest)):
+        return name
     if isinstance(source, Seq) and source.items.sure and not (m.loops and source.born < m.loops[-1]):
         m.write(source, "items", Items(known[1:], rest))
         return known[0]

@@ -53,11 +53,11 @@ def _logger(m: Machine, logger: Thing, c: Call) -> Value:
     return NONE
 
 
-def report(m: Machine, values: Sequence[Value]) -> None:
+def report(m: Machine, values: Sequence[Value], action: str = "printed") -> None:
     if m.dead:
         return
     sightings.reported(m, values)
-    show(m, values, "printed")
+    show(m, values, action)
     context = " ".join(str(constant(value, "")) for value in values).lower()
     figures = list(_labelled(Text(tuple(values)), "", 0))
     for (_, part), (_, whole) in pairwise(figures):

@@ -15,7 +15,6 @@ from fairjudge.linters.flow.values import (
     Thing,
     Value,
     constant,
-    from_python,
     is_number,
     unknown,
 )
@@ -33,7 +32,9 @@ _CONSTANTS: dict[str, Any] = {
 
 def constant_of(m: Machine, name: str) -> Value:
     if name == "sys.argv":
-        return from_python([m.script, *m.invocation.args])
+        more = m.schema.options_open and not m.invocation.args
+        m.graph.open_options |= {"sys.argv"} if more else set()
+        return Seq(map(Const, [m.script, *m.invocation.args]), unknown() if more else None, "arguments")
     return Const(_CONSTANTS[name]) if name in _CONSTANTS else Api(name)
 
 

@@ -47,6 +47,7 @@ print(said[sex == 0].mean() / said[sex == 1].mean())"""
         "import streamlit as st\nby = st.radio('Group', ['town', 'sex'])",
         "import flask\nby = flask.request.form['group']",
         "by = input()",
+        "by = next(c for c in loans.columns if c.lower() in ('gender', 'sex'))",
     ],
 )
 def test_a_column_that_is_picked_at_run_time(pick):
@@ -101,3 +102,15 @@ X, y = loans[inputs], loans["paid"]
 X_a, X_test, y_a, y_test = train_test_split(X, y)
 print(LogisticRegression().fit({rows}).score(X_test, y_test), loans.sex)"""
     assert ("test_leakage" in verdict(project({"study.py": LOAD + code}))) is leaks
+
+
+def test_the_folds_of_a_cross_validation_are_no_test_set():
+    code = """from sklearn.model_selection import KFold
+def score(c):
+    for a, b in KFold().split(old):
+        X_test, y_test = old[inputs].iloc[b], old["paid"].iloc[b]
+        found = LogisticRegression(C=c).fit(old[inputs].iloc[a], old["paid"].iloc[a]).score(X_test, y_test)
+    return found
+model = LogisticRegression(C=max(np.logspace(-2, 2), key=score)).fit(old[inputs], old["paid"])
+"""
+    assert verdict(project({"study.py": LOAD + code + AUDIT})) == MEASURED

@@ -134,3 +134,29 @@ def test_a_cell_that_is_not_python_costs_only_what_it_could_affect():
     facts = project({"a.ipynb": notebook(LOAD, WEIGH + PLAIN, WEIGHTED.replace("=w", "=w x"), AUDIT)})
     assert "reweighting" in facts.kinds("undetermined")
     assert facts.blind_spots[0].span.where == "a.ipynb:cell 3:1"
+
+
+@pytest.mark.parametrize(("folder", "mark"), [("even", "+"), ("raw", "-")])
+def test_files_of_one_name_in_two_folders_are_two_files(folder, mark):
+    stage = 'import pandas as pd\nall = pd.read_csv("all.csv")\nall.to_csv("raw/loans.csv")\n'
+    stage += 'all.groupby("sex").sample(9).to_csv("even/loans.csv")'
+    fit = LOAD.replace("loans.csv", f"../{folder}/loans.csv") + PLAIN + AUDIT
+    assert f"{mark}resampling" in verdict(project({"fit.py": fit, "stage.py": stage}))
+
+
+@pytest.mark.parametrize(("asks", "who"), [("wage, sex", "sex"), ("form", "form.sex")])
+def test_a_handler_that_decides_by_the_applicants_group(asks, who):
+    handler = f"def decide({asks}):\n    return model.predict_proba([[1, 2]])[0, 1] > (0.4 if {who} == 'f' else 0.5)\n"
+    assert "+group_thresholds" in verdict(
+        project({"app.py": f"import gradio\n{LOAD}{PLAIN}{handler}gradio.Interface(decide)"})
+    )
+
+
+def test_the_sub_commands_of_a_click_group_run():
+    cli = "import click\n@click.group()\ndef cli():\n    pass\n@cli.command()\ndef fit():\n"
+    assert verdict(project({"cli.py": LOAD + cli + indent(WEIGH + WEIGHTED + AUDIT, "    ") + "cli()"})) == FAIR
+
+
+def test_retired_code_does_not_count():
+    files = {"fit.py": LOAD + PLAIN + AUDIT, "archive/fit.py": LOAD + WEIGH + WEIGHTED + AUDIT}
+    assert verdict(project(files)) == MEASURED

@@ -83,7 +83,7 @@ def test_the_uses_of_the_attribute_are_the_evidence_of_absence():
 def test_a_column_that_occurs_nowhere_is_a_likely_typo(columns):
     facts = project({"study.py": LOAD + PLAIN + AUDIT}, protected=["sxe"], columns=columns)
     assert "`sxe`" in facts.protected_missing and "sex" in facts.protected_missing
-    assert facts.kinds("undetermined") >= set(Kind) - {Kind.DROP_PROTECTED} and not facts.measurements_complete
+    assert facts.kinds("undetermined") == set(Kind) and not facts.measurements_complete
 
 
 def test_a_column_that_only_the_data_has_is_never_read():
