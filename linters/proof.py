@@ -12,7 +12,8 @@ from fairjudge.linters.verdicts import Analysis
 
 _HIDDEN: dict[Hides, tuple[Kind, ...]] = {
     "anything": tuple(Kind),
-    "training": tuple(Kind),
+    "training": tuple(kind for kind in Kind if kind not in (Kind.GROUP_THRESHOLDS, Kind.FAIR_SELECTION)),
+    "weights": (Kind.REWEIGHTING,),
     "decisions": (Kind.GROUP_THRESHOLDS, Kind.FAIR_SELECTION),
 }
 _MOST_SPOTS = 12

@@ -22,14 +22,15 @@ def known_names(run: Run, sources: Sources, header: Collection[str]) -> set[str]
     return {*sources.words, *header, *in_settings, *(name for names in run.columns.values() for name in names)}
 
 
-def located(named: Sequence[str], names: Collection[str], header: Collection[str]) -> tuple[str, ...]:
+def located(named: Sequence[str], run: Run, names: Collection[str], header: Collection[str]) -> tuple[str, ...]:
     """Those of the named columns that occur, as they are spelled there."""
-    found = []
+    found, in_tables = [], {name for names in run.columns.values() for name in names}
     for column in named:
         alike = [name for name in sorted(names) if name.lower() == column.lower()]
+        alike = [name for name in alike if name in in_tables] or alike  # and not a caption's spelling
         dummy = any(name.startswith((f"{column}_", f"{column}=")) or f"{column} =" in name for name in names)
         if column in header or not header:
-            found += [column] if column in alike or dummy else alike[:1]
+            found += [column] if column in alike or (dummy and in_tables.isdisjoint(alike)) else alike[:1]
         elif alike or stems(column) & set(header):  # the code makes it
             found.append(column)
     return tuple(dict.fromkeys(found))

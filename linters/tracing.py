@@ -51,7 +51,7 @@ class Tracer:
             switched, learned = analysis, replace(learned, options_open=False)
             analysis = self._analysis(self._trace(learned), learned)
             analysis.switched = switched if not any(c.script == self.script for c in self.run.commands) else None
-        if self.named and not (protected.located(self.named, names, self.header) or analysis.graph.reads):
+        if self.named and not (protected.located(self.named, self.run, names, self.header) or analysis.graph.reads):
             analysis.missing = protected.missing(self.named, self.run, names, bool(self.header or self.run.columns))
         return analysis
 
@@ -71,7 +71,9 @@ class Tracer:
 
     def _first_schema(self, names: set[str]) -> Schema:
         task, named = self.task, self.named
-        columns = protected.located(named, names, self.header) or named or protected.candidates(self.sources.words)
+        columns = (
+            protected.located(named, self.run, names, self.header) or named or protected.candidates(self.sources.words)
+        )
         return Schema(
             columns,
             (task.label,) if task and task.label else (),

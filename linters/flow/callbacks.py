@@ -48,7 +48,7 @@ def _call(m: Machine, handler: Value) -> None:
     assert isinstance(function, Function)
     m.at = function.code.at
     names = [name for name, _, kind in function.code.parameters[bound:] if kind == "plain"]
-    sent = [name for name in names if name not in function.defaults or name in m.schema.protected]
+    sent = [name for name in names if name not in function.defaults or m.schema.column_called(name)]
     result = m.call(handler, (), {} if function.options else {name: origins.picked(m, name) for name in sent})
     m.at = function.code.at
     for item in within(result):

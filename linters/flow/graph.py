@@ -55,8 +55,8 @@ class Node:
         self.parents, self.at, self.role, self.note = parents, at, role, note
 
 
-# What code that was not followed could do: anything, shape a model's training, or change its decisions.
-Hides = Literal["anything", "training", "decisions"]
+# What code that was not followed could do: anything, shape a fit, weigh its rows, or change the decisions.
+Hides = Literal["anything", "training", "weights", "decisions"]
 
 
 class Unseen(Node):

@@ -7,6 +7,7 @@ the event and the condition: P(decision | label 1, group) is a true positive rat
 from fairjudge.linters.flow.data import (
     AGREES,
     ANSWER,
+    CHANCE,
     COUNT,
     FORM,
     GAP,
@@ -77,8 +78,11 @@ def summary(m: Machine, data: Data) -> Data:
         tags = tags & ~(SIMULATED | OUTSIDE) | data.tags & (RANDOM | OUTSIDE)
     if not data.tags & PRED:
         return Data(tags, data.node, models=data.models)
-    if grouped and data.tags & (SOFT | LOSS):
+    drawn = data.rows & CHANCE and not data.tags & GROUP  # from each group in turn, and so everyone again
+    if grouped and data.tags & (SOFT | LOSS) and not drawn:
         tags |= PENALTY
+    elif drawn:
+        tags &= ~GROUP
     # Only a loss or a gradient carries a model's training on to what follows. Any other figure can merely steer.
     trains = tags & (LOSS | PENALTY)
     return Data(tags, m.node(data.node, role="summary" if trains else "steers", note=Note.FIGURE), models=data.models)

@@ -47,8 +47,8 @@ def picked(m: Machine, place: object = 0, like: Data | None = None) -> Value:
 
     A first pass sees whether that column is used as the group or as the label. On the second, this is then its name.
     """
-    if place in m.schema.protected:
-        return one_person(m, str(place))
+    if column := m.schema.column_called(place):
+        return one_person(m, column)
     name = f"{like.origin}.{place}" if like and like.origin else f"{PICKED} {m.at} {place}"
     if name in m.schema.protected or name in m.schema.labels:
         return Const(m.schema.protected[0] if name in m.schema.protected else name)
@@ -142,8 +142,8 @@ def assigned(m: Machine, target: ir.Code, value: Value) -> Value:
     if isinstance(value, Thing) and value.role == "dataset" and _TEST_ROWS.search(target.name):  # AIF360's
         m.write(value, "labels", assigned(m, target, value.slots.get("labels") or unknown()))
     is_input = is_picked(value) or (isinstance(value, Choice) and value.node.note == Note.PICKED)
-    if is_input and target.name in m.schema.protected:
-        return one_person(m, target.name)
+    if is_input and (column := m.schema.column_called(target.name)):
+        return one_person(m, column)
     if not isinstance(value, Array):
         return value
     data = value.data

@@ -37,6 +37,10 @@ class Schema:
             return name in self.protected
         return any(name == column or name.startswith((f"{column}_", f"{column}=")) for column in self.protected)
 
+    def column_called(self, name: object) -> str | None:
+        """The protected column that a variable is named after, in any letter case."""
+        return next((column for column in self.protected if column.lower() == str(name).lower()), None)
+
     def gives_group(self, column: str, cuts: Sequence[object]) -> bool:
         """Whether cutting a column at these numbers makes the groups. A task's `26_and_over` says where the cut is."""
         if column not in self.sources:

@@ -20,7 +20,7 @@ def _from_one_group(m: Machine, rows: Data, sizes: Sequence[Node], evident: bool
     """Unless it only bootstraps results."""
     if not rows.rows & IN_GROUP or rows.flat.tags & PRED:
         return None
-    return rows.but(node=mark(m, KIND, rows.node, *sizes, evident=evident))
+    return rows.but(node=mark(m, KIND, rows.node, *sizes, evident=evident), rows=rows.rows | (CHANCE if evident else 0))
 
 
 @events.drawn_by_chances.listen

@@ -4,12 +4,12 @@ from itertools import permutations
 
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.flow import calls, events, uncalled
-from fairjudge.linters.flow.data import COLUMN, FEATURE, GROUP, LABEL, LOSS, ROW, VECTOR, WEIGHT, Data, link
+from fairjudge.linters.flow.data import COLUMN, FEATURE, GROUP, LABEL, LOSS, PRED, ROW, VECTOR, WEIGHT, Data, link
 from fairjudge.linters.flow.events import Operands
 from fairjudge.linters.flow.graph import Node, Note, Site, upstream
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.roles import is_by_group, is_mask
+from fairjudge.linters.flow.roles import is_by_group, is_from_file, is_mask
 from fairjudge.linters.flow.values import Array, Function, Value, flat
 from fairjudge.linters.kinds.reach import Reach, Verdict
 from fairjudge.linters.kinds.recogniser import Recogniser, mark
@@ -23,6 +23,9 @@ def _weighted(m: Machine, weights: Data, at: Pos | None, evident: bool = True) -
 
 @events.weights_applied.listen
 def _given_as_weights(m: Machine, weights: Data, at: Pos | None) -> Node | None:
+    if weights.tags & (ROW | FEATURE | GROUP | LABEL | PRED) == ROW | FEATURE and is_from_file(weights):
+        why = f"the weights are the column `{weights.origin}`, and no code in the run was seen to make it"
+        return m.unseen(why, "add the code that makes it to the run", weights.node, hides="weights")
     return _weighted(m, weights, at) if weights.has(ROW | GROUP) else None
 
 

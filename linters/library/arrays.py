@@ -101,6 +101,8 @@ def elementwise(m: Machine, array: Array, c: Call) -> Value:
 def _same(m: Machine, array: Array, c: Call) -> Value:
     if c.name in ("one_hot", "to_categorical", "digitize", "bucketize") and array.data.has(ROW | GROUP):
         return Array(array.data.but(event=IN_GROUP))
+    if c.name in ("digitize", "bucketize") and (group := _as_group(m, array, c)):
+        return group
     if c.name == "align" and c.args:
         return Seq([Array(array.data), c.args[0]], kind="tuple")
     return array if c.name in ("to", "cuda", "requires_grad_") else Array(array.data)
@@ -203,6 +205,8 @@ def _isin(m: Machine, array: Array, c: Call) -> Value:
     if other.rows & IN_GROUP and not data.tags & GROUP:  # is the row one of those picked from a group?
         among = Data(ROW | OUTSIDE, link(data.node, other.node), IN_GROUP | CHANCE)
         return Array(events.rows_looked_up(m, data, other) or among)
+    if c.name == "between" and (group := _as_group(m, array, c)):
+        return group
     return arithmetic.binary(m, "in" if c.name != "between" else ">=", array, c.get(0) or NONE)
 
 
@@ -300,8 +304,15 @@ def _rank(m: Machine, array: Array, c: Call) -> Value:
 
 @does("bins")
 def _bins(m: Machine, c: Call) -> Value:
-    data, edges = flat(c.get(0)), c.get(None, "bins") or c.get(1) or NONE
-    return Array(origins.binned(m, data, data, list(map(constant, within(edges)))) or data)
+    numbers = Array(flat(c.get(0)))
+    return _as_group(m, numbers, c) or numbers
+
+
+def _as_group(m: Machine, numbers: Array, c: Call) -> Value | None:
+    """The group, if cutting these numbers at the call's edges makes it."""
+    edges = [constant(item) for value in c.values for item in within(value)]
+    group = origins.binned(m, numbers.data.flat, numbers.data.flat, edges)
+    return Array(group) if group else None
 
 
 @array_method("predict")

@@ -147,6 +147,9 @@ def fit(m: Machine, model: Thing, c: Call) -> Value:
     guesses = y.flat.tags & (GROUP | LABEL) == GROUP
     m.write(model, "target", Const(GROUP | FEATURE if explains else GROUP if guesses else PRED))
     m.write(model, "node", node)
+    outputs = [item.data for item in within(settings.get("outputs", NONE)) if isinstance(item, Array)]
+    for part in {part for output in outputs for part in output.models}:  # the networks of which a Keras model is made
+        m.write(part, "node", m.node(part.node, node, role="model"))
     m.write(model, "fitted", Seq())
     m.write(model, "calibrates", x if x.tags & PRED else None)
     return model

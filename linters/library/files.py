@@ -294,4 +294,4 @@ def load(m: Machine, c: Call) -> Value:
     if name in m.schema.written:  # what an earlier execution cached
         return unknown()
     why = f"no code in the run was seen to write `{name}`" if name != "*" else "the file that is loaded is not known"
-    return unknown(m.unseen(why, "add the code that makes it to the run", hides="training"))
+    return unknown(m.unseen(why, "add the code that makes it to the run"))

@@ -7,7 +7,7 @@ from fairjudge.linters import catalog
 from fairjudge.linters.catalog import LEARNING, Learner
 from fairjudge.linters.flow import frames
 from fairjudge.linters.flow.data import GROUP, ROW, Data
-from fairjudge.linters.flow.graph import Node
+from fairjudge.linters.flow.graph import Node, Unseen
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
@@ -50,7 +50,7 @@ def by_name(names: tuple[str, ...], c: Call) -> dict[str, Value]:
 def weights_among(given: dict[str, Value], learner: Learner) -> Value | None:
     """The argument that is a weight for each row. A pipeline's `step__` prefix is allowed."""
     found = (value for name, value in given.items() if name.rpartition("__")[2] in learner.weights)
-    return next((value for value in found if flat(value).tags & ROW), None)
+    return next((value for value in found if flat(value).tags & ROW or isinstance(flat(value).node, Unseen)), None)
 
 
 def read(m: Machine, model: Thing, c: Call) -> Rows:

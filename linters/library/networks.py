@@ -215,7 +215,7 @@ def _session(m: Machine, session: Thing, c: Call) -> Value:
     if c.name != "run" or not fed.tags & ROW:
         return unknown()
     why = "a TensorFlow 1 graph is not followed"
-    node = m.unseen(why, "test it with --replay", fed.node, hides="training", independent=True)
+    node = m.unseen(why, "test it with --replay", fed.node, independent=True)
     return Array(Data(ROW | PRED | SOFT | OUTSIDE, node, P1))
 
 

@@ -57,7 +57,14 @@ def test_a_column_that_is_picked_at_run_time(pick):
 
 @pytest.mark.parametrize(
     ("groups", "mitigates"),
-    [("old.age < 26", True), ("old.age > 25", True), ("pd.cut(old.age, [0, 25, 99])", True), ("old.age > 60", False)],
+    [
+        ("old.age < 26", True),
+        ("old.age > 25", True),
+        ("pd.cut(old.age, [0, 25, 99])", True),
+        ("old.age.between(0, 25)", True),
+        ("np.digitize(old.age, [26])", True),
+        ("old.age > 60", False),
+    ],
 )
 def test_the_number_behind_a_binned_column(groups, mitigates):
     task = Task(name="t", protected=("age_group",), privileged=("26_and_over",), label="paid")

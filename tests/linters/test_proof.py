@@ -96,3 +96,8 @@ def test_a_column_that_only_the_data_has_is_never_read():
 @pytest.mark.parametrize("protected", [["sex", "gender"], ["SEX"]])
 def test_the_columns_that_occur_are_taken_as_they_are_spelled(protected):
     assert verdict(project({"study.py": LOAD + WEIGH + WEIGHTED + AUDIT}, protected=protected)) == FAIR
+
+
+@pytest.mark.parametrize("weights", ['old["factor"]', 'np.load("factors.npy")'])
+def test_weights_that_were_made_elsewhere_may_be_by_group(weights):
+    assert Kind.REWEIGHTING in project({"study.py": f"{LOAD}w = {weights}\n{WEIGHTED}{AUDIT}"}).kinds("undetermined")
