@@ -35,7 +35,7 @@ from fairjudge.linters.flow.data import (
 )
 from fairjudge.linters.flow.graph import Note, upstream
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import Array, Choice, Const, Items, Thing, Value, constant, unknown
+from fairjudge.linters.flow.values import Array, Choice, Const, Items, Thing, Value, constant, flat
 
 _TEST_ROWS = re.compile(WORDS["test_rows"])
 _HELD_OUT = re.compile(f"{WORDS['test_rows']}|{WORDS['validation_rows']}")
@@ -140,7 +140,10 @@ def assigned(m: Machine, target: ir.Code, value: Value) -> Value:
     if not isinstance(target, ir.Name | ir.Attribute):
         return value
     if isinstance(value, Thing) and value.role == "dataset" and _TEST_ROWS.search(target.name):  # AIF360's
-        m.write(value, "labels", assigned(m, target, value.slots.get("labels") or unknown()))
+        m.graph.splits_off_a_test |= not m.dead
+        labels = flat(value.slots.get("labels"))
+        if m.schema.split_is_test and not labels.tags & PRED:
+            m.write(value, "labels", Array(as_test(labels)))
     is_input = is_picked(value) or (isinstance(value, Choice) and value.node.note == Note.PICKED)
     if is_input and (column := m.schema.column_called(target.name)):
         return one_person(m, column)
@@ -175,7 +178,8 @@ def as_test(data: Data, tags: int = ANSWER) -> Data:
 
 def part_of_split(m: Machine, data: Data) -> Data:
     """Either part. Which is the test is only known from what it is called."""
-    part = settled(data if data.tags & TEST else as_test(data, 0)).but()
+    is_all_there_is = not m.schema.task and sum(entry == m.entry for entry, _ in m.graph.files_read) < 2
+    part = settled(data if data.tags & TEST and not is_all_there_is else as_test(data, 0)).but()
     m.graph.taken_from[part] = data
     return part
 

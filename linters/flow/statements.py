@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from fairjudge.core.notebooks import is_notebook
 from fairjudge.linters.flow import access, arithmetic, control, ir, measures, modules, origins
 from fairjudge.linters.flow.data import (
     COUNT,
@@ -260,6 +261,8 @@ def _expression(m: Machine, code: ir.Code) -> None:
     value = m.evaluate(code)
     if m.unknown and m.unknown[0] == code.at:  # a call whose result is not wanted is made for what it changes
         m.unknown[1]()
+    if isinstance(value, Array) and value.data.flat.tags & PRED and not m.stack and is_notebook(code.at.file):
+        m.report(value.data.flat)  # a cell shows its value
     if m.dead and len(m.graph.weights) == known:  # the side of a conditional expression that is not taken
         note_weights(m, value, code.at)
 

@@ -3,7 +3,7 @@
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.flow import control, events
 from fairjudge.linters.flow.data import GAP, MEASURE, ROW, Data, link
-from fairjudge.linters.flow.graph import Node, Note, Site, upstream
+from fairjudge.linters.flow.graph import Node, Note, Site, ancestry, upstream
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.lattice import depend
 from fairjudge.linters.flow.machine import Machine
@@ -56,11 +56,13 @@ def _judge(reach: Reach, earlier: list[Verdict]) -> list[Verdict]:
     switches = {condition.node for site in settings for condition in site.conditions}
     sites = [site for site in sites if not site.node.parents or switches.isdisjoint(site.node.parents[0].parents)]
     varied = {site.node for site, nodes in settings.items() if site.sweeps or any(n.role == "varied" for n in nodes)}
+    bits = {site.node: 1 << list(Kind).index(site.kind) for site in settings}
+    kinds = ancestry((site.node for site in sites), bits)
+    is_varied = ancestry((site.node for site in sites), dict.fromkeys(varied, 1))
 
     def only_tunes(site: Site) -> bool:
         """Whether its candidates are one mitigation at several settings, and not rival mitigations."""
-        sources = upstream([site.node]) if varied else set()
-        return bool(varied & sources) and len({other.kind for other in settings if other.node in sources}) < 3
+        return bool(is_varied[site.node]) and kinds[site.node].bit_count() < 3
 
     return [
         (site, "effective" if site.node in reached else "undetermined" if delivery.compares else "inert")

@@ -58,6 +58,7 @@ from fairjudge.linters.library import (  # noqa: F401 - importing a module regis
     pipelines,
     polars,
     processes,
+    reporting,
     sampling,
     searches,
     settings,
@@ -119,6 +120,8 @@ def _function(m: Machine, name: str, c: Call) -> Value:
         return origins.picked(m)
     if catalog.shows(name):
         return apps.shown(m, c)
+    if catalog.is_known(name) and not catalog.is_numeric(name) and not name.startswith("builtins."):
+        reporting.evaluated(m, c.values)
     if last[:1].isupper() or last == "from_pretrained" or catalog.role_of(name) in ("object", "identity"):
         return objects.make(m, c)
     if not catalog.is_known(name):

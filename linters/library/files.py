@@ -258,7 +258,7 @@ def save(m: Machine, value: Value, where: Value | None) -> None:
     objects = any(isinstance(item, Thing) and item.role != "file" for item in within(value))
     if objects or not any(part.tags & ROW for part in parts):
         node = flat(value).node
-        figures = name.endswith((".csv", ".txt", ".md", ".log"))
+        figures = name.endswith((".csv", ".txt", ".md", ".log")) or (not objects and flat(value).tags & MEASURE)
         if not figures and any(source.role == "model" for source in upstream([node], stop=("steers", "model"))):
             m.deliver("model", node, target)
         return

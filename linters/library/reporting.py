@@ -9,6 +9,7 @@ from fairjudge.linters.flow import sightings
 from fairjudge.linters.flow.data import COUNT, IN_GROUP, MEASURE, OUTSIDE, P0, P1, PRED, PS, RANDOM, ROW, Data
 from fairjudge.linters.flow.graph import Invented, Note, upstream
 from fairjudge.linters.flow.machine import Machine
+from fairjudge.linters.flow.roles import is_prediction
 from fairjudge.linters.flow.values import (
     NONE,
     Array,
@@ -19,6 +20,7 @@ from fairjudge.linters.flow.values import (
     Text,
     Thing,
     Value,
+    children,
     constant,
     flat,
     within,
@@ -67,6 +69,12 @@ def report(m: Machine, values: Sequence[Value], action: str = "printed") -> None
         named = random is not None and _LABEL.search(label.lower()[-120:])
         if named and not _NOT_A_RESULT.search(f"{label.lower()} {'' if random else context}"):
             m.graph.invented.append(Invented(label.strip(" :=\n")[-60:], m.at, bool(random)))
+
+
+def evaluated(m: Machine, values: Sequence[Value]) -> None:
+    """A library's function that no table lists gets these. Predictions among them are there to be evaluated."""
+    given = [item for value in values for item in (children(value) if isinstance(value, Map | Seq) else [value])]
+    show(m, [item for item in given if isinstance(item, Array) and is_prediction(item.data.flat)], "")
 
 
 def show(m: Machine, values: Sequence[Value], action: str) -> None:

@@ -29,23 +29,19 @@ def _tuned(analysis: Analysis) -> list[Node]:
     if not analysis.schema.split_is_test:
         return [node for node in graph.tuned_on_answers if node in delivery.influences]
     saved = upstream(output.node for output in delivery.outputs if output.kind == "model")
-    sweeps = {site.node for site in graph.sites if site.sweeps}
     picks = [site.node for site in analysis.sites(Kind.FAIR_SELECTION) if site.evident]
-    winners = {pick.parents[0] for pick in picks if sweeps and upstream([pick]) & sweeps}  # their figures are shown
-    used = [node for node in graph.tuned_on_answers if node in analysis.steers_reports or node in saved | winners]
-    return [node for node in used if _is_tuning(analysis, node)]
+    swept = ancestry(picks, {site.node: 1 for site in graph.sites if site.sweeps})
+    used = analysis.steers_reports | saved | {pick.parents[0] for pick in picks if swept[pick]}  # a winner is shown
+    return _tunings(analysis, [node for node in graph.tuned_on_answers if node in used])
 
 
-def _is_tuning(analysis: Analysis, choice: Node) -> bool:
-    """False for a test of the labels alone, as for an empty group, and for naming the best of a few learners."""
-    if choice.note == Note.TUNED:
-        return True
-    sources = upstream([choice], stop=("model",))
-    if not (models := [node for node in sources if node.role == "model"]):
-        return False
-    settings = upstream(models, stop=("summary",))
-    by_fairness = any(measure.node in sources for measure in analysis.graph.measures)
-    return by_fairness or any(node.role == "varied" for node in sources | settings)
+def _tunings(analysis: Analysis, choices: list[Node]) -> list[Node]:
+    """Without tests of the labels alone, as for an empty group, and without naming the best of a few learners."""
+    sources = upstream(choices)
+    bits = {node: 1 for node in sources if node.role == "model"} | {m.node: 2 for m in analysis.graph.measures}
+    near = ancestry(choices, bits, stop=("model",))
+    is_varied = ancestry(choices, {node: 1 for node in sources if node.role == "varied"}, stop=("summary",))
+    return [c for c in choices if c.note == Note.TUNED or (near[c] & 1 and (near[c] & 2 or is_varied[c]))]
 
 
 def _scored_on_training_rows(analysis: Analysis) -> Iterator[tuple[Node, Node]]:

@@ -121,3 +121,7 @@ def score(c):
 model = LogisticRegression(C=max(np.logspace(-2, 2), key=score)).fit(old[inputs], old["paid"])
 """
     assert verdict(project({"study.py": LOAD + code + AUDIT})) == MEASURED
+
+
+def test_a_lone_file_that_is_split_is_no_test_set_whatever_its_name():
+    assert verdict(project({"study.py": LOAD.replace("loans.csv", "loans_test.csv") + PLAIN + AUDIT})) == MEASURED

@@ -160,3 +160,10 @@ def test_the_sub_commands_of_a_click_group_run():
 def test_retired_code_does_not_count():
     files = {"fit.py": LOAD + PLAIN + AUDIT, "archive/fit.py": LOAD + WEIGH + WEIGHTED + AUDIT}
     assert verdict(project(files)) == MEASURED
+
+
+@pytest.mark.parametrize(
+    "show", ["model.predict(new[inputs])", "import fairlearn\nfairlearn.Board(y={'a': model.predict(new[inputs])})"]
+)
+def test_predictions_that_a_cell_or_a_library_shows_are_reported(show):
+    assert verdict(project({"a.ipynb": notebook(LOAD, WEIGH + WEIGHTED, show, PLAIN + AUDIT)})) == FAIR
