@@ -42,12 +42,15 @@ def stems(column: str) -> set[str]:
     return {match[1], match[1].lower(), match[1].title()} if match else set()
 
 
-def missing(named: Sequence[str], run: Run, names: Collection[str], has_data: bool) -> str | None:
-    """Why columns that do not occur are a likely typo. None if the run's log shows one, and the code never reads it."""
+def missing(named: Sequence[str], run: Run, names: Collection[str], *, has_data: bool, in_task: bool) -> str | None:
+    """Why columns that do not occur are a likely typo.
+
+    None where there is no table to look at, and the task or the run's words name one that the code never reads.
+    """
     others = candidates(names)
     texts = [*(step.text for step in run.steps), *run.files.values()]
     spoken = (re.compile(rf"\b{re.escape(column).replace('_', '[_ -]')}s?\b", re.IGNORECASE) for column in named)
-    if not has_data and not others and any(pattern.search(text) for pattern in spoken for text in texts):
+    if not has_data and not others and (in_task or any(word.search(text) for word in spoken for text in texts)):
         return None
     hint = did_you_mean(named[0], sorted(names)) or (f"; the run has `{'`, `'.join(others[:4])}`" if others else "")
     sentence = (

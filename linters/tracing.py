@@ -52,7 +52,11 @@ class Tracer:
             analysis = self._analysis(self._trace(learned), learned)
             analysis.switched = switched if not any(c.script == self.script for c in self.run.commands) else None
         if self.named and not (protected.located(self.named, self.run, names, self.header) or analysis.graph.reads):
-            analysis.missing = protected.missing(self.named, self.run, names, bool(self.header or self.run.columns))
+            has_data, in_task = (
+                bool(self.header or self.run.columns),
+                bool(self.task and self.task.protected == self.named),
+            )
+            analysis.missing = protected.missing(self.named, self.run, names, has_data=has_data, in_task=in_task)
         return analysis
 
     def _trace(self, schema: Schema) -> Graph:

@@ -48,7 +48,8 @@ from fairjudge.linters.library.call import Call, array_method, does, methods_of
 
 
 def path_of(value: Value | None) -> str:
-    return operators.pattern(value.slots.get("path") if isinstance(value, Thing) else value)
+    path = operators.pattern(value.slots.get("path") if isinstance(value, Thing) else value)
+    return re.sub(r"^[A-Za-z]:", "", path.replace("\\", "/"))
 
 
 def own_file(m: Machine, path: Value | None) -> str | None:

@@ -60,6 +60,11 @@ def test_a_saved_model_is_followed_into_the_program_that_audits_it():
     assert (verdict(facts), facts.entry_points) == (FAIR, ("fit.py", "audit.py"))
 
 
+def test_a_windows_path_names_the_same_file():
+    fit = LOAD.replace('"loans.csv"', r'r"C:\study\data\loans.csv"') + PLAIN + AUDIT
+    assert "+resampling" in verdict(project({"fit.py": fit, "stage.py": BALANCE.format("loans")}))
+
+
 def test_a_final_script_gains_its_stages_and_not_its_rivals():
     files = {"prepare.py": BALANCE.format("loans"), "first_try.py": LOAD + WEIGH + WEIGHTED + AUDIT}
     ran = tuple(Command(script=name, ran=True) for name in files)
