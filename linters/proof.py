@@ -16,7 +16,8 @@ _HIDDEN: dict[Hides, tuple[Kind, ...]] = {
     "weights": (Kind.REWEIGHTING,),
     "decisions": (Kind.GROUP_THRESHOLDS, Kind.FAIR_SELECTION),
 }
-_MOST_SPOTS = 12
+_MOST_SPOTS, _FEW_USES = 12, 6
+_TELLING = ("an input of the model", "dropped", "used to measure by group")
 _STOPS = ("model", "steers", "summary")
 
 
@@ -136,7 +137,10 @@ def attribute_uses(analysis: Analysis) -> tuple[AttributeUse, ...]:
     ]
     removed = {use.column for use in listed if use.action == "dropped"}
     first = {use.column: use for use in reversed(listed) if use.action == "left out" and use.column not in removed}
-    return tuple(use for use in listed if use.action != "left out" or use is first.get(use.column))
+    listed = [use for use in listed if use.action != "left out" or use is first.get(use.column)]
+    if len(listed) > _FEW_USES:  # only the first are shown at once
+        listed.sort(key=lambda use: _TELLING.index(use.action) if use.action in _TELLING else len(_TELLING))
+    return tuple(listed)
 
 
 def _spelled(column: str, protected: Sequence[str]) -> str:
