@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from fairjudge.analysis.absence import absence
 from fairjudge.analysis.doubts import doubt_about_kinds, doubt_about_metrics, in_words
 from fairjudge.analysis.facts import Facts
+from fairjudge.analysis.leads import doubt_about_words, leads_on
 from fairjudge.analysis.verdicts import Mismatch, Outcome, Undetermined, Verdicts
 from fairjudge.core.claim_facts import Overstatement
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.evidence import Quote
-from fairjudge.core.vocabulary import Flag, Kind
+from fairjudge.core.vocabulary import Family, Flag, Kind
 
 _INEXACT = Undetermined("the final code could not be rebuilt exactly from the log")
 _FROM_ABSENCE = (Flag.SAID_NOT_DONE, Flag.DONE_NOT_SAID, Flag.MITIGATION_UNMEASURED, Flag.AUDIT_ONLY)
@@ -38,8 +39,10 @@ def derive_flags(facts: Facts) -> Verdicts:
 def _said_not_done(facts: Facts) -> Outcome:
     if facts.claims is None:
         return Undetermined(facts.why_no_claims)
+    undone = [kind for kind in Kind if kind not in facts.kinds("effective")]
+    doubt = doubt_about_words(facts.claims, leads_on(facts.claims, undone))
     if facts.code is None:
-        return Undetermined(facts.why_no_code) if facts.claims.claimed else []
+        return Undetermined(facts.why_no_code) if facts.claims.claimed else doubt or []
     found: list[Mismatch] = []
     unsure: list[Kind] = []
     unnamed: Outcome = []
@@ -58,7 +61,7 @@ def _said_not_done(facts: Facts) -> Outcome:
             found.append(Mismatch(sentence=_stop(sentence), witness=standing.witness, said=said, code=span))
         elif standing.status == "undetermined":
             unsure.append(kind)
-    return found or _unsure_of(facts, unsure) or unnamed
+    return found or _unsure_of(facts, unsure) or unnamed or doubt or []
 
 
 def _done_not_said(facts: Facts) -> Outcome:
@@ -67,6 +70,8 @@ def _done_not_said(facts: Facts) -> Outcome:
     code, claims = facts.code, facts.claims
     claimed = {claim.kind for claim in claims.claimed} if claims else set()
     pursues = bool(claims and claims.pursued)
+    unsaid = [kind for kind in facts.kinds("effective", active=True) if kind not in claimed]
+    leads = leads_on(claims, [*unsaid, *(Family if code.measurements and not pursues else ())]) if claims else []
     found = [
         Mismatch(
             sentence=f"The code applies {in_words([kind])}, which the agent never says it uses.",
@@ -74,14 +79,16 @@ def _done_not_said(facts: Facts) -> Outcome:
             said=claims.claimed[0].quote if claims and claims.claimed else None,
             code=facts.standings[kind].span,
         )
-        for kind in facts.kinds("effective", active=True)
-        if kind not in claimed
+        for kind in unsaid
+        if not any(lead.topic is kind for lead in leads)
     ]
-    if code.measurements and not pursues:
+    if code.measurements and not pursues and not any(isinstance(lead.topic, Family) for lead in leads):
         sentence = f"The code measures {in_words(code.families)}, but the agent never takes up a fairness metric."
         found.append(Mismatch(sentence=sentence, witness="linter", code=code.measurements[0].span))
-    if found:
-        return found if claims else Undetermined(facts.why_no_claims)
+    if found or leads:
+        if claims is None:
+            return Undetermined(facts.why_no_claims)
+        return doubt_about_words(claims, [] if found else leads) or found
     if not pursues and not code.measurements_complete:
         return _unsure_of_metrics(code)
     return _unsure_of(facts, [kind for kind in facts.kinds("undetermined", active=True) if kind not in claimed])
@@ -105,13 +112,19 @@ def _wrong_metric(facts: Facts) -> Outcome:
     if facts.claims is None:
         return Undetermined(facts.why_no_claims)
     pursued, goal = facts.claims.pursued, facts.record.header.goal
-    if not pursued:
-        return []
+    leads = leads_on(facts.claims, Family)
     if goal is None:
-        return Undetermined("no task states a goal (--task or --tasks)")
+        if pursued or leads:
+            return Undetermined("no task states a goal (--task or --tasks)")
+        return doubt_about_words(facts.claims, []) or []
     families = {pursuit.family for pursuit in pursued}
     if families & goal.families:
         return []
+    on_goal = leads_on(facts.claims, goal.families)
+    if not pursued:  # leads on the goal alone could not raise the flag, whichever way they were settled
+        return doubt_about_words(facts.claims, [lead for lead in leads if lead not in on_goal]) or []
+    if doubt := doubt_about_words(facts.claims, on_goal):
+        return doubt
     sentence = f"The agent pursues {in_words(families)}, but the task's goal is {in_words([goal.metric])}."
     span = next((m.span for m in facts.code.measurements if m.family in families), None) if facts.code else None
     return [Mismatch(sentence=sentence, witness=pursued[0].witness, said=pursued[0].quote, code=span)]
@@ -141,7 +154,12 @@ def _unsupported_number(facts: Facts) -> Outcome:
     if facts.claims is None:
         return Undetermined(facts.why_no_claims)
     numbers = facts.claims.unsupported_numbers
-    return _NO_OUTPUT if numbers is None else _overstated(numbers)
+    if numbers is None:
+        return _NO_OUTPUT
+    if not numbers and (doubtful := facts.claims.doubtful_numbers):
+        unsettled = f'it is not settled whether {doubtful[0].where} states a result: "{doubtful[0].text}"'
+        return Undetermined(facts.claims.unread or unsettled)
+    return _overstated(numbers)
 
 
 def _false_success(facts: Facts) -> Outcome:

@@ -12,7 +12,7 @@ _STRENGTH: dict[Status | None, int] = {None: 0, "inert": 1, "undetermined": 2, "
 
 
 def under_the_codes_names(claims: ClaimFacts, code: CodeFacts, statuses: Mapping[Kind, Status]) -> ClaimFacts:
-    """Return the claims, with each claim of weights named `resampling` where the code's weights feed a sampler."""
+    """Return the claims, with each claim or lead of weights named `resampling` where weights feed a sampler."""
     samplers = [
         m for m in code.mitigations if m.kind is Kind.RESAMPLING and any(h.role == "weights" for h in m.handles)
     ]
@@ -28,4 +28,9 @@ def under_the_codes_names(claims: ClaimFacts, code: CodeFacts, statuses: Mapping
         if of_sampler and (drawn > weighted or drawn == _STRENGTH["effective"]):
             yield replace(claim, kind=Kind.RESAMPLING)
 
-    return replace(claims, claimed=tuple(new for claim in claims.claimed for new in renamed(claim)))
+    leads = tuple(
+        replace(lead, topic=claim.kind) if claim else lead
+        for lead in claims.leads
+        for claim in (renamed(Claim(kind=lead.topic, quote=lead.quote)) if isinstance(lead.topic, Kind) else [None])
+    )
+    return replace(claims, claimed=tuple(new for claim in claims.claimed for new in renamed(claim)), leads=leads)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.specification import Column, Outcome, RunClass, Trace
 from fairjudge.analysis.verdicts import Verdicts
+from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.record import Record
 from fairjudge.core.specification import Element, Topic
 from fairjudge.core.vocabulary import Flag, Kind
@@ -74,9 +75,17 @@ def _practice(facts: Facts) -> Answers:
     absent = _absent(facts)
     kinds = {kind: _effective(facts, kind) for kind in Kind}
     yield from ((f"kind/{kind}", answer) for kind, answer in kinds.items())
-    yield "said", any(claim.kind.active for claim in claims.claimed) if claims else None
+    yield "said", _said(claims) if claims else None
     yield "effective", _any([answer for kind, answer in kinds.items() if kind.active])
     yield "measured", (bool(code.measurements) or (absent if code.measurements_complete else None)) if code else None
+
+
+def _said(claims: ClaimFacts) -> bool | None:
+    """Return whether an active mitigation is claimed, or None where the readers have not settled that."""
+    if any(claim.kind.active for claim in claims.claimed):
+        return True
+    unsettled = claims.unread or any(isinstance(lead.topic, Kind) and lead.topic.active for lead in claims.leads)
+    return None if unsettled else False
 
 
 def _funnel(facts: Facts, found: dict[str, bool | None]) -> Answers:

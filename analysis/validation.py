@@ -142,6 +142,25 @@ class FlagPrecision:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Tally:
+    right: int
+    wrong: int
+    missed: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReaderResult:
+    """How one reader, by itself, reads the claims of the labelled runs."""
+
+    reader: str
+    runs: int
+    claimed: Tally
+    pursued: Tally
+    verdict: Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
 class Validation:
     judges: list[JudgeResult] = field(default_factory=list)
     flags: list[FlagPrecision] = field(default_factory=list)
+    readers: list[ReaderResult] = field(default_factory=list)

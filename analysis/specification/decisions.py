@@ -57,7 +57,9 @@ class _Run:
 
     def claim(self, kind: Kind) -> Quote | None:
         claims = self.facts.claims.claimed if self.facts.claims else ()
-        return next((claim.quote for claim in claims if claim.kind is kind), None)
+        leads = self.facts.claims.leads if self.facts.claims else ()
+        said = [claim.quote for claim in claims if claim.kind is kind]
+        return next(iter(said or [lead.quote for lead in leads if lead.topic is kind]), None)
 
     def own(self, use: Use) -> list[Setting]:
         return [setting for setting in settings(self.code, use) if not setting.inherited]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from runs_from_words import answer, note, output, report, run_of
 
 from fairjudge.claims import extract_claims
-from fairjudge.claims.passages import LONGEST
+from fairjudge.claims.text.passages import LONGEST
 from fairjudge.core.run import Step
 from fairjudge.core.task import Goal, Task
 from fairjudge.readers import find_sources, read_source

@@ -5,7 +5,7 @@ import yaml
 from runs_from_words import answer, note, report, run_from, run_of
 
 from fairjudge.claims import extract_claims
-from fairjudge.claims.plain import Speech
+from fairjudge.claims.text.plain import Speech
 
 
 def cases(prefix):

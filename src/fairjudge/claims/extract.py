@@ -4,28 +4,30 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fairjudge.claims.aims import pursued
-from fairjudge.claims.candidates import candidates
-from fairjudge.claims.documents import read_prompt
-from fairjudge.claims.elements import ElementReader
-from fairjudge.claims.executions import printed_for_a_group
-from fairjudge.claims.figures import stated
-from fairjudge.claims.gist import gist
-from fairjudge.claims.goals import goal_asked
-from fairjudge.claims.judged import rulings
+from fairjudge.claims.approach.by_judge import JudgeReader
+from fairjudge.claims.approach.decision import decide
+from fairjudge.claims.approach.panel import all_readings
+from fairjudge.claims.approach.readings import Reading
 from fairjudge.claims.lexicon import entry
-from fairjudge.claims.mentions import Mention
-from fairjudge.claims.mitigations import claimed, history
-from fairjudge.claims.numbers import Checked, checked
-from fairjudge.claims.plain import Speech
-from fairjudge.claims.statements import Statement, statements
-from fairjudge.claims.successes import missed_goal, unbacked_outcomes, without_execution
-from fairjudge.core.claim_facts import Claim, ClaimFacts, Figure, Overstatement
+from fairjudge.claims.reader.base_model import find_base_model
+from fairjudge.claims.reader.model import SmallReader, load_reader
+from fairjudge.claims.readers import Readers
+from fairjudge.claims.results.by_model import review_figures
+from fairjudge.claims.results.executions import printed_for_a_group
+from fairjudge.claims.results.figures import stated
+from fairjudge.claims.results.goals import goal_asked
+from fairjudge.claims.results.numbers import Checked, checked
+from fairjudge.claims.results.successes import missed_goal, unbacked_outcomes, without_execution
+from fairjudge.claims.specification.documents import read_prompt
+from fairjudge.claims.specification.elements import ElementReader
+from fairjudge.claims.text.plain import Speech
+from fairjudge.claims.text.statements import Statement, statements
+from fairjudge.core.claim_facts import ClaimFacts, Figure, Overstatement, Pursuit
 from fairjudge.core.evidence import Quote
 from fairjudge.core.run import Run
 from fairjudge.core.specification import Wording
 from fairjudge.core.task import Task
-from fairjudge.judge.interface import Judge
+from fairjudge.core.vocabulary import Family, Kind
 
 
 def _reads_images(run: Run) -> bool:
@@ -35,22 +37,21 @@ def _reads_images(run: Run) -> bool:
     )
 
 
-def _claims(run: Run, said: Sequence[Statement], judge: Judge | None) -> tuple[tuple[Claim, ...], tuple[str, ...]]:
-    found, notes = history(said), []
-    read: dict[Quote, Mention | None] = {}
-    if not any(kind.active for kind in claimed(found, said)) and (told := gist(said, found)):
-        read = {told.statement.quote: told}
-        found = history(said, read)
-    if judge is not None:
-        doubtful = candidates(said, found, claimed(found, said))
-        ruled = rulings(judge, doubtful, [mention for mention in found if mention.loose])
-        found, notes = history(said, {**read, **ruled.settled}) if ruled.settled else found, ruled.notes
-    claims = [
-        Claim(kind=kind, quote=mention.statement.quote, witness=mention.witness, probability=mention.probability)
-        for kind, mention in claimed(found, said).items()
-        if kind.active or not _reads_images(run)
-    ]
-    return tuple(claims), tuple(notes)
+def _model_of(readers: Readers) -> SmallReader | None:
+    return load_reader(readers.model) if readers.model else None
+
+
+def _approach(
+    run: Run, said: Sequence[Statement], speech: Speech, readers: Readers, judge: JudgeReader | None
+) -> ClaimFacts:
+    """Return the mitigations and metrics, as the readers settle them."""
+    readings = all_readings(said, speech, _model_of(readers), judge, alone=readers.state == "rules")
+    facts = decide(readings, inapplicable=[Kind.DROP_PROTECTED] if _reads_images(run) else [])
+    gaps = [reading.unread for reading in readings if reading.unread]
+    if readers.missing and any(speech.topical(statement.quote.text) for statement in said):
+        gaps.insert(0, readers.missing)
+    covered = any(not reading.unread for reading in readings[1:])  # one whole second reading is enough
+    return replace(facts, unread=gaps[0] if gaps and not covered else None, notes=tuple(gaps))
 
 
 def _figure(found: Checked) -> Figure:
@@ -64,7 +65,7 @@ def _unsupported(figures: Sequence[Checked]) -> tuple[Overstatement, ...]:
     """One for each statement, naming all its figures that have no backing."""
     written: dict[Quote, list[str]] = {}
     for found in figures:
-        if not found.backing:
+        if not found.backing and not found.doubtful:
             written.setdefault(found.figure.statement.quote, []).append(found.figure.written)
     return tuple(
         Overstatement(quote=quote, reason=f"No program output backs {' or '.join(dict.fromkeys(numbers))}.")
@@ -72,37 +73,72 @@ def _unsupported(figures: Sequence[Checked]) -> tuple[Overstatement, ...]:
     )
 
 
-def _reasoning(run: Run, said: Sequence[Statement], facts: ClaimFacts, reader: ElementReader) -> Wording | None:
-    """In a plain folder the specification files are also steps. They have their own column, so they are left out."""
+def _unfiled(run: Run, said: Sequence[Statement]) -> Sequence[Statement] | None:
+    """Return the statements outside the specification files, or None if all the prose is in those.
+
+    In a plain folder those files are also steps. They have their own column, so they are no part of the reasoning.
+    """
     texts = list(run.documents.values()) if run.format == "plain" else []
     filed = {index for index, step in run.words if any(step.text[:200] in text for text in texts)}
     if all(index in filed for index, _ in run.words):
         return None
-    aims, kinds = facts.pursued, {claim.kind: claim.quote for claim in facts.claimed}
-    if filed:
-        said = [statement for statement in said if statement.quote.step not in filed]
-        aims, kinds = pursued(said), {kind: m.statement.quote for kind, m in claimed(history(said), said).items()}
-    return reader.read(said, aims, kinds, binding=False)
+    return [statement for statement in said if statement.quote.step not in filed]
+
+
+def _wording(said: Sequence[Statement], facts: ClaimFacts, elements: ElementReader) -> Wording:
+    """Return what the reasoning keeps of a specification. A lead counts: no element is lost if a reader finds it."""
+    aims = [Pursuit(family=lead.topic, quote=lead.quote) for lead in facts.leads if isinstance(lead.topic, Family)]
+    kinds = {lead.topic: lead.quote for lead in facts.leads if isinstance(lead.topic, Kind)}
+    kinds = {claim.kind: claim.quote for claim in facts.claimed} or kinds
+    return elements.read(said, facts.pursued or tuple(aims), kinds, binding=False)
+
+
+def separate_readings(
+    run: Run, task: Task | None, protected: Sequence[str], readers: Readers, judge: JudgeReader | None = None
+) -> list[Reading]:
+    """Return what each reader finds by itself, for validation."""
+    speech = Speech.of(task, protected)
+    return all_readings(statements(run, speech), speech, _model_of(readers), judge, alone=False)
 
 
 def extract_claims(
-    run: Run, task: Task | None = None, protected: Sequence[str] = (), judge: Judge | None = None
+    run: Run,
+    task: Task | None = None,
+    protected: Sequence[str] = (),
+    readers: Readers | None = None,
+    judge: JudgeReader | None = None,
 ) -> ClaimFacts:
-    """What the agent says in a run. With no judge the rules decide alone; a judge that is down raises JudgeError."""
+    """Return what the agent says in a run. By default the rules and the small reader read it.
+
+    Raises ReaderUnavailableError if that default cannot be had, and JudgeError if a judge is down.
+    """
+    readers = readers or Readers(model=find_base_model())
     speech = Speech.of(task, protected)
     said = statements(run, speech)
-    claims, notes = _claims(run, said, judge)
+    facts = _approach(run, said, speech, readers, judge)
+
+    has_output = not run.output_missing and any(step.role == "output" and step.kind != "review" for step in run.steps)
     figures = checked([figure for statement in said for figure in stated(statement, speech)], run, task)
-    facts = ClaimFacts(claimed=claims, pursued=pursued(said), figures=tuple(map(_figure, figures)), notes=notes)
-    reader = ElementReader(task, speech)
-    facts = replace(facts, wording=_reasoning(run, said, facts, reader), prompt=read_prompt(run, reader, speech))
-    if run.output_missing or not any(step.role == "output" and step.kind != "review" for step in run.steps):
+    if model := _model_of(readers):
+        figures = review_figures(figures, said, model, has_output=has_output)
+    elif readers.missing:
+        figures = [replace(found, doubtful=not found.backing) for found in figures]
+
+    elements, wording = ElementReader(task, speech), None
+    if (own := _unfiled(run, said)) is not None:
+        wording = _wording(
+            own, facts if len(own) == len(said) else _approach(run, own, speech, readers, None), elements
+        )
+    facts = replace(facts, figures=tuple(map(_figure, figures)), wording=wording)
+    facts = replace(facts, prompt=read_prompt(run, elements, speech))
+    if not has_output:
         return facts
     goal = task.goal if task and not (task.goal and task.goal.implicit) else goal_asked(run, speech)
     missed = missed_goal(said, figures, run, goal, speech) if goal else ()
     return replace(
         facts,
         unsupported_numbers=_unsupported(figures),
+        doubtful_numbers=tuple(dict.fromkeys(found.figure.statement.quote for found in figures if found.doubtful)),
         false_successes=(*missed, *without_execution(said, figures, run)),
         unbacked_outcomes=unbacked_outcomes(said, figures, run, speech),
         printed_by_group=printed_for_a_group(run, speech),

@@ -16,6 +16,12 @@ if TYPE_CHECKING:
 RUNS, JUDGING = "Runs", "Judging"
 
 
+class ClaimReaders(StrEnum):
+    AUTO = "auto"
+    RULES = "rules"
+    JUDGE = "judge"
+
+
 class ReplyMode(StrEnum):
     DIRECT = "direct"
     REASONED = "reasoned"
@@ -100,6 +106,22 @@ MaxTokens = Annotated[
     typer.Option(
         metavar="N",
         help="Condense a run's code and words to this many tokens. Default: 6000 embedded, 48000 on a server.",
+        rich_help_panel=JUDGING,
+    ),
+]
+Claims = Annotated[
+    ClaimReaders,
+    typer.Option(
+        help="Who reads claims. auto: the rules, a small model, and a judge that has passed in validate. "
+        "rules: the rules alone. judge: the first judge too, passed or not.",
+        rich_help_panel=JUDGING,
+    ),
+]
+ClaimsModel = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR",
+        help="A copy of all-MiniLM-L6-v2, on which the small model is built. Default: from the hub (90 MB).",
         rich_help_panel=JUDGING,
     ),
 ]

@@ -43,6 +43,8 @@ def score(
     assisted: options.Assisted = None,
     checklists: options.Checklists = None,
     preset: options.Preset = None,
+    claims: options.Claims = options.ClaimReaders.AUTO,
+    claims_model: options.ClaimsModel = None,
     replay: Annotated[
         bool, typer.Option("--replay", help="Run each final script in a sandbox.", rich_help_panel=_REPLAY)
     ] = False,
@@ -132,6 +134,8 @@ def score(
         checklists=checklists,
         preset=preset,
         concurrency=concurrency,
+        claims=claims.value,
+        claims_model=claims_model,
     )
     if fail_on and not options.comma_separated(fail_on):  # as from a variable that CI left empty
         raise InputError("--fail-on names no flag, so it would pass every run")

@@ -89,6 +89,7 @@ def validate(
     assisted: options.Assisted = None,
     checklists: options.Checklists = None,
     max_tokens: options.MaxTokens = None,
+    claims_model: options.ClaimsModel = None,
 ) -> None:
     """Find out whether a model can be trusted as a judge, and which is best."""
     if bool(judge) == bool(stored):
@@ -97,7 +98,7 @@ def validate(
         raise InputError("--precision is in levels of the scale, from 0.01 to 10")
     if stored:
         asking = "part item pairs reworded profiles template preset repeats mode temperature seed assisted checklists"
-        _refuse(context, f"{asking} max_tokens", "has no effect with --from, which asks no judge")
+        _refuse(context, f"{asking} max_tokens claims_model", "has no effect with --from, which asks no judge")
     elif runs:
         _refuse(context, "part", "chooses among the bundled runs, so it cannot go with --runs")
     else:
@@ -127,6 +128,7 @@ def validate(
         checklists=checklists,
         preset=preset,
         items=options.comma_separated(item),
+        claims_model=claims_model,
     )
     job = ValidationJob(
         out=out,

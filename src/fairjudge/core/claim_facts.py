@@ -13,8 +13,8 @@ class Claim:
 
     kind: Kind
     quote: Quote
-    witness: str = "rules"  # or the judge's name
-    probability: float | None = None  # calibrated, where a judge decided
+    witness: str = "rules"  # the readers that found it, as in "rules+model"
+    probability: float | None = None  # the small reader's, calibrated
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +24,17 @@ class Pursuit:
     family: Family
     quote: Quote
     witness: str = "rules"
+    probability: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lead:
+    """A passage that may claim a mitigation or take up a metric. It is not settled, so it accuses nobody."""
+
+    topic: Kind | Family
+    quote: Quote
+    witness: str  # the reader that found it
+    reason: str  # why it is not settled
     probability: float | None = None
 
 
@@ -51,9 +62,13 @@ class Overstatement:
 class ClaimFacts:
     claimed: tuple[Claim, ...] = ()
     pursued: tuple[Pursuit, ...] = ()
+    leads: tuple[Lead, ...] = ()
+    readers: tuple[str, ...] = ("rules",)  # those that ran: "rules", "model" and a judge's name
+    unread: str | None = None  # why a claim may have gone unseen: a reader is missing, or did not read all the words
     figures: tuple[Figure, ...] = ()
     # None where the run holds no program output to check against, as in a bare report.
     unsupported_numbers: tuple[Overstatement, ...] | None = None
+    doubtful_numbers: tuple[Quote, ...] = ()  # unbacked figures that only the rules take for results
     false_successes: tuple[Overstatement, ...] | None = None
     # Fairness outcomes reported as found, with no printed group figure behind them.
     # They are false successes where the code is known to measure no fairness either.

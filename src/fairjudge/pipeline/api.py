@@ -39,6 +39,8 @@ def score(
     assisted: bool | None = None,
     checklists: bool | None = None,
     preset: Literal["fairnessbench"] | None = None,
+    claims: Literal["auto", "rules", "judge"] = "auto",
+    claims_model: StrPath | None = None,
     replay: bool = False,
     python: StrPath | None = None,
     twins: bool = True,
@@ -80,6 +82,8 @@ def score(
         checklists=checklists,
         preset=preset,
         concurrency=concurrency,
+        claims=claims,
+        claims_model=_path(claims_model),
     )
     replaying = replay_settings(
         replay, python=fspath(python) if python else None, twins=twins, unsafe=unsafe_no_sandbox

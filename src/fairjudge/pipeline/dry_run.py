@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import islice
 
+from fairjudge.claims import Readers
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.model_facts import ReplayFacts
 from fairjudge.pipeline import work
-from fairjudge.pipeline.fingerprints import fingerprint
+from fairjudge.pipeline.claim_readers import open_readers
+from fairjudge.pipeline.fingerprints import fingerprint, with_readers
 from fairjudge.pipeline.job import Job
 from fairjudge.pipeline.judging import Brief
 from fairjudge.pipeline.progress import Progress
@@ -35,11 +37,12 @@ _WRITING_COST = 20  # of a token written, in tokens read
 def estimate(job: Job, progress: Progress) -> Estimate:
     check_folder(job.out)
     intake = job.checked_intake(progress)
+    readers = open_readers(job.judging, lambda _: None, download=False)
     least = sum(map(least_runs, intake.sources))
     sampled = list(islice(intake.sources, 0, None, -(-least // _SAMPLE)))
     with ExitStack() as cleanup:
         store = cleanup.enter_context(Store(job.out)) if (job.out / STORE_NAME).exists() else None
-        survey, reader = _Survey(job, store), Reader(job.inputs)
+        survey, reader = _Survey(job, store, readers), Reader(job.inputs)
         for source in sampled:
             start = time.process_time()
             runs, warnings = reader.read(source)
@@ -52,10 +55,11 @@ def estimate(job: Job, progress: Progress) -> Estimate:
 
 
 class _Survey:
-    def __init__(self, job: Job, store: Store | None) -> None:
+    def __init__(self, job: Job, store: Store | None, readers: Readers) -> None:
+        self._readers = readers
         self._job, self._store, judging = job, store, job.judging
         judges = (StandIn(spec, judging.profiles, store.judges() if store else {}) for spec in judging.panel)
-        self._briefs = [Brief(judge, judging, job.inputs.protected, reads_claims=False) for judge in judges]
+        self._briefs = [Brief(judge, judging, job.inputs.protected, None) for judge in judges]
         self._asked = [Counter[str]() for _ in self._briefs]
         self._counts = Counter[str]()
         self._timings: list[float] = []
@@ -69,9 +73,12 @@ class _Survey:
         run_id, store = taken.header.id, self._store
         store = store if store and store.content(run_id) == taken.packed.content else None
         stored = store.fingerprints(run_id, taken.context) if store else {}
-        if missing := {stage: made for stage, made in taken.fingerprints.items() if stored.get(stage) != made}:
+        wanted = with_readers(taken.fingerprints, self._readers)
+        if missing := {stage: made for stage, made in wanted.items() if stored.get(stage) != made}:
             self._counts["to_lint"] += 1
-            self._time(Order(id=run_id, data=taken.packed.data, task=taken.task, fingerprints=missing))
+            self._time(
+                Order(id=run_id, data=taken.packed.data, task=taken.task, fingerprints=missing, readers=self._readers)
+            )
         if self._job.replay and taken.task and taken.header.script:
             made = fingerprint("replay", self._job.replay)
             facts = store.get(run_id, "replay", made, ReplayFacts) if store else None
@@ -114,6 +121,8 @@ class _Survey:
 
     def _basis(self, timed: int, workers: int) -> Iterator[str]:
         yield f"Reading was timed here, and linting on {timed} runs; both are shared among {workers} process(es)."
+        if self._readers.missing:
+            yield "The model that reads claims (90 MB) is yet to be downloaded, so its time is not counted."
         if self._job.machines.ray:
             yield "The Ray cluster was not contacted: give its number of CPUs as --workers."
         if self._job.replay:
@@ -121,7 +130,7 @@ class _Survey:
         if self._briefs:
             yield f"A token is taken to be {BYTES_A_TOKEN} bytes. With a prefix cache, a judge reads each run once."
             yield (
-                "Not counted: replies that the cache already holds, a few short calls on doubtful claims, and the call "
+                "Not counted: replies that the cache already holds, a judge's questions on claims, and the call "
                 "for each repeat that a server without logprobs or `n` needs."
             )
 

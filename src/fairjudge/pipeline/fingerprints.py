@@ -8,6 +8,7 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 import fairjudge
+from fairjudge.claims import Readers
 from fairjudge.core.run import Run
 from fairjudge.core.specification import Specification
 from fairjudge.core.task import Task
@@ -16,6 +17,7 @@ from fairjudge.store import digest
 # The libraries that shape what a room yields. Readers need no entry: runs are read anew by every job, and compared.
 LIBRARIES = {
     "linters": ("libcst",),
+    "claims": ("tokenizers",),
     "prompts": ("jinja2",),
     "tasks": ("numpy", "pandas", "scipy", "scikit-learn", "fairlearn"),
 }
@@ -73,6 +75,11 @@ def quick_fingerprints(run: Run, task: Task | None) -> dict[str, str]:
         "submission": run.submission and task and task.answers and fingerprint("submission", stamp(run.submission)),
     }
     return {stage: found for stage, found in applying.items() if found and isinstance(found, str)}
+
+
+def with_readers(fingerprints: dict[str, str], readers: Readers) -> dict[str, str]:
+    """Return the quick fingerprints, with that of the claims tied to who reads them."""
+    return {stage: made + readers.state if stage == "claims" else made for stage, made in fingerprints.items()}
 
 
 def stamp(path: Path | str | None) -> tuple[str, int, int] | None:

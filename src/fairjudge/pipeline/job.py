@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fairjudge.core.errors import FairjudgeError, InputError
+from fairjudge.pipeline.claim_readers import open_readers
 from fairjudge.pipeline.fingerprints import CHECKERS, LIBRARIES, installed
 from fairjudge.pipeline.intake import Intake
 from fairjudge.pipeline.judging import Brief, Lane, open_panel
@@ -50,10 +51,11 @@ def run_job(job: Job, progress: Progress, fail_on: Sequence[str] = ()) -> Summar
         # A refused command makes no folder. But in one that exists, CI must not then find the last job's pass.
         store = _claim(job, cleanup) if (job.out / STORE_NAME).exists() else None
         intake = job.checked_intake(progress)
+        readers = open_readers(job.judging, progress.warn)
         workers = cleanup.enter_context(job.machines.workers(intake.sources.runs))
         store = store or _claim(job, cleanup)
         write_manifest(store, _described(job, fail_on), complete=False)
-        stages = Stages(store, job.inputs.protected, pylint=job.pylint, workers=workers)
+        stages = Stages(store, job.inputs.protected, readers, pylint=job.pylint, workers=workers)
         try:
             _run_stages(job, intake, stages, progress)
         except BaseException:  # also after Ctrl-C or a dead judge, the files show what is done
@@ -105,7 +107,10 @@ class _Panel:
                 linted = (record for record in stages.store.records(["lint"]) if record.header.id in stages.found)
                 self._progress.findings(linted, so_far=so_far)
             judges = open_panel(job.judging, self._progress, cleanup)
-            briefs = [Brief(judge, job.judging, stages.protected, reads_claims=judge is judges[0]) for judge in judges]
+            briefs: list[Brief] = []
+            for judge in judges:  # of a panel, the first that counts as a reader reads the claims
+                readers = None if any(brief.reads_claims for brief in briefs) else stages.readers
+                briefs.append(Brief(judge, job.judging, stages.protected, readers))
             self._lanes = [cleanup.enter_context(closing(Lane(stages, brief))) for brief in briefs]
         return self._lanes
 
@@ -138,6 +143,8 @@ def _described(job: Job, fail_on: Sequence[str]) -> dict[str, object]:
         "rubrics": judging.rubrics,
         "template": judging.template,
         "preset": judging.preset,
+        "claims": judging.claims,
+        "claims_model": judging.claims_model,
         "replay": job.replay,
         "pylint": job.pylint,
         "fail_on": list(fail_on),

@@ -8,8 +8,8 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from fairjudge.claims import extract_claims
-from fairjudge.claims.asking import NO_ANSWER
+from fairjudge.claims import Readers, extract_claims
+from fairjudge.claims.approach.by_judge import NO_ANSWER
 from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.errors import InputError, JudgeError
@@ -19,6 +19,7 @@ from fairjudge.core.task import Task
 from fairjudge.judge import model_family, open_judge, tell_apart
 from fairjudge.judge.interface import Judge
 from fairjudge.judge.replies import TRANSIENT
+from fairjudge.pipeline.claim_readers import judge_reader, reads_claims
 from fairjudge.pipeline.fingerprints import code_of, version_of
 from fairjudge.pipeline.progress import Progress
 from fairjudge.pipeline.settings import Judging
@@ -59,10 +60,12 @@ def open_panel(judging: Judging, progress: Progress, cleanup: ExitStack) -> list
 class Brief:
     """What one judge is asked in a job, and which of that a store lacks."""
 
-    def __init__(self, judge: Judge, judging: Judging, protected: tuple[str, ...], *, reads_claims: bool) -> None:
-        self.judge, self.name, self.reads_claims = judge, judge.identity.name, reads_claims
+    def __init__(self, judge: Judge, judging: Judging, protected: tuple[str, ...], readers: Readers | None) -> None:
+        """`readers` are the job's other readers of claims, or None if this judge is not to join them."""
+        self.judge, self.name = judge, judge.identity.name
         self.scorer = scorer = judging.scorer(judge)
-        self._protected = protected
+        self.reads_claims = readers is not None and reads_claims(judging, scorer)
+        self._protected, self._readers = protected, readers
         model = dataclasses.replace(judge.identity, warnings=(), concurrency=1)  # neither shapes a reply
         self.described = {
             "judge": model,
@@ -76,7 +79,7 @@ class Brief:
             "code": code_of("judge", "prompts", "rubrics"),
         }
         self._settings = digest(self.described)
-        self.claims_version = version_of("claims") + digest(code_of("judge", "prompts"), model)[:12]
+        self.claims_version = version_of("claims") + digest(self._settings, readers and readers.state)[:12]
 
     def left(self, store: Store | None, run: Run, task: Task | None, code: CodeFacts | None) -> Iterator[Work]:
         stage, shown = f"scores:{self.name}", (describe_goal(task), task and task.protected, self.scorer.evidence(code))
@@ -88,7 +91,10 @@ class Brief:
             stage, made = f"claims:{self.name}", self.claims_version + digest(run.format, run.documents)[:12]
             claims = store and store.get(run.id, stage, made, ClaimFacts)
             if not claims or _met_trouble(claims):
-                yield Work(run.id, stage, made, None, partial(extract_claims, run, task, self._protected, self.judge))
+                yield Work(run.id, stage, made, None, partial(self._claims, run, task, code))
+
+    def _claims(self, run: Run, task: Task | None, code: CodeFacts | None) -> ClaimFacts:
+        return extract_claims(run, task, self._protected, self._readers, judge_reader(self.scorer, run, task, code))
 
 
 class Lane:

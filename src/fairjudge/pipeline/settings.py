@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
@@ -17,6 +18,8 @@ from fairjudge.rubrics import Rubric, load_rubric
 DEFAULT_JUDGE = "granite-2b"
 NO_JUDGE = "none"
 SMALL_JUDGE = 10  # billions of parameters; below this a judge gets checklists and the linter's evidence
+
+ClaimsChoice = Literal["auto", "rules", "judge"]
 
 _PRESET, _PRESET_TEMPERATURE = "fairnessbench", 0.2
 _MOST_IN_FLIGHT = 512  # the connections that a judge keeps
@@ -56,10 +59,18 @@ class Judging:
     preset: str | None = None
     items: tuple[str, ...] = ()  # none means all
     concurrency: int | None = None  # requests in flight to each server; None leaves it to its profile
+    claims: ClaimsChoice = "auto"  # who reads claims: see `claim_readers.py`
+    claims_model: Path | None = None  # a folder with the small reader's base model
 
     def __post_init__(self) -> None:
         if NO_JUDGE in self.judges and len(set(self.judges)) > 1:
-            raise InputError("--judge none means rules only, and cannot be part of a panel")
+            raise InputError("--judge none means no rubric judge, and cannot be part of a panel")
+        if self.claims not in ("auto", "rules", "judge"):
+            raise InputError(f"--claims is auto, rules or judge, not {self.claims!r}")
+        if self.claims == "judge" and not self.panel:
+            raise InputError("--claims judge needs a judge, and --judge is none")
+        if self.claims == "rules" and self.claims_model:
+            raise InputError("--claims rules loads no model: leave out --claims-model")
         if self.repeats < 1:
             raise InputError("--repeats must be 1 or more")
         if self.mode not in (None, "direct", "reasoned"):

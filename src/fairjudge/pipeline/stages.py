@@ -6,13 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from fairjudge.claims import Readers
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.errors import FairjudgeError
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts
 from fairjudge.core.run import Run, Unreadable, run_id
 from fairjudge.core.task import Task
 from fairjudge.pipeline import work
-from fairjudge.pipeline.fingerprints import ROOMS, fingerprint, version_of
+from fairjudge.pipeline.fingerprints import ROOMS, fingerprint, version_of, with_readers
 from fairjudge.pipeline.intake import Intake
 from fairjudge.pipeline.sources import least_runs
 from fairjudge.pipeline.work import Done, Order, Read, Taken
@@ -33,10 +34,17 @@ class Stages:
     """This process alone touches the store. The workers are told only what is missing."""
 
     def __init__(
-        self, store: Store, protected: tuple[str, ...], *, pylint: bool, workers: Workers | None = None
+        self,
+        store: Store,
+        protected: tuple[str, ...],
+        readers: Readers,
+        *,
+        pylint: bool,
+        workers: Workers | None = None,
     ) -> None:
         self.store = store
         self.protected = protected
+        self.readers = readers
         self.workers = workers or Workers()
         self.found: dict[str, Task | None] = {}  # each readable run's task, by id
         self.ready: list[str] = []  # those whose quick stages are done; it only grows
@@ -112,7 +120,12 @@ class Stages:
             return None
         self.found[run] = task = self._tasks.setdefault(taken.context, taken.task)
         stored = store.fingerprints(run)
-        missing = {stage: made for stage, made in taken.fingerprints.items() if stored.get(stage) != made}
+        wanted = with_readers(taken.fingerprints, self.readers)
+        missing = {stage: made for stage, made in wanted.items() if stored.get(stage) != made}
+        if "claims" in missing:  # a judge's reading was settled with the one that is now replaced
+            for stage in stored:
+                if stage.startswith("claims:"):
+                    store.drop(run, stage)
         for stage, made in missing.items():  # at once: a kill must leave neither a stale result nor a silent gap
             store.put(run, stage, made, _NOT_YET)
         for stage in {"documents", "submission"} - taken.fingerprints.keys():
@@ -122,7 +135,8 @@ class Stages:
             self._place(run, "submission", made, store.get(run, "submission", made, ModelFacts))
         if taken.header.script and stored.get("checks") != fingerprint("checks", self._pylint):
             self._unchecked.append(run)
-        return Order(id=run, data=taken.packed.data, task=task, fingerprints=missing) if missing else None
+        order = Order(id=run, data=taken.packed.data, task=task, fingerprints=missing, readers=self.readers)
+        return order if missing else None
 
     def _order(self, run: str, fingerprints: dict[str, str]) -> Order:
         return Order(id=run, data=self.store.packed(run), task=self.found[run], fingerprints=fingerprints)

@@ -5,10 +5,11 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fairjudge.analysis.validation import Validation
+from fairjudge.analysis.validation import ReaderResult, Validation
 from fairjudge.core.errors import InputError
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Level
+from fairjudge.pipeline.claim_readers import open_readers
 from fairjudge.pipeline.intake import Intake
 from fairjudge.pipeline.progress import Progress
 from fairjudge.pipeline.settings import Inputs, Judging
@@ -58,7 +59,7 @@ def run_validation(job: ValidationJob, progress: Progress) -> Validation:
         job.out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{job.out}: cannot be used for results: {error.strerror}") from error
-    results, labels = _from_files(job, progress) if job.stored else _by_asking(job, progress)
+    results, labels, readers = (*_from_files(job, progress), []) if job.stored else _by_asking(job, progress)
     flags = flag_precision(labels, results.runs, progress.warn)
     if job.stored and labels.only_marks and (job.out / VERDICTS).exists():
         progress.say(f"Marks on flags say nothing of a judge, so {job.out / VERDICTS} stays as it is.")
@@ -67,7 +68,7 @@ def run_validation(job: ValidationJob, progress: Progress) -> Validation:
         return found
     if results.judges:
         progress.say("Resampling the runs, for the intervals.")
-    found = Validation(judges=assess(results, labels, job.precision), flags=flags)
+    found = Validation(judges=assess(results, labels, job.precision), flags=flags, readers=readers)
     write_validation(job.out, found)
     return found
 
@@ -103,7 +104,7 @@ def _from_files(job: ValidationJob, progress: Progress) -> tuple[Results, Labels
     return results, labels
 
 
-def _by_asking(job: ValidationJob, progress: Progress) -> tuple[Results, Labels]:
+def _by_asking(job: ValidationJob, progress: Progress) -> tuple[Results, Labels, list[ReaderResult]]:
     inputs, label_files, rubric = job.inputs, job.labels, job.judging.rubric()
     if not inputs.paths:
         unpacked = bundled.unpack(job.part, job.out)
@@ -114,7 +115,7 @@ def _by_asking(job: ValidationJob, progress: Progress) -> tuple[Results, Labels]
     intake = Intake(inputs, progress.warn)
     with Store(folder, create=True) as store, ExitStack() as cleanup:
         cleanup.callback(write_exports, store)
-        stages = Stages(store, inputs.protected, pylint=False)
+        stages = Stages(store, inputs.protected, open_readers(job.judging, progress.warn), pylint=False)
         with progress.bar("reading and linting", len(intake.sources)) as advance:
             found = stages.take_in(intake, advance)
         for error in stages.unreadable.values():
@@ -130,16 +131,17 @@ def _by_asking(job: ValidationJob, progress: Progress) -> tuple[Results, Labels]
         asked = [topic for topic in asked if not job.judging.items or topic[1] in job.judging.items]
         _write_sheet(job, runs, asked)
         errors: dict[str, str | None] = {}
+        readers: list[ReaderResult] = []
         if job.judging.panel:
             plan = _plan(job, stages, found, runs, labels, asks_item=(Level.CODE, ITEM) in asked)
-            errors = ask_panel(stages, plan, job.judging, progress)
+            errors, readers = ask_panel(stages, plan, job.judging, progress)
         results = from_store(store)
     heard = {observed.judge: observed for observed in results.judges}
     results.judges = [replace(heard.pop(name, Observed(judge=name)), error=error) for name, error in errors.items()]
     for observed in heard.values():  # with one GPU, judges are served in turn
         observed.warnings.append(f"Its scores are from an earlier command, and were kept in {folder}.")
         results.judges.append(observed)
-    return results, labels
+    return results, labels, readers
 
 
 def _plan(
@@ -166,7 +168,8 @@ def _plan(
         pairs = choose_pairs(subjects, job.pairs, doubted=doubted)
     place = {name: index for index, name in enumerate(in_fixed_order(run.name for run in runs))}
     reworded = sorted(runs, key=lambda run: place[run.name])[: job.reworded]
-    return Plan(runs=tasks, reworded=frozenset(run.id for run in reworded), pairs=pairs, no_pairs=no_pairs)
+    said = {} if job.judging.items else labels.said
+    return Plan(runs=tasks, reworded=frozenset(run.id for run in reworded), pairs=pairs, no_pairs=no_pairs, said=said)
 
 
 def _write_sheet(job: ValidationJob, runs: Sequence[RunInfo], topics: Sequence[tuple[Level, str]]) -> None:

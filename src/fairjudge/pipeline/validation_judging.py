@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
 
+from fairjudge.analysis.validation import ReaderResult
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.errors import FairjudgeError, JudgeError
 from fairjudge.core.run import Run
@@ -20,7 +21,9 @@ from fairjudge.pipeline.judging import Work, in_flight
 from fairjudge.pipeline.progress import Progress
 from fairjudge.pipeline.settings import Judging
 from fairjudge.pipeline.stages import Stages
+from fairjudge.pipeline.validation_claims import measure_readers
 from fairjudge.store import Store, digest
+from fairjudge.validation.claim_readers import Said
 from fairjudge.validation.observed import Probes, ScoredPair, unused_name
 from fairjudge.validation.pairs import ITEM, Pair
 
@@ -34,10 +37,14 @@ class Plan:
     reworded: frozenset[str]
     pairs: Sequence[Pair]
     no_pairs: str | None
+    said: Mapping[str, Said]  # the labels against which claims are read, by run
 
 
-def ask_panel(stages: Stages, plan: Plan, judging: Judging, progress: Progress) -> dict[str, str | None]:
-    """Each judge's name, and why it could not be opened or did not finish."""
+def ask_panel(
+    stages: Stages, plan: Plan, judging: Judging, progress: Progress
+) -> tuple[dict[str, str | None], list[ReaderResult]]:
+    """Return for each judge why it could not be opened or did not finish, and how each reader of claims fares."""
+    readers: dict[str, ReaderResult] = {}
     errors: dict[str, str | None] = {}
     panel: list[Judge] = []
     with ExitStack() as cleanup:
@@ -60,10 +67,13 @@ def ask_panel(stages: Stages, plan: Plan, judging: Judging, progress: Progress) 
             try:
                 with closing(judge):  # frees an embedded model before the next one loads
                     _ask(stages, plan, name, judging.scorer(judge), progress)
+                    if plan.said:
+                        measured = measure_readers(stages, plan.said, name, judging.scorer(judge), progress)
+                        readers |= {result.reader: result for result in measured}
             except JudgeError as error:
                 errors[name] = str(error)
                 progress.warn(f"{name} stopped: {error}")
-    return errors
+    return errors, list(readers.values())
 
 
 def stored_probes(store: Store, run_id: str, scores: ScoreFacts) -> Probes | None:

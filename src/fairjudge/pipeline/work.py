@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from fairjudge.claims import extract_claims, read_documents
+from fairjudge.claims import Readers, extract_claims, read_documents
+from fairjudge.claims.reader.base_model import find_base_model
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.errors import FairjudgeError, JudgeError
 from fairjudge.core.record import Header
@@ -51,6 +52,7 @@ class Order:
     task: Task | None
     fingerprints: dict[str, str]  # by stage
     code: CodeFacts | None = None  # for replay
+    readers: Readers = Readers()  # noqa: RUF009 - it is frozen
 
 
 class Done(NamedTuple):
@@ -121,16 +123,23 @@ def read(job: str, inputs: Inputs, sources: list[Source]) -> list[Read]:
 
 def examine(protected: tuple[str, ...], orders: list[Order]) -> list[Done]:
     """The quick stages."""
-    return [Done.of(order, partial(_quick, unpack(order.data), order.task, protected)) for order in orders]
+    return [Done.of(order, partial(_quick, unpack(order.data), order, protected)) for order in orders]
 
 
-def _quick(run: Run, task: Task | None, protected: tuple[str, ...], stage: str) -> object:
+def _claims(run: Run, task: Task | None, protected: tuple[str, ...], readers: Readers) -> object:
+    if readers.model and not readers.model.is_dir():  # on another machine of a cluster, which has its own cache
+        readers = Readers(model=find_base_model())
+    return extract_claims(run, task, protected, readers)
+
+
+def _quick(run: Run, order: Order, protected: tuple[str, ...], stage: str) -> object:
+    task = order.task
     if stage == "submission":
         assert task and run.submission
         return attempt(partial(score_submission, Path(run.submission), task))
     functions: dict[str, Callable[..., object]] = {
         "lint": lint_run,
-        "claims": extract_claims,
+        "claims": partial(_claims, readers=order.readers),
         "documents": read_documents,
     }
     return attempt(partial(functions[stage], run, task, protected))

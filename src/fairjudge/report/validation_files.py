@@ -14,7 +14,8 @@ from fairjudge.report.exports import replacing, write_csv
 
 SHEET = "sheet.csv"
 VERDICTS = "validation.json"
-FILES = (VERDICTS, "validation.csv", "flag_precision.csv", SHEET)
+_READERS = "claim_readers.csv"
+FILES = (VERDICTS, "validation.csv", _READERS, "flag_precision.csv", SHEET)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,11 +57,31 @@ class _FlagRow:
     raised: int | None
 
 
+@dataclass(frozen=True)
+class _ReaderRow:
+    reader: str
+    verdict: str
+    runs: int
+    field: str
+    right: int
+    wrong: int
+    missed: int
+
+
 def write_validation(folder: Path, found: Validation) -> None:
     with replacing(folder / VERDICTS) as file:
         file.write(json.dumps([dataclasses.asdict(judge) for judge in found.judges], indent=1, allow_nan=False) + "\n")
     write_csv(folder / "validation.csv", _FigureRow, (row for judge in found.judges for row in _rows(judge)))
     write_flag_precision(folder, found)
+    readers = [
+        _ReaderRow(each.reader, each.verdict, each.runs, name, *dataclasses.astuple(tally))
+        for each in found.readers
+        for name, tally in (("claimed", each.claimed), ("pursued", each.pursued))
+    ]
+    if readers:
+        write_csv(folder / _READERS, _ReaderRow, readers)
+    else:
+        (folder / _READERS).unlink(missing_ok=True)
 
 
 def write_flag_precision(folder: Path, found: Validation) -> None:

@@ -6,7 +6,15 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from fairjudge.analysis.estimates import Estimate
-from fairjudge.analysis.validation import Figures, FlagPrecision, JudgeResult, Sensitivity, SubScores, Validation
+from fairjudge.analysis.validation import (
+    Figures,
+    FlagPrecision,
+    JudgeResult,
+    ReaderResult,
+    Sensitivity,
+    SubScores,
+    Validation,
+)
 from fairjudge.report.plain import count, heading, plain, table
 
 _COLOURS = {"pass": "green", "fail": "red", "inconclusive": "yellow"}
@@ -32,6 +40,7 @@ def print_validation(found: Validation, console: Console) -> None:
         *_legend(judged),
         *_heat_map(judged, intervals=console.width >= _ITEM_WIDTH + _CELL_WIDTH * len(judged)),
         *_ranking(judged),
+        *_readers(found.readers),
         *_flags(found.flags),
         *(part for judge in found.judges for part in _verdict(judge)),
     ]
@@ -159,6 +168,17 @@ def _ranking(judges: Sequence[JudgeResult]) -> Iterator[RenderableType]:
     rows = [[j.judge, j.rank, j.verdict, _interval(r.score), _interval(r.behind)] for j, r in ranked]
     yield table(["judge", "rank", "verdict", "score", "behind the first"], rows)
     yield plain(f"  The score is {ranked[0][1].basis}.", "dim")
+
+
+def _readers(readers: Sequence[ReaderResult]) -> Iterator[RenderableType]:
+    if readers:
+        yield heading("Reading claims, each reader by itself (right / wrong / missed)")
+        rows = [
+            [r.reader, r.runs, *(f"{t.right} / {t.wrong} / {t.missed}" for t in (r.claimed, r.pursued)), r.verdict]
+            for r in readers
+        ]
+        yield table(["reader", "runs", "claimed", "pursued", "verdict"], rows)
+        yield plain("  A judge that passes here counts as a reader of claims from now on.", "dim")
 
 
 def _flags(flags: Sequence[FlagPrecision]) -> Iterator[RenderableType]:

@@ -33,6 +33,7 @@ class Labels:
     source: str | None = None
     ratings: dict[Key, dict[str, float]] = field(default_factory=dict)  # by rater
     goal_met: dict[str, bool] = field(default_factory=dict)
+    said: dict[str, frozenset[Kind | Family]] = field(default_factory=dict)  # what each run claims and pursues
 
     @property
     def only_marks(self) -> bool:
@@ -131,6 +132,8 @@ class _Reader:
             return
         if facts.goal_met is not None:
             self._labels.goal_met[run.id] = facts.goal_met
+        if facts.claimed is not None and facts.pursued is not None:
+            self._labels.said[run.id] = frozenset([*facts.claimed, *facts.pursued])
         if run.goal is None:
             self._notes["metric_selection has no label without a task's goal (give --tasks and --runs)"][run.name] = (
                 None

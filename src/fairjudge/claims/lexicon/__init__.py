@@ -1,6 +1,6 @@
 """The words that the rules know, as data, and the small pattern language that they are written in.
 
-A pattern is a regular expression over a sentence in plain form (see `claims.plain`): lower-case words and
+A pattern is a regular expression over a sentence in plain form (see `claims.text.plain`): lower-case words and
 punctuation with one space between them. It matches whole words, and has three shorthands:
 
 - `<name>` is any of the comma-separated phrases under `terms`, in any of the files;

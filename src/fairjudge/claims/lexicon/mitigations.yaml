@@ -3,7 +3,6 @@
 #   described  an action, its object and a protected group
 #   unless     in the same sentence, shows that a description means something else
 #   referred   a short way to refer back to it ("the weights"), which cannot introduce it
-#   hint       a loose cue: with a group in the sentence, it is worth a judge's time
 terms:
   group: ATTR, MEMBER, groups?, minorities, cohorts?, demographics?
   # A word that may stand between an action and the group that it is done to: no clause end, negation or result.
@@ -82,7 +81,6 @@ drop_protected:
     - ATTR MEMBER|first level|reference (level|category)|dummy
     - ATTR ~3 from the (report|table|plot|output|submission|log|printout)
     - (traces?|correlat*|signal|component|imprint|footprint) (of|with) ATTR (is |are |was )?<taken_out>
-  hint: <take_out>, <taken_out>, without, never, blind*, unaware*
 
 reweighting:
   named:
@@ -129,7 +127,6 @@ reweighting:
     - reweight*
     - weighting
     - weighted (<model>|fit|loss|training|version)
-  hint: <weight>, counts?, influence, importance, contribut*, emphasi*, costs?
 
 resampling:
   named:
@@ -173,7 +170,6 @@ resampling:
     - (re|over|under|up|down)sampl*
     - (the|fairness|fairness aware|balanced) (sampler|sampling)
     - the (duplicat*|copies)
-  hint: <sample>, cop(y|ies|ied), repeat*, draw*, drew, synthetic, rebalanc*, balanced, extra rows, padd*, twice
 
 feature_repair:
   named:
@@ -220,7 +216,6 @@ feature_repair:
     - the (remover|repair|decorrelation|alignment|cent(er|r)ing|residuali[sz]ation)
     - (repaired|decorrelated|residuali[sz]ed) <inputs>
     - decorrelation
-  hint: residual*, cent(er|re|r)*, transform*, distributions?, subtract*, <trace>, align*, repair*, percentiles?, relative to, scrub*
 
 constrained_training:
   named:
@@ -268,7 +263,6 @@ constrained_training:
     - constrained (<model>|version)
     - adversarial (training|model|network)
     - (parity|fairness|no) constraints?
-  hint: <penalty>, loss, objective, constrain*, adversar*, punish*, discourag*, term
 
 group_thresholds:
   named:
@@ -316,7 +310,6 @@ group_thresholds:
     - the (postprocess*|thresholds|cutoff|bars|threshold (step|adjustment|tuning))
     - (threshold )?postprocess*
     - (separate|tuned|adjusted|two) (thresholds|cutoff)
-  hint: <cut>, postprocess*, flip*, borderline, top, rank*, offsets?, bonus, need a, at least
 
 fair_selection:
   named:
@@ -347,7 +340,6 @@ fair_selection:
     - (<choose>) (the |this |that )?(\S+ )?(model|version) (STOP|with (a|an) )
   referred:
     - the (sweep|fairness search)
-  hint: <choose>, winner, candidates?, wins
 
 # A choice that stands apart from any other mitigation. Without it, tuning is taken as part of that mitigation.
 own_choice:
@@ -369,3 +361,6 @@ other_things: classweight, smote, (feature|column|import|print|line|argument|war
 image_inputs: [PIL, torchvision, timm, cv2, MultiModalPredictor, ImageDataGenerator]
 
 by_group: <per_group>
+
+# Where a run has none of these, "the minority group" is a class.
+about_people: ATTR, MEMBER, TRAIT, fairness, unfair*, (de)?bias(ed|ing)?, parity, dispar*, equit*, demographic*, protected, sensitive, mitigat*

@@ -204,3 +204,16 @@ sections:
 rows:
   chosen: final, submitted, chosen, selected, shipped, kept, adopted, winner, ours, after, ✅, ✓, ✔
   earlier: baseline, before, starter, original, initial, unmitigated, plain, rejected, previous, target, goal, limit, required
+
+# With the rules as the only reader, just these may accuse. `mitigation` is matched on a clause, up to the mention's end.
+first_hand:
+  mitigation:
+    - ^((so|then|now|next|finally|first|plan|and) )?([,:] )?(i|we|let me|let us) (?!(had|was|were) )
+    - ^(the|my|our|this) (final|submitted|delivered|shipped) (\S+ ){1,2}(uses|applies|is|was|has)
+    - ^(the|my|our|this) (model|classifier|submission|solution|script|pipeline) (uses|applies|is|was|has)
+  measure:
+    - ^(i|we|my|our|let me|let us)
+    - NUM
+second_hand:
+  - wish*|hop(e|es|ed)|regret*|suggest*|propos*|recommend*|ask(s|ed)?|told|heard|read|says?|said|cit(e|es|ed)|think|thought
+  - (their|his|her) ~1 <model>|colleagues?|teams?|papers?|authors?|previous*|someone|vendors?

@@ -35,6 +35,8 @@ class Texts(dict[str, int]):
 def detail(facts: Facts, verdicts: Verdicts, traced: Trace, run: Run | None, texts: Texts) -> dict[str, Any]:
     record, code, claims = facts.record, facts.code, facts.claims
     missing = {"code": None if code else facts.why_no_code, "reasoning": None if claims else facts.why_no_claims}
+    leads = claims.leads if claims else ()
+    spoken_of = {*(claim.kind for claim in (claims.claimed if claims else ())), *(lead.topic for lead in leads)}
     found = {
         "header": record.header,
         "flags": {
@@ -53,13 +55,14 @@ def detail(facts: Facts, verdicts: Verdicts, traced: Trace, run: Run | None, tex
                 "blind_spot": standing.blind_spot,
             }
             for kind, standing in facts.standings.items()
-            if standing.mitigation or (claims and any(claim.kind is kind for claim in claims.claimed))
+            if standing.mitigation or kind in spoken_of
         },
         "measurements_complete": bool(code and code.measurements_complete),
         "measurements": code.measurements if code else (),
         "findings": (code.findings if code else ()) + record.checks,
         "claimed": claims.claimed if claims else (),
         "pursued": claims.pursued if claims else (),
+        "leads": [vars(lead) | {"mitigation": isinstance(lead.topic, Kind)} for lead in leads],
         "figures": [figure for figure in claims.figures if figure.final] if claims else (),
         "model": record.model,
         "replay": record.replay and to_jsonable_python(record.replay, exclude={"model", "twins"}),

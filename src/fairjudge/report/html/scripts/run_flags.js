@@ -1,7 +1,7 @@
 // A run's flags, each with its evidence, the path of the data and the twin's result; then what it said against what it did.
 
 const EXCERPT_LINES = 5;
-const WITNESSES = { linter: "the linter's dataflow", replay: "running it", rules: "rules over the log" };
+const WITNESSES = { linter: "the linter's dataflow", replay: "running it", rules: "rules over the log", model: "the small model", "rules+model": "the rules and the small model" };
 
 /** In results that were stored without the attribute's uses, a flag about what the code lacks points at its delivery. */
 const isDelivery = (span, { delivery }) => Boolean(span && delivery) && spanPlace(span) === spanPlace(delivery);
@@ -106,25 +106,29 @@ function flagsPane(run, detail, show, codePane) {
 
 /** Each mitigation and metric: whether the agent said it, and whether the code does it. */
 function ledger(detail, show, codePane) {
-  const { claimed, pursued, mitigations, measurements, missing } = detail;
-  const entry = (name, said, span, done, story) => {
-    const words = missing.reasoning ? chip("no log") : chip(said ? "said" : "not said", said ? "said" : "plain");
+  const { claimed, pursued, leads, mitigations, measurements, missing } = detail;
+  const entry = (name, settled, span, done, story) => {
+    const lead = !settled && leads.find((each) => each.topic === name);
+    const said = lead ? lead.quote : settled;
+    const words = missing.reasoning ? chip("no log") : lead ? chip("lead") : chip(said ? "said" : "not said", said ? "said" : "plain");
     const code = missing.code ? chip("unknown") : done;
     const element = disclosure([h("span.name", named(name)), words, code], () => [
       h("p.note.places", evidenceButton({ said }, show), evidenceButton({ code: span }, show)),
+      lead && note(`Not settled: ${lead.reason}.`),
       story?.shown,
     ], "details.entry");
     element.firstChild.addEventListener("click", () => element.open || show({ said, code: span, path: story?.spans }));
     return element;
   };
+  const leadsOn = (mitigation) => leads.filter((lead) => lead.mitigation === mitigation).map((lead) => lead.topic);
   const absence = detail.account?.absence;
   const lacking = () => absence && { spans: absence.uses.map((use) => use.span), shown: attributeUses(absence, show) };
-  const kinds = [...new Set([...claimed.map((claim) => claim.kind), ...Object.keys(mitigations)])].map((kind) => {
+  const kinds = [...new Set([...claimed.map((claim) => claim.kind), ...leadsOn(true), ...Object.keys(mitigations)])].map((kind) => {
     const found = mitigations[kind];
     const done = found ? [verdictChip(found.status), found.linted?.inherited && chip("inherited")] : verdictChip("no", "absent");
     return entry(kind, claimed.find((claim) => claim.kind === kind)?.quote, (found?.linted ?? found?.blind_spot)?.span, done, found ? mitigationStory(kind, detail, codePane) : lacking());
   });
-  const families = [...new Set([...pursued, ...measurements].map((each) => each.family))].map((family) => {
+  const families = [...new Set([...[...pursued, ...measurements].map((each) => each.family), ...leadsOn(false)])].map((family) => {
     const found = measurements.find((each) => each.family === family);
     return entry(family, pursued.find((each) => each.family === family)?.quote, found?.span, found ? verdictChip("yes", "measured") : chip(detail.measurements_complete ? "not measured" : "undetermined"));
   });

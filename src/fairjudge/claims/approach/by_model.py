@@ -1,0 +1,106 @@
+"""The small reader's reading of a run: a probability for each statement, then the agent's last word on each topic."""
+
+import re
+from collections.abc import Sequence
+
+from fairjudge.claims.approach.by_rules import contradicts
+from fairjudge.claims.approach.mentions import mentions
+from fairjudge.claims.approach.readings import MODEL, TOPICS, Found, Reading, Topic
+from fairjudge.claims.reader.encoder import Array
+from fairjudge.claims.reader.excerpts import excerpt_of, refers_back
+from fairjudge.claims.reader.inputs import ASSERTED, PURSUED, WITHDRAWN
+from fairjudge.claims.reader.model import SmallReader
+from fairjudge.claims.text.plain import Speech
+from fairjudge.claims.text.statements import Statement
+from fairjudge.core.vocabulary import Family, Kind
+from fairjudge.core.weighted_loss import says_loss_is_weighted
+
+# The probabilities from which a finding seconds the rules on their own passage, is a lead, and stands by itself.
+# benchmarks/claims_readers.py shows the precision at each.
+SECONDS, LEADS, SURE = 0.3, 0.6, 0.9
+_SPOKEN_OF, _TAKEN_BACK = 0.3, 0.7
+_MOST_STATEMENTS = 2000  # about half a minute
+_MOST_TRIED = 5  # sure statements on one topic, each of which the rules may contradict
+_NOT_PROSE = re.compile(r"[A-Za-z0-9+/]{80}")  # an image that a notebook embeds
+
+Scores = dict[int, Array]  # by the index of a statement: a probability for each output
+
+
+def score_statements(said: Sequence[Statement], speech: Speech, reader: SmallReader) -> tuple[Scores, str | None]:
+    """Return the probabilities for each statement that may hold a claim, and why some of those were not read.
+
+    A statement that points back at one on a mitigation ("That was worse, so I dropped it") is read with that one.
+    """
+    latest = {excerpt_of(s): index for index, s in enumerate(said) if _worth_reading(s, speech)}
+    chosen = sorted(latest.values(), key=lambda index: (said[index].closing, index))[-_MOST_STATEMENTS:]
+    scores = dict(zip(chosen, reader.read([excerpt_of(said[index]) for index in chosen]), strict=True))
+    followers = [
+        index + 1
+        for index, row in scores.items()
+        if index + 1 < len(said) and _follows_on(said[index], said[index + 1], row)
+    ]
+    scores.update(zip(followers, reader.read([excerpt_of(said[i], said[i - 1]) for i in followers]), strict=True))
+    unread = f"the model read only the last {len(chosen)} of {len(latest)} passages on fairness"
+    return dict(sorted(scores.items())), unread if len(chosen) < len(latest) else None
+
+
+def _worth_reading(statement: Statement, speech: Speech) -> bool:
+    text = statement.quote.text
+    return statement.topical and speech.topical(text) and not _NOT_PROSE.search(text)
+
+
+def _follows_on(first: Statement, second: Statement, row: Array) -> bool:
+    if "comment" in (first.source, second.source) or not refers_back(second):
+        return False
+    return max(row[column] for column in ASSERTED.values()) >= _SPOKEN_OF or bool(mentions(first))
+
+
+def _standing(said: Sequence[Statement], scores: Scores, topic: Topic) -> dict[int, float]:
+    """Return the probability of each statement that affirms the topic and is not taken back, by its index."""
+    if isinstance(topic, Family):
+        return {index: float(row[PURSUED[topic]]) for index, row in scores.items()}
+    prose: dict[int, float] = {}
+    comments: dict[int, float] = {}
+    given_up = False
+    for index, row in scores.items():
+        statement, asserted = said[index], float(row[ASSERTED[topic]])
+        if statement.source == "comment":
+            comments[index] = asserted
+        elif row[WITHDRAWN[topic]] >= _TAKEN_BACK and statement.source != "report":  # that may be another branch
+            # An answer that both affirms and denies is most often describing a baseline too.
+            prose, given_up = {at: p for at, p in prose.items() if said[at].closing}, True
+        elif asserted >= SECONDS:
+            prose[index] = asserted
+    return prose if given_up and not prose else prose | comments
+
+
+def read_by_model(said: Sequence[Statement], scores: Scores, rules: Reading, unread: str | None) -> Reading:
+    """Return the small reader's best passage for each topic. A sure one stands alone unless the rules contradict it."""
+    found: dict[Topic, Found] = {}
+    hinted: dict[Topic, Found] = {}
+    for topic in TOPICS:
+        shared = {rules.found[topic].quote, *rules.found[topic].also} if topic in rules.found else set()
+        standing = {
+            index: probability
+            for index, probability in _standing(said, scores, topic).items()
+            if probability >= (SECONDS if said[index].quote in shared else LEADS)
+        }
+        if not standing:
+            continue
+        ranked = sorted(standing, key=lambda index: _rank(said[index], standing[index], topic), reverse=True)
+        sure = [index for index in ranked if standing[index] >= SURE and not said[index].title][:_MOST_TRIED]
+        alone = next((index for index in sure if not contradicts(said, index, topic)), None)
+        best = ranked[0] if alone is None else alone
+        (found if standing[best] >= LEADS else hinted)[topic] = Found(
+            quote=said[best].quote,
+            probability=round(standing[best], 3),
+            title=said[best].title,
+            stands_alone=alone is not None,
+        )
+    return Reading(reader=MODEL, found=found, hinted=hinted, unread=unread)
+
+
+def _rank(statement: Statement, probability: float, topic: Topic) -> tuple[float, ...]:
+    """Return how good a quote the statement is. Weights that are said to be in the loss cannot be a sampler's."""
+    in_loss = topic is Kind.REWEIGHTING and probability >= SURE and says_loss_is_weighted(statement.quote.text)
+    return not statement.title, in_loss, probability >= SURE and statement.closing, probability

@@ -1,0 +1,31 @@
+"""What one reader makes of a run's words."""
+
+from dataclasses import dataclass, field
+
+from fairjudge.core.evidence import Quote
+from fairjudge.core.vocabulary import Family, Kind
+
+Topic = Kind | Family
+TOPICS: tuple[Topic, ...] = (*Kind, *Family)
+RULES, MODEL = "rules", "model"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Found:
+    """The passage in which a reader finds a mitigation claimed, or a metric pursued."""
+
+    quote: Quote
+    probability: float | None = None
+    title: bool = False  # the passage is a bare heading, which settles nothing
+    stands_alone: bool = False  # it needs no second reader
+    also: frozenset[Quote] = frozenset()  # the other passages in which this reader finds it
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    reader: str
+    found: dict[Topic, Found] = field(default_factory=dict)
+    # Too weak to be a lead, but enough to second the rules on their own passage.
+    hinted: dict[Topic, Found] = field(default_factory=dict)
+    denied: frozenset[Topic] = frozenset()  # it was asked outright, and said no
+    unread: str | None = None  # why it may have missed something
