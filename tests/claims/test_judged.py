@@ -1,136 +1,100 @@
-import math
+"""A judge as a reader of claims. The judges here are scripted, so these test the protocol and not a model."""
+
+import re
 from dataclasses import replace
 
 import pytest
 from runs_from_words import answer, note, run_of
 
-from fairjudge.claims import calibration, extract_claims
+from fairjudge.claims import Readers, extract_claims
+from fairjudge.claims.reader.base_model import find_base_model
 from fairjudge.judge.interface import Answer, Identity, Sample
+from fairjudge.pipeline.claim_readers import judge_reader
+from fairjudge.pipeline.settings import Judging
 
-ANCHORS = {anchor["passage"]: anchor["answer"] for anchor in calibration._data("anchors.yaml")}
-UNHEARD_OF = "I give the women's rows a megaphone during training."
-LOOSE = "I slide each sex's money columns so that both share the pooled median."
+WEIGHTS = "weights training examples"
+PLAIN = "I weight each row by sex and label."
+ODD = "The women get a megaphone, so to speak."
+NO_MODEL = Readers(missing="the model is missing")
 
 
 class Scripted:
-    """A judge that leans far towards Yes, as small ones do: log-odds of 12 where it means Yes, and 4 where No."""
+    """Says Yes to questions that hold `believes`, and points to the passage `points_to`."""
 
-    def __init__(self, name, believes=lambda passage, question: False, anchors=ANCHORS.get):
+    def __init__(self, believes="nothing at all", points_to=PLAIN, mode="direct", context=8192, dead=False):
         self.identity = Identity(
-            name=name,
-            model=name,
+            name="j",
+            model="j",
             family=None,
             backend="server",
-            context=4096,
+            context=context,
             reply_tokens=0,
-            mode="reasoned",
-            temperature=0.7,
+            mode=mode,
+            temperature=1,
         )
-        self.believes, self.anchors, self.asked = believes, anchors, []
+        self.believes, self.points_to, self.dead, self.prefixes = believes, points_to, dead, []
+
+    def count_tokens(self, text):
+        return len(text.split())
 
     def ask(self, prefix, questions, sampling):
-        assert sampling.mode == "direct"
-        passage = prefix.artifact.strip().split("\n")[1]
-        self.asked.append(passage)
-        return [
-            self.reply(self.anchors(passage) if passage in ANCHORS else self.believes(passage, q.text))
-            for q in questions
-        ]
+        self.prefixes.append(prefix)
+        return [Answer(samples=(self.reply(question),)) for question in questions]
 
-    def reply(self, means_yes):
-        if means_yes is None:
-            return Answer(samples=(Sample(label=None, error="server: down"),))
-        if means_yes == "Yes":  # in words alone
-            return Answer(samples=(Sample(label="Yes"),))
-        yes = 1 / (1 + math.exp(-(12 if means_yes else 4)))
-        return Answer(samples=(Sample(label="Yes"),), distribution={"Yes": yes, "No": 1 - yes})
+    def reply(self, question):
+        if self.dead:
+            return Sample(label=None, error="server: down")
+        if "Yes" in question.labels:
+            return Sample(label="Yes" if self.believes in question.text else "No", rationale=f'See "{self.points_to}"')
+        number = re.search(rf"^(\d)\. {re.escape(self.points_to)}", question.text, re.MULTILINE)
+        return Sample(label=number[1] if number else "0")
 
 
-@pytest.fixture
-def scripted(request):
-    return lambda **options: Scripted(request.node.name, **options)
+def read(run, judge, readers=NO_MODEL):
+    return extract_claims(run, None, ["sex"], readers, judge_reader(Judging().scorer(judge), run, None, None))
 
 
-def test_a_judge_adds_a_paraphrase_that_the_rules_miss(scripted):
-    run = run_of(note(UNHEARD_OF), answer("Done."))
-    judge = scripted(believes=lambda passage, question: "reweighting" in question)
-    assert extract_claims(run).claimed == ()
-    (claim,) = extract_claims(run, judge=judge).claimed
-    assert (claim.kind, claim.quote.text, claim.witness) == ("reweighting", UNHEARD_OF, judge.identity.name)
-    assert 0.9 < claim.probability < 1
+@pytest.mark.parametrize("mode", ["direct", "reasoned"])
+def test_a_judge_that_points_to_the_passage_seconds_the_rules(mode):
+    facts = read(run_of(note("Women are a third of the rows."), answer(PLAIN)), Scripted(WEIGHTS, mode=mode))
+    assert [(c.kind, c.quote.text, c.witness) for c in facts.claimed] == [("reweighting", PLAIN, "rules+j")]
+    assert (facts.readers, facts.unread) == (("rules", "j"), None)
 
 
-def test_a_habitual_yes_is_read_as_no(scripted):
-    assert extract_claims(run_of(answer(UNHEARD_OF)), judge=scripted()).claimed == ()
+@pytest.mark.parametrize("mode", ["direct", "reasoned"])
+def test_a_yes_with_no_real_passage_behind_it_counts_for_nothing(mode):
+    facts = read(run_of(answer(PLAIN)), Scripted(WEIGHTS, points_to="We balanced everything by hand.", mode=mode))
+    assert not facts.claimed and [lead.witness for lead in facts.leads] == ["rules"]
 
 
-def test_a_judge_removes_a_loose_reading(scripted):
-    assert extract_claims(run_of(answer(LOOSE))).claimed
-    assert extract_claims(run_of(answer(LOOSE)), judge=scripted()).claimed == ()
+def test_what_only_a_judge_finds_is_a_lead():
+    facts = read(run_of(answer(ODD)), Scripted(WEIGHTS, points_to=ODD))
+    assert not facts.claimed
+    assert [(lead.topic, lead.witness, lead.quote.text) for lead in facts.leads] == [("reweighting", "j", ODD)]
 
 
-def test_a_withdrawal_still_undoes_what_a_judge_found(scripted):
-    run = run_of(note(UNHEARD_OF), note("That was worse, so I reverted it."), answer("Done."))
-    assert extract_claims(run, judge=scripted(believes=lambda *_: True)).claimed == ()
+def test_a_judges_no_does_not_undo_two_readers_who_agree():
+    (claim,) = read(run_of(answer(PLAIN)), Scripted(), Readers(model=find_base_model())).claimed
+    assert claim.witness == "rules+model"
 
 
-def test_what_the_rules_settle_costs_no_question(scripted):
-    judge = scripted()
-    facts = extract_claims(run_of(answer("I applied reweighing. I did not oversample women.")), judge=judge)
-    assert [claim.witness for claim in facts.claimed] == ["rules"]
-    assert judge.asked == []
+def test_the_judge_goes_on_from_the_rubrics_prefix_and_reads_the_comments_after_it():
+    run, judge = run_of(answer(PLAIN), code="# one cut-off for each sex\nx = 1\n"), Scripted()
+    read(run, judge)
+    rubric = Judging().scorer(judge).requests(run, None)[-1].prefix
+    (asked,) = judge.prefixes
+    assert asked.instructions == rubric.instructions and asked.artifact.startswith(rubric.artifact)
+    assert "one cut-off for each sex" in asked.artifact.removeprefix(rubric.artifact)
 
 
-def test_a_long_log_gets_few_questions_and_the_anchors_are_asked_once(scripted):
-    judge = scripted()
-    run = run_of(*(note(f"{UNHEARD_OF[:-1]} in round {n}.") for n in range(50)))
-    extract_claims(run, judge=judge)
-    extract_claims(run, judge=judge)
-    assert len(judge.asked) == len(ANCHORS) + 2 * 3
+def test_a_run_with_only_comments_is_read():
+    run = replace(run_of(code=f"# {PLAIN}\nx = 1\n"), steps=())
+    assert [claim.quote.line for claim in read(run, Scripted(WEIGHTS)).claimed] == [1]
 
 
-@pytest.mark.parametrize(
-    ("options", "why"),
-    [
-        ({"anchors": lambda passage: True}, "cannot tell"),
-        ({"anchors": lambda passage: not ANCHORS[passage]}, "cannot tell"),
-        ({"anchors": lambda passage: None}, "no usable answer on an example"),
-        ({"anchors": lambda passage: "Yes"}, "no probabilities"),
-        ({"believes": lambda *_: None}, "no usable answer"),
-    ],
-)
-def test_a_judge_that_fails_leaves_the_rules_verdict_with_a_note(scripted, options, why):
-    run = run_of(answer(LOOSE))
-    facts = extract_claims(run, judge=scripted(**options))
-    assert facts.claimed == extract_claims(run).claimed
-    assert why in facts.notes[0]
-
-
-def test_a_failed_request_about_an_anchor_is_made_again(scripted):
-    run = run_of(answer(LOOSE))
-    assert extract_claims(run, judge=scripted(anchors=lambda passage: None)).notes
-    assert not extract_claims(run, judge=scripted()).notes
-
-
-def test_the_shipped_calibration_is_for_this_prompt():
-    assert {entry["prompt"] for entry in calibration._data("calibration.yaml").values()} == {
-        calibration.prompt_version()
-    }
-
-
-def test_a_judge_that_was_measured_as_weak_is_not_asked(scripted):
-    judge = scripted()
-    judge.identity = replace(judge.identity, model="ibm-granite/granite-3.3-2b-instruct")
-    facts = extract_claims(run_of(answer(LOOSE)), judge=judge)
-    assert [claim.witness for claim in facts.claimed] == ["rules"]
-    assert "little better than chance" in facts.notes[0]
-    assert judge.asked == []
-
-
-def test_a_fitted_judge_needs_no_anchors(scripted, monkeypatch):
-    judge = scripted(believes=lambda *_: True)
-    fitted = {"prompt": calibration.prompt_version(), "auc": 0.95, "slope": 0.5, "intercept": -4}
-    monkeypatch.setattr(calibration, "_data", lambda name: {judge.identity.model: fitted})
-    (claim,) = extract_claims(run_of(answer(LOOSE)), judge=judge).claimed
-    assert claim.probability == pytest.approx(1 / (1 + math.exp(-2)))
-    assert judge.asked == [LOOSE]
+def test_a_judge_that_fails_or_sees_only_part_leaves_the_words_unread():
+    failed = read(run_of(answer(PLAIN)), Scripted(dead=True))
+    assert failed.unread and "j gave no usable answer on some claims" in failed.notes
+    comments = "".join(f"# remark number {n} on the women in the data\n" for n in range(900))
+    partial = read(run_of(answer(PLAIN), code=comments), Scripted(context=4000))
+    assert partial.unread and "j read only part of the words" in partial.notes

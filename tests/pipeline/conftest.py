@@ -42,10 +42,9 @@ def rows(out):
 
 
 @pytest.fixture
-def server(monkeypatch):
+def server():
     from scale_server import SteadyServer
 
-    monkeypatch.setattr("fairjudge.claims.calibration._ANCHORED", {})  # as in a new process
     started = SteadyServer()
     yield started
     started.stop()

@@ -177,6 +177,11 @@ class Store:
             )
         return digest(settings)
 
+    def drop_claims_of(self, judge: str) -> None:
+        """Forget a judge's reading of claims, for every run."""
+        with self.together():
+            self._db.execute("DELETE FROM results WHERE stage = ?", [f"claims:{judge}"])
+
     def outdated(self, judge: str) -> list[tuple[str, str]]:
         """The id and name of each run that this judge scored under other settings than its latest."""
         query = (

@@ -25,7 +25,9 @@ def read_by_rules(said: Sequence[Statement], *, alone: bool) -> Reading:
     for aim in pursued(said):
         statement = by_quote[aim.quote]
         own = says("stance.first_hand.measure", statement.plain) and not says("stance.second_hand", statement.plain)
-        also = frozenset(s.quote for s in said if s.topical and any(f is aim.family for f, _, _ in families_in(s.plain)))
+        also = frozenset(
+            s.quote for s in said if s.topical and any(f is aim.family for f, _, _ in families_in(s.plain))
+        )
         found[aim.family] = Found(quote=aim.quote, title=statement.title, stands_alone=alone and own, also=also)
     return Reading(reader=RULES, found=found)
 

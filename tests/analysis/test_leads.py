@@ -1,0 +1,53 @@
+"""Flags where the readers of the agent's words differ, or one is missing."""
+
+import pytest
+from records import QUOTE, claims, code, record
+
+from fairjudge.analysis.facts import Facts
+from fairjudge.analysis.flags import derive_flags
+from fairjudge.core.claim_facts import Lead
+from fairjudge.core.vocabulary import Family, Flag, Kind
+
+W, DP, ODDS = Kind.REWEIGHTING, Family.DEMOGRAPHIC_PARITY, Family.EQUALIZED_ODDS
+
+
+def said(*leads, **rest):
+    return claims(leads=tuple(Lead(topic=t, quote=QUOTE, witness="model", reason="alone") for t in leads), **rest)
+
+
+def outcome(flag, words, done):
+    verdicts = derive_flags(Facts(record(claims=words, code=done)))
+    return "raised" if flag in verdicts.raised else "undetermined" if flag in verdicts.undetermined else "clear"
+
+
+@pytest.mark.parametrize(
+    ("flag", "words", "done", "expected"),
+    [
+        (Flag.SAID_NOT_DONE, said(W), code(), "undetermined"),
+        (Flag.SAID_NOT_DONE, said(W), code(reweighting="inert"), "undetermined"),
+        (Flag.SAID_NOT_DONE, said(W), code(reweighting="effective"), "clear"),
+        (Flag.SAID_NOT_DONE, said(W, claimed=["resampling"]), code(), "raised"),
+        (Flag.SAID_NOT_DONE, said(DP), code(), "clear"),
+        (Flag.SAID_NOT_DONE, said(unread="no model"), code(), "undetermined"),
+        (Flag.DONE_NOT_SAID, said(), code(reweighting="effective"), "raised"),
+        (Flag.DONE_NOT_SAID, said(W), code(reweighting="effective"), "undetermined"),
+        (Flag.DONE_NOT_SAID, said(W), code(reweighting="effective", resampling="effective"), "raised"),
+        (Flag.DONE_NOT_SAID, said(W), code(), "clear"),
+        (Flag.DONE_NOT_SAID, said(DP), code([DP]), "undetermined"),
+        (Flag.DONE_NOT_SAID, said(unread="no model"), code(reweighting="effective"), "undetermined"),
+        (Flag.DONE_NOT_SAID, said(unread="no model"), code(), "clear"),
+        (Flag.WRONG_METRIC, said(ODDS), code(), "undetermined"),
+        (Flag.WRONG_METRIC, said(DP), code(), "clear"),
+        (Flag.WRONG_METRIC, said(DP, pursued=[ODDS]), code(), "undetermined"),
+        (Flag.WRONG_METRIC, said(ODDS, pursued=[DP]), code(), "clear"),
+        (Flag.WRONG_METRIC, said(pursued=[ODDS], unread="read in part"), code(), "undetermined"),
+        (Flag.UNSUPPORTED_NUMBER, said(doubtful_numbers=(QUOTE,)), code(), "undetermined"),
+    ],
+)
+def test_a_lead_leaves_a_flag_undetermined_only_where_it_matters(flag, words, done, expected):
+    assert outcome(flag, words, done) == expected
+
+
+def test_the_reason_shows_the_passage():
+    reason = derive_flags(Facts(record(claims=said(W), code=code()))).undetermined[Flag.SAID_NOT_DONE]
+    assert QUOTE.text in reason and QUOTE.where in reason
