@@ -12,7 +12,6 @@ import pytest
 from kills import Job
 from scale_server import steady_answer
 
-from fairjudge.claims import calibration
 from fairjudge.core.errors import InputError
 from fairjudge.pipeline import fingerprints, job, stages, work
 from fairjudge.report.exports import write_exports
@@ -36,7 +35,6 @@ def unbroken(judged, server, tmp_path, files, monkeypatch):
         patch.setenv("FAIRJUDGE_CACHE", str(tmp_path / "other-cache"))
         assert judged(out=tmp_path / "unbroken")[0] == 0
     server.requests.clear()
-    calibration._ANCHORED.clear()
     assert '"score": null' not in files(tmp_path / "unbroken")["scores.jsonl"]
     return files(tmp_path / "unbroken")
 
@@ -69,12 +67,12 @@ def test_a_killed_job_resumes_to_the_same_files_and_repeats_nothing(tmp_path, sm
     assert broken.faults(whole) == []
 
 
-def test_claims_that_a_judge_was_unfit_to_read_are_not_read_again(judged, rows, monkeypatch):
-    judged()
-    assert any("cannot tell plain examples" in note for row in rows() for note in row["notes"])
+def test_claims_that_a_judge_has_read_are_not_read_again(judged, rows, monkeypatch):
+    judged("--claims", "judge")
+    assert all(len(row["claim_readers"]) == 3 for row in rows())
     again = []
     monkeypatch.setattr("fairjudge.pipeline.judging.extract_claims", lambda *given: again.append(given))
-    assert judged()[0] == 0 and again == []
+    assert judged("--claims", "judge")[0] == 0 and again == []
 
 
 def test_429s_and_500s_change_no_result(judged, server, unbroken, files, out):
@@ -117,7 +115,7 @@ def test_a_server_that_stays_down_stops_the_job_which_then_resumes(judged, serve
     server.answer = steady_answer
     linted.clear()
     assert judged()[0] == 0 and files(out) == unbroken and linted == []
-    assert asked < len(server.requests) <= 14 * 12 + 10 + 8  # the anchors; those in flight may be lost
+    assert asked < len(server.requests) <= 14 * 12 + 8  # those in flight may be lost
 
 
 def test_a_server_that_fails_all_but_trivial_requests_stops_the_job_early(judged, server):

@@ -8,7 +8,7 @@ from functools import cache
 from fairjudge.claims.approach.readings import TOPICS, Found, Reading, Topic
 from fairjudge.claims.text.statements import Statement
 from fairjudge.core.vocabulary import Kind, Level
-from fairjudge.judge.interface import Answer, Judge, Prefix, Question, Sampling
+from fairjudge.judge.interface import Answer, Judge, Mode, Prefix, Question, Sampling
 from fairjudge.judge.scoring import Request
 from fairjudge.prompts.renderer import BUNDLED, Template
 
@@ -36,7 +36,7 @@ class JudgeReader:
     @classmethod
     def after(cls, requests: Sequence[Request], judge: Judge, sampling: Sampling) -> "JudgeReader":
         """Return the reader that goes on from these rubric requests."""
-        mode = "direct" if sampling.mode == "direct" else "reasoned"
+        mode: Mode = "direct" if sampling.mode == "direct" else "reasoned"
         reader = cls(judge=judge, sampling=Sampling(mode=mode, repeats=1, temperature=0.2, seed=sampling.seed))
         for request in requests:
             if request.level is Level.REASONING:

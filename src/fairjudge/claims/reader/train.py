@@ -130,7 +130,8 @@ def fit(network: Network, examples: list[Example], templates: Templates, tokeniz
     """Train the network in place. Each epoch has all the passages that it last got wrong, and some of the others."""
     chance = random.Random(0)
     adapter = [parameter for parameter in network.bert.parameters() if parameter.requires_grad]
-    optimizer = torch.optim.AdamW([{"params": adapter}, {"params": network.head.parameters()}], fused=True)
+    groups = [{"params": adapter}, {"params": list(network.head.parameters())}]
+    optimizer = torch.optim.AdamW(groups, fused=True)
     losses: dict[Example, float] = {}
     network.train()
     for epoch in range(epochs):
