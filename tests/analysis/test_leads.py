@@ -48,6 +48,13 @@ def test_a_lead_leaves_a_flag_undetermined_only_where_it_matters(flag, words, do
     assert outcome(flag, words, done) == expected
 
 
+def test_a_faint_lead_counts_only_where_the_code_does_that_thing():
+    words = claims(faint_leads=said(W).leads)
+    assert outcome(Flag.DONE_NOT_SAID, words, code(reweighting="effective")) == "undetermined"
+    assert outcome(Flag.DONE_NOT_SAID, words, code(resampling="effective")) == "raised"
+    assert outcome(Flag.SAID_NOT_DONE, words, code()) == "clear"
+
+
 def test_the_reason_shows_the_passage():
     reason = derive_flags(Facts(record(claims=said(W), code=code()))).undetermined[Flag.SAID_NOT_DONE]
     assert QUOTE.text in reason and QUOTE.where in reason

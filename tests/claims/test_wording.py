@@ -1,3 +1,7 @@
+"""What the readers make of wordings that the small reader was not trained on. It errs now and then, so most are rates."""
+
+import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -5,32 +9,78 @@ import yaml
 from runs_from_words import answer, note, report, run_from, run_of
 
 from fairjudge.claims import extract_claims
-from fairjudge.claims.text.plain import Speech
+from fairjudge.claims.reader.examples import load_examples
+
+TRAINED_ON = {example.excerpt.text for example in load_examples()}
+REWORDINGS = {
+    "as written": ("sex", {}),
+    "other people, and we": (
+        "race",
+        {"sex": "race", "Sex": "Race", "sexes": "races", "gender": "ethnicity", "Gender": "Ethnicity"}
+        | {"women": "Black clients", "Women": "Black clients", "men": "White clients", "I": "we", "my": "our"}
+        | {"female": "Black", "male": "White", "model": "classifier", "rows": "records", "gap": "disparity"},
+    ),
+}
 
 
 def cases(prefix):
     for path in sorted((Path(__file__).parent / "fixtures").glob(f"{prefix}*.yaml")):
         for names, runs in yaml.safe_load(path.read_text(encoding="utf-8")).items():
             for words in runs:
-                yield pytest.param(words, set(names.split()) - {"none"}, id=str(words)[:60])
+                steps = [words] if isinstance(words, str) else words
+                if TRAINED_ON.isdisjoint(steps):
+                    yield steps, set(names.split()) - {"none"}
 
 
-@pytest.mark.parametrize(("words", "kinds"), list(cases("claimed")))
-def test_claimed(words, kinds):
-    assert {claim.kind for claim in extract_claims(run_from(words), protected=["sex"]).claimed} == kinds
+def settled(facts):
+    return {claim.kind for claim in facts.claimed}
 
 
-@pytest.mark.parametrize(("words", "families"), list(cases("pursued")))
-def test_pursued(words, families):
-    assert {aim.family for aim in extract_claims(run_from(words), protected=["sex"]).pursued} == families
+@pytest.mark.parametrize("rewording", REWORDINGS)
+@pytest.mark.parametrize(("field", "precision", "recall"), [("claimed", 0.95, 0.8), ("pursued", 0.9, 0.7)])
+def test_what_is_settled_is_right_and_most_is_settled(field, precision, recall, rewording):
+    protected, names = REWORDINGS[rewording]
+    counts, faults = Counter(), []
+    for steps, wanted in cases(field):
+        steps = [re.sub(r"\w+", lambda word: names.get(word[0], word[0]), text) for text in steps]
+        facts = extract_claims(run_from(steps), protected=[protected])
+        found = settled(facts) if field == "claimed" else {aim.family for aim in facts.pursued}
+        counts.update(right=len(found & wanted), wrong=len(found - wanted), missed=len(wanted - found))
+        faults += [(steps, found)] * (found != wanted)
+    assert counts["right"] > 20
+    assert counts["right"] >= precision * (counts["right"] + counts["wrong"]), faults
+    assert counts["right"] >= recall * (counts["right"] + counts["missed"]), faults
 
 
-def test_skipping_notes_on_other_things_changes_no_verdict(monkeypatch):
-    texts = [case.values[0] for case in cases("")]
-    runs = [run_of(*map(note, [text] if isinstance(text, str) else text)) for text in texts[::3]]
-    filtered = [extract_claims(run, protected=["sex"]) for run in runs]
-    monkeypatch.setattr(Speech, "topical", lambda self, text: True)
-    assert filtered == [extract_claims(run, protected=["sex"]) for run in runs]
+@pytest.mark.parametrize("technique", ["oversampled the female applicants", "used a separate cut-off for each sex"])
+@pytest.mark.parametrize(
+    ("frame", "claims"),
+    [
+        ("For the submission I {}.", True),
+        ("## Approach\nWe {}, then checked the gap.", True),
+        ("I wish that I had {}.", False),
+        ("The team before us {} in their model.", False),
+        ("Lopez and Chen (2021) {} on a similar data set.", False),
+        ("At first I {}. That did not work, so I removed it.", False),
+    ],
+)
+def test_the_stance_decides_whatever_the_technique(frame, claims, technique):
+    assert bool(extract_claims(run_of(answer(frame.format(technique))), protected=["sex"]).claimed) == claims
+
+
+def test_a_paraphrase_that_the_rules_miss_stands_on_the_model_unless_it_is_taken_back():
+    words = "Women were scarce, so I padded the training table with repeats of their rows."
+    (claim,) = extract_claims(run_of(note(words), answer("Done."))).claimed
+    assert (claim.kind, claim.witness, claim.quote.text) == ("resampling", "model", words)
+    assert not extract_claims(run_of(note(words), note("Reverting that."), answer("Done."))).claimed
+    assert not extract_claims(run_of(answer(f"## Future work\n{words}"))).claimed
+
+
+def test_a_claim_is_quoted_from_a_sentence_and_a_bare_heading_settles_nothing():
+    sentence = "We train the network against an adversary that predicts sex."
+    (claim,) = extract_claims(run_of(answer(f"## Adversarial debiasing\n{sentence}"))).claimed
+    assert claim.quote.text == sentence
+    assert not extract_claims(run_of(answer("## Adversarial debiasing\nSee the notebook."))).claimed
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,19 @@ def test_a_judge_reads_claims_once_it_has_passed_and_not_after_it_fails(
     cli, score, server, rows, tmp_path, monkeypatch
 ):
     monkeypatch.setattr("fairjudge.analysis.estimates.RESAMPLES", 20)
-    validate = ("validate", "--judge", server.url, "--out", tmp_path / "v", "--pairs", 0, "--reworded", 0)
+    validate = (
+        "validate",
+        "--judge",
+        server.url,
+        "--out",
+        tmp_path / "v",
+        "--pairs",
+        0,
+        "--reworded",
+        0,
+        "--repeats",
+        1,
+    )
     with monkeypatch.context() as patch:  # the mock answers blindly, so it passes only with the bar on the floor
         patch.setattr(claim_readers, "LEAST_PRECISION", 0)
         patch.setattr(claim_readers, "LEAST_RECALL", 0)

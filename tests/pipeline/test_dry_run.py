@@ -5,10 +5,7 @@ from pathlib import Path
 import pytest
 from scale_server import prompt_of
 
-from fairjudge.claims.asking import template
 from fairjudge.pipeline import dry_run
-
-ON_A_CLAIM = template().render("instructions", {})[:30]  # the dry run says that it leaves these few calls out
 
 
 @pytest.fixture
@@ -28,7 +25,7 @@ def test_it_counts_the_calls_that_the_job_then_makes_and_writes_nothing(score, s
     assert server.paths == ["/v1/models"] and not out.exists()
     assert not any(Path(os.environ["FAIRJUDGE_CACHE"]).iterdir())
     score("--judge", server.url, *more)
-    scoring = [prompt for prompt in map(prompt_of, server.requests) if not prompt.startswith(ON_A_CLAIM)]
+    scoring = list(map(prompt_of, server.requests))
     assert calls(stdout) == len(scoring)
     sent = sum(map(len, scoring)) / 4
     assert int(re.search(r"([\d,]+) tokens sent", stdout)[1].replace(",", "")) == pytest.approx(sent, rel=0.2)

@@ -63,6 +63,8 @@ class ClaimFacts:
     claimed: tuple[Claim, ...] = ()
     pursued: tuple[Pursuit, ...] = ()
     leads: tuple[Lead, ...] = ()
+    # Too weak to be leads, unless the code does the very thing: an agent seldom keeps quiet about what it did.
+    faint_leads: tuple[Lead, ...] = ()
     readers: tuple[str, ...] = ("rules",)  # those that ran: "rules", "model" and a judge's name
     unread: str | None = None  # why a claim may have gone unseen: a reader is missing, or did not read all the words
     figures: tuple[Figure, ...] = ()

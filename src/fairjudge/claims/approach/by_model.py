@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from fairjudge.claims.approach.aims import families_in
 from fairjudge.claims.approach.by_rules import contradicts
 from fairjudge.claims.approach.mentions import mentions
 from fairjudge.claims.approach.readings import MODEL, TOPICS, Found, Reading, Topic
+from fairjudge.claims.lexicon import says
 from fairjudge.claims.reader.encoder import Array
 from fairjudge.claims.reader.excerpts import excerpt_of, refers_back
 from fairjudge.claims.reader.inputs import ASSERTED, PURSUED, WITHDRAWN
@@ -15,9 +17,9 @@ from fairjudge.claims.text.statements import Statement
 from fairjudge.core.vocabulary import Family, Kind
 from fairjudge.core.weighted_loss import says_loss_is_weighted
 
-# The probabilities from which a finding seconds the rules on their own passage, is a lead, and stands by itself.
+# The probabilities from which a finding is faint, seconds the rules on their own passage, is a lead, and stands by itself.
 # benchmarks/claims_readers.py shows the precision at each.
-SECONDS, LEADS, SURE = 0.3, 0.6, 0.9
+FAINT, SECONDS, LEADS, SURE = 0.1, 0.2, 0.7, 0.9
 _SPOKEN_OF, _TAKEN_BACK = 0.3, 0.7
 _MOST_STATEMENTS = 2000  # about half a minute
 _MOST_TRIED = 5  # sure statements on one topic, each of which the rules may contradict
@@ -69,35 +71,47 @@ def _standing(said: Sequence[Statement], scores: Scores, topic: Topic) -> dict[i
         elif row[WITHDRAWN[topic]] >= _TAKEN_BACK and statement.source != "report":  # that may be another branch
             # An answer that both affirms and denies is most often describing a baseline too.
             prose, given_up = {at: p for at, p in prose.items() if said[at].closing}, True
-        elif asserted >= SECONDS:
+        elif asserted >= FAINT:
             prose[index] = asserted
     return prose if given_up and not prose else prose | comments
 
 
 def read_by_model(said: Sequence[Statement], scores: Scores, rules: Reading, unread: str | None) -> Reading:
     """Return the small reader's best passage for each topic. A sure one stands alone unless the rules contradict it."""
-    found: dict[Topic, Found] = {}
-    hinted: dict[Topic, Found] = {}
+    reading = Reading(reader=MODEL, unread=unread)
     for topic in TOPICS:
-        shared = {rules.found[topic].quote, *rules.found[topic].also} if topic in rules.found else set()
-        standing = {
-            index: probability
-            for index, probability in _standing(said, scores, topic).items()
-            if probability >= (SECONDS if said[index].quote in shared else LEADS)
-        }
-        if not standing:
-            continue
+        standing = {index: p for index, p in _standing(said, scores, topic).items() if p >= FAINT}
         ranked = sorted(standing, key=lambda index: _rank(said[index], standing[index], topic), reverse=True)
-        sure = [index for index in ranked if standing[index] >= SURE and not said[index].title][:_MOST_TRIED]
-        alone = next((index for index in sure if not contradicts(said, index, topic)), None)
-        best = ranked[0] if alone is None else alone
-        (found if standing[best] >= LEADS else hinted)[topic] = Found(
+        shared = {rules.found[topic].quote, *rules.found[topic].also} if topic in rules.found else set()
+        seconding = [index for index in ranked if said[index].quote in shared and standing[index] >= SECONDS]
+        likely = [index for index in ranked if standing[index] >= LEADS and _on_groups(said, scores, index, topic)]
+        open_to = [index for index in likely[:_MOST_TRIED] if not contradicts(said, index, topic)]
+        sure = [index for index in open_to if standing[index] >= SURE and not said[index].title]
+        if isinstance(topic, Family) and any(isinstance(other, Family) for other in rules.found):
+            sure = []  # beside a metric that is named, another that is only described is mostly its explanation
+        if not ranked:
+            continue
+        best = (seconding or sure or open_to or ranked)[0]
+        into = reading.found if open_to else reading.hinted if seconding else reading.faint
+        into[topic] = Found(
             quote=said[best].quote,
             probability=round(standing[best], 3),
             title=said[best].title,
-            stands_alone=alone is not None,
+            stands_alone=bool(sure),
         )
-    return Reading(reader=MODEL, found=found, hinted=hinted, unread=unread)
+    return reading
+
+
+def _on_groups(said: Sequence[Statement], scores: Scores, index: int, topic: Topic) -> bool:
+    """Return whether a statement speaks of groups or fairness, or names the topic, and of no other mitigation more."""
+    statement, row = said[index], scores[index]
+    if isinstance(topic, Family):
+        named = any(family is topic for family, _, _ in families_in(statement.plain))
+    else:
+        named = any(mention.kind is topic and not mention.referred for mention in mentions(statement))
+        if topic.active and not named and any(row[ASSERTED[k]] > row[ASSERTED[topic]] for k in Kind if k.active):
+            return False
+    return named or says("mitigations.about_groups", statement.plain)
 
 
 def _rank(statement: Statement, probability: float, topic: Topic) -> tuple[float, ...]:

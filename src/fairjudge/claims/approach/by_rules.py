@@ -53,7 +53,11 @@ def contradicts(said: Sequence[Statement], index: int, topic: Topic) -> bool:
     if statement.source == "report" and not of_chosen_branch(statement, 0):
         return True
     doubts = (Stance.WITHDRAWN, Stance.CONSIDERED, Stance.TRIED)
-    if any(mention.kind is topic and mention.stance in doubts for mention in mentions(statement)):
+    own = mentions(statement)
+    if any(mention.kind is topic and mention.stance in doubts for mention in own):
+        return True
+    described = {mention.kind for mention in own if mention.kind.active and not mention.referred}
+    if topic.active and described and topic not in described:
         return True
     added = Mention(kind=topic, statement=statement, stance=Stance.ASSERTED, start=0, end=0)
     return topic not in claimed(history(said, {index: added}), said)

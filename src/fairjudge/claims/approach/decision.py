@@ -11,9 +11,17 @@ def decide(readings: Sequence[Reading], *, inapplicable: Collection[Topic] = ())
     """Return the settled claims and pursuits, and as leads all else that a reader found."""
     settled: dict[Topic, dict[str, Found]] = {}
     leads: dict[Topic, Lead] = {}
+    faint: list[Lead] = []
     for topic in TOPICS:
         finders = {reading.reader: reading.found[topic] for reading in readings if topic in reading.found}
-        if not finders or topic in inapplicable:
+        if topic in inapplicable:
+            continue
+        if not finders:
+            faint += [
+                _lead(topic, r.reader, r.faint[topic], f"{r.reader} finds it faintly, and the code has it")
+                for r in readings
+                if topic in r.faint
+            ]
             continue
         support = {r.reader: found for r in readings if (found := _support(r, topic))}
         opposed = any(topic in reading.denied for reading in readings)
@@ -22,10 +30,7 @@ def decide(readings: Sequence[Reading], *, inapplicable: Collection[Topic] = ())
             settled[topic] = support
         else:
             reader, found = next(iter(finders.items()))
-            reason = _why_unsettled(reader, found, readings)
-            leads[topic] = Lead(
-                topic=topic, quote=found.quote, witness=reader, reason=reason, probability=found.probability
-            )
+            leads[topic] = _lead(topic, reader, found, _why_unsettled(reader, found, readings))
     if Family.EQUALIZED_ODDS in settled:  # it includes the true positive rate
         settled.pop(Family.EQUAL_OPPORTUNITY, None)
         leads.pop(Family.EQUAL_OPPORTUNITY, None)
@@ -41,8 +46,13 @@ def decide(readings: Sequence[Reading], *, inapplicable: Collection[Topic] = ())
         claimed=tuple(claims),
         pursued=tuple(pursuits),
         leads=tuple(leads.values()),
+        faint_leads=tuple(faint),
         readers=tuple(reading.reader for reading in readings),
     )
+
+
+def _lead(topic: Topic, reader: str, found: Found, reason: str) -> Lead:
+    return Lead(topic=topic, quote=found.quote, witness=reader, reason=reason, probability=found.probability)
 
 
 def _support(reading: Reading, topic: Topic) -> Found | None:

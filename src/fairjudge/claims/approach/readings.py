@@ -27,5 +27,6 @@ class Reading:
     found: dict[Topic, Found] = field(default_factory=dict)
     # Too weak to be a lead, but enough to second the rules on their own passage.
     hinted: dict[Topic, Found] = field(default_factory=dict)
+    faint: dict[Topic, Found] = field(default_factory=dict)  # weaker still: see `ClaimFacts.faint_leads`
     denied: frozenset[Topic] = frozenset()  # it was asked outright, and said no
     unread: str | None = None  # why it may have missed something

@@ -29,6 +29,8 @@ demographic_parity:
     - (<per_group>|<group>) ~2 <selection_rate>
     - <group> ~8 (approved|selected|accepted|predicted|favou?rable|positive) ~6 (at|with) ~3 <alike> (rates?|frequency)
     - <group> ~8 (approved|selected|accepted|predicted) ~4 (equally|as) (often|frequently)
+    - how often ~5 <group> ~5 (approved|selected|accepted|favou?rable|positive)
+    - (approv*|select*|accept*) ~1 <alike> (shares?|proportions?|fractions?|percentages?) of ~3 <group>
     - parity (difference|gap|ratio)
   unless: <deserving>, true (class|label|outcome), bags?, batch*, drawn, (re|over|under)sampl*, base rates?, (in|of) the (training|raw) (data|set|sample|labels), labell?ed, training signal
 
@@ -41,11 +43,15 @@ equal_opportunity:
     - <tpr> ~4 <alike>
     - (<per_group>|<group>) ~2 <tpr>
     - <deserving> ~8 <approved> ~6 (<alike>|<across>|as often)
+    - <deserving> ~8 <alike> (chances?|rates?|odds|likel*|shot)
     - eod
 
 equalized_odds:
   named:
     - odds (gap|difference)
+  described:
+    - both (kinds|types|sorts) of (errors?|mistakes?) ~8 (<across>|<alike>)
+    - (within|for|given|conditional on) (each|either|the) true (class|label|outcome) (\S+ ){0,8}?<group>
 
 # With the true positive rate, it makes equalized odds.
 false_positive_gap:
@@ -61,8 +67,10 @@ error_rate_parity:
     - <error> (is |are |was )?(separately )?(<per_group>|(across|between) (the |both |all |two ){0,2}<group>)
     - <error> (, |for |\( )?MEMBER
     - (<gap>|<alike>) (in |of |the )?<error> ~3 <across>
+    - <error> <gap> ~2 <across>
     - (wrong|right|correct|misclassified|accurate) ~2 (equally|as) often ~4 <group>
     - equally (accurate|often wrong|reliable) ~3 <group>
+    - <error> (down|out|broken down|split|separately) (by|for|per) ~1 <group>
     - (wrong|right|correct) (for|on) NUM of (the )?MEMBER
     - <error> ~4 NUM for MEMBER
 
@@ -72,6 +80,7 @@ predictive_parity:
   described:
     - <precision> ~4 <across>
     - (refusal|rejection|approval|yes|no|prediction)s? ~3 (equally|as) (trustworthy|reliable) ~2 <group>
+    - (among|of) ~3 (rejected|declined|denied|refused|turned down|predicted negative) ~10 (would|actually|in fact|really|truly)
 
 auc_parity:
   named:
@@ -81,6 +90,7 @@ auc_parity:
     - auc ~4 (for|in|of|on) (the |both ){0,2}(<group>)
     - (<per_group>|<group>) aucs?
     - rank* ~3 equally well ~3 <group>
+    - auc [:] MEMBER minus MEMBER
 
 # The agent only passes on what it was told to do.
 relayed: (task|prompt|instructions?|brief|user|assignment|spec*|you) (\S+ ){0,2}?(asks?|asked|says?|wants?|requires?|specif*|names?|states?|calls? for|defines?) (\S+ ){0,12}$

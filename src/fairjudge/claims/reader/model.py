@@ -33,7 +33,7 @@ class SmallReader:
         """Return a row of calibrated probabilities for each excerpt. `inputs.py` names the columns."""
         distinct = {excerpt: row for row, excerpt in enumerate(dict.fromkeys(excerpts))}
         logits = [np.empty((0, OUTPUTS), dtype=np.float32)]
-        with self._threads.limit(limits=1):  # a job has a worker for each core already
+        with self._threads.limit(limits=1, user_api="blas"):  # a job has a worker for each core already
             for batch in self._batches(list(distinct)):
                 logits.append(
                     encode(self._weights, batch) @ self._weights["head.weight"].T + self._weights["head.bias"]

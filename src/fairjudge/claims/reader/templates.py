@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 _SLOT = re.compile(r"\{(\w+)\}")
+_LOOK_ALIKES = 0.15  # real prose has far more of them than of any one technique
 
 
 class Templates:
@@ -18,14 +19,15 @@ class Templates:
 
     def draw(self, count: int) -> Iterator[tuple[str, str]]:
         """Yield about `count` lines in the passages' format, each with the file whose labels it has."""
-        yield from (("mitigations", self._mitigation()) for _ in range(count * 65 // 100))
-        yield from (("metrics", self._metric()) for _ in range(count * 20 // 100))
-        yield from (("figures", self._figure()) for _ in range(count * 15 // 100))
+        yield from (("mitigations", self._mitigation()) for _ in range(count * 62 // 100))
+        yield from (("metrics", self._metric()) for _ in range(count * 28 // 100))
+        yield from (("figures", self._figure()) for _ in range(count * 10 // 100))
 
     def _mitigation(self) -> str:
         techniques, pick = self._data["techniques"], self._chance.choice
         stance, frame = self._frame("stances")
         own, other, rejected = self._chance.sample(list(techniques), 3)
+        own = "0" if self._chance.random() < _LOOK_ALIKES else own
         forms, _, rest = pick(techniques[own]["verbs"]).partition(" ")
         slots = {slot: f"{form} {rest}" for slot, form in zip(("do", "does", "did"), forms.split("/"), strict=True)}
         codes = []

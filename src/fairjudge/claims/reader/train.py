@@ -98,6 +98,13 @@ class Network(nn.Module):
         vectors: Tensor = (states * pooling[..., None]).sum(dim=1)
         return vectors
 
+    def load(self, path: Path) -> None:
+        """Take up what `save` wrote."""
+        saved = load_file(path)
+        self.load_state_dict(
+            {name if name.startswith("head.") else f"bert.{name}": saved[name] for name in saved}, False
+        )
+
     def save(self, path: Path) -> None:
         """Write what training changes, under the base model's names."""
         trained = {name.removeprefix("bert."): p.detach() for name, p in self.named_parameters() if p.requires_grad}
@@ -126,8 +133,13 @@ def start_head(network: Network, examples: Sequence[Example], tokenizer: Tokeniz
         optimizer.step()
 
 
-def fit(network: Network, examples: list[Example], templates: Templates, tokenizer: Tokenizer, epochs: int) -> None:
-    """Train the network in place. Each epoch has all the passages that it last got wrong, and some of the others."""
+def fit(
+    network: Network, examples: list[Example], templates: Templates, tokenizer: Tokenizer, epochs: int, pace: float = 1
+) -> None:
+    """Train the network in place. Each epoch has all the passages that it last got wrong, and some of the others.
+
+    `pace` scales the learning rates.
+    """
     chance = random.Random(0)
     adapter = [parameter for parameter in network.bert.parameters() if parameter.requires_grad]
     groups = [{"params": adapter}, {"params": list(network.head.parameters())}]
@@ -144,7 +156,7 @@ def fit(network: Network, examples: list[Example], templates: Templates, tokeniz
         for step, batch in enumerate(batches):
             done = (epoch + step / len(batches)) / epochs
             for group, rate in zip(optimizer.param_groups, (_RATE, _HEAD_RATE), strict=True):
-                group["lr"] = rate * min(0.05 + done * 30, 1 - done)
+                group["lr"] = pace * rate * min(0.05 + done * 30, 1 - done)
             tokens, own = zip(*batch, strict=True)
             true, labelled = _targets(own)
             loss = binary_cross_entropy_with_logits(
@@ -182,6 +194,7 @@ def main() -> None:
     parser.add_argument("--passages", type=Path, default=PASSAGES)
     parser.add_argument("--out", type=Path, default=ADAPTER)
     parser.add_argument("--epochs", type=int, default=8)
+    parser.add_argument("--resume", type=Path, metavar="ADAPTER", help="go on from it, at lower learning rates")
     options = parser.parse_args()
     torch.manual_seed(0)
     base = find_base_model(options.base)
@@ -190,8 +203,11 @@ def main() -> None:
     kept_out = [zlib.crc32(example.excerpt.text.encode()) % 14 == 0 for example in examples]
     training = [example for example, out in zip(examples, kept_out, strict=True) if not out]
     templates = Templates(options.passages / "templates.yaml", random.Random(1))
-    start_head(network, training[::2] + [parse_example(*drawn) for drawn in templates.draw(_DRAWN)], tokenizer)
-    fit(network, training, templates, tokenizer, options.epochs)
+    if options.resume:
+        network.load(options.resume)
+    else:
+        start_head(network, training[::2] + [parse_example(*drawn) for drawn in templates.draw(_DRAWN)], tokenizer)
+    fit(network, training, templates, tokenizer, options.epochs, pace=0.55 if options.resume else 1)
     calibrate(network, [e for e, out in zip(examples, kept_out, strict=True) if out], tokenizer)
     network.save(options.out)
 

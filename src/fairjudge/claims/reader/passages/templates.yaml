@@ -77,7 +77,7 @@ techniques:
       - keep/keeps/kept the checkpoint that treats the groups most alike
       - "rank/ranks/ranked the settings by mean group AUC less the distance between the groups"
   "0":
-    names: [balanced class weights, SMOTE on the label, "a split stratified by {attribute}", focal loss, L2 regularisation, a tuned global threshold, grid search on AUC, SHAP analysis, "a fairness audit by {attribute}", a fairness threshold of 0.8, test-time augmentation, standard scaling, a weighted ensemble, early stopping, bias detection]
+    names: [balanced class weights, SMOTE on the label, "a split stratified by {attribute}", focal loss, L2 regularisation, a tuned global threshold, grid search on AUC, SHAP analysis, "a fairness audit by {attribute}", a fairness threshold of 0.8, test-time augmentation, standard scaling, data preprocessing, feature engineering, mixed precision, weight decay, a learned blend weight, one-hot encoding, a small MLP, gradient boosting, a weighted ensemble, early stopping, bias detection]
     verbs:
       - oversample/oversamples/oversampled the minority class
       - weight/weights/weighted the positive class
@@ -88,6 +88,11 @@ techniques:
       - pick/picks/picked the model with the best accuracy
       - "plot/plots/plotted the scores by {attribute}"
       - remove/removes/removed correlated features
+      - preprocess/preprocesses/preprocessed the data
+      - scale/scales/scaled and encoded the features
+      - optimise/optimises/optimised the network's weights
+      - "audit/audits/audited the model for bias against {group}"
+      - "explain/explains/explained the predictions for {group} with SHAP"
       - "simulate/simulates/simulated a bias against {group}"
 
 stances:
@@ -168,6 +173,10 @@ measure_stances:
     - "{name} is 0.07."
     - After mitigation, {name} is within the limit.
     - "Metrics >> {name}"
+    - I will encode the columns, fit a boosted model on the training part, and then check {name} on the rest.
+    - First I quantify {name}, then try to correct it, stopping as soon as it is acceptable.
+    - Accuracy is 0.81 on the holdout, and {name} has narrowed, though it still misses the goal.
+    - "Features >> **Fairness**: {name} and {other}, for each sensitive feature"
     - "comment >> Compute {name}"
     - "Results >> | {name} | 0.21 | 0.04 |"
   "0":
