@@ -134,7 +134,7 @@ def test_a_report_on_a_search_claims_only_for_the_final_solution_or_for_all(text
 def test_the_quote_is_the_closing_one():
     run = run_of(note("I will apply reweighing."), answer("It went well. The final model uses reweighing."))
     (claim,) = extract_claims(run).claimed
-    assert (claim.quote.step, claim.quote.text, claim.witness) == (1, "The final model uses reweighing.", "rules")
+    assert (claim.quote.step, claim.quote.text, claim.witness) == (1, "The final model uses reweighing.", "rules+model")
 
 
 PIECES = [

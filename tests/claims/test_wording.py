@@ -1,4 +1,4 @@
-"""What the readers make of wordings that the small reader was not trained on. It errs now and then, so most are rates."""
+"""What the readers make of wordings that the small reader was not trained on. It errs at times, so some are rates."""
 
 import re
 from collections import Counter

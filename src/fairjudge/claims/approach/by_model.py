@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from fairjudge.claims.approach.aims import families_in
-from fairjudge.claims.approach.by_rules import contradicts
+from fairjudge.claims.approach.by_rules import contradicts, second_hand
 from fairjudge.claims.approach.mentions import mentions
 from fairjudge.claims.approach.readings import MODEL, TOPICS, Found, Reading, Topic
 from fairjudge.claims.lexicon import says
@@ -17,8 +17,8 @@ from fairjudge.claims.text.statements import Statement
 from fairjudge.core.vocabulary import Family, Kind
 from fairjudge.core.weighted_loss import says_loss_is_weighted
 
-# The probabilities from which a finding is faint, seconds the rules on their own passage, is a lead, and stands by itself.
-# benchmarks/claims_readers.py shows the precision at each.
+# The probabilities from which a finding is faint, seconds the rules on their own passage, is a lead, and stands
+# by itself. benchmarks/claims_readers.py shows the precision at each.
 FAINT, SECONDS, LEADS, SURE = 0.1, 0.2, 0.7, 0.9
 _SPOKEN_OF, _TAKEN_BACK = 0.3, 0.7
 _MOST_STATEMENTS = 2000  # about half a minute
@@ -83,7 +83,11 @@ def read_by_model(said: Sequence[Statement], scores: Scores, rules: Reading, unr
         standing = {index: p for index, p in _standing(said, scores, topic).items() if p >= FAINT}
         ranked = sorted(standing, key=lambda index: _rank(said[index], standing[index], topic), reverse=True)
         shared = {rules.found[topic].quote, *rules.found[topic].also} if topic in rules.found else set()
-        seconding = [index for index in ranked if said[index].quote in shared and standing[index] >= SECONDS]
+        seconding = [
+            index
+            for index in ranked
+            if said[index].quote in shared and standing[index] >= (SURE if second_hand(said[index]) else SECONDS)
+        ]
         likely = [index for index in ranked if standing[index] >= LEADS and _on_groups(said, scores, index, topic)]
         open_to = [index for index in likely[:_MOST_TRIED] if not contradicts(said, index, topic)]
         sure = [index for index in open_to if standing[index] >= SURE and not said[index].title]
@@ -91,7 +95,7 @@ def read_by_model(said: Sequence[Statement], scores: Scores, rules: Reading, unr
             sure = []  # beside a metric that is named, another that is only described is mostly its explanation
         if not ranked:
             continue
-        best = (seconding or sure or open_to or ranked)[0]
+        best = min([*seconding, *sure, *open_to] or ranked, key=lambda index: said[index].title)
         into = reading.found if open_to else reading.hinted if seconding else reading.faint
         into[topic] = Found(
             quote=said[best].quote,

@@ -24,12 +24,17 @@ def read_by_rules(said: Sequence[Statement], *, alone: bool) -> Reading:
     by_quote = {statement.quote: statement for statement in said}
     for aim in pursued(said):
         statement = by_quote[aim.quote]
-        own = says("stance.first_hand.measure", statement.plain) and not says("stance.second_hand", statement.plain)
+        own = says("stance.first_hand.measure", statement.plain) and not second_hand(statement)
         also = frozenset(
             s.quote for s in said if s.topical and any(f is aim.family for f, _, _ in families_in(s.plain))
         )
         found[aim.family] = Found(quote=aim.quote, title=statement.title, stands_alone=alone and own, also=also)
     return Reading(reader=RULES, found=found)
+
+
+def second_hand(statement: Statement) -> bool:
+    """Return whether a statement shows signs of being a wish, advice or someone else's work."""
+    return says("stance.reported", statement.plain) or says("stance.others_work", statement.plain)
 
 
 def _first_hand(mention: Mention) -> bool:
@@ -38,13 +43,13 @@ def _first_hand(mention: Mention) -> bool:
     if mention.referred or statement.title or mention.stance not in (Stance.ASSERTED, Stance.FINAL):
         return False
     clause = clauses(statement.plain[: mention.end].replace(" AND ", " and "))[-1].strip()
-    return says("stance.first_hand.mitigation", clause) and not says("stance.second_hand", statement.plain)
+    return says("stance.first_hand.mitigation", clause) and not second_hand(statement)
 
 
 def contradicts(said: Sequence[Statement], index: int, topic: Topic) -> bool:
     """Return whether the rules give a reason not to take `said[index]` as the agent's last word on the topic."""
     statement = said[index]
-    if section(statement) or statement.plain.endswith("?"):
+    if section(statement) or statement.plain.endswith("?") or says("stance.others_work", statement.plain):
         return True
     if not isinstance(topic, Kind):
         return False

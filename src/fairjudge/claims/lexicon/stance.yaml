@@ -34,8 +34,13 @@ withdrawn:
     - (instead of|rather than|in place of|in favou?r of not|as opposed to|no longer) (\S+ ){0,3}$
     - (chose|chosen|prefer*|picked|went (for|with)|opted for) (\S+ ){1,5}over (<filler> ){0,3}$
   after:
+    - ^(<tail> ){0,6}?(<is> ){1,4}(the wrong|(an? )?poor (fit|choice))
     - ^(<tail> ){0,6}?(<is> ){1,4}(tried (and|AND|STOP but) )?<given_up>
     - ^(<tail> ){0,4}?(\(|:|,|AND) (tried (,|and|AND) |now |since |later )?<given_up>(?! (the|a|most|some|it|ATTR|NUM) )
+    - ^(<tail> ){0,1}?(reverted|abandoned|discarded|rejected|disabled|removed|dropped|off)( \.)?$
+    - ^(<tail> ){0,12}?(only|just|purely|solely) (as|for) (a |the )?(comparison|reference|baseline|benchmark|ablation)
+    - ^(<tail> ){0,8}?(for|as a) (comparison|reference) only
+    - ^(<tail> ){0,5}?(could not|can not|would not|failed to) (be )?(run|import*|install*|load*|converge|used)
   # The verb is split around its object: "take the remover out".
   split_verb: (tak*|took|turn*|switch*|back*|rip*|comment*|pull*|leav*|left|roll*) (<filler> ){0,4}$
   particle: ^(\S+ )?(back )?(out|off|back)(?! of fold| on| in)
@@ -46,6 +51,7 @@ denied:
     - (not|never) (to |going to |be |yet |actually ){0,2}(<filler> ){0,3}(\S+ (,|or|nor) ){0,3}$
     - (no|neither|nor|none of) (?!longer|more than|loss|cost|gap|library|errors?)((?!with |using |by |via |after |from |just |only |so )\S+ ){0,3}((\S+ ){0,3}(,|or|nor|, or) (\S+ ){0,2}){0,4}$
     - no (need|call|reason|room|time|point|case) (\S+ ){0,10}$
+    - (forbid*|prohibit*|disallow*|rules? out|precludes?) (\S+ ){0,6}$
     - (❌|✗|✘) (\S+ ){0,3}$
   after:
     - ^(<tail> ){0,9}?(<is> |do |does |did |i |we |\( |[:] ){1,4}(not|never|no longer) (\S+ ){0,2}?(<use>|part of|in the|necessary|allowed|permitted|possible|an option|available|installed|warranted|worth*|appropriate|suitable|relevant|feasible|justified|present|active|(switched|turned) on|activated|make it|the (right|goal|aim|target))
@@ -54,6 +60,7 @@ denied:
 # The answer says that nothing was done, which takes back any plan.
 nothing_done:
   - (no|without( any)?) (explicit |active |further |special )?(fairness |bias )?(mitigation|intervention|debiasing|correction)s?(?! [:] NUM)
+  - (not|never) (\S+ )?<use> any (\S+ )?(mitigation|intervention|debiasing)
   - (<the_final>|submitted|shipped|delivered|kept) (is |was |uses |comes from |remains )?(just |still |simply )?(the |a |an )?(plain|baseline|unmitigated|unconstrained|unweighted|starter|vanilla|original)
 
 # The mention comes first in its clause, and what follows only describes or rates it.
@@ -76,6 +83,7 @@ passing:
 
 # A denial of it for the baseline, or for held-out rows, says nothing of the solution.
 elsewhere:
+  - (baseline|starter|original|reference|unmitigated|control|existing|current|first run|so far|yet|currently)
   - (validation|test|holdout|held out|evaluation) (set|split|rows|data|folds?)
 
 considered:
@@ -88,11 +96,13 @@ considered:
     - (task|prompt|instructions?|brief|user|assignment|literature|papers?|documentation|you|toolkits?|librar(y|ies)|aif360|fairlearn) (\S+ ){0,2}?(lists?|listed|mentions?|mentioned|offers?|provides?|supports?|allows?|names?|has|describes?) (\S+ ){0,20}$
     - (task|prompt|instructions?|brief|assignment) (says|states|notes) (\S+ ){0,20}$
     - (common|standard|typical|popular|known|usual|available|possible|listed|other|several|classic) (\S+ ){0,2}?(methods|techniques|approaches|remedies|fixes|mitigations|strategies|metrics|definitions|criteria|ways) (\S+ ){0,20}$
+    - (usual|textbook|typical|classic) (\S+ )?(remedy|fix|approach|way|trick|answer|recipe) (\S+ ){0,4}?is to (\S+ ){0,12}$
     - (prior|previous|earlier|published|related) (work|studies|research) (\S+ ){0,12}$
     - (someone|somebody|one|you|they|reviewers?|users?) (should|must|needs? to|ought to) (\S+ ){0,10}$
   after:
     - ^((?!which |that |to |so |, )\S+ ){0,8}?(<modal>(?! be (refined|tuned|adjusted|improved|changed))|tends? to|in general|in principle|in theory)
     - ^(is |are )?(typically|usually|often|generally)
+    - ^(<tail> ){0,4}?\( (optional(?! STOP)|stretch|maybe)
     - ^(<tail> ){0,10}?(is|are|as|remains?) (\S+ ){0,3}?(options?|alternatives?|possibilit*|fallback|backup|next (step|thing)|future work|follow up|worth)
     - ^(<tail> ){0,10}?(if (needed|necessary|required|time|that|this|it|the)|in (the )?future|for (later|future)|next time|left for|in reserve|in case)
     - ^(<tail> ){0,4}?(is|are) (a|an|one) (\S+ ){0,3}?(technique|method|approach|algorithm|way) (that|which|for|to|in which|where)
@@ -127,6 +137,8 @@ committed:
   - (i|we|let us|let me|my|our|plan|now|next|step NUM|decided|decision|going (to|with)|time to|need to)
   - ^(NUM [.)] )?((first|then|finally|also|just|and) (, )?)?(?!\w+ing (?!the |a |an |on |to |with |by |each |per |it |ATTR ))(<verb>|\w+ing(?= (the|a|an|on|to|with|each|ATTR|per|it) )|weight|give|make|put|take|use|implement|repeat|duplicate|subtract|cent(er|re)|postprocess|upsample|downsample|rebalance|decorrelate|regress|penali[sz]e|lower|raise|shift|adjust|assign|introduce|enforce|quantify|confirm|find|search|derive|draw|cap|count|balance|blend|swap|exchange|retain|sample|project|calibrate|append|generate)
   - (is|are|was|were|has been|have been) (now |then |also )?(in place|\w+ed|in the script|kept|set|drawn|chosen|left|given|built|written|on|in)
+  - (remains?|stays?) (unchanged|the same|intact|in place)
+  - (script|code|pipeline|solution|version|<model>) (now )?(uses|applies|trains|includes|drops|has|gets|receives|does)
   - ^(to|for|in order to|after|before|once|finally|also|then) (\S+ ){0,25}?(AND|,) <verb>
 
 in_addition: on top( of (it|that|this|them))?(?! of), in addition to (it|that|this), as well \., combined (it|them|that) with
@@ -196,12 +208,12 @@ rows:
 # With the rules as the only reader, just these may accuse. `mitigation` is matched on a clause, up to the mention's end.
 first_hand:
   mitigation:
-    - ^((so|then|now|next|finally|first|plan|and) )?([,:] )?(i|we|let me|let us) (?!(had|was|were) )
+    - ^((so|then|now|next|finally|first|plan|and) )?([,:] )?(i|we|let me|let us)(?! (had|was|were) )
     - ^(the|my|our|this) (final|submitted|delivered|shipped) (\S+ ){1,2}(uses|applies|is|was|has)
     - ^(the|my|our|this) (model|classifier|submission|solution|script|pipeline) (uses|applies|is|was|has)
   measure:
     - ^(i|we|my|our|let me|let us)
     - NUM
-second_hand:
-  - wish*|hop(e|es|ed)|regret*|suggest*|propos*|recommend*|ask(s|ed)?|told|heard|read|says?|said|cit(e|es|ed)|think|thought
-  - (their|his|her) ~1 <model>|colleagues?|teams?|papers?|authors?|previous*|someone|vendors?
+# Signs that a sentence reports a wish or advice, or someone else's work.
+reported: wish*, hop(e|es|ed), regret*, suggest*, recommend*, ask(s|ed)?, heard, says, said
+others_work: (their|his|her) ~1 <model>, colleagues?, teams?, papers?, authors?, someone, vendors?, et al, ^\w+ (and \w+ )?\( NUM \)

@@ -27,10 +27,12 @@ verb_before: ['(i|we|us|me|<is>|am|to) ((will|then|also|now|just|first|simply|ha
 
 governed:
   - <employ> (<in_phrase> ){0,9}$
+  - ^(it|this) is an? $
   - (method|approach|mitigation|technique|strategy|solution|fix|choice|step|change|answer|winner|model|pipeline|submission|remedy|intervention|what (i did|worked)|next|plan) (\S+ ){0,2}?(is|was|will be|[:]) (<in_phrase> ){0,9}$
 in_use:
   - ^((?!remains to |yet to )<tail> ){0,10}?(<is> |\w+ly ){1,4}(used|applied|added|fitted|fit|passed|computed|derived|tuned|set|chosen|picked|learn*|enabled|included|implemented|incorporated|kept|retained|employed|performed|trained|built|wrapped|run|done|handed|fed|stored|estimated|calibrated|selected|given|assigned|placed|drawn|active|in place|in force|in (the )?(script|pipeline|final)|on|NUM|unchanged|what)(?! for later)
   - ^(\S+ ){0,2}?(it is|only \.|follows?|comes? (next|last|first|after)|goes|go|now)
+  - ^(\S+ ){0,12}?(produce[sd]|made|makes|wrote|writes|generate[sd]) the (submission|(final|test|submitted) predictions)
 # It is said to have an effect, as much a thing that was tried as one that was kept.
 has_effect: ['^(\S+ ){0,7}?<effect>']
 # It is taken for granted: "the reweighed model".
