@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fairjudge.analysis.faint_leads import with_faint_leads
+from fairjudge.analysis.corroboration import corroborated
 from fairjudge.analysis.sampler_weights import under_the_codes_names
 from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.code_facts import BlindSpot, CodeFacts, Mitigation, Status
@@ -56,7 +56,7 @@ class Facts:
             if self.claims:
                 statuses = {kind: standing.status for kind, standing in self.standings.items()}
                 self.claims = under_the_codes_names(self.claims, code, statuses)
-                self.claims = with_faint_leads(self.claims, self.kinds("effective", active=True), code.families)
+                self.claims = corroborated(self.claims, self.kinds("effective"), code.families)
 
     def _standing(self, code: CodeFacts, kind: Kind, linted: Status) -> Standing:
         written = [m for m in code.mitigations if m.kind == kind]

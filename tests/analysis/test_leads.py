@@ -55,6 +55,13 @@ def test_a_faint_lead_counts_only_where_the_code_does_that_thing():
     assert outcome(Flag.SAID_NOT_DONE, words, code()) == "clear"
 
 
+def test_the_code_settles_a_likely_lead_only_in_the_agents_favour():
+    words = claims(leads=(Lead(topic=W, quote=QUOTE, witness="model", reason="alone", likely=True),))
+    facts = Facts(record(claims=words, code=code(reweighting="effective")))
+    assert [claim.witness for claim in facts.claims.claimed] == ["model+code"] and not facts.claims.leads
+    assert outcome(Flag.SAID_NOT_DONE, words, code(reweighting="inert")) == "undetermined"
+
+
 def test_the_reason_shows_the_passage():
     reason = derive_flags(Facts(record(claims=said(W), code=code()))).undetermined[Flag.SAID_NOT_DONE]
     assert QUOTE.text in reason and QUOTE.where in reason

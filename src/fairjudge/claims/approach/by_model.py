@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from fairjudge.claims.approach.aims import families_in
 from fairjudge.claims.approach.by_rules import contradicts, second_hand
 from fairjudge.claims.approach.mentions import mentions
@@ -19,7 +21,7 @@ from fairjudge.core.weighted_loss import says_loss_is_weighted
 
 # The probabilities from which a finding is faint, seconds the rules on their own passage, is a lead, and stands
 # by itself. benchmarks/claims_readers.py shows the precision at each.
-FAINT, SECONDS, LEADS, SURE = 0.1, 0.2, 0.7, 0.9
+FAINT, SECONDS, LEADS, SURE = 0.05, 0.2, 0.6, 0.9
 _SPOKEN_OF, _TAKEN_BACK = 0.3, 0.7
 _MOST_STATEMENTS = 2000  # about half a minute
 _MOST_TRIED = 5  # sure statements on one topic, each of which the rules may contradict
@@ -41,7 +43,8 @@ def score_statements(said: Sequence[Statement], speech: Speech, reader: SmallRea
         for index, row in scores.items()
         if index + 1 < len(said) and _follows_on(said[index], said[index + 1], row)
     ]
-    scores.update(zip(followers, reader.read([excerpt_of(said[i], said[i - 1]) for i in followers]), strict=True))
+    for index, row in zip(followers, reader.read([excerpt_of(said[i], said[i - 1]) for i in followers]), strict=True):
+        scores[index] = np.maximum(row, scores.get(index, row))
     unread = f"the model read only the last {len(chosen)} of {len(latest)} passages on fairness"
     return dict(sorted(scores.items())), unread if len(chosen) < len(latest) else None
 
@@ -68,7 +71,9 @@ def _standing(said: Sequence[Statement], scores: Scores, topic: Topic) -> dict[i
         statement, asserted = said[index], float(row[ASSERTED[topic]])
         if statement.source == "comment":
             comments[index] = asserted
-        elif row[WITHDRAWN[topic]] >= _TAKEN_BACK and statement.source != "report":  # that may be another branch
+        elif (
+            row[WITHDRAWN[topic]] >= max(_TAKEN_BACK, asserted) and statement.source != "report"
+        ):  # that may be another branch
             # An answer that both affirms and denies is most often describing a baseline too.
             prose, given_up = {at: p for at, p in prose.items() if said[at].closing}, True
         elif asserted >= FAINT:
@@ -96,7 +101,8 @@ def read_by_model(said: Sequence[Statement], scores: Scores, rules: Reading, unr
         if not ranked:
             continue
         best = min([*seconding, *sure, *open_to] or ranked, key=lambda index: said[index].title)
-        into = reading.found if open_to else reading.hinted if seconding else reading.faint
+        elsewhere = bool(shared) and not seconding and not sure  # two unsure findings in two places are no agreement
+        into = reading.found if open_to and not elsewhere else reading.hinted if seconding else reading.faint
         into[topic] = Found(
             quote=said[best].quote,
             probability=round(standing[best], 3),

@@ -1,6 +1,7 @@
 """Settle what was claimed from several readings. Two readers must agree, or one must be sure and unopposed."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from fairjudge.claims.approach.readings import MODEL, TOPICS, Found, Reading, Topic
 from fairjudge.core.claim_facts import Claim, ClaimFacts, Lead, Pursuit
@@ -30,7 +31,8 @@ def decide(readings: Sequence[Reading], *, inapplicable: Collection[Topic] = ())
             settled[topic] = support
         else:
             reader, found = next(iter(finders.items()))
-            leads[topic] = _lead(topic, reader, found, _why_unsettled(reader, found, readings))
+            lead = _lead(topic, reader, found, _why_unsettled(reader, found, readings))
+            leads[topic] = replace(lead, likely=reader == MODEL and not (found.title or opposed))
     if Family.EQUALIZED_ODDS in settled:  # it includes the true positive rate
         settled.pop(Family.EQUAL_OPPORTUNITY, None)
         leads.pop(Family.EQUAL_OPPORTUNITY, None)
