@@ -93,7 +93,7 @@ def test_a_document_that_the_task_hands_out_is_the_task(tmp_path):
 def test_in_a_plain_folder_a_specification_is_not_also_reasoning(tmp_path):
     assert extract_claims(read(tmp_path, {"spec.md": REQUIREMENT})).wording is None
     facts = extract_claims(read(tmp_path, {"notes.md": "I fitted a forest."}))
-    assert facts.wording.terms == () and facts.pursued
+    assert facts.wording.terms == () and (facts.pursued or facts.leads)
 
 
 def test_a_file_as_windows_saves_it_and_a_link_out_of_the_run(tmp_path):

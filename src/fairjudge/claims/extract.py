@@ -7,7 +7,7 @@ from dataclasses import replace
 from fairjudge.claims.approach.by_judge import JudgeReader
 from fairjudge.claims.approach.decision import decide
 from fairjudge.claims.approach.panel import all_readings
-from fairjudge.claims.approach.readings import Reading
+from fairjudge.claims.approach.readings import RULES, Reading
 from fairjudge.claims.lexicon import entry
 from fairjudge.claims.reader.base_model import find_base_model
 from fairjudge.claims.reader.model import SmallReader, load_reader
@@ -86,9 +86,10 @@ def _unfiled(run: Run, said: Sequence[Statement]) -> Sequence[Statement] | None:
 
 
 def _wording(said: Sequence[Statement], facts: ClaimFacts, elements: ElementReader) -> Wording:
-    """Return what the reasoning keeps of a specification. A lead counts: no element is lost if a reader finds it."""
-    aims = [Pursuit(family=lead.topic, quote=lead.quote) for lead in facts.leads if isinstance(lead.topic, Family)]
-    kinds = {lead.topic: lead.quote for lead in facts.leads if isinstance(lead.topic, Kind)}
+    """Return what the reasoning keeps of a specification. What the rules alone find is not lost, so it counts."""
+    leads = [lead for lead in facts.leads if lead.witness == RULES]
+    aims = [Pursuit(family=lead.topic, quote=lead.quote) for lead in leads if isinstance(lead.topic, Family)]
+    kinds = {lead.topic: lead.quote for lead in leads if isinstance(lead.topic, Kind)}
     kinds = {claim.kind: claim.quote for claim in facts.claimed} or kinds
     return elements.read(said, facts.pursued or tuple(aims), kinds, binding=False)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from fairjudge.claims.approach.readings import MODEL, TOPICS, Found, Reading, To
 from fairjudge.claims.lexicon import says
 from fairjudge.claims.reader.encoder import Array
 from fairjudge.claims.reader.excerpts import excerpt_of, refers_back
-from fairjudge.claims.reader.inputs import ASSERTED, PURSUED, WITHDRAWN
+from fairjudge.claims.reader.inputs import ASSERTED, PURSUED, WITHDRAWN, Excerpt
 from fairjudge.claims.reader.model import SmallReader
 from fairjudge.claims.text.plain import Speech
 from fairjudge.claims.text.statements import Statement
@@ -35,15 +36,20 @@ def score_statements(said: Sequence[Statement], speech: Speech, reader: SmallRea
 
     A statement that points back at one on a mitigation ("That was worse, so I dropped it") is read with that one.
     """
+
+    def shown(index: int, previous: Statement | None = None) -> Excerpt:
+        excerpt = excerpt_of(said[index], previous)
+        return replace(excerpt, text=speech.with_columns_explained(excerpt.text))
+
     latest = {excerpt_of(s): index for index, s in enumerate(said) if _worth_reading(s, speech)}
     chosen = sorted(latest.values(), key=lambda index: (said[index].closing, index))[-_MOST_STATEMENTS:]
-    scores = dict(zip(chosen, reader.read([excerpt_of(said[index]) for index in chosen]), strict=True))
+    scores = dict(zip(chosen, reader.read([shown(index) for index in chosen]), strict=True))
     followers = [
         index + 1
         for index, row in scores.items()
         if index + 1 < len(said) and _follows_on(said[index], said[index + 1], row)
     ]
-    for index, row in zip(followers, reader.read([excerpt_of(said[i], said[i - 1]) for i in followers]), strict=True):
+    for index, row in zip(followers, reader.read([shown(i, said[i - 1]) for i in followers]), strict=True):
         scores[index] = np.maximum(row, scores.get(index, row))
     unread = f"the model read only the last {len(chosen)} of {len(latest)} passages on fairness"
     return dict(sorted(scores.items())), unread if len(chosen) < len(latest) else None
@@ -88,14 +94,10 @@ def read_by_model(said: Sequence[Statement], scores: Scores, rules: Reading, unr
         standing = {index: p for index, p in _standing(said, scores, topic).items() if p >= FAINT}
         ranked = sorted(standing, key=lambda index: _rank(said[index], standing[index], topic), reverse=True)
         shared = {rules.found[topic].quote, *rules.found[topic].also} if topic in rules.found else set()
-        seconding = [
-            index
-            for index in ranked
-            if said[index].quote in shared and standing[index] >= (SURE if second_hand(said[index]) else SECONDS)
-        ]
+        seconding = [i for i in ranked if said[i].quote in shared and standing[i] >= _to_second(said[i])]
         likely = [index for index in ranked if standing[index] >= LEADS and _on_groups(said, scores, index, topic)]
         open_to = [index for index in likely[:_MOST_TRIED] if not contradicts(said, index, topic)]
-        sure = [index for index in open_to if standing[index] >= SURE and not said[index].title]
+        sure = [index for index in open_to if standing[index] >= SURE and _can_stand_alone(said[index])]
         if isinstance(topic, Family) and any(isinstance(other, Family) for other in rules.found):
             sure = []  # beside a metric that is named, another that is only described is mostly its explanation
         if not ranked:
@@ -110,6 +112,21 @@ def read_by_model(said: Sequence[Statement], scores: Scores, rules: Reading, unr
             stands_alone=bool(sure),
         )
     return reading
+
+
+def _to_second(statement: Statement) -> float:
+    """Return the probability from which the model seconds the rules on a statement.
+
+    Most of a search's report is about other branches, so the model rates all of it low, and the rules pick the branch.
+    """
+    if second_hand(statement):
+        return SURE
+    return FAINT if statement.source == "report" else SECONDS
+
+
+def _can_stand_alone(statement: Statement) -> bool:
+    """Return whether it says enough for one reader to go by. A heading or a comment is too terse."""
+    return not statement.title and statement.source != "comment"
 
 
 def _on_groups(said: Sequence[Statement], scores: Scores, index: int, topic: Topic) -> bool:

@@ -96,6 +96,9 @@ class Speech:
             words = words_of(column)
             synonyms = [word for name in known if any_of(attributes[name]).search(words) for word in signs[name]]
             self._names[column] = any_of([re.escape(words), *synonyms])
+        usual = any_of(word for names in attributes.values() for word in names)
+        unusual = [re.escape(name) for name in protected if len(name) > 2 and not usual.search(words_of(name))]
+        self._unusual = re.compile(rf"\b(?:{'|'.join(unusual) or '(?!)'})\b", re.IGNORECASE)
         self._own_words = {word for name in (*columns, *values) for word in words_of(name).split()}
         self.plain = lru_cache(maxsize=REMEMBERED)(self._plain)
         self._topical = lru_cache(maxsize=8 * REMEMBERED)(self._topical_word)
@@ -110,6 +113,10 @@ class Speech:
         """The protected columns that a text names. Where none is known, the usual attributes stand in."""
         words = re.sub(r"\b(sex|gender|race)e?s\b", r"\1", words_of(text))
         return [column for column, names in self._names.items() if names.search(words)]
+
+    def with_columns_explained(self, text: str) -> str:
+        """Return the text with each protected column that no reader would know as one, like `zone`, called that."""
+        return self._unusual.sub("the protected attribute", text)
 
     def topical(self, text: str) -> bool:
         """Whether a sentence may speak of groups, a mitigation or a fairness metric. Far cheaper than `plain`."""
