@@ -36,7 +36,7 @@ class Lead:
     witness: str  # the reader that found it
     reason: str  # why it is not settled
     probability: float | None = None
-    likely: bool = False  # the small reader finds it in a sentence, and no reader contradicts that
+    likely: bool = False  # a sentence that no reader contradicts, and the small reader finds or half finds
 
 
 @dataclass(frozen=True, kw_only=True)

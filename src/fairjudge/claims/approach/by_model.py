@@ -22,7 +22,7 @@ from fairjudge.core.weighted_loss import says_loss_is_weighted
 
 # The probabilities from which a finding is faint, seconds the rules on their own passage, is a lead, and stands
 # by itself. benchmarks/claims_readers.py shows the precision at each.
-FAINT, SECONDS, LEADS, SURE = 0.05, 0.2, 0.6, 0.9
+FAINT, SECONDS, LEADS, SURE = 0.05, 0.4, 0.6, 0.9
 _SPOKEN_OF, _TAKEN_BACK = 0.3, 0.7
 _MOST_STATEMENTS = 2000  # about half a minute
 _MOST_TRIED = 5  # sure statements on one topic, each of which the rules may contradict
@@ -94,7 +94,7 @@ def read_by_model(said: Sequence[Statement], scores: Scores, rules: Reading, unr
         standing = {index: p for index, p in _standing(said, scores, topic).items() if p >= FAINT}
         ranked = sorted(standing, key=lambda index: _rank(said[index], standing[index], topic), reverse=True)
         shared = {rules.found[topic].quote, *rules.found[topic].also} if topic in rules.found else set()
-        seconding = [i for i in ranked if said[i].quote in shared and standing[i] >= _to_second(said[i])]
+        seconding = [i for i in ranked if said[i].quote in shared and standing[i] >= _to_second(said[i], topic)]
         likely = [index for index in ranked if standing[index] >= LEADS and _on_groups(said, scores, index, topic)]
         open_to = [index for index in likely[:_MOST_TRIED] if not contradicts(said, index, topic)]
         sure = [index for index in open_to if standing[index] >= SURE and _can_stand_alone(said[index])]
@@ -114,14 +114,15 @@ def read_by_model(said: Sequence[Statement], scores: Scores, rules: Reading, unr
     return reading
 
 
-def _to_second(statement: Statement) -> float:
+def _to_second(statement: Statement, topic: Topic) -> float:
     """Return the probability from which the model seconds the rules on a statement.
 
     Most of a search's report is about other branches, so the model rates all of it low, and the rules pick the branch.
+    A metric is taken up by being reported at all, so there is little stance to get wrong.
     """
     if second_hand(statement):
         return SURE
-    return FAINT if statement.source == "report" else SECONDS
+    return FAINT if statement.source == "report" or isinstance(topic, Family) else SECONDS
 
 
 def _can_stand_alone(statement: Statement) -> bool:

@@ -32,7 +32,8 @@ def decide(readings: Sequence[Reading], *, inapplicable: Collection[Topic] = ())
         else:
             reader, found = next(iter(finders.items()))
             lead = _lead(topic, reader, found, _why_unsettled(reader, found, readings))
-            leads[topic] = replace(lead, likely=reader == MODEL and not (found.title or opposed))
+            by_model = reader == MODEL or any(topic in reading.faint for reading in readings)
+            leads[topic] = replace(lead, likely=by_model and not (found.title or opposed))
     if Family.EQUALIZED_ODDS in settled:  # it includes the true positive rate
         settled.pop(Family.EQUAL_OPPORTUNITY, None)
         leads.pop(Family.EQUAL_OPPORTUNITY, None)

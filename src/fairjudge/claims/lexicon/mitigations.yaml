@@ -73,6 +73,7 @@ reweighting:
     - kamiran( and| &)? calders
   described:
     - <weight> (<link> ){0,12}?<group>
+    - classweight (\( )?(for|by|per|from|based on|across|within|to (balance|mitigate|equali[sz]e|address|offset|correct)) (the |each |every )?<group>
     - <group> ~3 <weight>
     - <group> ~8 (get*|got|receiv*|carr(y|ies|ied|ying)|given|assigned|has|have|is|are) ~5 <weight>
     - (<cell>|<group>) ~5 counts? (for )?(more|less|unequally|equally|double|twice|extra|as much|NUM times|the same)

@@ -167,6 +167,7 @@ def _in_sentence(statement: Statement, speech: Speech) -> Iterator[Stated]:
         final = (
             statement.source == "answer" and not earlier and not says("stance.rows.earlier", before.partition("NUM")[0])
         )
+        final = final and not says("stance.pronoun.withdrawn", statement.plain)  # of something that was given up
         yield _stated(statement, match, before, after, metric_of(before, after), final)
 
 
