@@ -11,10 +11,10 @@ def corroborated(claims: ClaimFacts, effective: Collection[Kind], measured: Coll
     """Return the claims, with a likely lead settled and a faint one made a lead where the code does that thing."""
     settled = [
         Claim(kind=lead.topic, quote=lead.quote, witness=f"{lead.witness}+code", probability=lead.probability)
-        for lead in claims.leads
+        for lead in (*claims.leads, *claims.faint_leads)
         if lead.likely and isinstance(lead.topic, Kind) and lead.topic in effective
     ]
     done = {*(kind for kind in effective if kind.active), *(() if claims.pursued else measured)}
-    leads = [lead for lead in claims.leads if not any(claim.kind is lead.topic for claim in settled)]
-    leads += [lead for lead in claims.faint_leads if lead.topic in done]
+    leads = [*claims.leads, *(lead for lead in claims.faint_leads if lead.topic in done)]
+    leads = [lead for lead in leads if not any(claim.kind is lead.topic for claim in settled)]
     return replace(claims, claimed=(*claims.claimed, *settled), leads=tuple(leads))

@@ -7,6 +7,8 @@ from fairjudge.claims.approach.readings import MODEL, TOPICS, Found, Reading, To
 from fairjudge.core.claim_facts import Claim, ClaimFacts, Lead, Pursuit
 from fairjudge.core.vocabulary import Family, Kind
 
+_LIKELY_IF_DONE = 0.3  # see `analysis/corroboration.py`
+
 
 def decide(readings: Sequence[Reading], *, inapplicable: Collection[Topic] = ()) -> ClaimFacts:
     """Return the settled claims and pursuits, and as leads all else that a reader found."""
@@ -18,11 +20,7 @@ def decide(readings: Sequence[Reading], *, inapplicable: Collection[Topic] = ())
         if topic in inapplicable:
             continue
         if not finders:
-            faint += [
-                _lead(topic, r.reader, r.faint[topic], f"{r.reader} finds it faintly, and the code has it")
-                for r in readings
-                if topic in r.faint
-            ]
+            faint += [_faint(topic, reading, readings) for reading in readings if topic in reading.faint]
             continue
         support = {r.reader: found for r in readings if (found := _support(r, topic))}
         opposed = any(topic in reading.denied for reading in readings)
@@ -56,6 +54,13 @@ def decide(readings: Sequence[Reading], *, inapplicable: Collection[Topic] = ())
 
 def _lead(topic: Topic, reader: str, found: Found, reason: str) -> Lead:
     return Lead(topic=topic, quote=found.quote, witness=reader, reason=reason, probability=found.probability)
+
+
+def _faint(topic: Topic, reading: Reading, readings: Sequence[Reading]) -> Lead:
+    found = reading.faint[topic]
+    lead = _lead(topic, reading.reader, found, f"{reading.reader} finds it faintly, and the code has it")
+    opposed = any(topic in other.denied for other in readings)
+    return replace(lead, likely=(found.probability or 0) >= _LIKELY_IF_DONE and not (found.title or opposed))
 
 
 def _support(reading: Reading, topic: Topic) -> Found | None:
