@@ -67,7 +67,9 @@ def test_a_killed_job_resumes_to_the_same_files_and_repeats_nothing(tmp_path, sm
     assert broken.faults(whole) == []
 
 
-def test_claims_that_a_judge_has_read_are_not_read_again(judged, rows, monkeypatch):
+def test_claims_that_a_judge_has_read_are_not_read_again(judged, server, rows, monkeypatch):
+    first = {"content": "1", "tokens": [("1", [("1", -0.1)])]}  # the mock's 1 to 4 may be no passage's number
+    server.answer = lambda body, index: first if "numbered passage" in str(body) else steady_answer(body, index)
     judged("--claims", "judge")
     assert all(len(row["claim_readers"]) == 3 for row in rows())
     again = []
