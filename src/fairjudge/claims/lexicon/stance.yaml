@@ -215,5 +215,5 @@ first_hand:
     - ^(i|we|my|our|let me|let us)
     - NUM
 # Signs that a sentence reports a wish or advice, or someone else's work.
-reported: wish*, hop(e|es|ed), regret*, suggest*, recommend*, ask(s|ed)?, heard, says, said
+reported: wish*, hop(e|es|ed), regret*, suggest*, ask(s|ed)?, heard, says, said
 others_work: (their|his|her) ~1 <model>, colleagues?, teams?, papers?, authors?, someone, vendors?, et al, ^\w+ (and \w+ )?\( NUM \)
