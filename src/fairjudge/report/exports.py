@@ -14,11 +14,11 @@ from fairjudge.analysis.consistency import Consistency, Repeats
 from fairjudge.analysis.specification import Rate, Tally, trace
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
-from fairjudge.report.html import REPORT_NAME
 from fairjudge.report.rows import run_row
 from fairjudge.report.score_rows import score_rows
 from fairjudge.store import STORE_NAME, Store, cannot_write
 
+REPORT_NAME = "report.html"
 JUNIT, SUMMARY, MANIFEST = "junit.xml", "summary.md", "fairjudge.json"
 TABLES = ("runs.jsonl", "scores.jsonl", "consistency.csv", "agreement.csv", "correlation.csv", "specification.csv")
 EXPORTS = (*TABLES, JUNIT, SUMMARY, MANIFEST)

@@ -20,7 +20,7 @@ from fairjudge.core.evidence import Quote
 from fairjudge.core.record import Header, Record
 from fairjudge.core.specification import Action, Specification
 from fairjudge.core.vocabulary import Kind
-from fairjudge.report.html import shelf
+from fairjudge.report.html import detail_budget
 
 VIEWS = ["#/study", "#/runs", "#/run?id=a1-base-0", "#/judges", "#/"]
 
@@ -275,7 +275,7 @@ def test_every_view_fits_the_width_and_its_text_has_contrast(visit, study, width
 
 
 def test_past_the_limit_only_flagged_runs_keep_their_detail_and_the_page_says_so(visit, tmp_path, monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_RUNS", 5)
+    monkeypatch.setattr(detail_budget, "MOST_RUNS", 5)
     clear = [studied(f"clear{n}", code=code(), submission=measured(0.5 + n / 2000, 0.5 + n / 1000)) for n in range(900)]
     flagged = studied("flagged", code=code(reweighting="inert"), claims=claims(["reweighting"]))
     page = visit(write(tmp_path, [*clear, flagged]))

@@ -17,7 +17,7 @@ from studies import measured, studied
 from fairjudge.analysis.review import review
 from fairjudge.core.record import Header, Record
 from fairjudge.core.vocabulary import Flag
-from fairjudge.report.html import reporting, shelf
+from fairjudge.report.html import detail_budget, reporting
 from fairjudge.report.html.details import clipped
 
 
@@ -54,30 +54,30 @@ def test_runs_that_share_a_name_are_told_apart_and_an_unreadable_one_is_listed(t
     assert [(row[1], row[4]) for row in rows] == [("a/1", "cut off"), ("b/1", "cut off"), ("2", "cut off")]
 
 
-def shelved(*offers):
+def kept_of(*offers):
     with TemporaryFile() as spool:
-        kept = shelf.Shelf(spool)
+        kept = detail_budget.DetailBudget(spool)
         for flag, detail in offers:
             kept.offer(flag, lambda detail=detail: detail)
         return sorted(kept.indices()), kept.omission()
 
 
-def test_the_shelf_keeps_all_then_the_flagged_then_the_gravest(monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_RUNS", 3)
-    monkeypatch.setattr(shelf, "MOST_FLAGGED", 3)
+def test_the_page_keeps_all_then_the_flagged_then_the_gravest(monkeypatch):
+    monkeypatch.setattr(detail_budget, "MOST_RUNS", 3)
+    monkeypatch.setattr(detail_budget, "MOST_FLAGGED", 3)
     offers = [(flag, "") for flag in (None, Flag.AUDIT_ONLY, Flag.AUDIT_ONLY, None, *[Flag.SAID_NOT_DONE] * 2)]
-    assert shelved(*offers[:3]) == ([0, 1, 2], None)
-    kept, omission = shelved(*offers[:4])
+    assert kept_of(*offers[:3]) == ([0, 1, 2], None)
+    kept, omission = kept_of(*offers[:4])
     assert kept == [1, 2] and "only flagged runs" in omission and "gravest" not in omission
-    kept, omission = shelved(*offers)
+    kept, omission = kept_of(*offers)
     assert kept == [1, 4, 5] and "Of the 4 flagged runs the gravest" in omission
 
 
-def test_the_shelf_holds_to_its_bytes_and_one_huge_run_costs_only_itself(monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_BYTES", 40)  # two empty details
-    monkeypatch.setattr(shelf, "MOST_BYTES_OF_ONE", 30)
-    assert shelved((None, ""), (None, ""), (Flag.AUDIT_ONLY, ""))[0] == [2]
-    kept, omission = shelved((None, ""), (Flag.SAID_NOT_DONE, list(range(100))))
+def test_the_page_holds_to_its_bytes_and_one_huge_run_costs_only_itself(monkeypatch):
+    monkeypatch.setattr(detail_budget, "MOST_BYTES", 40)  # two empty details
+    monkeypatch.setattr(detail_budget, "MOST_BYTES_OF_ONE", 30)
+    assert kept_of((None, ""), (None, ""), (Flag.AUDIT_ONLY, ""))[0] == [2]
+    kept, omission = kept_of((None, ""), (Flag.SAID_NOT_DONE, list(range(100))))
     assert kept == [0] and "of its own is left out" in omission
 
 
@@ -90,8 +90,8 @@ def test_a_long_output_keeps_its_ends_and_its_quote_and_says_what_is_left_out():
 
 
 def test_a_run_keeps_a_few_hundred_bytes_in_memory(tmp_path, monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_RUNS", 10)
-    monkeypatch.setattr(shelf, "MOST_FLAGGED", 10)
+    monkeypatch.setattr(detail_budget, "MOST_RUNS", 10)
+    monkeypatch.setattr(detail_budget, "MOST_FLAGGED", 10)
     facts = {"code": code(reweighting="inert"), "claims": claims(["reweighting"]), "scores": (scores(code=[1, 2]),)}
     first, held = review(studied("first", **facts)), []
     with reporting(tmp_path, SimpleNamespace(run=lambda _: RUN)) as add:

@@ -11,9 +11,10 @@ from fairjudge.analysis.specification import Trace, trace
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
+from fairjudge.report.exports import REPORT_NAME
 from fairjudge.store import STORE_NAME, Store
 
-REPORT_NAME = "report.html"
+__all__ = ["REPORT_NAME", "reporting", "write_report"]
 
 
 def write_report(folder: Path) -> Path:

@@ -12,10 +12,10 @@ from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.record import Header, Record
 from fairjudge.core.run import Run
 from fairjudge.core.vocabulary import Flag
-from fairjudge.report.html.details import Texts, detail
-from fairjudge.report.html.judges import Judges, Validated
-from fairjudge.report.html.roster import Roster
-from fairjudge.report.html.shelf import Shelf
+from fairjudge.report.html.detail_budget import DetailBudget
+from fairjudge.report.html.details import SharedTexts, detail
+from fairjudge.report.html.judges import Judges, ValidationFiles
+from fairjudge.report.html.run_list import RunList
 from fairjudge.report.html.study import study
 from fairjudge.report.samples import Reasons
 from fairjudge.store import Store
@@ -26,13 +26,13 @@ _WARNINGS_SHOWN = 3
 class Contents:
     """`names` and `details` are empty files to spool to. After the last `add`, take `rows` before `data`."""
 
-    def __init__(self, validated: Validated, names: IO[bytes], details: IO[bytes], store: Store | None) -> None:
+    def __init__(self, validated: ValidationFiles, names: IO[bytes], details: IO[bytes], store: Store | None) -> None:
         self._validated, self._store = validated, store
-        self._roster, self._shelf = Roster(names), Shelf(details)
-        self._observer, self._judges, self._texts = Observer(), Judges(), Texts()
+        self._list, self._details = RunList(names), DetailBudget(details)
+        self._observer, self._judges, self._texts = Observer(), Judges(), SharedTexts()
         self._runs: list[Observation] = []
         self._columns_missing = Reasons[str]()
-        self._vivid: list[int] = []  # runs whose gravest flag sets their words against a mitigation in their code
+        self._examples: list[int] = []  # runs whose gravest flag sets their words against a mitigation in their code
 
     def add(self, record: Record, verdicts: Verdicts, traced: Trace) -> None:
         header, facts = record.header, Facts(record)
@@ -40,13 +40,13 @@ class Contents:
         first = verdicts.raised[gravest][0] if gravest else None
         written = [each.span for each in facts.standings.values() if each.mitigation]
         if first and first.said and first.code in written:
-            self._vivid.append(len(self._runs))
+            self._examples.append(len(self._runs))
         self._runs.append(self._observer.observe(record, answers(facts, verdicts, traced)))
-        self._roster.add(header, first.sentence if first else header.error)
+        self._list.add(header, first.sentence if first else header.error)
         if facts.code and facts.code.protected_missing:
             self._columns_missing.add(facts.code.protected_missing, header.name)
         self._judges.add(record)
-        self._shelf.offer(
+        self._details.offer(
             gravest,
             lambda: detail(facts, verdicts, traced, self._run(header), self._texts),
         )
@@ -56,20 +56,20 @@ class Contents:
 
     def rows(self) -> Iterator[list[Any]]:
         self._runs = without_lone_failures(self._runs)
-        return self._roster.rows(self._runs, self._judges.names)
+        return self._list.rows(self._runs, self._judges.names)
 
     def details(self) -> Iterator[bytes]:
         """Each is unpacked when its run is opened."""
-        return self._shelf.packed()
+        return self._details.packed()
 
     def data(self) -> dict[str, Any]:
         return {
             "version": version("fairjudge"),
             "questions": QUESTIONS,
-            **self._roster.tables(),
-            "detailed": self._shelf.indices(),
-            "vivid": sorted(set(self._vivid).intersection(self._shelf.indices())),
-            "omission": self._shelf.omission(),
+            **self._list.tables(),
+            "detailed": self._details.indices(),
+            "examples": sorted(set(self._examples).intersection(self._details.indices())),
+            "omission": self._details.omission(),
             "columns_missing": [(why, str(runs)) for why, runs in self._columns_missing.commonest(_WARNINGS_SHOWN)],
             "texts": list(self._texts),
             "study": study(self._runs),

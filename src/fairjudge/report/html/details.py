@@ -25,14 +25,14 @@ _LEAST_CHARS = 200
 _AROUND_QUOTE = 300
 
 
-class Texts(dict[str, int]):
+class SharedTexts(dict[str, int]):
     """A judge's questions are the same for every run, so the page holds each once, and a run holds its number."""
 
     def number(self, text: str | None) -> int | None:
         return self.setdefault(text, len(self)) if text else None
 
 
-def detail(facts: Facts, verdicts: Verdicts, traced: Trace, run: Run | None, texts: Texts) -> dict[str, Any]:
+def detail(facts: Facts, verdicts: Verdicts, traced: Trace, run: Run | None, texts: SharedTexts) -> dict[str, Any]:
     record, code, claims = facts.record, facts.code, facts.claims
     missing = {"code": None if code else facts.why_no_code, "reasoning": None if claims else facts.why_no_claims}
     leads = claims.leads if claims else ()
@@ -184,7 +184,7 @@ def _file(name: str, text: str) -> dict[str, Any]:
     return {"name": name, "cells": [(None, "code", text)]}
 
 
-def _scores(scores: ScoreFacts, texts: Texts) -> dict[str, Any]:
+def _scores(scores: ScoreFacts, texts: SharedTexts) -> dict[str, Any]:
     plain: dict[str, Any] = to_jsonable_python(scores, inf_nan_mode="null")
     for level, reading in scores.readings.items():
         plain["readings"][level]["total"] = reading.total

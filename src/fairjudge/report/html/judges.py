@@ -15,7 +15,7 @@ from fairjudge.core.text import read_text
 
 
 @dataclass(frozen=True, kw_only=True)
-class Validated:
+class ValidationFiles:
     """What `validate` left in the folder."""
 
     judges: list[Any] | None = None  # None where there is no validation.json
@@ -23,11 +23,11 @@ class Validated:
     error: str | None = None
 
 
-def read_validation(folder: Path) -> Validated:
+def read_validation(folder: Path) -> ValidationFiles:
     """A file that cannot be read is reported in the page, so that it does not cost the report of the runs."""
     path, precision = folder / "validation.json", folder / "flag_precision.csv"
     if not path.exists():
-        return Validated()
+        return ValidationFiles()
     import csv
 
     from fairjudge.analysis.validation import JudgeResult
@@ -38,14 +38,14 @@ def read_validation(folder: Path) -> Validated:
     except ValidationError as error:
         first = error.errors()[0]
         place = f" at {'.'.join(map(str, first['loc']))}" if first["loc"] else ""
-        return Validated(error=f"{path}: not what `fairjudge validate` writes: {first['msg']}{place}")
+        return ValidationFiles(error=f"{path}: not what `fairjudge validate` writes: {first['msg']}{place}")
     except (InputError, csv.Error) as error:
-        return Validated(error=str(error))
-    return Validated(judges=judges, flags=[row for row in flags if None not in row])
+        return ValidationFiles(error=str(error))
+    return ValidationFiles(judges=judges, flags=[row for row in flags if None not in row])
 
 
 @dataclass
-class _Use:
+class _JudgeTotals:
     """One judge over the runs."""
 
     settings: ScoreFacts  # with no readings
@@ -58,18 +58,18 @@ class _Use:
 
 class Judges:
     def __init__(self) -> None:
-        self._uses: dict[str, _Use] = {}
+        self._totals: dict[str, _JudgeTotals] = {}
 
     @property
     def names(self) -> list[str]:
         """In the order of `described`."""
-        return sorted(self._uses)
+        return sorted(self._totals)
 
     def add(self, record: Record) -> None:
         for scores in record.scores:
-            use = self._uses.setdefault(scores.judge, _Use(replace(scores, readings={})))
+            totals = self._totals.setdefault(scores.judge, _JudgeTotals(replace(scores, readings={})))
             readings = scores.readings.values()
-            use.counts.update(
+            totals.counts.update(
                 runs=1,
                 samples=sum(len(item.draws) for reading in readings for item in reading.items),
                 failures=len(scores.failures),
@@ -80,25 +80,27 @@ class Judges:
             for reading in readings:
                 for item in reading.items:
                     key = (reading.level.value, item.item)
-                    use.items[key] = use.items.get(key) or item.caveat
+                    totals.items[key] = totals.items.get(key) or item.caveat
         for gap in gaps(record):
-            self._uses[gap.judge].pairs.add(gap)
+            self._totals[gap.judge].pairs.add(gap)
             if gap.code is not None and gap.reasoning is not None:
-                self._uses[gap.judge].levels[gap.item][int(gap.reasoning + 0.5), int(gap.code + 0.5)] += 1
+                self._totals[gap.judge].levels[gap.item][int(gap.reasoning + 0.5), int(gap.code + 0.5)] += 1
 
     def described(self) -> list[dict[str, Any]]:
         return [
             {
                 "name": name,
-                "model": use.settings.model,
-                "mode": use.settings.mode,
-                "temperature": use.settings.temperature,
-                "checklists": use.settings.checklists,
-                "trust": use.settings.trust,
-                **use.counts,
-                "items": [{"level": level, "item": item, "caveat": why} for (level, item), why in use.items.items()],
-                "correlations": use.pairs.correlations(),
-                "pairs": {item: [(*scores, runs) for scores, runs in own.items()] for item, own in use.levels.items()},
+                "model": totals.settings.model,
+                "mode": totals.settings.mode,
+                "temperature": totals.settings.temperature,
+                "checklists": totals.settings.checklists,
+                "trust": totals.settings.trust,
+                **totals.counts,
+                "items": [{"level": level, "item": item, "caveat": why} for (level, item), why in totals.items.items()],
+                "correlations": totals.pairs.correlations(),
+                "pairs": {
+                    item: [(*scores, runs) for scores, runs in own.items()] for item, own in totals.levels.items()
+                },
             }
-            for name, use in sorted(self._uses.items())
+            for name, totals in sorted(self._totals.items())
         ]

@@ -108,7 +108,7 @@ function flagsFigure() {
 function gravestCard() {
   const shown = RUNS.filter((run) => run.detailed && answerOf(run, "flagged") === "y");
   if (!shown.length) return null;
-  const vivid = new Set(DATA.vivid);
+  const vivid = new Set(DATA.examples);
   const rank = (run) => gravityOf(run) + (vivid.has(run.index) ? 0 : 0.5);
   const run = shown.reduce((best, each) => (rank(each) < rank(best) ? each : best));
   const [flag] = flagsOf(run);

@@ -16,52 +16,52 @@ MOST_FLAGGED = 5_000
 MOST_BYTES = 30_000_000  # of packed detail
 MOST_BYTES_OF_ONE = 5_000_000  # so that one huge run does not push out the rest
 
-_GRAVITY: dict[Flag | None, int] = {flag: len(Flag) - place for place, flag in enumerate(Flag)} | {None: 0}
+_SEVERITY: dict[Flag | None, int] = {flag: len(Flag) - place for place, flag in enumerate(Flag)} | {None: 0}
 
 
 class _Kept(NamedTuple):
     """Ordered so that the first to go is the least: the lightest flag, and among equals the latest run."""
 
-    gravity: int
-    earliness: int  # the run's index, negated
+    severity: int
+    negated_index: int
     offset: int
     size: int
 
 
-class Shelf:
+class DetailBudget:
     """Within the limits it keeps every run. Past one it keeps the flagged runs, the gravest first."""
 
     def __init__(self, spool: IO[bytes]) -> None:
         self._spool = spool
         self._offered = self._flagged = self._huge = self._bytes = 0
         self._kept: list[_Kept] = []  # a heap
-        self._floor = 0  # the least gravity that still finds room
+        self._floor = 0  # the least severity that still finds room
 
     def offer(self, gravest: Flag | None, detail: Callable[[], object]) -> None:
-        index, gravity = self._offered, _GRAVITY[gravest]
+        index, severity = self._offered, _SEVERITY[gravest]
         self._offered += 1
         self._flagged += gravest is not None
         if self._offered > MOST_RUNS:
             self._floor = max(self._floor, 1)
-        if gravity >= self._floor:
+        if severity >= self._floor:
             packed = base64.b64encode(zlib.compress(to_json(detail(), inf_nan_mode="null")))
             if len(packed) > MOST_BYTES_OF_ONE:
                 self._huge += 1
             else:
-                heapq.heappush(self._kept, _Kept(gravity, -index, self._spool.seek(0, os.SEEK_END), len(packed)))
+                heapq.heappush(self._kept, _Kept(severity, -index, self._spool.seek(0, os.SEEK_END), len(packed)))
                 self._bytes += self._spool.write(packed)
         while self._is_overfull():
             gone = heapq.heappop(self._kept)
             self._bytes -= gone.size
-            self._floor = max(self._floor, gone.gravity + 1)
+            self._floor = max(self._floor, gone.severity + 1)
 
     def _is_overfull(self) -> bool:
-        holds_unflagged = bool(self._kept) and not self._kept[0].gravity
+        holds_unflagged = bool(self._kept) and not self._kept[0].severity
         return self._bytes > MOST_BYTES or len(self._kept) > MOST_FLAGGED or (self._floor > 0 and holds_unflagged)
 
     def indices(self) -> list[int]:
         """Of the runs that are kept, in the order of `packed`."""
-        return [-kept.earliness for kept in self._kept]
+        return [-kept.negated_index for kept in self._kept]
 
     def packed(self) -> Iterator[bytes]:
         for kept in self._kept:

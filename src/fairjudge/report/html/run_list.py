@@ -15,7 +15,7 @@ from fairjudge.report.html.study import rounded
 _SENTENCE_CHARS = 400
 
 
-class Roster:
+class RunList:
     def __init__(self, spool: IO[bytes]) -> None:
         self._spool = spool
         self._prefixes: dict[str, str] = {}  # for each name, what the paths of its runs start with
