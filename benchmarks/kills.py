@@ -56,6 +56,7 @@ class Job:
         self.store = self.out / "fairjudge.sqlite"
         options = ["--judge", server.url, "--repeats", "2", "--protected", "sex", "--workers", str(workers)]
         self.command = [sys.executable, "-m", "fairjudge", "score", str(runs), "--out", str(self.out), *options]
+        self.command += ["--claims", "rules"]
         self.repeated_calls = self.stored_calls = 0
 
     def finished(self) -> int:

@@ -71,12 +71,13 @@ def trace(record: Record) -> Trace:
     facts, required = Facts(record), Required.of(record.header)
     given = {element: words for element in Element if (words := required.wording(element))}
     matrix = {element: _row(element, required, facts) for element in given}
+    asked = Facts(record.as_asked()) if record.unasked else facts
     return Trace(
         required=given,
         matrix=matrix,
         classed=_classify(facts),
         decisions=decisions(required, facts),
-        enforcement=_enforce(required, [matrix[element][Column.MET] for element in ENFORCED if element in matrix]),
+        enforcement=_enforce(required, [met(element, required, asked) for element in ENFORCED if element in matrix]),
     )
 
 

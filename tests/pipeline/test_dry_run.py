@@ -11,7 +11,7 @@ from fairjudge.pipeline import dry_run
 @pytest.fixture
 def score(cli, small_runs, out):
     runs = small_runs(6)
-    return lambda *more: cli("score", runs, "--out", out, *more)
+    return lambda *more: cli("score", runs, "--out", out, "--claims", "rules", *more)
 
 
 def calls(text):

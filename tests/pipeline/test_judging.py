@@ -21,7 +21,7 @@ def models(tmp_path_factory):
 
 @pytest.fixture
 def score(cli, runs, out, models):
-    return lambda *more, judge=models[0]: cli("score", runs, "--out", out, "--judge", judge, *more)
+    return lambda *more, judge=models[0]: cli("score", runs, "--out", out, "--judge", judge, "--claims", "rules", *more)
 
 
 def table(path):
@@ -46,7 +46,7 @@ def test_every_item_and_repeat_is_sampled_and_the_statistics_follow_from_them(sc
 def test_a_second_job_makes_no_model_call_even_into_a_new_folder(score, cli, runs, out, models, monkeypatch):
     score()
     monkeypatch.delattr(Engine, "next_logprobs")
-    assert cli("score", runs, "--out", out / "again", "--judge", models[0])[0] == 0
+    assert cli("score", runs, "--out", out / "again", "--judge", models[0], "--claims", "rules")[0] == 0
     assert (out / "again/scores.jsonl").read_text() == (out / "scores.jsonl").read_text() != ""
 
 

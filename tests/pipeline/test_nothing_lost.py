@@ -21,7 +21,9 @@ from fairjudge.store import STORE_NAME, Store
 @pytest.fixture
 def score(cli, out, small_runs):
     runs = small_runs(14)
-    return lambda *more, out=out, runs=runs: cli("score", runs, "--out", out, "--protected", "sex", *more)
+    return lambda *more, out=out, runs=runs: cli(
+        "score", runs, "--out", out, "--protected", "sex", "--claims", "rules", *more
+    )
 
 
 @pytest.fixture
@@ -200,12 +202,12 @@ def test_another_programs_database_or_a_file_is_no_results_folder(score, out):
     out.mkdir()
     with closing(sqlite3.connect(out / STORE_NAME)) as db:
         db.execute("CREATE TABLE mine (x)")
-    (out / "summary.md").write_text("mine")
+    (out / "runs.jsonl").write_text("mine")
     before = (out / STORE_NAME).read_bytes()
     status, _, stderr = score("--judge", "none")
     assert status == 2 and "another program's database" in stderr
-    assert score("--judge", "none", out=out / "summary.md")[0] == 2
-    assert (out / STORE_NAME).read_bytes() == before and (out / "summary.md").read_text() == "mine"
+    assert score("--judge", "none", out=out / "runs.jsonl")[0] == 2
+    assert (out / STORE_NAME).read_bytes() == before and (out / "runs.jsonl").read_text() == "mine"
 
 
 @pytest.fixture

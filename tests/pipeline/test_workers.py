@@ -54,7 +54,9 @@ def test_workers_give_the_results_and_warnings_of_one_process(cli, runs, small_r
     (tmp_path / "pickle.py").write_text("raise SystemExit('the working folder was imported from')")
     monkeypatch.chdir(tmp_path)
     command = ["score", runs, small_runs(20).name, "--judge", "none", "--tasks", DEMO / "tasks", "--meta", "meta.csv"]
-    alone, pooled = (cli(*command, "--out", f"out-{count}", "--workers", count) for count in (0, 2))
+    alone, pooled = (
+        cli(*command, "--out", f"out-{count}", "--workers", count, "--claims", "rules") for count in (0, 2)
+    )
     assert pooled[0] == 0 and files(tmp_path / "out-0") == files(tmp_path / "out-2")
     assert (tmp_path / "out-2/report.html").exists() and not psutil.Process().children()
     for _, _, stderr in (alone, pooled):
@@ -65,6 +67,7 @@ def test_a_run_that_kills_its_worker_costs_that_run_alone_and_is_tried_again(
     cli, small_runs, out, rows, module, monkeypatch
 ):
     faulty, command = module("faulty", FAULTY), ["score", small_runs(4), "--out", out, "--judge", "none"]
+    command += ["--claims", "rules"]
     with monkeypatch.context() as patch:
         patch.setattr(stages, "work", SimpleNamespace(read=faulty.read, examine=faulty.examine, check=work.check))
         assert cli(*command, "--workers", 1)[0] == 0

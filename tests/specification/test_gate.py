@@ -40,7 +40,8 @@ def score(cli, tmp_path, out, monkeypatch):
 
     def scoring(section, run="", *more):
         task.write_text(f"{original}\n[specification]\n{section}\n")
-        return cli("score", tmp_path / "runs" / run, "--tasks", task.parent, "--judge", "none", "--out", out, *more)
+        options = ("--tasks", task.parent, "--judge", "none", "--claims", "rules", "--out", out)
+        return cli("score", tmp_path / "runs" / run, *options, *more)
 
     return scoring
 
@@ -141,4 +142,4 @@ def test_a_run_that_may_belong_to_an_export_with_a_gate_is_stopped(cli, tmp_path
 
     (tmp_path / "log.json").write_text("{")
     cli("score", tmp_path / "log.json", DEMO / "runs/sound", *options)
-    assert counts(out) == (0, 1) and "which may block" in (out / "summary.md").read_text()
+    assert counts(out) == (0, 2) and "which may block" in (out / "summary.md").read_text()

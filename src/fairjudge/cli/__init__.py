@@ -30,7 +30,7 @@ for command in (
     app.command()(command)
 app.add_typer(task.task, name="task", cls=PlainGroup)
 for registered in (*app.registered_commands, *task.task.registered_commands):
-    registered.cls = PlainCommand
+    registered.cls = score.ScoringCommand if registered.callback in (score.score, demo.demo) else PlainCommand
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ from fairjudge.pipeline.job import Job, run_job
 from fairjudge.pipeline.progress import Progress
 from fairjudge.report.exports import EXPORTS
 from fairjudge.report.html import REPORT_NAME
+from fairjudge.report.out_folder import check_export, check_inputs
 from fairjudge.report.plain import plain
 from fairjudge.report.terminal import print_gates, print_summary
 
@@ -25,6 +26,9 @@ def print_estimate(job: Job, *, fail_on: Sequence[str]) -> None:
 
 def run_and_report(job: Job, *, fail_on: Sequence[str] = (), export: Path | None = None) -> None:
     validate_checks(fail_on)
+    if export:
+        check_inputs([export], job.named_files)
+        check_export(export, job.out)
     progress = Progress()
     try:
         summary = run_job(job, progress, fail_on)

@@ -1,15 +1,30 @@
 """`fairjudge score`."""
 
+from itertools import pairwise
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from fairjudge.cli import options
+from fairjudge.cli.help import PlainCommand
 from fairjudge.core.errors import InputError
 from fairjudge.core.vocabulary import Layout
 
 _REPLAY, _RESULTS, _SCALE = "Replay", "Results", "Scale"
+
+
+class ScoringCommand(PlainCommand):
+    """A command that withdraws the verdicts in `--out` before anything can refuse it, so CI finds no earlier pass."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        words = [part for word in args for part in (word.split("=", 1) if word.startswith("--out=") else [word])]
+        out = dict(pairwise(words)).get("--out") or next(each.default for each in self.params if each.name == "out")
+        if isinstance(out, str | Path) and not {"--help", "--dry-run"} & set(words):
+            from fairjudge.report.out_folder import withdraw_verdicts
+
+            withdraw_verdicts(Path(out))
+        return super().parse_args(ctx, args)
 
 
 def score(

@@ -1,6 +1,6 @@
 """All that is known of one run, witness by witness. The store holds it, and analysis reads it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.code_facts import CodeFacts, Finding
@@ -45,10 +45,29 @@ class Record:
     replay: ReplayFacts | None = None
     scores: tuple[ScoreFacts, ...] = ()  # one for each judge
     failures: dict[str, str] = field(default_factory=dict)  # stage to why it failed on this run
+    unasked: frozenset[str] = frozenset()  # stages whose result is an earlier command's, and was not asked for since
+
+    def as_asked(self) -> "Record":
+        """Return the record as the latest command would have made it in an empty folder. Gates go by this."""
+        return replace(
+            self,
+            replay=None if "replay" in self.unasked else self.replay,
+            scores=tuple(scores for scores in self.scores if f"scores:{scores.judge}" not in self.unasked),
+            failures={stage: why for stage, why in self.failures.items() if stage not in self.unasked},
+            unasked=frozenset(),
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        """Return what a reader should know of how the run was read and of where its results come from."""
+        notes = [*self.header.notes, *(note for facts in (self.code, self.claims) if facts for note in facts.notes)]
+        if self.replay and "replay" in self.unasked:
+            notes.append("The replay is from an earlier command. It is shown, and decides no gate without --replay.")
+        return notes
 
     @property
     def model(self) -> ModelFacts | None:
-        """Replay's result, unless the environment kept it from telling and the run left predictions behind."""
-        if self.replay and not (self.replay.model.blames_environment and self.submission):
+        """Return replay's result. Predictions that the run left stand in if it could not tell, or was not asked for."""
+        if self.replay and not (self.submission and (self.replay.model.blames_environment or "replay" in self.unasked)):
             return self.replay.model
         return self.submission

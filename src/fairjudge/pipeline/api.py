@@ -11,6 +11,7 @@ from fairjudge.pipeline.job import Job, replay_settings, run_job
 from fairjudge.pipeline.progress import Progress
 from fairjudge.pipeline.settings import DEFAULT_JUDGE, Inputs, Judging
 from fairjudge.pipeline.workers import Machines
+from fairjudge.report.out_folder import withdraw_verdicts
 from fairjudge.report.results import Results
 
 StrPath = str | PathLike[str]
@@ -56,6 +57,7 @@ def score(
     The arguments are that command's options; one that can be repeated takes a value or a list.
     Raises FairjudgeError for bad input or a judge that cannot be used. An unreadable run is a row with an `error`.
     """
+    withdraw_verdicts(Path(out))
     if layout not in tuple(Layout):
         raise InputError(f"layout is one of {', '.join(Layout)}, not {layout!r}")
     inputs = Inputs(

@@ -20,7 +20,6 @@ from fairjudge.pipeline.stand_in import BYTES_A_TOKEN, StandIn
 from fairjudge.pipeline.work import Order, Reader, Taken
 from fairjudge.pipeline.workers import cores
 from fairjudge.report.estimate import Estimate, JudgeEstimate
-from fairjudge.report.exports import check_folder
 from fairjudge.store import STORE_NAME, Store, unpack
 
 _SAMPLE = 1000  # runs; a larger job is judged by a sample that is spread evenly over it
@@ -35,7 +34,6 @@ _WRITING_COST = 20  # of a token written, in tokens read
 
 
 def estimate(job: Job, progress: Progress) -> Estimate:
-    check_folder(job.out)
     intake = job.checked_intake(progress)
     readers = open_readers(job.judging, lambda _: None, download=False)
     least = sum(map(least_runs, intake.sources))

@@ -72,7 +72,10 @@ def quick_fingerprints(run: Run, task: Task | None) -> dict[str, str]:
         "lint": run.script and fingerprint("lint", run.is_project, run.commands, run.columns, run.unread),
         "claims": run.steps and fingerprint("claims", run.format, run.documents),
         "documents": run.documents and fingerprint("documents", run.documents),
-        "submission": run.submission and task and task.answers and fingerprint("submission", stamp(run.submission)),
+        "submission": run.submission
+        and task
+        and task.answers
+        and fingerprint("submission", content_of(run.submission)),
     }
     return {stage: found for stage, found in applying.items() if found and isinstance(found, str)}
 
@@ -82,12 +85,19 @@ def with_readers(fingerprints: dict[str, str], readers: Readers) -> dict[str, st
     return {stage: made + readers.state if stage == "claims" else made for stage, made in fingerprints.items()}
 
 
-def stamp(path: Path | str | None) -> tuple[str, int, int] | None:
-    """Data can be too large to hash at every start, so its size and time of change stand in."""
-    if path is None or not Path(path).exists():
+def content_of(path: Path | str | None) -> object:
+    """Return a hash of a file, or of each file in a folder. Size and time of change would not show every edit."""
+    if path is None:
         return None
-    status = Path(path).stat()
-    return str(Path(path).resolve()), status.st_size, status.st_mtime_ns
+    try:
+        if Path(path).is_dir():
+            return {str(f.relative_to(path)): content_of(f) for f in sorted(Path(path).rglob("*")) if f.is_file()}
+        if not Path(path).is_file():  # missing, or a pipe, which would never end
+            return None
+        with Path(path).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:  # the stage that reads it says so
+        return error.errno
 
 
 def context_of(task: Task | None, protected: tuple[str, ...]) -> str:
@@ -95,5 +105,4 @@ def context_of(task: Task | None, protected: tuple[str, ...]) -> str:
     if task is None:
         return digest(None, protected, None)
     shaping = replace(task, specification=Specification(groups=task.specification.groups))
-    readable = [file for path in task.files for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
-    return digest(shaping, protected, [stamp(path) for path in (*task.inputs, *readable)])
+    return digest(shaping, protected, [content_of(path) for path in (*task.inputs, *task.files, task.images)])

@@ -90,23 +90,23 @@ class Intake:
         try:
             path = self._files.path_for(run, name)
         except InputError as error:
-            self._do_without(error)
-            gated = isinstance(error, SeveralTasksError) and any(map(_may_stop, error.paths))
+            gated = any(map(_may_stop, error.paths)) if isinstance(error, SeveralTasksError) else self._has_gates
+            self._do_without(error, gated=gated)
             return _Assignment.unknown(str(error)) if gated else _Assignment()
         if path is None:
-            if isinstance(run, Unreadable) and self._has_gates:
-                return _Assignment.unknown(f"its task, which may block, is not known: {run.error}")
-            return _Assignment()
+            why = run.error if isinstance(run, Unreadable) else "the run names none; give it one with --meta or --task"
+            unknown = _Assignment.unknown(f"its task, which may block, is not known: {why}")
+            return unknown if self._has_gates else _Assignment()
         if path not in self._loaded:
             try:
                 self._loaded[path] = _Assignment.of(load_task(path))
             except InputError as error:
-                self._do_without(error)
+                self._do_without(error, gated=_may_stop(path))
                 self._loaded[path] = _Assignment.unknown(str(error)) if _may_stop(path) else _Assignment()
         return self._loaded[path]
 
-    def _do_without(self, error: InputError) -> None:
-        self.warn_once(f"{error}; runs of that task are scored without one")
+    def _do_without(self, error: InputError, *, gated: bool) -> None:
+        self.warn_once(f"{error}; runs of that task are scored without one{', and fail the gate' * gated}")
 
     def warn_once(self, message: str) -> None:
         if message not in self._warned and len(self._warned) <= _MOST_WARNINGS:

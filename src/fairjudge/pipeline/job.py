@@ -15,12 +15,13 @@ from fairjudge.pipeline.settings import Inputs, Judging
 from fairjudge.pipeline.stages import Stages
 from fairjudge.pipeline.workers import Machines, Workers
 from fairjudge.replay import ReplaySettings, check_replay
-from fairjudge.report.exports import check_folder, remove_outdated, write_exports
+from fairjudge.report.exports import write_exports
 from fairjudge.report.html import write_report
 from fairjudge.report.manifest import write_manifest
+from fairjudge.report.out_folder import check_folder, remove_verdicts
 from fairjudge.report.summary import Summary
 from fairjudge.report.verdict_files import write_with_verdicts
-from fairjudge.store import STORE_NAME, Store
+from fairjudge.store import Store
 
 _HEAD_START = 200  # runs that are linted, and their findings shown, before a judge is opened
 _ERRORS_SHOWN = 20
@@ -35,8 +36,16 @@ class Job:
     pylint: bool = False
     machines: Machines = Machines()  # noqa: RUF009 - it is frozen
 
+    @property
+    def named_files(self) -> list[Path]:
+        """Return the files and folders that the command names as its inputs."""
+        inputs, judging = self.inputs, self.judging
+        named = (inputs.meta, inputs.task, judging.profiles, judging.template)
+        return [*inputs.paths, *judging.rubrics, *filter(None, named)]
+
     def checked_intake(self, progress: Progress) -> Intake:
         """Raises InputError for all bad usage that can be told before any work."""
+        check_folder(self.out, self.named_files)
         self.judging.rubric()
         intake = Intake(self.inputs, progress.warn)
         if self.replay and not self.machines.ray:
@@ -46,14 +55,12 @@ class Job:
 
 def run_job(job: Job, progress: Progress, fail_on: Sequence[str] = ()) -> Summary:
     """Score the runs into `job.out`, and return how they fare. What is already there, and still holds, is kept."""
-    check_folder(job.out)
     with ExitStack() as cleanup:
-        # A refused command makes no folder. But in one that exists, CI must not then find the last job's pass.
-        store = _claim(job, cleanup) if (job.out / STORE_NAME).exists() else None
-        intake = job.checked_intake(progress)
+        intake = job.checked_intake(progress)  # first, so that a refused command makes no folder
         readers = open_readers(job.judging, progress.warn)
         workers = cleanup.enter_context(job.machines.workers(intake.sources.runs))
-        store = store or _claim(job, cleanup)
+        store = cleanup.enter_context(Store(job.out, create=True))
+        remove_verdicts(job.out)
         write_manifest(store, _described(job, fail_on), complete=False)
         stages = Stages(store, job.inputs.protected, readers, pylint=job.pylint, workers=workers)
         try:
@@ -65,12 +72,6 @@ def run_job(job: Job, progress: Progress, fail_on: Sequence[str] = ()) -> Summar
         summary = _write_all(stages, workers, progress, fail_on)
         write_manifest(store, _described(job, fail_on), complete=True)
     return summary
-
-
-def _claim(job: Job, cleanup: ExitStack) -> Store:
-    store = cleanup.enter_context(Store(job.out, create=True))
-    remove_outdated(job.out)
-    return store
 
 
 def _run_stages(job: Job, intake: Intake, stages: Stages, progress: Progress) -> None:
@@ -87,6 +88,7 @@ def _run_stages(job: Job, intake: Intake, stages: Stages, progress: Progress) ->
         if not found:
             raise InputError("none of the runs could be read")
         lanes = panel.open(so_far=False)  # before replay, which can take hours: a mistyped judge is found out first
+        stages.note_asked([stage for lane in lanes for stage in lane.stage_names], replay=bool(job.replay))
         if job.replay:
             with progress.bar("replaying", len(found)) as advance:
                 stages.replay(job.replay, advance, at_once=job.machines.replays_at_once)

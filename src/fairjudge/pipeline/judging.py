@@ -105,8 +105,7 @@ class Lane:
         self._store.put_judge(brief.name, brief.described, reads_claims=brief.reads_claims)
         if brief.reads_claims:
             self._store.put_versions({f"claims:{brief.name}": brief.claims_version})
-        else:  # it may have been a reader in an earlier job
-            self._store.drop_claims_of(brief.name)
+        self.stage_names = [f"scores:{brief.name}", *[f"claims:{brief.name}"] * brief.reads_claims]
         identity = brief.judge.identity
         # An embedded model gets no thread: it needs every core, and Ctrl-C must stop it at once.
         self._threads = ThreadPoolExecutor(identity.concurrency) if identity.backend == "server" else None

@@ -90,6 +90,10 @@ class Stages:
         self._do(partial(work.check, self._pylint), batched(unchecked, _weight_of_order, _CHECK_BATCH), lambda _: None)
         return self.found
 
+    def note_asked(self, of_judges: list[str], *, replay: bool) -> None:
+        """Record which stages this job asks for. Results of any other stay in the store, and decide no gate."""
+        self.store.put_asked(self.found, [*(stage for stage in ROOMS if replay or stage != "replay"), *of_judges])
+
     def replay(self, settings: ReplaySettings, advance: Callable[[], object], *, at_once: int | None) -> None:
         made = fingerprint("replay", settings)
 

@@ -16,9 +16,10 @@ from fairjudge.pipeline.settings import Inputs, Judging
 from fairjudge.pipeline.stages import Stages
 from fairjudge.pipeline.validation_judging import Plan, ask_panel
 from fairjudge.pipeline.validation_sources import SCORED, from_paths, from_store, with_tasks
-from fairjudge.report.exports import check_folder, write_exports
+from fairjudge.report.exports import write_exports
 from fairjudge.report.html import REPORT_NAME
 from fairjudge.report.html.judges import read_validation
+from fairjudge.report.out_folder import check_folder, check_inputs, check_ours
 from fairjudge.report.validation_files import (
     FILES,
     SHEET,
@@ -54,7 +55,7 @@ class ValidationJob:
 
 def run_validation(job: ValidationJob, progress: Progress) -> Validation:
     job.judging.rubric()
-    _check_out(job.out)
+    _check_out(job)
     try:
         job.out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -73,13 +74,16 @@ def run_validation(job: ValidationJob, progress: Progress) -> Validation:
     return found
 
 
-def _check_out(folder: Path) -> None:
-    """`validation.csv` is also a common name for data."""
-    if (folder / SCORED / STORE_NAME).exists() or read_validation(folder).judges is not None:
-        return
-    ours = [name for name in FILES if name != SHEET] + ([] if (folder / STORE_NAME).exists() else [REPORT_NAME])
-    if taken := [name for name in ours if (folder / name).exists()]:
-        raise InputError(f"{folder / taken[0]} exists, and is not from an earlier validation; choose another --out")
+def _check_out(job: ValidationJob) -> None:
+    """Raise InputError if an input, or a file that is not ours, would be overwritten: `validation.csv` may be data."""
+    folder, written = job.out, [job.out / name for name in FILES if name != SHEET]
+    if not (job.stored or job.inputs.paths):
+        written += [folder / bundled.FOLDER, bundled.labels_in(folder)]
+    check_inputs(written, [*job.labels, *job.stored, *job.inputs.paths, *filter(None, [job.inputs.meta])])
+    check_ours(folder / REPORT_NAME)
+    earlier = (folder / SCORED / STORE_NAME).exists() or read_validation(folder).judges is not None
+    if not earlier and (taken := [path for path in written if path.exists()]):
+        raise InputError(f"{taken[0]} exists, and is not from an earlier validation; choose another --out")
 
 
 def _from_files(job: ValidationJob, progress: Progress) -> tuple[Results, Labels]:
@@ -111,7 +115,7 @@ def _by_asking(job: ValidationJob, progress: Progress) -> tuple[Results, Labels,
         inputs, label_files = Inputs(paths=unpacked.runs, tasks=unpacked.tasks), label_files or (unpacked.labels,)
     # A folder of its own, so that validating into a results folder neither adds runs to it nor replaces its scores.
     folder = job.out / SCORED
-    check_folder(folder)
+    check_folder(folder, [*inputs.paths, *label_files])
     intake = Intake(inputs, progress.warn)
     with Store(folder, create=True) as store, ExitStack() as cleanup:
         cleanup.callback(write_exports, store)

@@ -85,7 +85,7 @@ def of_part(path: Path, part: Part) -> Iterator[Any]:
     if part.span:
         return _line_rows(path, part.span)
     status = path.stat()
-    table = _opened(path.absolute(), part.split, (get_ident(), os.getpid(), status.st_mtime_ns, status.st_size))
+    table = _opened(path.absolute(), part.split, (get_ident(), os.getpid(), status.st_ctime_ns, status.st_size))
     return (row for row in table.select(range(part.first, part.first + part.rows)))
 
 

@@ -29,7 +29,7 @@ def placed(model: ModelFacts, task: Task) -> ModelFacts:
 
 
 def _yardsticks(task: Task, declared: Declaration | None) -> list[Yardstick]:
-    key = (task, declared, *(path.stat().st_mtime_ns if path.exists() else None for path in task.inputs))
+    key = (task, declared, *(path.stat().st_ctime_ns if path.exists() else None for path in task.inputs))
     if (found := _known.get(key)) is None:
         found = yardsticks_of(task, declared, _allowance)
         if len(_known) >= _MOST_KNOWN:

@@ -12,33 +12,15 @@ from typing import Any, TextIO
 from fairjudge.analysis.agreement import Correlation, Gap, Pairs, gaps
 from fairjudge.analysis.consistency import Consistency, Repeats
 from fairjudge.analysis.specification import Rate, Tally, trace
-from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
 from fairjudge.report.rows import run_row
 from fairjudge.report.score_rows import score_rows
-from fairjudge.store import STORE_NAME, Store, cannot_write
+from fairjudge.store import Store, cannot_write
 
 REPORT_NAME = "report.html"
 JUNIT, SUMMARY, MANIFEST = "junit.xml", "summary.md", "fairjudge.json"
 TABLES = ("runs.jsonl", "scores.jsonl", "consistency.csv", "agreement.csv", "correlation.csv", "specification.csv")
 EXPORTS = (*TABLES, JUNIT, SUMMARY, MANIFEST)
-
-
-def check_folder(folder: Path) -> None:
-    """Refuse a folder in which we would overwrite files that are not ours."""
-    ours = EXPORTS if (folder / "validation.json").exists() else (*EXPORTS, REPORT_NAME)
-    if not (folder / STORE_NAME).exists() and (taken := [name for name in ours if (folder / name).exists()]):
-        raise InputError(f"{folder / taken[0]} exists, and {folder} is not a results folder; choose another --out")
-
-
-def remove_outdated(folder: Path) -> None:
-    """As a job starts: if it dies, no one must find the last job's verdicts. Drafts that a kill left go too."""
-    drafts = [path for name in (*EXPORTS, REPORT_NAME) for path in folder.glob(f".{name}.[0-9]*")]
-    for path in (folder / JUNIT, folder / SUMMARY, folder / REPORT_NAME, *drafts):
-        try:
-            path.unlink(missing_ok=True)
-        except OSError as error:
-            raise cannot_write(path, error) from error
 
 
 def write_exports(store: Store, each: Callable[[Record], object] = lambda _: None) -> None:

@@ -15,6 +15,7 @@ from fairjudge.analysis.consistency import Consistency, consistency
 from fairjudge.analysis.specification import Rate, Tally, Trace, trace
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
+from fairjudge.report.out_folder import check_export
 from fairjudge.report.rows import run_row
 from fairjudge.report.score_rows import score_rows
 from fairjudge.report.specification import places
@@ -102,10 +103,12 @@ class Results:
         """Save `runs` through `datasets`: as a `.parquet` or `.jsonl` file, or else as a dataset folder.
 
         Nested fields become JSON strings: their keys differ from run to run, and a column has one type.
+        Raises InputError if something other than an earlier export is at `path`.
         """
         import datasets
 
         target, frame = Path(path), self.runs.copy()
+        check_export(target, self.folder)
         for column in frame.columns[frame.dtypes == "object"]:
             frame[column] = [json.dumps(value) if isinstance(value, dict) else value for value in frame[column]]
         dataset = datasets.Dataset.from_pandas(frame)

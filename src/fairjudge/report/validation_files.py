@@ -9,7 +9,7 @@ from pathlib import Path
 from fairjudge.analysis.estimates import Estimate
 from fairjudge.analysis.validation import Figures, JudgeResult, Ranking, Sensitivity, Validation
 from fairjudge.core.errors import InputError
-from fairjudge.core.tables import find_column, read_table
+from fairjudge.core.tables import read_table
 from fairjudge.report.exports import replacing, write_csv
 
 SHEET = "sheet.csv"
@@ -97,15 +97,15 @@ def write_flag_precision(folder: Path, found: Validation) -> None:
 
 
 def write_sheet(folder: Path, rows: Iterable[SheetRow]) -> None:
-    """A sheet that someone has begun to fill in is left as it is."""
+    """Write the blank sheet. One that someone has begun to fill in, or a table that is not ours, is left as it is."""
     path = folder / SHEET
     if path.exists():
         try:
             table = read_table(path, as_text=True)
         except InputError:
             return
-        column = find_column(table, "score")
-        if column is None or table[column].ne("").any():
+        ours = list(table.columns) == [field.name for field in dataclasses.fields(SheetRow)]
+        if not ours or table[["score", "rater"]].ne("").any(axis=None):
             return
     write_csv(path, SheetRow, rows)
 

@@ -15,14 +15,14 @@ from fairjudge.store import Store, cannot_write
 
 def write_with_verdicts(store: Store, runs: Container[str], fail_on: Sequence[str]) -> Summary:
     """The exports of all runs and, in the same pass, the verdicts on these."""
-    folder, shared, summary = store.folder, store.shared_names(), Summary(fail_on)
+    folder, shared, summary = store.folder, store.shared_names(runs), Summary(fail_on)
 
     def add(record: Record) -> None:
         header = record.header
         if header.id in runs:
             if header.name in shared:  # such runs are called by their paths, from where those part
                 record = replace(record, header=replace(header, name=header.path[shared[header.name] :]))
-            summary.add(reviewed := review(record, fail_on))
+            summary.add(reviewed := review(record.as_asked(), fail_on))
             junit.add(reviewed)
 
     try:

@@ -2,6 +2,6 @@
 
 from fairjudge.store.codec import Packed, digest, pack, unpack
 from fairjudge.store.database import FORMAT_VERSION, STORE_NAME, Store
-from fairjudge.store.folder import cannot_write
+from fairjudge.store.folder import cannot_write, write_lock
 
-__all__ = ["FORMAT_VERSION", "STORE_NAME", "Packed", "Store", "cannot_write", "digest", "pack", "unpack"]
+__all__ = ["FORMAT_VERSION", "STORE_NAME", "Packed", "Store", "cannot_write", "digest", "pack", "unpack", "write_lock"]

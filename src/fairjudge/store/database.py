@@ -6,6 +6,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
+from itertools import repeat
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -18,13 +19,14 @@ from fairjudge.core.run import Run
 from fairjudge.core.score_facts import ScoreFacts
 from fairjudge.core.specification import Wording
 from fairjudge.store.codec import Packed, decode, digest, encode, unpack
-from fairjudge.store.folder import WriteLock, cannot_write
+from fairjudge.store.folder import cannot_write, write_lock
 
 T = TypeVar("T")
 
 STORE_NAME = "fairjudge.sqlite"
 FORMAT_VERSION = 1
 
+_ASKED = "asked (run TEXT PRIMARY KEY, stages TEXT NOT NULL)"
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS runs (
@@ -39,6 +41,7 @@ CREATE VIEW IF NOT EXISTS current AS
 CREATE TABLE IF NOT EXISTS judges (
     name TEXT PRIMARY KEY, digest TEXT NOT NULL, settings TEXT NOT NULL, reads_claims INTEGER NOT NULL);
 CREATE TABLE IF NOT EXISTS versions (stage TEXT PRIMARY KEY, version TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS {_ASKED};
 CREATE INDEX IF NOT EXISTS by_name ON runs (name, id);
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
@@ -63,11 +66,13 @@ class Store:
             try:
                 if create:
                     folder.mkdir(parents=True, exist_ok=True)
-                    cleanup.callback(WriteLock(folder).release)
+                    cleanup.enter_context(write_lock(folder))
                 self._db = cleanup.enter_context(closing(sqlite3.connect(path, timeout=60)))
                 self._check_format(create=create)
                 if create:
                     self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;" + _SCHEMA)
+                elif "asked" not in self._tables:  # the first release wrote none, and a reader changes no file
+                    self._db.execute(f"CREATE TEMP TABLE {_ASKED}")
             except (OSError, sqlite3.OperationalError) as error:
                 raise cannot_write(path, error) from error
             except sqlite3.Error as error:
@@ -177,10 +182,10 @@ class Store:
             )
         return digest(settings)
 
-    def drop_claims_of(self, judge: str) -> None:
-        """Forget a judge's reading of claims, for every run."""
+    def put_asked(self, runs: Iterable[str], stages: list[str]) -> None:
+        """Record the stages that the latest command asked for on these runs."""
         with self.together():
-            self._db.execute("DELETE FROM results WHERE stage = ?", [f"claims:{judge}"])
+            self._db.executemany("REPLACE INTO asked VALUES (?, ?)", zip(runs, repeat(json.dumps(stages))))
 
     def outdated(self, judge: str) -> list[tuple[str, str]]:
         """The id and name of each run that this judge scored under other settings than its latest."""
@@ -224,29 +229,40 @@ class Store:
         """How many records there are."""
         return int(self._db.execute("SELECT count(*) FROM runs WHERE present").fetchone()[0])
 
-    def shared_names(self) -> dict[str, int]:
-        """For each name that runs in several places have, how long the start is that their paths share."""
-        query = "SELECT name, min(path), max(path) FROM runs WHERE present GROUP BY name HAVING min(path) != max(path)"
+    def shared_names(self, runs: Container[str]) -> dict[str, int]:
+        """For each name that several of these runs have, return how long the start is that their paths share."""
+        self._db.create_function("named", 1, runs.__contains__)
+        query = "SELECT name, min(path) a, max(path) z FROM runs WHERE named(id) GROUP BY name HAVING a != z"
         return {name: os.path.commonprefix(ends).rfind(os.sep) + 1 for name, *ends in self._db.execute(query)}  # noqa: RUF071
 
     def records(self, stages: Container[str] | None = None) -> Iterator[Record]:
         """With `stages`, only those results are decoded: none at all, for the headers alone."""
         judges = dict(self._db.execute("SELECT name, digest FROM judges ORDER BY reads_claims DESC, rowid"))
         versions = self.versions()
-        for (header,) in self._db.execute("SELECT header FROM runs WHERE present ORDER BY name, id"):
-            yield self._record(decode(header, Header), judges, versions, stages)
+        query = "SELECT header, stages FROM runs LEFT JOIN asked ON run = id WHERE present ORDER BY name, id"
+        for header, asked in self._db.execute(query):
+            yield self._record(decode(header, Header), judges, versions, stages, asked and json.loads(asked))
 
     def _record(
-        self, header: Header, judges: dict[str, str], versions: dict[str, str], wanted: Container[str] | None
+        self,
+        header: Header,
+        judges: dict[str, str],
+        versions: dict[str, str],
+        wanted: Container[str] | None,
+        asked: list[str] | None,
     ) -> Record:
         if header.error:
             return Record(header=header)
-        values, failures = {}, {}
+        values, failures, unasked = {}, {}, set()
         query = "SELECT stage, fingerprint, settings, error, value FROM current WHERE run = ?"
         for stage, fingerprint, settings, error, value in self._db.execute(query, [header.id]):
             kind, _, judge = stage.partition(":")
             if wanted is not None and stage not in wanted:
                 continue
+            if asked and stage not in asked:
+                if kind == "claims":  # a judge's reading would replace that of the readers who were asked
+                    continue
+                unasked.add(stage)
             if settings is not None and settings != judges.get(judge):
                 failures[stage] = "scored under other settings than the judge's latest; score this run again"
             elif not all(fingerprint.startswith(versions.get(name, "")) for name in (stage, kind)):
@@ -271,4 +287,5 @@ class Store:
             replay=first(ReplayFacts, "replay"),
             scores=tuple(facts for name in sorted(judges) if (facts := first(ScoreFacts, f"scores:{name}"))),
             failures=failures,
+            unasked=frozenset(unasked),
         )

@@ -2,6 +2,8 @@
 
 import errno
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from fairjudge.core.errors import InputError
@@ -9,22 +11,21 @@ from fairjudge.core.errors import InputError
 LOCK_NAME = ".fairjudge.lock"
 
 
-class WriteLock:
-    """The system releases it when its process ends, however that ends, so it is never left behind."""
+@contextmanager
+def write_lock(folder: Path) -> Iterator[None]:
+    """Hold the folder, or raise InputError. The system frees the lock when its process ends, however that ends."""
+    from filelock import FileLock, Timeout
 
-    def __init__(self, folder: Path) -> None:
-        from filelock import FileLock, Timeout
-
-        self._lock = FileLock(folder / LOCK_NAME, timeout=0, thread_local=False)
-        try:
-            self._lock.acquire()
-        except Timeout as error:
-            raise InputError(
-                f"{folder} is in use by another fairjudge job; wait for it to end, or choose another --out"
-            ) from error
-
-    def release(self) -> None:
-        self._lock.release()
+    try:
+        held = FileLock(folder / LOCK_NAME, timeout=0, thread_local=False).acquire()
+    except Timeout as error:
+        raise InputError(
+            f"{folder} is in use by another fairjudge job; wait for it to end, or choose another --out"
+        ) from error
+    except OSError as error:
+        raise cannot_write(folder, error) from error
+    with held:
+        yield
 
 
 def cannot_write(path: Path, error: OSError | sqlite3.Error) -> InputError:

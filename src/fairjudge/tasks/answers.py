@@ -73,7 +73,7 @@ def load_answers(task: Task) -> Answers:
         raise InputError(f"task {task.name} has no test set yet; score with the task file that `task export` writes")
     if not paths:
         raise InputError(f"task {task.name} names no test data or answers")
-    return _load(task, tuple(path.stat().st_mtime_ns if path.exists() else None for path in paths))
+    return _load(task, tuple(path.stat().st_ctime_ns if path.exists() else None for path in paths))
 
 
 def answer_table(task: Task) -> pd.DataFrame:

@@ -38,6 +38,7 @@ class TaskFiles:
         # Looked up by name and never joined to a path: the name comes from a log.
         self._named: dict[str, list[Path]] = {}
         self._marked: dict[str, list[Path]] = {}
+        self.paths: list[Path] = []  # also those that no run can name, as in a folder below that is no export
         self._homes: dict[Path, Path] = {}
         self._exports: dict[Path, str] = {}  # their texts: a copy of an export is the same task, until it is edited
         for place, below, names in os.walk(folder):
@@ -49,6 +50,7 @@ class TaskFiles:
             below[:] = [] if is_end else sorted(name for name in below if name != WORKSPACE and name[0] != ".")
 
     def _add(self, path: Path, *, top: bool) -> None:
+        self.paths.append(path)
         try:
             text = read_text(path)
         except InputError:
@@ -61,10 +63,6 @@ class TaskFiles:
             self._marked.setdefault(stated[1], []).append(path)
             self._homes[path.parent.resolve()] = path
             self._named.setdefault(path.parent.resolve().name, []).append(path)
-
-    @property
-    def paths(self) -> set[Path]:
-        return {path for paths in self._named.values() for path in paths}
 
     def path_for(self, run: Run | Unreadable, name: str | None) -> Path | None:
         """By the name of a task or of an export's folder; then by where the run lies; then by the mark in it.

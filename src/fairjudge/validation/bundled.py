@@ -39,10 +39,8 @@ def unpack(part: Part, out: Path) -> Unpacked:
         files[folder / "runs" / run["run"] / "run.json"] = json.dumps(run["log"], indent=1)
     try:
         for path, text in files.items():
-            # A new time of change on a task's data would make the store forget what it knows.
-            if not path.is_file() or path.read_bytes() != text.encode():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(text.encode())
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text.encode())
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from error
     return Unpacked(tuple(folder / "runs" / run["run"] for run in runs), folder / "tasks", labels_in(out))

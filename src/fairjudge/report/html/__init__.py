@@ -12,6 +12,7 @@ from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
 from fairjudge.report.exports import REPORT_NAME
+from fairjudge.report.out_folder import check_ours
 from fairjudge.store import STORE_NAME, Store
 
 __all__ = ["REPORT_NAME", "reporting", "write_report"]
@@ -37,6 +38,7 @@ def reporting(folder: Path, store: Store | None) -> Iterator[Callable[[Record, V
     validated = read_validation(folder)
     if store is None and validated.judges is None:
         raise InputError(validated.error or f"{folder}: no results here (neither {STORE_NAME} nor validation.json)")
+    check_ours(folder / REPORT_NAME)
     try:
         # Beside the results, since the system's temporary folder may be memory.
         with TemporaryFile(dir=folder) as names, TemporaryFile(dir=folder) as details:

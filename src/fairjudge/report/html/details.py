@@ -68,12 +68,7 @@ def detail(facts: Facts, verdicts: Verdicts, traced: Trace, run: Run | None, tex
         "replay": record.replay and to_jsonable_python(record.replay, exclude={"model", "twins"}),
         "trace": traced,
         "missing": {level: why for level, why in (missing | record.failures).items() if why},
-        "notes": [
-            *record.header.notes,
-            *(code.notes if code else ()),
-            *(claims.notes if claims else ()),
-            *facts.disagreements,
-        ],
+        "notes": [*record.notes, *facts.disagreements],
     }
     plain: dict[str, Any] = to_jsonable_python(found, inf_nan_mode="null")
     files, left_out = _files(run, plain) if run else ([], 0)

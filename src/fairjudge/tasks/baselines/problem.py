@@ -55,7 +55,7 @@ def load_problem(task: Task, threshold: float | None = None) -> Problem:
     """Raises InputError where the task has nothing to train on."""
     if not (task.train and task.test and task.label):
         raise InputError(f"task {task.name} names no training data with a label")
-    problem = _load(task, tuple(path.stat().st_mtime_ns if path.exists() else None for path in (task.train, task.test)))
+    problem = _load(task, tuple(path.stat().st_ctime_ns if path.exists() else None for path in (task.train, task.test)))
     return problem if threshold is None else replace(problem, threshold=threshold)
 
 
