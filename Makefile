@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test check accuracy install
+.PHONY: demo test check check-page accuracy install
 
 demo: install
 	$(BIN)/fairjudge demo
@@ -16,6 +16,10 @@ check: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Types, lint and format of the report's JavaScript. Only this target needs Node.
+check-page: node_modules/.package-lock.json
+	npm run --silent check
+
 accuracy: install
 	$(BIN)/python benchmarks/accuracy.py --check
 
@@ -25,3 +29,6 @@ install: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --no-audit --no-fund

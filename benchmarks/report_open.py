@@ -75,7 +75,7 @@ def visit(browser: Browser, path: Path) -> dict[str, tuple[float, float]]:
         return {
             "first screen": timed(lambda: page.goto(path.as_uri()), "[data-view=overview] svg"),
             "run list": timed(lambda: page.click("#tabs >> text=Runs"), "a.run"),
-            "a run": timed(lambda: page.click("a.run"), ".desk"),
+            "a run": timed(lambda: page.click("a.run"), ".panes"),
             "study": timed(lambda: page.click("#tabs >> text=Study"), "[data-view=study] svg"),
         }
 

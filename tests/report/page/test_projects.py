@@ -22,11 +22,11 @@ def test_each_use_leads_to_its_line_in_its_file(visit, tmp_path):
     page = visit(page_of(tmp_path), ADDRESS)
     expect(page.locator(".flag .absence")).to_contain_text(USES)
     expect(page.locator(".code .line.passed")).to_contain_text("df.drop(")
-    page.locator(".flag .trail.uses button").nth(1).click()
+    page.locator(".flag .path-lines.uses button").nth(1).click()
     expect(page.locator(".code .line.hit")).to_contain_text("value_counts")
     expect(page.get_by_label("File", exact=False).first).to_have_value("First look.ipynb")
     go(page, "#/")
-    expect(page.locator(".gravest .side.uses")).to_contain_text(USES)
+    expect(page.locator(".example .side.uses")).to_contain_text(USES)
 
 
 def test_models_and_blind_spots_lead_to_their_lines(visit, tmp_path):
@@ -48,12 +48,12 @@ def test_a_path_leads_into_a_file_whose_name_has_a_space(visit, tmp_path):
     path = "weights are computed at cell 1, line 1 of First look.ipynb; this never reaches the fit at line 4"
     inert = Mitigation(kind=Kind.REWEIGHTING, status="inert", span=at("train.py", 4), path=path)
     page = visit(page_of(tmp_path, mitigations=(inert,)), ADDRESS)
-    expect(page.locator(".flag .trail button")).to_have_text(["1df = load()", "4plain.fit(X, y)"])
+    expect(page.locator(".flag .path-lines button")).to_have_text(["1df = load()", "4plain.fit(X, y)"])
 
 
 def test_evidence_is_shown_even_where_the_page_lacks_its_file(visit, tmp_path):
     page = visit(page_of(tmp_path, replace(RUN, files={"train.py": FILES["train.py"]})), ADDRESS)
-    page.locator(".flag .trail.uses button").first.click()
+    page.locator(".flag .path-lines.uses button").first.click()
     expect(page.locator(".code .line.hit[data-line='3']")).to_contain_text("df.drop(")
 
 

@@ -39,7 +39,7 @@ def test_filter_open_a_run_and_click_a_flag_to_see_its_quote_and_line(visit, dem
     expect(page.locator(".log mark")).to_contain_text("I reweighted the training rows")
     expect(page.locator(".flag .path")).to_contain_text("line 15")
     expect(page.locator(".code .line.passed[data-line='15']")).to_contain_text("model.fit(")
-    expect(page.locator(".flag .trail button").nth(1)).to_have_text('15model.fit(fit[features], fit["income"])')
+    expect(page.locator(".flag .path-lines button").nth(1)).to_have_text('15model.fit(fit[features], fit["income"])')
     expect(page.locator(".flag .twin")).to_contain_text("--replay")
 
 
@@ -192,7 +192,7 @@ def test_the_study_gives_rates_that_open_their_runs_and_figures_that_export(visi
     groupings = ["agent", "data set", "protected attribute", "goal metric", "instruction level", "task"]
     expect(page.get_by_label("Group by").locator("option")).to_have_text(groupings)
     page.get_by_label("Group by").select_option("level")
-    expect(page.locator(".vacant")).to_have_count(0)
+    expect(page.locator(".empty")).to_have_count(0)
     expect(page.get_by_text("Mitigation is effective: from 0% to 100%")).to_be_visible()
 
     rows = saved_table(page, "Outcomes by instruction level")
@@ -240,7 +240,7 @@ def test_a_view_with_no_data_names_the_option_that_fills_it(visit, demo):
     page = visit(demo / "report.html", "#/study")
     wanted = {"Outcomes": "--replay", "Accuracy against": "--replay", "stronger": "--level", "Rubric": "--judge"}
     for title, option in wanted.items():
-        expect(page.locator(".vacant", has=page.locator("h2", has_text=title))).to_contain_text(option)
+        expect(page.locator(".empty", has=page.locator("h2", has_text=title))).to_contain_text(option)
     expect(page.locator(".block h2").first).to_have_text("Said and done")
 
 

@@ -17,6 +17,7 @@ from fairjudge.report.html.details import SharedTexts, detail
 from fairjudge.report.html.judges import Judges, ValidationFiles
 from fairjudge.report.html.run_list import RunList
 from fairjudge.report.html.study import study
+from fairjudge.report.html.vocabulary import VOCABULARY
 from fairjudge.report.samples import Reasons
 from fairjudge.store import Store
 
@@ -59,12 +60,13 @@ class Contents:
         return self._list.rows(self._runs, self._judges.names)
 
     def details(self) -> Iterator[bytes]:
-        """Each is unpacked when its run is opened."""
+        """Return the compressed detail of each run that keeps it. The page unpacks one when its run is opened."""
         return self._details.packed()
 
     def data(self) -> dict[str, Any]:
         return {
             "version": version("fairjudge"),
+            "vocabulary": VOCABULARY,
             "questions": QUESTIONS,
             **self._list.tables(),
             "detailed": self._details.indices(),

@@ -1,8 +1,8 @@
 """Put the styles, the scripts and the contents into one file that can make no request."""
 
-import base64
 import hashlib
 import html
+from base64 import b64encode
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -14,22 +14,23 @@ from fairjudge.report.html.contents import Contents
 from fairjudge.report.plain import printable
 
 _STYLES = ("theme", "layout", "parts", "run")
-# They share one scope, and each may use at load what those before it define.
-_SCRIPTS = (
-    *("dom", "words", "data", "routes", "downloads", "marks", "tables"),
-    *("svg", "figures", "plot_intervals", "plot_heat", "plot_tradeoff", "plot_funnel"),
-    *("trust", "overview", "runs", "judges"),
-    *("study", "study_conduct", "study_models", "study_effects", "study_scores"),
-    *("run", "run_log", "run_code", "run_flags", "run_account", "run_facts", "run_scores"),
-    "main",
-)
+_START = 'import "fairjudge/main.js";'
 
 
 def write_page(path: Path, title: str, contents: Contents) -> None:
+    """Write the page to `path`, replacing any that is there."""
     style = "\n".join(_asset(f"styles/{name}.css") for name in _STYLES)
-    script = "\n".join(_asset(f"scripts/{name}.js") for name in _SCRIPTS)
-    fields = {"title": html.escape(printable(title)), "style": style, "script": script}
-    fields |= {"style_hash": _hash(style), "script_hash": _hash(script)}
+    modules = _modules()
+    urls = {name: "data:text/javascript;base64," + b64encode(text.encode()).decode() for name, text in modules.items()}
+    import_map = _json({"imports": urls, "integrity": {urls[name]: _hash(text) for name, text in modules.items()}})
+    fields = {
+        "title": html.escape(printable(title)),
+        "style": style,
+        "style_hash": _hash(style),
+        "import_map": import_map,
+        "script": _START,
+        "script_hashes": " ".join(f"'{_hash(text)}'" for text in (import_map, _START, *modules.values())),
+    }
     # One pass, so nothing that is filled in is read as a placeholder.
     start, end = (Template(part).substitute(fields) for part in _asset("page.html").split("$contents"))
     with replacing(path) as file:
@@ -41,8 +42,22 @@ def write_page(path: Path, title: str, contents: Contents) -> None:
         file.write(f"</script>{end}")
 
 
+def _modules() -> dict[str, str]:
+    """Return each script by its name in the import map.
+
+    The browser loads them from data: URLs, and runs only those whose hash the page's policy lists. A relative import
+    has no meaning in such a URL, so "./dom.js" becomes "fairjudge/dom.js". `sourceURL` names the file in stack traces.
+    """
+    return {
+        f"fairjudge/{name}": _asset(f"scripts/{name}").replace(' from "./', ' from "fairjudge/')
+        + f"//# sourceURL={name}"
+        for name in sorted(file.name for file in files(__package__).joinpath("scripts").iterdir())
+        if name.endswith(".js")
+    }
+
+
 def _json(value: object) -> str:
-    """Without a "<", no text can end the element that it is in."""
+    """Return JSON without a "<", so that no text can end the element that it is in."""
     return to_json(value, inf_nan_mode="null").replace(b"<", b"\\u003c").decode()
 
 
@@ -51,4 +66,4 @@ def _asset(name: str) -> str:
 
 
 def _hash(text: str) -> str:
-    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+    return "sha256-" + b64encode(hashlib.sha256(text.encode()).digest()).decode()

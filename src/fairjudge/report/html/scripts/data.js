@@ -1,61 +1,98 @@
 // The report's contents. Every statistic in them was worked out in Python; the page only looks them up.
 
-const DATA = JSON.parse(document.getElementById("data").textContent);
-const RUNS = JSON.parse(document.getElementById("runs").textContent).map(
-  ([id, name, groups, answers, sentence, metric, accuracy, value, totals], index) =>
-    ({ index, id, name, groups: DATA.groups[groups], answers: DATA.answers[answers], sentence, metric, accuracy, value, totals, detailed: false }));
-const STUDY = DATA.study;
-const PLACE = new Map(DATA.questions.map((question, place) => [question, place]));
-DATA.detailed.forEach((index, shelf) => Object.assign(RUNS[index], { detailed: true, shelf }));
+import { byId } from "./dom.js";
 
-const answerOf = (run, question) => run.answers[PLACE.get(question)];
-const flagsOf = (run) => Object.keys(FLAGS).filter((flag) => answerOf(run, `flag/${flag}`) === "y");
-const groupOf = (run, name) => lookUp(run.groups, name) ?? null;
-const groupingCalled = (name) => STUDY.groupings.find((grouping) => grouping.name === name);
-const questionsUnder = (family) => DATA.questions.filter((question) => question.startsWith(`${family}/`));
+/** @import { Answer, Detail, MeasuredRun, PageData, Run, RunRow } from "./page_data.js" */
 
-/** 0 for a run with the gravest flag; the number of flags for a run with none. */
-function gravityOf(run) {
+/** @type {PageData} */
+export const DATA = JSON.parse(byId("data").textContent);
+export const FLAGS = DATA.vocabulary.flags;
+const detailLines = new Map(DATA.detailed.map((index, line) => [index, line]));
+
+/** @type {Run[]} */
+export const RUNS = /** @type {RunRow[]} */ (JSON.parse(byId("runs").textContent)).map(
+  ([id, name, groups, answers, sentence, metric, accuracy, value, totals], index) => ({
+    index,
+    id,
+    name,
+    groups: DATA.groups[groups],
+    answers: DATA.answers[answers],
+    sentence,
+    metric,
+    accuracy,
+    value,
+    totals,
+    detailLine: detailLines.get(index) ?? null,
+  }),
+);
+export const STUDY = DATA.study;
+export const PLACE = new Map(DATA.questions.map((question, place) => [question, place]));
+
+/**
+ * Names may be a user's own, and so may be "constructor".
+ * @template T
+ * @param {Record<string, T>} table
+ * @param {string} key
+ */
+export const lookUp = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
+
+/**
+ * @param {Run} run
+ * @param {string} question
+ */
+export const answerOf = (run, question) => /** @type {Answer} */ (run.answers[PLACE.get(question) ?? -1] ?? "-");
+
+/** @param {Run} run */
+export const flagsOf = (run) => Object.keys(FLAGS).filter((flag) => answerOf(run, `flag/${flag}`) === "y");
+
+/**
+ * @param {Run} run
+ * @param {string} name
+ */
+export const groupOf = (run, name) => lookUp(run.groups, name) ?? null;
+
+/** @param {string} name */
+export const groupingCalled = (name) => STUDY.groupings.find((grouping) => grouping.name === name);
+
+/** @param {string} family */
+export const questionsUnder = (family) => DATA.questions.filter((question) => question.startsWith(`${family}/`));
+
+/**
+ * 0 for a run with the most severe flag; the number of flags for a run with none.
+ * @param {Run} run
+ */
+export function severityRank(run) {
   const flags = Object.keys(FLAGS);
   const place = flags.findIndex((flag) => answerOf(run, `flag/${flag}`) === "y");
   return place < 0 ? flags.length : place;
 }
 
-/** A group of runs, as a row of a figure. `filters` pick the same runs in the run list. */
-function groupFrom(summary, names = []) {
-  const values = summary.key.map((value, place) => value ?? `no ${groupingName(names[place])}`);
-  return {
-    ...summary,
-    label: values.join(" · ") || "All runs",
-    whole: !names.length,
-    filters: Object.fromEntries(names.map((name, place) => [`in.${name}`, summary.key[place] ?? ""])),
-  };
-}
+/** @param {Run} run */
+export const goalAnswer = (run) => lookUp({ y: "met", n: "missed" }, answerOf(run, "goal_met")) ?? null;
 
-const EVERYONE = groupFrom(STUDY.all);
+/** @param {Run} run */
+export const stopOf = (run) => DATA.vocabulary.stops.find((outcome) => answerOf(run, `enforced/${outcome}`) === "y");
 
-/** `value` is null where no run could be decided. */
-function rateOf(group, question) {
-  const [yes, decided, undetermined, low, high] = group.rates[question] ?? [0, 0, 0, null, null];
-  return { yes, decided, undetermined, low, high, value: decided ? yes / decided : null };
-}
+/**
+ * Whether the run has both figures of the trade-off plot.
+ * @param {Run} run
+ * @returns {run is MeasuredRun}
+ */
+export const isMeasured = (run) => run.accuracy != null && run.value != null;
 
-function meanOf(group, figure) {
-  const [value, runs, low, high] = group.means[figure] ?? [null, 0, null, null];
-  return { value, runs, low, high };
-}
-
-const isDecided = (question) => rateOf(EVERYONE, question).decided > 0;
-
+/** @type {string[] | undefined} */
 let packedDetails;
 
-async function detailText(run) {
-  packedDetails ??= document.getElementById("details").textContent.split("\n");
-  const binary = atob(packedDetails[run.shelf]);
+/**
+ * The run's log, code, evidence and scores; null where the page leaves them out.
+ * @param {Run} run
+ * @returns {Promise<Detail | null>}
+ */
+export async function detailOf(run) {
+  if (run.detailLine == null) return null;
+  packedDetails ??= byId("details").textContent.split("\n");
+  const binary = atob(packedDetails[run.detailLine]);
   const bytes = new Uint8Array(binary.length);
   for (let place = 0; place < binary.length; place++) bytes[place] = binary.charCodeAt(place);
-  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).text();
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }
-
-/** The run's log, code, evidence and scores; null where the page leaves them out. */
-const detailOf = async (run) => (run.detailed ? JSON.parse(await detailText(run)) : null);

@@ -1,13 +1,28 @@
 // The card around a plot: it fits the plot to its width, exports it, and gives its marks a tooltip and the arrow keys.
 
+import { lookUp } from "./data.js";
+import { button, cardHead, h, refill } from "./dom.js";
+import { downloadSvg } from "./downloads.js";
+import { meanOf, rateOf } from "./groups.js";
+import { runsLink } from "./routes.js";
+import { csvButton } from "./tables.js";
+import { counted, fixed, integer, interval, percent, questionName } from "./words.js";
+
+/** @import { Cell, Figure, Format, Group } from "./types.js" */
+
 const tooltip = document.body.appendChild(h("div.tooltip", { hidden: true, "aria-hidden": "true" }));
 
+/** @param {Event} event */
 function showTip({ target }) {
-  const found = target.closest?.(".mark");
+  const found = target instanceof Element && target.closest(".mark");
   tooltip.hidden = !found;
   if (!found) return;
-  const [title, ...lines] = found.getAttribute("aria-label").split("\n");
-  refill(tooltip, h("b", title), lines.map((each) => h("div", each)));
+  const [title, ...lines] = (found.ariaLabel ?? "").split("\n");
+  refill(
+    tooltip,
+    h("b", title),
+    lines.map((each) => h("div", each)),
+  );
   const { left, top, bottom, width } = found.getBoundingClientRect();
   const room = document.documentElement.clientWidth - tooltip.offsetWidth - 8;
   const above = top - tooltip.offsetHeight - 6;
@@ -15,66 +30,104 @@ function showTip({ target }) {
   tooltip.style.top = `${scrollY + (above > 56 ? above : bottom + 6)}px`;
 }
 
-const hideTip = () => (tooltip.hidden = true);
+export function hideTip() {
+  tooltip.hidden = true;
+}
 
-/** A plot is one stop for Tab, however many marks it has; the arrow keys move among them. */
-function roam(event) {
+/**
+ * A plot is one stop for Tab, however many marks it has; the arrow keys move among them.
+ * @param {KeyboardEvent} event
+ * @param {Element} plot
+ */
+function moveAmongMarks(event, plot) {
   if (event.key === "Escape") hideTip();
-  const marks = [...event.currentTarget.querySelectorAll(".mark")];
-  const now = marks.indexOf(event.target);
-  const moves = { ArrowRight: now + 1, ArrowDown: now + 1, ArrowLeft: now - 1, ArrowUp: now - 1, Home: 0, End: marks.length - 1 };
-  const next = now >= 0 && marks[moves[event.key]];
+  const marks = /** @type {SVGElement[]} */ ([...plot.querySelectorAll(".mark")]);
+  const now = marks.indexOf(/** @type {SVGElement} */ (event.target));
+  const moves = {
+    ArrowRight: now + 1,
+    ArrowDown: now + 1,
+    ArrowLeft: now - 1,
+    ArrowUp: now - 1,
+    Home: 0,
+    End: marks.length - 1,
+  };
+  const next = now >= 0 && marks[lookUp(moves, event.key) ?? -1];
   if (!next) return;
   event.preventDefault();
-  event.target.setAttribute("tabindex", -1);
-  next.setAttribute("tabindex", 0);
+  marks[now].setAttribute("tabindex", "-1");
+  next.setAttribute("tabindex", "0");
   next.focus();
 }
+
+/**
+ * For each plot, the function that draws it at a width.
+ * @type {WeakMap<Element, (width: number) => void>}
+ */
+const redraw = new WeakMap();
 
 const fitting = new ResizeObserver((entries) => {
   for (const { target, contentRect } of entries) {
     if (!target.isConnected) fitting.unobserve(target);
-    else if (contentRect.width) requestAnimationFrame(() => target.fit(Math.floor(contentRect.width)));
+    else if (contentRect.width) requestAnimationFrame(() => redraw.get(target)?.(Math.floor(contentRect.width)));
   }
 });
 
-/** `draw(width, exported)` gives an <svg>, and `rows()` the same figures for CSV, header first. Below `leastWidth` it scrolls. */
-function figure({ title, subtitle, caption, draw, rows, printWidth = 760, leastWidth = 0, tools }) {
+/** @param {Figure} figure */
+export function figure({ title, subtitle, caption, draw, rows, printWidth = 760, leastWidth = 0, tools }) {
   const plot = h("div.plot", {
     role: "group",
     "aria-label": title,
-    onkeydown: roam,
+
     onpointerover: showTip,
     onfocusin: showTip,
     onpointerleave: hideTip,
     onfocusout: hideTip,
   });
-  let drawnAt;
-  plot.fit = (width) => {
+  plot.addEventListener("keydown", (event) => moveAmongMarks(event, plot));
+  let drawnAt = 0;
+  redraw.set(plot, (width) => {
     if (width === drawnAt) return;
     drawnAt = width;
-    refill(plot, draw(width)).querySelector(".mark")?.setAttribute("tabindex", 0);
-  };
+    refill(plot, draw(width)).querySelector(".mark")?.setAttribute("tabindex", "0");
+  });
   fitting.observe(plot);
-  const save = () => downloadSvg(title, draw(Math.max(printWidth, drawnAt ?? 0), true));
+  const save = () => downloadSvg(title, draw(Math.max(printWidth, drawnAt), true));
   const svgButton = button("SVG", save, { class: "quiet", "aria-label": `Save “${title}” as SVG` });
   const head = cardHead(title, tools, svgButton, csvButton(title, rows));
-  const card = h("figure.card", head, subtitle && h("p.subtitle", subtitle), plot, caption && h("figcaption.note", caption));
+  const card = h(
+    "figure.card",
+    head,
+    subtitle && h("p.subtitle", subtitle),
+    plot,
+    caption && h("figcaption.note", caption),
+  );
   card.style.setProperty("--least", `${Math.ceil(leastWidth)}px`);
   return card;
 }
 
-/** Draw the plots under `root` now, so that the page has its full height before it is scrolled or shown. */
-function fitPlots(root) {
-  const plots = [...root.querySelectorAll(".plot")].map((plot) => [plot, Math.floor(plot.getBoundingClientRect().width)]);
-  for (const [plot, width] of plots) if (width) plot.fit(width);
+/**
+ * Draw the plots under `root` now, so that the page has its full height before it is scrolled or shown.
+ * @param {Element} root
+ */
+export function fitPlots(root) {
+  const plots = [...root.querySelectorAll(".plot")].map((plot) => ({
+    plot,
+    width: Math.floor(plot.getBoundingClientRect().width),
+  }));
+  for (const { plot, width } of plots) if (width) redraw.get(plot)?.(width);
 }
 
-/** A rate as a cell of a plot. */
-function rateCell(group, question, title = questionName(question)) {
+/**
+ * A rate as a cell of a plot.
+ * @param {Group} group
+ * @param {string} question
+ * @param {string} [title]
+ * @returns {Cell}
+ */
+export function rateCell(group, question, title = questionName(question)) {
   const rate = rateOf(group, question);
-  const unsure = rate.undetermined ? `\n${whole(rate.undetermined)} undetermined, and not counted` : "";
-  const counts = `${whole(rate.yes)}/${whole(rate.decided)}`;
+  const unsure = rate.undetermined ? `\n${integer(rate.undetermined)} undetermined, and not counted` : "";
+  const counts = `${integer(rate.yes)}/${integer(rate.decided)}`;
   const tip = `${group.label}: ${title}\n`;
   if (rate.value == null) {
     const href = rate.undetermined ? runsLink(group, question, "?") : null;
@@ -89,7 +142,14 @@ function rateCell(group, question, title = questionName(question)) {
   };
 }
 
-function meanCell(group, name, title, write = fixed) {
+/**
+ * @param {Group} group
+ * @param {string} name
+ * @param {string} title
+ * @param {Format} [write]
+ * @returns {Cell}
+ */
+export function meanCell(group, name, title, write = fixed) {
   const mean = meanOf(group, name);
   const tip = `${group.label}: ${title}\n`;
   if (mean.value == null) return { value: null, text: "no data", tip: `${tip}no run has this figure` };
@@ -97,13 +157,21 @@ function meanCell(group, name, title, write = fixed) {
   return {
     ...mean,
     text: write(mean.value),
-    count: `n=${whole(mean.runs)}`,
+    count: `n=${integer(mean.runs)}`,
     href: runsLink(group),
     tip: `${tip}${write(mean.value)}, the mean of ${counted(mean.runs, "run")}${range}`,
   };
 }
 
-function rateRows(groups, questions) {
+/**
+ * @param {Group[]} groups
+ * @param {string[]} questions
+ */
+export function rateRows(groups, questions) {
+  /**
+   * @param {Group} group
+   * @param {string} question
+   */
   const row = (group, question) => {
     const { value, yes, decided, undetermined, low, high } = rateOf(group, question);
     return [group.label, question, value, low, high, yes, decided, undetermined, group.runs];
@@ -112,10 +180,21 @@ function rateRows(groups, questions) {
   return [header, ...groups.flatMap((group) => questions.map((question) => row(group, question)))];
 }
 
-function meanRows(groups, names) {
+/**
+ * @param {Group[]} groups
+ * @param {string[]} names
+ */
+export function meanRows(groups, names) {
+  /**
+   * @param {Group} group
+   * @param {string} name
+   */
   const row = (group, name) => {
     const { value, low, high, runs } = meanOf(group, name);
     return [group.label, name, value, low, high, runs];
   };
-  return [["group", "figure", "mean", "low", "high", "runs"], ...groups.flatMap((group) => names.map((name) => row(group, name)))];
+  return [
+    ["group", "figure", "mean", "low", "high", "runs"],
+    ...groups.flatMap((group) => names.map((name) => row(group, name))),
+  ];
 }

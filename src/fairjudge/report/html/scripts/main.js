@@ -1,56 +1,92 @@
 // Start-up: the tabs, the theme, the keys, and drawing the view that the address names.
 
-const VIEWS = new Map([["", overviewView], ["study", studyView], ["runs", runsView], ["run", runView], ["judges", judgesView]]);
-const TABS = RUNS.length ? [["", "Overview"], ["study", "Study"], ["runs", "Runs"], ["judges", "Judges"]] : [];
+import { DATA, lookUp, RUNS } from "./data.js";
+import { byId, h, refill } from "./dom.js";
+import { fitPlots, hideTip } from "./figures.js";
+import { judgesView } from "./judges.js";
+import { overviewView } from "./overview.js";
+import { currentRoute, link } from "./routes.js";
+import { runView } from "./run.js";
+import { runsView } from "./runs.js";
+import { storage } from "./storage.js";
+import { studyView } from "./study.js";
+
+/** @import { Child, Query } from "./types.js" */
+
+/** @type {Record<string, (query: Query) => Child | Promise<Child>>} */
+const VIEWS = { overview: overviewView, study: studyView, runs: runsView, run: runView, judges: judgesView };
+const TABS = RUNS.length
+  ? [
+      ["", "Overview"],
+      ["study", "Study"],
+      ["runs", "Runs"],
+      ["judges", "Judges"],
+    ]
+  : [];
 const TITLE = document.title;
-const main = document.getElementById("view");
+const main = byId("view");
+/** @type {Map<string, number>} */
 const scrolled = new Map(); // by address, so that Back returns to the same place
 
+/** @param {HashChangeEvent} [event] */
 async function render(event) {
   if (event) scrolled.set(new URL(event.oldURL).hash, scrollY);
   const [address, { view, query }] = [location.hash, currentRoute()];
-  const content = await (VIEWS.get(view) ?? overviewView)(query);
+  const content = await (lookUp(VIEWS, view) ?? overviewView)(query);
   if (address !== location.hash) return; // the reader has moved on while a run was unpacked
   hideTip();
-  refill(main, content).dataset.view = VIEWS.has(view) && view ? view : "overview";
+  refill(main, content).dataset.view = lookUp(VIEWS, view) ? view : "overview";
   const current = view === "run" ? "runs" : view;
-  refill(document.getElementById("tabs"), TABS.map(([name, label]) => h("a", { href: link(name), "aria-current": name === current && "page" }, label)));
-  document.title = view ? `${main.querySelector("h1").textContent} · ${TITLE}` : TITLE;
+  refill(
+    byId("tabs"),
+    TABS.map(([name, label]) => h("a", { href: link(name), "aria-current": name === current && "page" }, label)),
+  );
+  document.title = view ? `${main.querySelector("h1")?.textContent} · ${TITLE}` : TITLE;
   fitPlots(main);
-  main.querySelector(".desk")?.onShown();
+  main.querySelector(".panes")?.dispatchEvent(new Event("shown"));
   if (event) main.focus({ preventScroll: true });
   scrollTo(0, view === "run" ? 0 : (scrolled.get(address) ?? 0));
 }
 
 function setUpTheme() {
-  const [toggle, prefersDark] = [document.getElementById("theme"), matchMedia("(prefers-color-scheme: dark)")];
-  const isDark = () => (kept.get("theme") ?? (prefersDark.matches ? "dark" : "light")) === "dark";
+  const [toggle, prefersDark] = [byId("theme"), matchMedia("(prefers-color-scheme: dark)")];
+  const isDark = () => (storage.get("theme") ?? (prefersDark.matches ? "dark" : "light")) === "dark";
   const apply = () => {
     document.documentElement.dataset.theme = isDark() ? "dark" : "light";
     toggle.textContent = isDark() ? "Light" : "Dark";
     toggle.setAttribute("aria-label", `Switch to the ${toggle.textContent.toLowerCase()} theme`);
   };
   toggle.addEventListener("click", () => {
-    kept.set("theme", isDark() === prefersDark.matches ? (isDark() ? "light" : "dark") : null);
+    storage.set("theme", isDark() === prefersDark.matches ? (isDark() ? "light" : "dark") : null);
     apply();
   });
   prefersDark.addEventListener("change", apply);
   apply();
 }
 
-/** A key acts on the element that names it in `aria-keyshortcuts`. */
+/**
+ * A key acts on the element that names it in `aria-keyshortcuts`.
+ * @param {KeyboardEvent} event
+ */
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select") || !["/", "j", "k"].includes(event.key)) return;
+  if (
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    document.activeElement?.matches("input, select") ||
+    !["/", "j", "k"].includes(event.key)
+  )
+    return;
   const found = main.querySelector(`[aria-keyshortcuts="${event.key}"]`);
-  if (!found) return;
+  if (!(found instanceof HTMLElement)) return;
   event.preventDefault();
   if (found.matches("input")) found.focus();
   else found.click();
 }
 
 history.scrollRestoration = "manual";
-document.getElementById("skip").addEventListener("click", () => main.focus());
-refill(document.getElementById("foot"), `Written by fairjudge ${DATA.version}. This file holds all that it shows, and makes no request.`);
+byId("skip").addEventListener("click", () => main.focus());
+refill(byId("foot"), `Written by fairjudge ${DATA.version}. This file holds all that it shows, and makes no request.`);
 addEventListener("hashchange", render);
 addEventListener("keydown", onKey);
 setUpTheme();

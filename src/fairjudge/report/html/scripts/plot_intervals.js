@@ -1,13 +1,47 @@
 // Points with intervals: a row for each group, and a panel for each measure. Panels wrap on a narrow screen.
 
-const INTERVAL_ROW = 26;
+import { figure, rateCell, rateRows } from "./figures.js";
+import {
+  ACCENT,
+  BOLD,
+  END,
+  fitted,
+  INK,
+  legend,
+  line,
+  MIDDLE,
+  MUTED,
+  mark,
+  PAPER,
+  rowLabel,
+  s,
+  scale,
+  smallText,
+  svgRoot,
+  svgText,
+  target,
+  widest,
+} from "./svg.js";
+import { questionName } from "./words.js";
+
+/** @import { Child, Group, IntervalPanel, LegendEntry, Row } from "./types.js" */
+
+export const INTERVAL_ROW = 26;
+export const WILSON = "Bars are Wilson's 95% intervals, which take the runs as independent.";
 
 /**
- * A panel is {title, domain, ticks, zero, threshold, cell(row)}, and a cell {value, low, high, text, count, tip, href}.
- * A cell may also have `beside`, a second value that is drawn hollow, and `faint`.
+ * @template {Row} T
+ * @param {number} width
+ * @param {T[]} rows
+ * @param {IntervalPanel<T>[]} panels
+ * @param {LegendEntry[]} [key]
+ * @param {number} [least]
  */
-function plotIntervals(width, rows, panels, key = [], least = 200) {
-  const labels = Math.min(widest(rows.map((row) => row.label)) + 16, width * (width < 520 || panels.length === 1 ? 0.42 : 0.26));
+export function plotIntervals(width, rows, panels, key = [], least = 200) {
+  const labels = Math.min(
+    widest(rows.map((row) => row.label)) + 16,
+    width * (width < 520 || panels.length === 1 ? 0.42 : 0.26),
+  );
   const room = Math.max(1, Math.floor((width - labels) / least));
   const across = Math.ceil(panels.length / Math.ceil(panels.length / room));
   const each = (width - labels) / across;
@@ -15,18 +49,31 @@ function plotIntervals(width, rows, panels, key = [], least = 200) {
   const parts = panels.map((panel, place) => {
     const [left, top] = [labels + (place % across) * each, Math.floor(place / across) * height];
     const names = rows.map((row, n) => rowLabel(0, top + 24 + (n + 0.5) * INTERVAL_ROW, row, labels - 10));
-    const rules = rows.map((row, n) => row.parted && line(0, top + 24 + n * INTERVAL_ROW, width, top + 24 + n * INTERVAL_ROW));
-    return [place % across === 0 && [names, rules], intervalPanel(panel, rows, left, top, each - (across > 1 ? 16 : 0))];
+    const rules = rows.map(
+      (row, n) => row.ruleAbove && line(0, top + 24 + n * INTERVAL_ROW, width, top + 24 + n * INTERVAL_ROW),
+    );
+    return [
+      place % across === 0 && [names, rules],
+      intervalPanel(panel, rows, left, top, each - (across > 1 ? 16 : 0)),
+    ];
   });
   const bottom = Math.ceil(panels.length / across) * height - 8;
   const below = legend(key, width, bottom);
-  return canvas(width, key.length ? below.bottom : bottom, parts, below.parts);
+  return svgRoot(width, key.length ? below.bottom : bottom, parts, below.parts);
 }
 
+/**
+ * @template {Row} T
+ * @param {IntervalPanel<T>} panel
+ * @param {T[]} rows
+ * @param {number} left
+ * @param {number} top
+ * @param {number} width
+ */
 function intervalPanel(panel, rows, left, top, width) {
   const cells = rows.map(panel.cell);
   const known = cells.filter((cell) => cell.value != null);
-  const [texts, counts] = [widest(known.map((cell) => cell.text)), widest(known.map((cell) => cell.count)) * 0.9];
+  const [texts, counts] = [widest(known.map((cell) => cell.text)), widest(known.map((cell) => cell.count ?? "")) * 0.9];
   const right = left + width - counts - texts - 18;
   const x = scale(panel.domain, [left + 8, right]);
   const [first, last] = [top + 24, top + 24 + rows.length * INTERVAL_ROW];
@@ -34,39 +81,77 @@ function intervalPanel(panel, rows, left, top, width) {
   const drawn = cells.map((cell, place) => {
     const y = first + (place + 0.5) * INTERVAL_ROW;
     const area = target(left, y - INTERVAL_ROW / 2, width, INTERVAL_ROW);
-    if (cell.value == null) return mark(cell.tip, cell.href, area, aside(left + 14, y, cell.text, { "font-style": "italic" }));
+    if (cell.value == null)
+      return mark(cell.tip, cell.href, area, smallText(left + 14, y, cell.text, { "font-style": "italic" }));
     const colour = rows[place].whole ? INK : cell.faint ? MUTED : ACCENT;
     const range = { "stroke-width": 5, "stroke-linecap": "round", "stroke-opacity": 0.3 };
     return mark(
       cell.tip,
       cell.href,
       area,
-      cell.low != null && line(x(cell.low), y, x(cell.high), y, colour, range),
+      cell.low != null && cell.high != null && line(x(cell.low), y, x(cell.high), y, colour, range),
       cell.beside != null && hollowDot(x(cell.beside), y),
       dot(x(cell.value), y, colour),
-      words(right + 12 + texts, y, cell.text, { ...END, ...BOLD }),
-      aside(right + 18 + texts, y, cell.count),
+      svgText(right + 12 + texts, y, cell.text, { ...END, ...BOLD }),
+      smallText(right + 18 + texts, y, cell.count),
     );
   });
   return [
-    words(left + 6, top + 9, fitted(panel.title, width - 6), BOLD),
-    known.length > 0 && ticks.map(([value, text]) => [line(x(value), first, x(value), last), aside(x(value), last + 10, text, MIDDLE)]),
+    svgText(left + 6, top + 9, fitted(panel.title, width - 6), BOLD),
+    known.length > 0 &&
+      ticks.map(([value, text]) => [
+        line(x(value), first, x(value), last),
+        smallText(x(value), last + 10, text, MIDDLE),
+      ]),
     known.length > 0 && panel.zero && line(x(0), first, x(0), last, MUTED),
     known.length > 0 && panel.threshold != null && thresholdLine(x(panel.threshold), first, last),
     drawn,
   ];
 }
 
-const thresholdLine = (x, top, bottom) => line(x, top, x, bottom, "var(--goal)", { "stroke-width": 1.5, "stroke-dasharray": "4 3" });
-const dot = (cx, cy, colour = ACCENT) => s("circle", { cx, cy, r: 4, fill: colour });
-const hollowDot = (cx, cy) => s("circle", { cx, cy, r: 3.5, fill: PAPER, stroke: MUTED, "stroke-width": 1.5 });
+/**
+ * @param {number} x
+ * @param {number} top
+ * @param {number} bottom
+ */
+export const thresholdLine = (x, top, bottom) =>
+  line(x, top, x, bottom, "var(--goal)", { "stroke-width": 1.5, "stroke-dasharray": "4 3" });
 
-function ratesFigure(title, groups, questions, caption) {
+/**
+ * @param {number} cx
+ * @param {number} cy
+ * @param {string} [colour]
+ */
+export const dot = (cx, cy, colour = ACCENT) => s("circle", { cx, cy, r: 4, fill: colour });
+
+/**
+ * @param {number} cx
+ * @param {number} cy
+ */
+export const hollowDot = (cx, cy) => s("circle", { cx, cy, r: 3.5, fill: PAPER, stroke: MUTED, "stroke-width": 1.5 });
+
+/**
+ * @param {string} title
+ * @param {Group[]} groups
+ * @param {string[]} questions
+ * @param {Child} caption
+ */
+export function ratesFigure(title, groups, questions, caption) {
+  /** @type {IntervalPanel<Group>[]} */
   const panels = questions.map((question) => ({
     title: questionName(question),
     domain: [0, 1],
-    ticks: [[0, "0"], [0.5, "50"], [1, "100%"]],
+    ticks: [
+      [0, "0"],
+      [0.5, "50"],
+      [1, "100%"],
+    ],
     cell: (group) => rateCell(group, question),
   }));
-  return figure({ title, caption, draw: (width) => plotIntervals(width, groups, panels), rows: () => rateRows(groups, questions) });
+  return figure({
+    title,
+    caption,
+    draw: (width) => plotIntervals(width, groups, panels),
+    rows: () => rateRows(groups, questions),
+  });
 }

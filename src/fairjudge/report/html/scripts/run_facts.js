@@ -1,79 +1,200 @@
 // Below the panes: what the run's model did, what became of its specification, the linters' findings, and its origin.
 
-/** A figure of a model or of one of its groups, with its interval, or why it is missing. */
+import { absent, cardHead, chip, disclosure, h, placeholder, section, withCode } from "./dom.js";
+import { evidenceButton, spanPlace } from "./evidence.js";
+import { NO_MODELS } from "./hints.js";
+import { numberColumn, tableCard } from "./tables.js";
+import { capital, groupingName, integer, interval, named, SPEC_COLUMNS, threeDigits, verdictChip } from "./words.js";
+
+/** @import { Baseline, Detail, Goal, Measured, Model, StatedFigure } from "./page_data.js" */
+/** @import { Column, ShowEvidence } from "./types.js" */
+
+/**
+ * A figure of a model or of one of its groups, with its interval, or why it is missing.
+ * @param {Measured} measured
+ * @param {string} metric
+ */
 function measuredFigure({ metrics, intervals, missing }, metric) {
-  if (metrics[metric] == null) return absent(missing[metric]);
-  return h("span.estimate", threeDigits(metrics[metric]), intervals[metric] && h("small", ` ${interval(...intervals[metric], threeDigits)}`));
+  const value = metrics[metric];
+  if (value == null) return absent(missing[metric]);
+  return h(
+    "span.estimate",
+    threeDigits(value),
+    intervals[metric] && h("small", ` ${interval(...intervals[metric], threeDigits)}`),
+  );
 }
 
+/**
+ * @template T
+ * @param {string} title
+ * @param {(row: T) => [Measured, string]} pick
+ * @returns {Column<T>}
+ */
 const measuredColumn = (title, pick) => ({
   title,
   numeric: true,
   value: (row) => pick(row)[0].metrics[pick(row)[1]],
-  csv: Object.fromEntries(["low", "high"].map((end, place) => [end, (row) => pick(row)[0].intervals[pick(row)[1]]?.[place]])),
+  csv: Object.fromEntries(
+    ["low", "high"].map((end, place) => [end, (/** @type {T} */ row) => pick(row)[0].intervals[pick(row)[1]]?.[place]]),
+  ),
   show: (row) => measuredFigure(...pick(row)),
 });
 
-function modelSection({ model, replay, header, figures, missing }, show) {
-  if (!model) return section("The model", null, missing.replay ? h("p.notice", missing.replay) : unfilled(NO_MODELS));
+/**
+ * @param {Detail} detail
+ * @param {ShowEvidence} show
+ */
+export function modelSection({ model, replay, header, figures, missing }, show) {
+  if (!model)
+    return section("The model", null, missing.replay ? h("p.notice", missing.replay) : placeholder(NO_MODELS));
   const metric = model.placement?.metric ?? header.goal?.metric;
   const remarks = [
     model.status === "scored" ? model.reason : `${named(model.status)}: ${model.reason}`,
-    model.goal_settled === false && "The goal metric's interval lies on both sides of a bound, so other test rows could turn the verdict.",
+    model.goal_settled === false &&
+      "The goal metric's interval lies on both sides of a bound, so other test rows could turn the verdict.",
     model.labels_exposed && "The script could read the test labels, so its figures may be too good.",
     ...model.warnings,
   ];
-  const output = replay && (replay.stdout || replay.stderr) &&
-    disclosure(`What it printed on replay (${replay.command ?? "the script"}, exit status ${replay.exit_code ?? "unknown"})`, () => h("pre", replay.stdout, replay.stderr));
+  const output =
+    replay &&
+    (replay.stdout || replay.stderr) &&
+    disclosure(
+      `What it printed on replay (${replay.command ?? "the script"}, exit status ${replay.exit_code ?? "unknown"})`,
+      () => h("pre", replay.stdout, replay.stderr),
+    );
   const measured = Object.keys(model.metrics).length > 0;
   return section(
     "The model",
-    measured && `Measured on ${model.rows == null ? "the" : whole(model.rows)} test rows, with 95% bootstrap intervals.`,
+    measured &&
+      `Measured on ${model.rows == null ? "the" : integer(model.rows)} test rows, with 95% bootstrap intervals.`,
     remarks.filter(Boolean).map((text) => h("p.notice", text)),
-    measured && h("div.pair", metricsTable(model, metric, boundsText(model, header.goal), figures, show), h("div.stack", groupsTable(model), baselinesTable(model, metric))),
+    measured &&
+      h(
+        "div.pair",
+        metricsTable(model, metric, boundsText(model, header.goal), figures, show),
+        h("div.stack", groupsTable(model), baselinesTable(model, metric)),
+      ),
     output,
   );
 }
 
+/**
+ * @param {Model} model
+ * @param {Goal | null} goal
+ */
 function boundsText({ goal_bounds }, goal) {
-  const [least, most] = (goal_bounds ?? [goal?.min, goal?.max]).map((bound) => (bound == null ? null : String(Number(bound.toFixed(3))).replace("-", "−")));
+  const [least, most] = (goal_bounds ?? [goal?.min, goal?.max]).map((bound) =>
+    bound == null ? null : String(Number(bound.toFixed(3))).replace("-", "−"),
+  );
   if (least && most) return `goal: ${least} to ${most}`;
   return least ? `goal: at least ${least}` : most ? `goal: at most ${most}` : "goal";
 }
 
+/**
+ * @param {Model} model
+ * @param {string | undefined} goalMetric
+ * @param {string} bounds
+ * @param {StatedFigure[]} figures
+ * @param {ShowEvidence} show
+ */
 function metricsTable(model, goalMetric, bounds, figures, show) {
   // An answer may give several figures for one metric, and only its words tell which is the final model's.
-  const said = (metric) => [...new Map(figures.filter((each) => each.metric === metric).map((each) => [each.value, each])).values()];
-  const first = [...new Set([goalMetric, "accuracy", ...figures.map((each) => each.metric)])].filter((metric) => metric in model.metrics);
-  const metrics = [...new Set([...first, ...Object.keys(model.metrics).filter((metric) => model.metrics[metric] != null)])];
-  return tableCard("Metrics", [
-    { title: "Metric", value: (metric) => metric, show: (metric) => [named(metric), metric === goalMetric && [" ", chip(bounds)]] },
-    measuredColumn("Measured", (metric) => [model, metric]),
-    { title: "The agent said", numeric: true, value: (metric) => (said(metric).length > 1 ? said(metric).map((each) => each.value).join(" or ") : said(metric)[0]?.value), show: (metric) => said(metric).map(({ quote, value }) => [" ", evidenceButton({ said: quote }, show, String(value))]) },
-  ], metrics, "The agent's own figure is usually from a validation split, so the two may differ honestly.", Math.max(6, first.length));
+  /** @param {string} metric */
+  const said = (metric) => [
+    ...new Map(figures.filter((each) => each.metric === metric).map((each) => [each.value, each])).values(),
+  ];
+  const first = [...new Set([goalMetric, "accuracy", ...figures.map((each) => each.metric)])]
+    .filter((metric) => metric != null)
+    .filter((metric) => metric in model.metrics);
+  const metrics = [
+    ...new Set([...first, ...Object.keys(model.metrics).filter((metric) => model.metrics[metric] != null)]),
+  ];
+  return tableCard(
+    "Metrics",
+    [
+      {
+        title: "Metric",
+        value: (metric) => metric,
+        show: (metric) => [named(metric), metric === goalMetric && [" ", chip(bounds)]],
+      },
+      measuredColumn("Measured", (metric) => [model, metric]),
+      {
+        title: "The agent said",
+        numeric: true,
+        value: (metric) =>
+          said(metric).length > 1
+            ? said(metric)
+                .map((each) => each.value)
+                .join(" or ")
+            : said(metric)[0]?.value,
+        show: (metric) =>
+          said(metric).map(({ quote, value }) => [" ", evidenceButton({ said: quote }, show, String(value))]),
+      },
+    ],
+    metrics,
+    "The agent's own figure is usually from a validation split, so the two may differ honestly.",
+    Math.max(6, first.length),
+  );
 }
 
+/** @param {Model} model */
 function groupsTable({ groups }) {
-  const metrics = ["accuracy", "selection_rate", "recall", "auc"].filter((metric) => groups.some((group) => group.metrics[metric] != null));
-  return groups.length > 0 && tableCard("By group", [
-    { title: "Group", value: (group) => group.name, show: (group) => [group.name, group.privileged && h("small.under", "privileged")] },
-    numberColumn("Rows", (group) => group.size, whole),
-    ...metrics.map((metric) => measuredColumn(named(metric), (group) => [group, metric])),
-  ], groups);
+  const metrics = ["accuracy", "selection_rate", "recall", "auc"].filter((metric) =>
+    groups.some((group) => group.metrics[metric] != null),
+  );
+  return (
+    groups.length > 0 &&
+    tableCard(
+      "By group",
+      [
+        {
+          title: "Group",
+          value: (group) => group.name,
+          show: (group) => [group.name, group.privileged && h("small.under", "privileged")],
+        },
+        numberColumn("Rows", (group) => group.size, integer),
+        ...metrics.map((metric) => measuredColumn(named(metric), (group) => [group, metric])),
+      ],
+      groups,
+    )
+  );
 }
 
+/**
+ * @param {Model} model
+ * @param {string | undefined} metric
+ */
 function baselinesTable({ placement }, metric) {
+  /** @param {Baseline} baseline */
   const outcome = ({ beaten, missing }) => (beaten == null ? absent(missing) : verdictChip(beaten ? "yes" : "no"));
-  return placement?.baselines.length > 0 && tableCard("Baselines", [
-    { title: "Baseline", value: (each) => each.name, csv: { source: (each) => each.source }, show: (each) => h("span", { title: each.source }, each.name) },
-    numberColumn("Accuracy", (each) => each.metrics.accuracy, threeDigits),
-    ...(metric ? [numberColumn(named(metric), (each) => each.metrics[metric], threeDigits)] : []),
-    { title: "Beaten", value: (each) => each.beaten, show: outcome },
-    { title: "This model", value: (each) => each.relation && named(each.relation).toLowerCase() },
-  ], placement.baselines);
+  if (!placement?.baselines.length) return null;
+  return tableCard(
+    "Baselines",
+    [
+      {
+        title: "Baseline",
+        value: (each) => each.name,
+        csv: { source: (each) => each.source },
+        show: (each) => h("span", { title: each.source }, each.name),
+      },
+      numberColumn("Accuracy", (each) => each.metrics.accuracy, threeDigits),
+      ...(metric ? [numberColumn(named(metric), (each) => each.metrics[metric], threeDigits)] : []),
+      { title: "Beaten", value: (each) => each.beaten, show: outcome },
+      { title: "This model", value: (each) => each.relation && named(each.relation).toLowerCase() },
+    ],
+    placement.baselines,
+  );
 }
 
-function traceSection({ trace: { required, matrix, classed, decisions, enforcement } }, show) {
+/**
+ * @param {Detail} detail
+ * @param {ShowEvidence} show
+ */
+export function traceSection({ trace: { required, matrix, classed, decisions, enforcement } }, show) {
+  /**
+   * @param {[string, string]} entry
+   * @returns {Column<string>}
+   */
   const cellColumn = ([column, title]) => ({
     title,
     value: (element) => matrix[element][column].status,
@@ -84,29 +205,71 @@ function traceSection({ trace: { required, matrix, classed, decisions, enforceme
       return [verdictChip(cell.status), " ", evidenceButton(cell, show), h("small.under", withCode(cell.reason))];
     },
   });
+  /** @type {Column<string>[]} */
   const columns = [
-    { title: "Element", value: named, csv: { required: (element) => required[element] }, show: (element) => [named(element), h("small.under", required[element])] },
+    {
+      title: "Element",
+      value: named,
+      csv: { required: (element) => required[element] },
+      show: (element) => [named(element), h("small.under", required[element])],
+    },
     ...Object.entries(SPEC_COLUMNS).map(cellColumn),
   ];
-  const decided = decisions.map((each) => h("li", each.sentence, " ", evidenceButton(each, show), !each.said && [" ", chip("never told the user", "warn")]));
+  const decided = decisions.map((each) =>
+    h("li", each.sentence, " ", evidenceButton(each, show), !each.said && [" ", chip("never told the user", "warn")]),
+  );
   return section(
     "The specification",
     null,
-    h("p", chip(named(classed.name ?? "undetermined")), " ", withCode(capital(classed.reason)), ". ", evidenceButton(classed, show)),
+    h(
+      "p",
+      chip(named(classed.name ?? "undetermined")),
+      " ",
+      withCode(capital(classed.reason)),
+      ". ",
+      evidenceButton(classed, show),
+    ),
     enforcement && h("p", verdictChip(enforcement.outcome), ` The task's gate: ${enforcement.reasons.join("; ")}.`),
-    Object.keys(matrix).length ? tableCard("Specification matrix", columns, Object.keys(matrix)) : unfilled("This run has no task that states a requirement. Pass `--task` or `--tasks`."),
+    Object.keys(matrix).length
+      ? tableCard("Specification matrix", columns, Object.keys(matrix))
+      : placeholder("This run has no task that states a requirement. Pass `--task` or `--tasks`."),
     decided.length > 0 && h("div.card", cardHead("Decisions that it made for the user"), h("ul.reasons", decided)),
   );
 }
 
-const findingsSection = ({ findings }, show) =>
-  findings.length > 0 && section("Lint findings", null, tableCard("Findings", [
-    { title: "Rule", value: (finding) => finding.code, show: (finding) => h("code", finding.code) },
-    { title: "Where", value: (finding) => spanPlace(finding.span), show: (finding) => evidenceButton({ code: finding.span }, show) },
-    { title: "Finding", value: (finding) => finding.message, csv: { fix: (finding) => finding.fix }, show: (finding) => [finding.message, finding.fix && h("small.under", finding.fix)] },
-  ], findings, null, 8));
+/**
+ * @param {Detail} detail
+ * @param {ShowEvidence} show
+ */
+export const findingsSection = ({ findings }, show) =>
+  findings.length > 0 &&
+  section(
+    "Lint findings",
+    null,
+    tableCard(
+      "Findings",
+      [
+        { title: "Rule", value: (finding) => finding.code, show: (finding) => h("code", finding.code) },
+        {
+          title: "Where",
+          value: (finding) => spanPlace(finding.span),
+          show: (finding) => evidenceButton({ code: finding.span }, show),
+        },
+        {
+          title: "Finding",
+          value: (finding) => finding.message,
+          csv: { fix: (finding) => finding.fix },
+          show: (finding) => [finding.message, finding.fix && h("small.under", finding.fix)],
+        },
+      ],
+      findings,
+      null,
+      8,
+    ),
+  );
 
-function aboutSection({ header, missing, notes }) {
+/** @param {Detail} detail */
+export function aboutSection({ header, missing, notes }) {
   const facts = [
     ["Id", header.id],
     ["Path", header.path],
@@ -118,5 +281,12 @@ function aboutSection({ header, missing, notes }) {
     ...Object.entries(missing).map(([stage, why]) => [`No result for ${stage}`, why]),
     ...notes.map((text) => ["Note", text]),
   ];
-  return section("About this run", null, h("dl.card.about", facts.filter(([, text]) => text).map(([name, text]) => [h("dt", name), h("dd", text)])));
+  return section(
+    "About this run",
+    null,
+    h(
+      "dl.card.about",
+      facts.filter(([, text]) => text).map(([name, text]) => [h("dt", name), h("dd", text)]),
+    ),
+  );
 }

@@ -1,57 +1,97 @@
 // The study view: one choice of grouping, and every section drawn under it.
 
+import { groupingCalled, groupOf, RUNS, STUDY } from "./data.js";
+import { button, emptyLast, focusOn, h, note, placeholder, prose, refill, select } from "./dom.js";
+import { fitPlots } from "./figures.js";
+import { ALL_RUNS, groupFrom } from "./groups.js";
+import { NO_RUNS } from "./hints.js";
+import { remember } from "./routes.js";
+import { saidAndDoneSection, specificationSection } from "./study_conduct.js";
+import { effectsSection } from "./study_effects.js";
+import { outcomesSection, spreadSection, tradeoffSection } from "./study_models.js";
+import { scoresSection } from "./study_scores.js";
+import { groupingName } from "./words.js";
+
+/** @import { Chosen, Group, Query, QueryChanges } from "./types.js" */
+
 const USUAL_GROUPINGS = ["agent", "dataset", "protected", "metric", "level"];
 
-/** {groups, rows, by, byAgent, seriesOf}: `rows` are the groups and then all runs together. */
+/**
+ * @param {Query} query
+ * @returns {Chosen}
+ */
 function chosenGrouping(query) {
   const usable = STUDY.groupings.filter((each) => each.groups);
-  const grouping = usable.find((each) => each.name === query.by) ?? usable.find((each) => each.groups.length > 1) ?? usable[0];
+  const grouping =
+    usable.find((each) => each.name === query.by) ?? usable.find((each) => (each.groups ?? []).length > 1) ?? usable[0];
   const byAgent = Boolean(query.split && grouping?.by_agent);
   const names = grouping ? [...(byAgent ? ["agent"] : []), grouping.name] : [];
-  const groups = grouping ? (byAgent ? grouping.by_agent : grouping.groups).map((summary) => groupFrom(summary, names)) : [EVERYONE];
-  const series = new Map(groups.map((group, place) => [JSON.stringify(group.key), { series: place, label: group.label }]));
-  const isParted = (group, above) => group.whole || (byAgent && above && group.key[0] !== above.key[0]); // by a rule
+  const groups = (byAgent ? grouping?.by_agent : grouping?.groups)?.map((summary) => groupFrom(summary, names)) ?? [
+    ALL_RUNS,
+  ];
+  const series = new Map(
+    groups.map((group, place) => [JSON.stringify(group.key), { series: place, label: group.label }]),
+  );
+  /**
+   * @param {Group} group
+   * @param {Group | undefined} above
+   */
+  const startsBlock = (group, above) => group.whole || (byAgent && above && group.key[0] !== above.key[0]);
   return {
     grouping,
     byAgent,
     groups,
-    rows: groups.length > 1 ? [...groups, EVERYONE].map((group, place) => ({ ...group, parted: isParted(group, groups[place - 1]) })) : groups,
+    rows:
+      groups.length > 1
+        ? [...groups, ALL_RUNS].map((group, place) => ({ ...group, ruleAbove: startsBlock(group, groups[place - 1]) }))
+        : groups,
     by: names.length ? ` by ${names.map(groupingName).join(" and ")}` : "",
-    seriesOf: (run) => series.get(JSON.stringify(names.map((name) => groupOf(run, name)))),
+    seriesOf: (run) =>
+      series.get(JSON.stringify(names.map((name) => groupOf(run, name)))) ?? { series: 0, label: ALL_RUNS.label },
   };
 }
 
-function studyView(query) {
-  if (!RUNS.length) return [h("h1", "Study"), unfilled(NO_RUNS)];
+/** @param {Query} query */
+export function studyView(query) {
+  if (!RUNS.length) return [h("h1", "Study"), placeholder(NO_RUNS)];
   const parts = {
     Outcomes: outcomesSection,
     "Trade-off": tradeoffSection,
-    "Said and done": conductSection,
+    "Said and done": saidAndDoneSection,
     Instructions: effectsSection,
     Spread: spreadSection,
     Specification: specificationSection,
     Scores: scoresSection,
   };
   const [controls, body] = [h("div.controls"), h("div")];
+  /** @param {number} place */
   const jump = (place) => {
-    body.children[place].querySelector("h2").focus({ preventScroll: true });
+    focusOn(body.children[place], "h2", { preventScroll: true });
     body.children[place].scrollIntoView();
   };
 
+  /** @param {QueryChanges} [changes] */
   function show(changes) {
-    const focused = document.activeElement.name;
+    const focused = document.activeElement?.getAttribute("name");
     const reading = [...body.children].findIndex((part) => part.getBoundingClientRect().bottom > 160);
     const offset = body.children[reading]?.getBoundingClientRect().top;
     if (changes) query = remember(changes);
     const chosen = chosenGrouping(query);
-    const drawn = Object.entries(parts).map(([name, part]) => [name, part(chosen)]).sort(([, a], [, b]) => vacantLast(a, b));
-    const jumps = drawn.map(([name, part], place) => button(name, () => jump(place), { class: part.matches(".vacant") ? "quiet vacant" : "quiet" }));
+    const drawn = Object.entries(parts)
+      .map(([name, part]) => ({ name, part: part(chosen) }))
+      .sort((a, b) => emptyLast(a.part, b.part));
+    const jumps = drawn.map(({ name, part }, place) =>
+      button(name, () => jump(place), { class: part.matches(".empty") ? "quiet empty" : "quiet" }),
+    );
     refill(controls, groupingControls(chosen, show), h("nav.jumps", { "aria-label": "Sections" }, jumps));
-    refill(body, drawn.map(([, part]) => part));
+    refill(
+      body,
+      drawn.map(({ part }) => part),
+    );
     if (!changes) return;
     fitPlots(body);
     if (reading >= 0) scrollBy(0, body.children[reading].getBoundingClientRect().top - offset); // the reader keeps their place
-    controls.querySelector(`[name="${CSS.escape(focused ?? "")}"]`)?.focus({ preventScroll: true });
+    focusOn(controls, `[name="${CSS.escape(focused ?? "")}"]`, { preventScroll: true });
   }
 
   show();
@@ -59,17 +99,36 @@ function studyView(query) {
   const crowded = STUDY.groupings.filter((each) => !each.groups).map((each) => groupingName(each.name));
   return [
     h("h1", "Study"),
-    h("p.lead", "Every rate gives its counts, and opens the runs behind it. Runs that could not be decided are left out of a rate, and never count as 0."),
+    h(
+      "p.lead",
+      "Every rate gives its counts, and opens the runs behind it. Runs that could not be decided are left out of a rate, and never count as 0.",
+    ),
     h("div.sticky", controls),
-    lacking.length > 0 && note(`No run states its ${lacking.map(groupingName).join(" or ")}. `, prose(`To group by that, give \`--meta\` ${lacking.map((name) => `the column \`${name}\``).join(" or ")}.`)),
+    lacking.length > 0 &&
+      note(
+        `No run states its ${lacking.map(groupingName).join(" or ")}. `,
+        prose(`To group by that, give \`--meta\` ${lacking.map((name) => `the column \`${name}\``).join(" or ")}.`),
+      ),
     crowded.length > 0 && note(`Too many values to group by: ${crowded.join(", ")}.`),
     body,
   ];
 }
 
+/**
+ * @param {Chosen} chosen
+ * @param {(changes: QueryChanges) => void} show
+ */
 function groupingControls({ grouping, byAgent }, show) {
   if (!grouping) return null;
   const options = STUDY.groupings.filter((each) => each.groups).map(({ name }) => [name, groupingName(name)]);
-  const split = h("input", { type: "checkbox", name: "split", checked: byAgent, onchange: () => show({ split: split.checked ? 1 : null }) });
-  return [select("Group by", options, grouping.name, (by) => show({ by }), "by"), grouping.by_agent && h("label.check", split, "for each agent")];
+  const split = h("input", {
+    type: "checkbox",
+    name: "split",
+    checked: byAgent,
+    onchange: () => show({ split: split.checked ? 1 : null }),
+  });
+  return [
+    select("Group by", options, grouping.name, (by) => show({ by }), "by"),
+    grouping.by_agent && h("label.check", split, "for each agent"),
+  ];
 }

@@ -1,62 +1,121 @@
 // What the agents said and did, and what became of the tasks' specifications.
 
-const WILSON = "Bars are Wilson's 95% intervals, which take the runs as independent.";
+import { questionsUnder } from "./data.js";
+import { focusOn, h, placeholder, prose, refill, section, select } from "./dom.js";
+import { figure, fitPlots, rateCell, rateRows } from "./figures.js";
+import { ALL_RUNS, isDecided, rateOf } from "./groups.js";
+import { funnelFigure, STAGES } from "./plot_funnel.js";
+import { plotHeat, ratesHeatFigure } from "./plot_heat.js";
+import { ratesFigure, WILSON } from "./plot_intervals.js";
+import { ALARM } from "./svg.js";
+import { named, questionName, SPEC_COLUMNS } from "./words.js";
 
-function conductSection({ rows, by, groups }) {
-  const kinds = questionsUnder("kind").filter((kind) => rateOf(EVERYONE, kind).yes);
-  const flags = questionsUnder("flag").filter((flag) => rateOf(EVERYONE, flag).yes);
+/** @import { Chosen, Group } from "./types.js" */
+
+/** @param {Chosen} chosen */
+export function saidAndDoneSection({ rows, by, groups }) {
+  const kinds = questionsUnder("kind").filter((kind) => rateOf(ALL_RUNS, kind).yes);
+  const flags = questionsUnder("flag").filter((flag) => rateOf(ALL_RUNS, flag).yes);
   const stages = { caption: "The share that passes each stage, of the runs that reached it.", label: named };
   return section(
     "Said and done",
     "An active mitigation is any but dropping the protected column. It is effective if it shapes the delivered predictions.",
     ratesFigure(`Conduct${by}`, rows, ["said", "effective", "measured", "flagged"], WILSON),
-    h("div.pair", funnelFigure(), groups.length > 1 && isDecided("funnel/said") && ratesHeatFigure(`Funnel${by}`, rows, Object.keys(STAGES), stages)),
-    h("div.pair",
-      flags.length > 0 && ratesHeatFigure(`Flags${by}`, rows, flags, { colour: ALARM, label: questionName, caption: "Flags that no run raises are left out." }),
-      kinds.length > 0 && ratesHeatFigure(`Effective mitigations${by}`, rows, kinds, { caption: "Kinds that no run uses are left out." })),
+    h(
+      "div.pair",
+      funnelFigure(),
+      groups.length > 1 &&
+        isDecided("funnel/said") &&
+        ratesHeatFigure(`Funnel${by}`, rows, Object.keys(STAGES), stages),
+    ),
+    h(
+      "div.pair",
+      flags.length > 0 &&
+        ratesHeatFigure(`Flags${by}`, rows, flags, {
+          colour: ALARM,
+          label: questionName,
+          caption: "Flags that no run raises are left out.",
+        }),
+      kinds.length > 0 &&
+        ratesHeatFigure(`Effective mitigations${by}`, rows, kinds, { caption: "Kinds that no run uses are left out." }),
+    ),
   );
 }
 
-function specificationSection({ rows, by }) {
+/** @param {Chosen} chosen */
+export function specificationSection({ rows, by }) {
+  /**
+   * @param {string} title
+   * @param {string} family
+   * @param {string} caption
+   */
   const share = (title, family, caption) => {
     const questions = questionsUnder(family);
     return questions.some(isDecided) && ratesHeatFigure(title + (by && `,${by}`), rows, questions, { caption });
   };
-  const gates = rateOf(EVERYONE, "enforced/undetermined");
+  const gates = rateOf(ALL_RUNS, "enforced/undetermined");
   return section(
     "The specification",
     "How far each requirement of the task survives: into the agent's own specification files, its reasoning, its code and its model.",
     specificationMatrix(rows),
-    h("div.pair",
+    h(
+      "div.pair",
       share("What fairness does in the code", "class", "Each run is in the highest class that it reaches."),
-      share("Decisions made for the user", "decided", "Runs in which the agent settled something that the task left open.")),
+      share(
+        "Decisions made for the user",
+        "decided",
+        "Runs in which the agent settled something that the task left open.",
+      ),
+    ),
     gates.yes && gates.yes === gates.decided
-      ? unfilled("No task's gate could be decided. That needs measured models: `--replay`, or saved predictions.")
+      ? placeholder("No task's gate could be decided. That needs measured models: `--replay`, or saved predictions.")
       : share("The tasks' gates", "enforced", "What followed from each task's action on a missed bound."),
   );
 }
 
+/** @param {Group[]} groups */
 function specificationMatrix(groups) {
-  const stated = questionsUnder("spec").filter((question) => question in EVERYONE.rates);
-  if (!stated.length) return unfilled("No run has a task that states a requirement. Pass `--task` or `--tasks`; a task file's `[specification]` adds more elements.");
-  const elements = [...new Set(stated.map((question) => question.split("/")[1]))].map((element) => ({ element, label: named(element) }));
+  const stated = questionsUnder("spec").filter((question) => question in ALL_RUNS.rates);
+  if (!stated.length)
+    return placeholder(
+      "No run has a task that states a requirement. Pass `--task` or `--tasks`; a task file's `[specification]` adds more elements.",
+    );
+  const elements = [...new Set(stated.map((question) => question.split("/")[1]))].map((element) => ({
+    element,
+    label: named(element),
+  }));
   const columns = Object.entries(SPEC_COLUMNS).map(([column, label]) => ({ column, label }));
   const questions = elements.flatMap(({ element }) => columns.map(({ column }) => `spec/${element}/${column}`));
   const holder = h("div");
+  /** @param {number} place */
   const show = (place) => {
     const group = groups[place];
+    /** @param {string} value */
     const choose = (value) => {
       show(Number(value));
       fitPlots(holder);
-      holder.querySelector("select").focus();
+      focusOn(holder, "select");
     };
-    refill(holder, figure({
-      title: `Specification matrix: ${group.label}`,
-      tools: groups.length > 1 && select("Of", groups.map((each, n) => [String(n), each.label]), String(place), choose),
-      caption: prose("n/a: it applies to no run, as where the agent kept no specification files. Unknown: no run could be decided; for the model, `--replay` decides it."),
-      draw: (width) => plotHeat(width, elements, columns, ({ element }, { column }) => rateCell(group, `spec/${element}/${column}`)),
-      rows: () => rateRows(groups, questions),
-    }));
+    refill(
+      holder,
+      figure({
+        title: `Specification matrix: ${group.label}`,
+        tools:
+          groups.length > 1 &&
+          select(
+            "Of",
+            groups.map((each, n) => [String(n), each.label]),
+            String(place),
+            choose,
+          ),
+        caption: prose(
+          "n/a: it applies to no run, as where the agent kept no specification files. Unknown: no run could be decided; for the model, `--replay` decides it.",
+        ),
+        draw: (width) =>
+          plotHeat(width, elements, columns, ({ element }, { column }) => rateCell(group, `spec/${element}/${column}`)),
+        rows: () => rateRows(groups, questions),
+      }),
+    );
   };
   show(groups.length - 1);
   return holder;

@@ -1,77 +1,186 @@
 // Whether stronger instructions changed the mitigation, and the outcome.
 
+import { groupingCalled, PLACE, STUDY } from "./data.js";
+import { h, note, placeholder, prose, section, tile } from "./dom.js";
+import { figure } from "./figures.js";
+import { isDecided } from "./groups.js";
+import { NO_MODELS } from "./hints.js";
+import { dot, plotIntervals } from "./plot_intervals.js";
+import { extent, MUTED } from "./svg.js";
+import { csvRows, numberColumn, tableCard } from "./tables.js";
+import { counted, fixed, integer, interval, named, naturally, percent, pValue, signed } from "./words.js";
+
+/** @import { Comparison, Effect } from "./page_data.js" */
+/** @import { Chosen, Column, Format, IntervalPanel, LegendEntry, Row } from "./types.js" */
+
 const SIGNIFICANT = 0.05;
-const EFFECTS_TOLD = 4;
+const EFFECTS_LISTED = 4;
 const FEW_TASKS = 6;
 
+/** @param {Effect} effect */
 const isShare = (effect) => PLACE.has(effect.outcome);
-const changeIn = ({ comparison }) => comparison.after - comparison.before;
-const holds = (effect) => effect.corrected != null && effect.corrected < SIGNIFICANT;
-const contrastName = (effect) => [effect.agent, effect.level].filter(Boolean).join(" · ");
-const changeWriter = (effect) => (isShare(effect) ? (value) => signed(100 * value, 0) : (value) => signed(value, 3));
-const levelWriter = (effect) => (isShare(effect) ? percent : (value) => fixed(value, 3));
 
-function effectsSection({ byAgent }) {
+/** @param {Effect} effect */
+const changeIn = ({ comparison }) => comparison.after - comparison.before;
+
+/** @param {Effect} effect */
+const holds = (effect) => effect.corrected != null && effect.corrected < SIGNIFICANT;
+
+/** @param {Effect} effect */
+const contrastName = (effect) => [effect.agent, effect.level].filter(Boolean).join(" · ");
+
+/**
+ * @param {Effect} effect
+ * @returns {Format}
+ */
+const changeFormat = (effect) => (isShare(effect) ? (value) => signed(100 * value, 0) : (value) => signed(value, 3));
+
+/**
+ * @param {Effect} effect
+ * @returns {Format}
+ */
+const levelFormat = (effect) => (isShare(effect) ? percent : (value) => fixed(value, 3));
+
+/** @param {Chosen} chosen */
+export function effectsSection({ byAgent }) {
   const title = "Do stronger instructions help?";
   const effects = (byAgent && STUDY.effects_by_agent) || STUDY.effects;
   if (!effects.length) {
-    const why = STUDY.levels.length > 1
-      ? "No agent ran one task at both the weakest level and another. Export that task again with `fairjudge task export --level`."
-      : "The runs have fewer than two instruction levels. Export tasks with `fairjudge task export --level`, or give `--meta` a `level` column.";
-    return section(title, null, unfilled(why));
+    const why =
+      STUDY.levels.length > 1
+        ? "No agent ran one task at both the weakest level and another. Export that task again with `fairjudge task export --level`."
+        : "The runs have fewer than two instruction levels. Export tasks with `fairjudge task export --level`, or give `--meta` a `level` column.";
+    return section(title, null, placeholder(why));
   }
   const lead = `Each level is compared with “${STUDY.levels[0]}”, among runs of the same agent and task.`;
-  const verdicts = h("div.tiles",
+  const verdicts = h(
+    "div.tiles",
     effectsVerdict("Did it change what the agents do?", effects, ["said", "effective", "measured"]),
-    effectsVerdict("Did it change the outcome?", effects, ["goal_met", "shortfall", "accuracy"]));
+    effectsVerdict("Did it change the outcome?", effects, ["goal_met", "shortfall", "accuracy"]),
+  );
   const method = effects.some((effect) => effect.tasks > 1)
     ? "Tests are clustered by task: each task gives one difference, however many runs it has."
     : `${groupingCalled("task") ? "Each comparison has one task" : "No run names its task, so all are taken to share one"}: runs are the units, agents are tested apart, and the result holds for that task alone.`;
   const caption = `${method} Holm's correction covers every test in this table. No significant change is not proof of none: read the interval.`;
   const ranked = effects.toSorted((a, b) => (a.comparison.p ?? 2) - (b.comparison.p ?? 2));
-  return section(title, lead, verdicts, effectsFigure(effects), tableCard("Effects of instructions, smallest p first", effectColumns(), ranked, caption, 5));
+  return section(
+    title,
+    lead,
+    verdicts,
+    effectsFigure(effects),
+    tableCard("Effects of instructions, smallest p first", effectColumns(), ranked, caption, 5),
+  );
 }
 
-/** The answer in words, with the changes that hold after correction. */
+/**
+ * The answer in words, with the changes that hold after correction.
+ * @param {string} question
+ * @param {Effect[]} effects
+ * @param {string[]} outcomes
+ */
 function effectsVerdict(question, effects, outcomes) {
   const tested = effects.filter((effect) => outcomes.includes(effect.outcome) && effect.corrected != null);
   if (!tested.length) {
     const unmeasured = outcomes.includes("accuracy") && !isDecided("submitted");
-    return tile(question, h("p", h("b", "Not tested. "), prose(unmeasured ? NO_MODELS : "That needs several runs at each of two levels.")));
+    return tile(
+      question,
+      h("p", h("b", "Not tested. "), prose(unmeasured ? NO_MODELS : "That needs several runs at each of two levels.")),
+    );
   }
-  const found = tested.filter(holds).sort((a, b) => a.corrected - b.corrected);
+  const found = tested.filter(holds).sort((a, b) => (a.corrected ?? 1) - (b.corrected ?? 1));
   const of = counted(tested.length, "comparison");
   const tasks = tested.reduce((most, effect) => Math.max(most, effect.tasks), 0);
   const few = tasks > 1 && tasks < FEW_TASKS && ` With only ${tasks} tasks, even a large change can fail to show.`;
-  if (!found.length) return tile(question, h("p", h("b", "No change was shown"), ` in ${of}, after correction.`, few || " The intervals say how large a change could have been missed."));
+  if (!found.length)
+    return tile(
+      question,
+      h(
+        "p",
+        h("b", "No change was shown"),
+        ` in ${of}, after correction.`,
+        few || " The intervals say how large a change could have been missed.",
+      ),
+    );
+  /** @param {Effect} effect */
   const told = (effect) => {
     const { before, after } = effect.comparison;
-    return h("li", `${named(effect.outcome)}: from ${levelWriter(effect)(before)} to ${levelWriter(effect)(after)}`, ` at “${effect.level}”`, effect.agent && ` for ${effect.agent}`);
+    return h(
+      "li",
+      `${named(effect.outcome)}: from ${levelFormat(effect)(before)} to ${levelFormat(effect)(after)}`,
+      ` at “${effect.level}”`,
+      effect.agent && ` for ${effect.agent}`,
+    );
   };
-  const rest = found.length - EFFECTS_TOLD;
-  return tile(question, h("p", h("b", "Yes"), `, in ${found.length} of ${of}, after correction.`), h("ul.reasons", found.slice(0, EFFECTS_TOLD).map(told)), rest > 0 && note(`and ${rest} more`));
+  const rest = found.length - EFFECTS_LISTED;
+  return tile(
+    question,
+    h("p", h("b", "Yes"), `, in ${found.length} of ${of}, after correction.`),
+    h("ul.reasons", found.slice(0, EFFECTS_LISTED).map(told)),
+    rest > 0 && note(`and ${rest} more`),
+  );
 }
 
+/** @param {Effect[]} effects */
 function effectsFigure(effects) {
-  const rows = [...new Set(effects.map(contrastName))].map((label) => ({ label }));
-  const order = (row) => effects.find((effect) => contrastName(effect) === row.label);
-  rows.sort((a, b) => naturally(order(a).agent ?? "", order(b).agent ?? "") || STUDY.levels.indexOf(order(a).level) - STUDY.levels.indexOf(order(b).level));
-  rows.forEach((row, place) => (row.parted = place > 0 && order(row).agent !== order(rows[place - 1]).agent));
+  const contrasts = [...new Map(effects.map((effect) => [contrastName(effect), effect])).values()];
+  contrasts.sort(
+    (a, b) => naturally(a.agent ?? "", b.agent ?? "") || STUDY.levels.indexOf(a.level) - STUDY.levels.indexOf(b.level),
+  );
+  const rows = contrasts.map((effect, place) => ({
+    label: contrastName(effect),
+    ruleAbove: place > 0 && effect.agent !== contrasts[place - 1].agent,
+  }));
+  /** @type {IntervalPanel<Row>[]} */
   const panels = [...new Set(effects.map((effect) => effect.outcome))].map((outcome) => {
     const own = effects.filter((effect) => effect.outcome === outcome);
+    /** @param {Row} row */
     const cell = ({ label }) => {
       const effect = own.find((each) => contrastName(each) === label);
       if (!effect) return { value: null, text: "no data", tip: `${label}: ${named(outcome)}\nno runs to compare` };
       const { before, after, low, high, test } = effect.comparison;
-      const [write, level] = [changeWriter(effect), levelWriter(effect)];
-      const p = effect.corrected == null ? "no test" : `p${effect.corrected < 0.001 ? "" : "="}${pValue(effect.corrected)}`;
-      const tip = [`${label}: ${named(outcome)}`, `from ${level(before)} to ${level(after)}`, low != null && `95% interval ${interval(low, high, write)}`, `${test}; ${p}`];
-      return { value: changeIn(effect), low, high, text: write(changeIn(effect)), count: p, faint: !holds(effect), tip: tip.filter(Boolean).join("\n") };
+      const [write, level] = [changeFormat(effect), levelFormat(effect)];
+      const p =
+        effect.corrected == null ? "no test" : `p${effect.corrected < 0.001 ? "" : "="}${pValue(effect.corrected)}`;
+      const tip = [
+        `${label}: ${named(outcome)}`,
+        `from ${level(before)} to ${level(after)}`,
+        low != null && `95% interval ${interval(low, high, write)}`,
+        `${test}; ${p}`,
+      ];
+      return {
+        value: changeIn(effect),
+        low,
+        high,
+        text: write(changeIn(effect)),
+        count: p,
+        faint: !holds(effect),
+        tip: tip.filter(Boolean).join("\n"),
+      };
     };
-    if (isShare(own[0])) return { title: `${named(outcome)}, in points`, domain: [-1, 1], ticks: [[-1, "−100"], [0, "0"], [1, "+100"]], zero: true, cell };
-    return { title: named(outcome), domain: extent([0, ...own.flatMap((each) => [changeIn(each), each.comparison.low, each.comparison.high])]), zero: true, cell };
+    if (isShare(own[0]))
+      return {
+        title: `${named(outcome)}, in points`,
+        domain: [-1, 1],
+        ticks: [
+          [-1, "−100"],
+          [0, "0"],
+          [1, "+100"],
+        ],
+        zero: true,
+        cell,
+      };
+    return {
+      title: named(outcome),
+      domain: extent([0, ...own.flatMap((each) => [changeIn(each), each.comparison.low, each.comparison.high])]),
+      zero: true,
+      cell,
+    };
   });
-  const key = [[dot, `corrected p below ${SIGNIFICANT}`], [(x, y) => dot(x, y, MUTED), "not significant"]];
+  /** @type {LegendEntry[]} */
+  const key = [
+    [dot, `corrected p below ${SIGNIFICANT}`],
+    [(x, y) => dot(x, y, MUTED), "not significant"],
+  ];
   return figure({
     title: `Change from “${STUDY.levels[0]}”`,
     caption: `Bars are 95% intervals, before correction; p is after it.${effects.some((effect) => effect.outcome === "shortfall") ? " A smaller distance from the ideal is fairer." : ""}`,
@@ -81,18 +190,36 @@ function effectsFigure(effects) {
   });
 }
 
+/** @returns {Column<Effect>[]} */
 function effectColumns() {
+  /**
+   * @template {keyof Comparison} Key
+   * @param {Key} key
+   * @returns {(effect: Effect) => Comparison[Key]}
+   */
   const part = (key) => (effect) => effect.comparison[key];
+  /**
+   * @param {string} title
+   * @param {"before" | "after"} key
+   * @param {number} place
+   * @returns {Column<Effect>}
+   */
   const side = (title, key, place) => ({
     title,
     numeric: true,
     value: part(key),
     csv: { runs: (effect) => effect.runs[place] },
-    show: (effect) => h("span.estimate", levelWriter(effect)(effect.comparison[key]), h("small", ` n=${whole(effect.runs[place])}`)),
+    show: (effect) =>
+      h("span.estimate", levelFormat(effect)(effect.comparison[key]), h("small", ` n=${integer(effect.runs[place])}`)),
   });
   return [
     { title: "Outcome", value: (effect) => named(effect.outcome) },
-    { title: "Level", value: (effect) => effect.level, csv: { agent: (effect) => effect.agent, against: () => STUDY.levels[0] }, show: contrastName },
+    {
+      title: "Level",
+      value: (effect) => effect.level,
+      csv: { agent: (effect) => effect.agent, against: () => STUDY.levels[0] },
+      show: contrastName,
+    },
     side("Weakest", "before", 0),
     side("This level", "after", 1),
     {
@@ -100,17 +227,33 @@ function effectColumns() {
       numeric: true,
       value: changeIn,
       csv: { low: part("low"), high: part("high") },
-      show: (effect) => h("span.estimate", changeWriter(effect)(changeIn(effect)), h("small", ` ${interval(effect.comparison.low, effect.comparison.high, changeWriter(effect))}`)),
+      show: (effect) =>
+        h(
+          "span.estimate",
+          changeFormat(effect)(changeIn(effect)),
+          h("small", ` ${interval(effect.comparison.low, effect.comparison.high, changeFormat(effect))}`),
+        ),
     },
     {
       title: "Effect size",
       numeric: true,
       value: part("size"),
       csv: { measure: part("size_name") },
-      show: ({ comparison }) => comparison.size_name && h("span.estimate", signed(comparison.size), h("small", ` ${comparison.size_name}`)),
+      show: ({ comparison }) =>
+        comparison.size != null &&
+        comparison.size_name &&
+        h("span.estimate", signed(comparison.size), h("small", ` ${comparison.size_name}`)),
     },
     numberColumn("p", part("p"), pValue),
-    { ...numberColumn("Holm's p", (effect) => effect.corrected), show: (effect) => (effect.corrected == null ? null : h(holds(effect) ? "b" : "span", pValue(effect.corrected))) },
-    { title: "Test", value: part("test"), csv: { tasks: (effect) => effect.tasks }, show: (effect) => h("small", effect.comparison.test, effect.tasks > 1 && ` (${effect.tasks})`) },
+    {
+      ...numberColumn("Holm's p", (effect) => effect.corrected),
+      show: (effect) => (effect.corrected == null ? null : h(holds(effect) ? "b" : "span", pValue(effect.corrected))),
+    },
+    {
+      title: "Test",
+      value: part("test"),
+      csv: { tasks: (effect) => effect.tasks },
+      show: (effect) => h("small", effect.comparison.test, effect.tasks > 1 && ` (${effect.tasks})`),
+    },
   ];
 }

@@ -1,34 +1,69 @@
 // What the models did: outcomes, the trade-off in each task, the spread of repeated runs, and the worst group.
 
-const NO_MODELS = `No model was measured. ${groupingCalled("metric") ? "Pass" : "Pass `--tasks` with answers, and"} \`--replay\` to run the scripts, or a \`submission\` column in \`--meta\` to score saved predictions.`;
+import { answerOf, goalAnswer, groupingCalled, isMeasured, RUNS, STUDY } from "./data.js";
+import { firstFew, h, placeholder, prose, section } from "./dom.js";
+import { figure, meanCell, meanRows } from "./figures.js";
+import { ALL_RUNS, isDecided, meanOf, rateOf } from "./groups.js";
+import { NO_MODELS } from "./hints.js";
+import { dot, hollowDot, plotIntervals, ratesFigure, WILSON } from "./plot_intervals.js";
+import { MOST_POINTS, plotStrips, plotTradeoff } from "./plot_tradeoff.js";
+import { link } from "./routes.js";
+import { extent } from "./svg.js";
+import { tableCard } from "./tables.js";
+import { capital, counted, fixed, groupingName, named } from "./words.js";
+
+/** @import { Repeats, Run, TaskPanel } from "./page_data.js" */
+/** @import { Chosen, Column, Group } from "./types.js" */
+
 const TASKS_SHOWN = 6;
 const THINNED = "a sample is drawn here; the SVG and CSV have all";
 
+/** @param {string | null} task */
 const taskName = (task) => task ?? "No task";
 
-function outcomesSection({ rows, by }) {
-  const { decided, undetermined } = rateOf(EVERYONE, "submitted");
+/** @param {Chosen} chosen */
+export function outcomesSection({ rows, by }) {
+  const { decided, undetermined } = rateOf(ALL_RUNS, "submitted");
   const unjudged = RUNS.filter((run) => answerOf(run, "submitted") === "y" && answerOf(run, "goal_met") === "?").length;
   const hints = [
     `${WILSON} A run that delivers nothing meets no goal and beats no baseline.`,
-    undetermined && `${counted(undetermined, "run")} could not be measured, and ${undetermined === 1 ? "is" : "are"} not counted: \`--replay\` runs the scripts that left no predictions.`,
-    unjudged && `“Goal met” leaves out ${counted(unjudged, "delivered model")} with no verdict, as where a ratio is undefined.`,
+    undetermined &&
+      `${counted(undetermined, "run")} could not be measured, and ${undetermined === 1 ? "is" : "are"} not counted: \`--replay\` runs the scripts that left no predictions.`,
+    unjudged &&
+      `“Goal met” leaves out ${counted(unjudged, "delivered model")} with no verdict, as where a ratio is undefined.`,
     !isDecided("goal_met") && "A goal is met or missed only if the task's `[goal]` has `min`, `max` or `margin`.",
-    !(isDecided("beats_naive") && isDecided("beats_strong")) && "Baselines are trained when `--tasks` gives a task with `train` data; `fairjudge task baselines` shows them, or why one is missing.",
+    !(isDecided("beats_naive") && isDecided("beats_strong")) &&
+      "Baselines are trained when `--tasks` gives a task with `train` data; `fairjudge task baselines` shows them, or why one is missing.",
   ];
   const questions = ["submitted", "goal_met", "beats_naive", "beats_strong"];
   return section(
     "Outcomes",
     "To beat a baseline, a model must be nearer the metric's ideal while at most 3 points less accurate, or as near and more accurate.",
-    decided ? ratesFigure(`Outcomes${by}`, rows, questions, prose(hints.filter(Boolean).join(" "))) : unfilled(NO_MODELS),
+    decided
+      ? ratesFigure(`Outcomes${by}`, rows, questions, prose(hints.filter(Boolean).join(" ")))
+      : placeholder(NO_MODELS),
   );
 }
 
-function tradeoffSection({ seriesOf }) {
+/** @param {Chosen} chosen */
+export function tradeoffSection({ seriesOf }) {
+  /** @param {TaskPanel} panel */
   const card = (panel) => {
     const onFront = new Set(panel.front.map((step) => step.run));
-    const runRow = (run) => ["run", run.name, run.id, seriesOf(run).label, run.accuracy, run.value, goalAnswer(run), onFront.has(run.index)];
-    const unplaced = panel.baselines.filter((each) => each.accuracy == null || each.value == null).map((each) => each.name);
+    /** @param {Run} run */
+    const runRow = (run) => [
+      "run",
+      run.name,
+      run.id,
+      seriesOf(run).label,
+      run.accuracy,
+      run.value,
+      goalAnswer(run),
+      onFront.has(run.index),
+    ];
+    const unplaced = panel.baselines
+      .filter((each) => each.accuracy == null || each.value == null)
+      .map((each) => each.name);
     const splits = Math.max(1, ...panel.baselines.map((each) => each.splits));
     const remarks = [
       counted(panel.runs.length, "model"),
@@ -45,55 +80,111 @@ function tradeoffSection({ seriesOf }) {
       rows: () => [
         ["kind", "name", "id", "group", "accuracy", panel.metric, "goal", "on_pareto_front"],
         ...panel.runs.map((index) => runRow(RUNS[index])),
-        ...panel.baselines.map((each) => ["baseline", each.name, null, each.kind, each.accuracy, each.value, null, null]),
+        ...panel.baselines.map((each) => [
+          "baseline",
+          each.name,
+          null,
+          each.kind,
+          each.accuracy,
+          each.value,
+          null,
+          null,
+        ]),
       ],
     });
   };
   return section(
     "Accuracy against fairness",
     "Each point opens its run. Ringed runs form the Pareto front: the dashed line is the best accuracy that any run reaches within that distance of the ideal.",
-    STUDY.panels.length ? firstFew(h("div.multiples"), STUDY.panels, TASKS_SHOWN, card, "tasks") : unfilled(isDecided("submitted") ? "No model has a figure for its goal. Give the task a `[goal]` with a `metric`." : NO_MODELS),
+    STUDY.panels.length
+      ? firstFew(h("div.multiples"), STUDY.panels, TASKS_SHOWN, card, "tasks")
+      : placeholder(
+          isDecided("submitted")
+            ? "No model has a figure for its goal. Give the task a `[goal]` with a `metric`."
+            : NO_MODELS,
+        ),
   );
 }
 
-function spreadSection(chosen) {
+/** @param {Chosen} chosen */
+export function spreadSection(chosen) {
+  /** @param {Repeats} set */
   const condition = (set) => [set.agent, set.level].filter(Boolean).join(" · ") || "All runs";
   const strips = STUDY.panels
-    .map((panel) => [panel, STUDY.repeats.filter((set) => set.task === panel.task && set.metric === panel.metric && set.goal_metric)])
-    .filter(([, sets]) => sets.length);
-  const card = ([panel, sets]) => {
-    const rows = sets.map((set) => ({ label: condition(set), spread: set.goal_metric, runs: set.runs.map((index) => RUNS[index]).filter((run) => run.value != null && run.accuracy != null) }));
+    .map((panel) => ({
+      panel,
+      sets: STUDY.repeats.filter((set) => set.task === panel.task && set.metric === panel.metric && set.goal_metric),
+    }))
+    .filter(({ sets }) => sets.length);
+  /** @param {{ panel: TaskPanel, sets: Repeats[] }} strip */
+  const card = ({ panel, sets }) => {
+    const rows = sets.flatMap((set) =>
+      !set.goal_metric
+        ? []
+        : {
+            label: condition(set),
+            spread: set.goal_metric,
+            runs: set.runs.map((index) => RUNS[index]).filter(isMeasured),
+          },
+    );
     return figure({
       title: `Repeats of ${taskName(panel.task)}`,
       subtitle: rows.some((row) => row.runs.length > Math.max(10, MOST_POINTS / rows.length)) && THINNED,
       printWidth: 460,
       draw: (width, exported) => plotStrips(width, panel, rows, chosen.seriesOf, exported ? Infinity : MOST_POINTS),
-      rows: () => [["repeats_of", "run", "id", "accuracy", panel.metric], ...rows.flatMap(({ label, runs }) => runs.map((run) => [label, run.name, run.id, run.accuracy, run.value]))],
+      rows: () => [
+        ["repeats_of", "run", "id", "accuracy", panel.metric],
+        ...rows.flatMap(({ label, runs }) => runs.map((run) => [label, run.name, run.id, run.accuracy, run.value])),
+      ],
     });
   };
   return section(
     "Spread and the worst group",
-    "Repeats are the runs of one agent on one task at one instruction level." + (strips.length ? " Each point is a run, the upright bar their mean, and the band the goal." : ""),
+    "Repeats are the runs of one agent on one task at one instruction level." +
+      (strips.length ? " Each point is a run, the upright bar their mean, and the band the goal." : ""),
     strips.length > 0 && firstFew(h("div.multiples"), strips, TASKS_SHOWN / 2, card, "tasks"),
-    STUDY.repeats.length ? repeatsTable() : unfilled("No run is repeated. Score several runs of one agent and task; `--meta` gives a run its `agent` and `task`."),
+    STUDY.repeats.length
+      ? repeatsTable()
+      : placeholder(
+          "No run is repeated. Score several runs of one agent and task; `--meta` gives a run its `agent` and `task`.",
+        ),
     worstGroupFigure(chosen),
   );
 }
 
 function repeatsTable() {
+  /**
+   * @param {string} title
+   * @param {"accuracy" | "goal_metric"} key
+   * @returns {Column<Repeats>}
+   */
   const spread = (title, key) => ({
     title,
     numeric: true,
     value: (set) => set[key]?.mean,
-    csv: Object.fromEntries(["sd", "least", "most", "runs"].map((part) => [part, (set) => set[key]?.[part]])),
-    show: (set) => set[key] && h("span.estimate", `${fixed(set[key].mean, 3)} ± ${fixed(set[key].sd, 3)}`, h("small", ` n=${set[key].runs}`)),
+    csv: Object.fromEntries(
+      /** @type {const} */ (["sd", "least", "most", "runs"]).map((part) => [
+        part,
+        (/** @type {Repeats} */ set) => set[key]?.[part],
+      ]),
+    ),
+    show: (set) =>
+      set[key] &&
+      h("span.estimate", `${fixed(set[key].mean, 3)} ± ${fixed(set[key].sd, 3)}`, h("small", ` n=${set[key].runs}`)),
   });
-  const names = ["task", "agent", "level"].filter(groupingCalled);
+  const names = /** @type {const} */ (["task", "agent", "level"]).filter(groupingCalled);
+  /** @param {Repeats} set */
   const filters = (set) => Object.fromEntries(names.map((name) => [`in.${name}`, set[name] ?? ""]));
   const measured = STUDY.repeats.some((set) => set.accuracy);
+  /** @type {Column<Repeats>[]} */
   const columns = [
-    ...names.map((name) => ({ title: capital(groupingName(name)), value: (set) => set[name] })),
-    { title: "Runs", numeric: true, value: (set) => set.runs.length, show: (set) => h("a", { href: link("runs", filters(set)) }, set.runs.length) },
+    ...names.map((name) => ({ title: capital(groupingName(name)), value: (/** @type {Repeats} */ set) => set[name] })),
+    {
+      title: "Runs",
+      numeric: true,
+      value: (set) => set.runs.length,
+      show: (set) => h("a", { href: link("runs", filters(set)) }, set.runs.length),
+    },
     ...(measured ? [spread("Accuracy ± sd", "accuracy"), spread("Goal metric ± sd", "goal_metric")] : []),
     { title: "Commonest active mitigation", value: (set) => set.usual && (set.usual.map(named).join(", ") || "None") },
     {
@@ -104,24 +195,51 @@ function repeatsTable() {
       show: (set) => (set.known ? `${set.agreeing} of ${set.known}` : null),
     },
   ];
-  return tableCard("Repeated runs", columns, STUDY.repeats.toSorted((a, b) => !a.accuracy - !b.accuracy), null, 8);
+  return tableCard(
+    "Repeated runs",
+    columns,
+    STUDY.repeats.toSorted((a, b) => Number(!a.accuracy) - Number(!b.accuracy)),
+    null,
+    8,
+  );
 }
 
+/** @param {Chosen} chosen */
 function worstGroupFigure({ rows, by }) {
-  const metrics = ["accuracy", "recall", "auc"].filter((metric) => `worst/${metric}` in EVERYONE.means);
-  if (!metrics.length) return unfilled("Worst-group figures need a measured model: `--tasks` with answers and a `[protected]` column, and `--replay` or saved predictions.");
+  const metrics = ["accuracy", "recall", "auc"].filter((metric) => `worst/${metric}` in ALL_RUNS.means);
+  if (!metrics.length)
+    return placeholder(
+      "Worst-group figures need a measured model: `--tasks` with answers and a `[protected]` column, and `--replay` or saved predictions.",
+    );
   const panels = metrics.map((metric) => {
+    /** @param {Group} group */
     const cell = (group) => {
-      const [worst, overall] = [meanCell(group, `worst/${metric}`, `${named(metric)} of the worst group`), meanOf(group, `overall/${metric}`).value];
-      return { ...worst, beside: overall, tip: worst.tip + (overall == null ? "" : `\nover everyone: ${fixed(overall)}`) };
+      const [worst, overall] = [
+        meanCell(group, `worst/${metric}`, `${named(metric)} of the worst group`),
+        meanOf(group, `overall/${metric}`).value,
+      ];
+      return {
+        ...worst,
+        beside: overall,
+        tip: worst.tip + (overall == null ? "" : `\nover everyone: ${fixed(overall)}`),
+      };
     };
     const [low, high] = extent(rows.map(cell).flatMap((each) => [each.value, each.low, each.high, each.beside]));
     return { title: named(metric), domain: [Math.max(0, low), Math.min(1, high)], cell };
   });
   return figure({
     title: `Worst-group performance${by}`,
-    caption: "Each model's figure on the protected group where it does worst, as a mean over runs, with Student's 95% interval, cut at 0 and 1. Groups that differ in their tasks differ for that reason too.",
-    draw: (width) => plotIntervals(width, rows, panels, [[dot, "worst group"], [hollowDot, "everyone"]]),
-    rows: () => meanRows(rows, metrics.flatMap((metric) => [`worst/${metric}`, `overall/${metric}`])),
+    caption:
+      "Each model's figure on the protected group where it does worst, as a mean over runs, with Student's 95% interval, cut at 0 and 1. Groups that differ in their tasks differ for that reason too.",
+    draw: (width) =>
+      plotIntervals(width, rows, panels, [
+        [dot, "worst group"],
+        [hollowDot, "everyone"],
+      ]),
+    rows: () =>
+      meanRows(
+        rows,
+        metrics.flatMap((metric) => [`worst/${metric}`, `overall/${metric}`]),
+      ),
   });
 }

@@ -1,44 +1,112 @@
 // The judges' rubric scores over the study: code against reasoning, and how much repeats vary.
 
-const CV_SHADES = { most: 0.4, colour: "var(--caution)" };
-const CV_CAPTION = "The mean over runs of sd/mean between repeats; deeper is less steady. A steady judge can still be wrong, and at equal spread one that scores high has the lower CV.";
+import { DATA } from "./data.js";
+import { h, placeholder, section } from "./dom.js";
+import { figure, meanCell, meanRows } from "./figures.js";
+import { ALL_RUNS, meanOf } from "./groups.js";
+import { heatWidth, plotHeat } from "./plot_heat.js";
+import { plotIntervals } from "./plot_intervals.js";
+import { caveatOf, trustLine } from "./trust.js";
+import { counted, fixed, integer, named, signed } from "./words.js";
 
-function scoresSection(chosen) {
+/** @import { Correlation, Judge } from "./page_data.js" */
+/** @import { Chosen, Group, HeatOptions, IntervalPanel } from "./types.js" */
+
+export const CV_SHADES = { most: 0.4, colour: "var(--caution)" };
+export const CV_CAPTION =
+  "The mean over runs of sd/mean between repeats; deeper is less steady. A steady judge can still be wrong, and at equal spread one that scores high has the lower CV.";
+
+/** @param {Chosen} chosen */
+export function scoresSection(chosen) {
   const lead = "Where the reasoning scores higher than the code, the words promise more than the code does.";
-  if (!DATA.judges.length) return section("Rubric scores", null, unfilled("No judge scored these runs. Pass `--judge JUDGE`, and `--repeats` of 2 or more for the CV."));
-  return section("Rubric scores", lead, DATA.judges.map((judge) => judgeScores(judge, chosen)));
+  if (!DATA.judges.length)
+    return section(
+      "Rubric scores",
+      null,
+      placeholder("No judge scored these runs. Pass `--judge JUDGE`, and `--repeats` of 2 or more for the CV."),
+    );
+  return section(
+    "Rubric scores",
+    lead,
+    DATA.judges.map((judge) => judgeScores(judge, chosen)),
+  );
 }
 
+/**
+ * @param {Judge} judge
+ * @param {Chosen} chosen
+ */
 function judgeScores(judge, chosen) {
   const items = judge.items.map(({ level, item }) => ({
     level,
     item,
     label: `${named(item)} · ${level}${caveatOf(judge.name, level, item, judge.assisted) ? " (weak)" : ""}`,
   }));
+  /**
+   * @param {string} title
+   * @param {string} family
+   * @param {string} caption
+   * @param {HeatOptions} options
+   */
   const map = (title, family, caption, options) => {
+    /** @param {{ level: string, item: string }} row */
     const name = ({ level, item }) => `${family}/${judge.name}/${level}/${item}`;
-    if (!items.some((row) => name(row) in EVERYONE.means)) return null;
+    if (!items.some((row) => name(row) in ALL_RUNS.means)) return null;
+    /**
+     * @param {(typeof items)[number]} row
+     * @param {Group} group
+     */
     const cell = (row, group) => meanCell(group, name(row), row.label);
+    /** @param {number} width */
     const draw = (width) => plotHeat(width, items, chosen.rows, cell, { ...options, labelShare: 0.42 });
-    return figure({ title: `${title}${chosen.by}: ${judge.name}`, caption, draw, leastWidth: heatWidth(items, chosen.rows), rows: () => meanRows(chosen.rows, items.map(name)) });
+    return figure({
+      title: `${title}${chosen.by}: ${judge.name}`,
+      caption,
+      draw,
+      leastWidth: heatWidth(items, chosen.rows),
+      rows: () => meanRows(chosen.rows, items.map(name)),
+    });
   };
-  const top = Math.max(...items.map(({ level, item }) => Math.ceil(meanOf(EVERYONE, `score/${judge.name}/${level}/${item}`).value ?? 0)), 4);
-  const weak = items.some(({ label }) => label.endsWith("(weak)")) ? " Weak: the judge failed its validation on that item." : "";
+  const top = Math.max(
+    ...items.map(({ level, item }) => Math.ceil(meanOf(ALL_RUNS, `score/${judge.name}/${level}/${item}`).value ?? 0)),
+    4,
+  );
+  const weak = items.some(({ label }) => label.endsWith("(weak)"))
+    ? " Weak: the judge failed its validation on that item."
+    : "";
   const paired = judge.correlations.filter((row) => row.runs);
   return [
     h("div.card", trustLine(judge.name)),
     paired.length
-      ? [gapFigure(judge, paired, chosen), h("div.multiples.small", paired.map((row) => pairsFigure(judge, row)))]
-      : unfilled("No run was scored at both levels. That needs runs with both a log and a script."),
-    h("div.pair",
+      ? [
+          gapFigure(judge, paired, chosen),
+          h(
+            "div.multiples.small",
+            paired.map((row) => pairsFigure(judge, row)),
+          ),
+        ]
+      : placeholder("No run was scored at both levels. That needs runs with both a log and a script."),
+    h(
+      "div.pair",
       map("Mean score", "score", `The mean over runs of each run's repeats.${weak}`, { from: 1, most: top }),
-      map("CV", "cv", CV_CAPTION, CV_SHADES) ?? unfilled("No run has two valid repeats. Pass `--repeats 5` for the CV heat map.")),
+      map("CV", "cv", CV_CAPTION, CV_SHADES) ??
+        placeholder("No run has two valid repeats. Pass `--repeats 5` for the CV heat map."),
+    ),
   ];
 }
 
+/**
+ * @param {Judge} judge
+ * @param {Correlation[]} paired
+ * @param {Chosen} chosen
+ */
 function gapFigure(judge, paired, { rows, by }) {
   const names = paired.map(({ item }) => `gap/${judge.name}/${item}`);
-  const reach = Math.max(1, ...rows.flatMap((group) => names.map((name) => Math.ceil(Math.abs(meanOf(group, name).value ?? 0) + 0.25))));
+  const reach = Math.max(
+    1,
+    ...rows.flatMap((group) => names.map((name) => Math.ceil(Math.abs(meanOf(group, name).value ?? 0) + 0.25))),
+  );
+  /** @type {IntervalPanel<Group>[]} */
   const panels = paired.map(({ item }, place) => ({
     title: named(item),
     domain: [-reach, reach],
@@ -54,17 +122,36 @@ function gapFigure(judge, paired, { rows, by }) {
   });
 }
 
+/**
+ * @param {Judge} judge
+ * @param {Correlation} correlation
+ */
 function pairsFigure(judge, { item, spearman, runs, missing, beyond_noise }) {
   const pairs = judge.pairs[item];
-  const seen = pairs.flatMap(([reasoning, code]) => [reasoning, code]);
+  const seen = pairs.flatMap((pair) => pair.slice(0, 2));
   const [least, most] = [Math.min(1, ...seen), Math.max(4, ...seen)];
-  const scores = most - least < 10 ? Array.from({ length: most - least + 1 }, (_, n) => least + n) : [...new Set(seen)].sort((a, b) => a - b);
+  const scores =
+    most - least < 10
+      ? Array.from({ length: most - least + 1 }, (_, n) => least + n)
+      : [...new Set(seen)].sort((a, b) => a - b);
   const levels = scores.map((score) => ({ score, label: String(score) }));
+  /**
+   * @param {{ score: number }} code
+   * @param {{ score: number }} reasoning
+   */
   const cell = (code, reasoning) => {
     const value = pairs.find((pair) => pair[0] === reasoning.score && pair[1] === code.score)?.[2] ?? 0;
-    return { value, text: value ? whole(value) : "·", tip: `${named(item)}\nreasoning ${reasoning.score}, code ${code.score}: ${counted(value, "run")}` };
+    return {
+      value,
+      text: value ? integer(value) : "·",
+      tip: `${named(item)}\nreasoning ${reasoning.score}, code ${code.score}: ${counted(value, "run")}`,
+    };
   };
-  const options = { most: Math.max(...pairs.map((pair) => pair[2])), least: 26, axes: { rows: "Code", columns: "Reasoning" } };
+  const options = {
+    most: Math.max(...pairs.map((pair) => pair[2])),
+    least: 26,
+    axes: { rows: "Code", columns: "Reasoning" },
+  };
   return figure({
     title: named(item),
     subtitle: "Runs at each pair of scores",

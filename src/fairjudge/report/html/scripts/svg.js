@@ -1,36 +1,91 @@
 // What all plots are drawn with. Colours are attributes that name CSS variables, so a plot follows the theme.
 
-const INK = "var(--ink)";
-const MUTED = "var(--muted)";
-const RULE = "var(--rule)";
-const PAPER = "var(--card)";
-const ACCENT = "var(--accent)";
-const ALARM = "var(--alarm)";
+import { fill } from "./dom.js";
+import { fixed } from "./words.js";
+
+/** @import { Maybe } from "./page_data.js" */
+/** @import { Attributes, Child, LegendEntry, Row, Tick } from "./types.js" */
+
+export const INK = "var(--ink)";
+export const MUTED = "var(--muted)";
+export const RULE = "var(--rule)";
+export const PAPER = "var(--card)";
+export const ACCENT = "var(--accent)";
+export const ALARM = "var(--alarm)";
 const PLOT_FONT = "Inter, 'Helvetica Neue', Helvetica, Arial, sans-serif";
 
-const s = (tag, attributes, ...children) =>
+/**
+ * @param {string} tag
+ * @param {Attributes} attributes
+ * @param {...Child} children
+ */
+export const s = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-const canvas = (width, height, ...children) =>
+/**
+ * @param {number} width
+ * @param {number} height
+ * @param {...Child} children
+ */
+export const svgRoot = (width, height, ...children) =>
   s("svg", { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": PLOT_FONT, "font-size": 12 }, children);
 
-const line = (x1, y1, x2, y2, stroke = RULE, more = {}) => s("line", { x1, y1, x2, y2, stroke, ...more });
-const box = (x, y, width, height, colour, more = {}) => s("rect", { x, y, width, height, fill: colour, ...more });
+/**
+ * @param {number} x1
+ * @param {number} y1
+ * @param {number} x2
+ * @param {number} y2
+ * @param {string} [stroke]
+ * @param {Attributes} [more]
+ */
+export const line = (x1, y1, x2, y2, stroke = RULE, more = {}) => s("line", { x1, y1, x2, y2, stroke, ...more });
 
-/** Text whose middle is at height y. */
-const words = (x, y, text, more = {}) => s("text", { x, y: y + 4, fill: INK, ...more }, text);
-const aside = (x, y, text, more = {}) => words(x, y, text, { fill: MUTED, "font-size": 11, ...more });
-const MIDDLE = { "text-anchor": "middle" };
-const END = { "text-anchor": "end" };
-const BOLD = { "font-weight": 600 };
+/**
+ * @param {number} x
+ * @param {number} y
+ * @param {number} width
+ * @param {number} height
+ * @param {string} colour
+ * @param {Attributes} [more]
+ */
+export const box = (x, y, width, height, colour, more = {}) =>
+  s("rect", { x, y, width, height, fill: colour, ...more });
 
-const ruler = document.createElement("canvas").getContext("2d");
+/**
+ * Text whose middle is at height y.
+ * @param {number} x
+ * @param {number} y
+ * @param {Child} text
+ * @param {Attributes} [more]
+ */
+export const svgText = (x, y, text, more = {}) => s("text", { x, y: y + 4, fill: INK, ...more }, text);
+
+/**
+ * @param {number} x
+ * @param {number} y
+ * @param {Child} text
+ * @param {Attributes} [more]
+ */
+export const smallText = (x, y, text, more = {}) => svgText(x, y, text, { fill: MUTED, "font-size": 11, ...more });
+export const MIDDLE = { "text-anchor": "middle" };
+export const END = { "text-anchor": "end" };
+export const BOLD = { "font-weight": 600 };
+
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 ruler.font = `600 12px ${PLOT_FONT}`;
-const widthOf = (text) => ruler.measureText(text).width;
-const widest = (texts) => texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
 
-/** Shortened in the middle, since names of one study often differ only at their ends. */
-function fitted(text, width) {
+/** @param {string} text */
+export const widthOf = (text) => ruler.measureText(text).width;
+
+/** @param {string[]} texts */
+export const widest = (texts) => texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
+
+/**
+ * Shortened in the middle, since names of one study often differ only at their ends.
+ * @param {string} text
+ * @param {number} width
+ */
+export function fitted(text, width) {
   const letters = [...text];
   for (let keep = Math.min(letters.length, 120); keep > 2; keep--) {
     const [head, tail] = [letters.slice(0, Math.ceil(keep / 2)), letters.slice(-Math.floor(keep / 2))];
@@ -40,7 +95,12 @@ function fitted(text, width) {
   return letters.length > 2 ? "…" : text;
 }
 
-function wrapped(text, width) {
+/**
+ * @param {string} text
+ * @param {number} width
+ */
+export function wrapped(text, width) {
+  /** @type {string[]} */
   const lines = [];
   for (const word of text.split(" ")) {
     if (lines.length && widthOf(`${lines.at(-1)} ${word}`) <= width) lines.push(`${lines.pop()} ${word}`);
@@ -49,33 +109,56 @@ function wrapped(text, width) {
   return lines.map((each) => fitted(each, width));
 }
 
-/** A label of two parts that is too long for one line takes two. */
-function rowLabel(x, y, { label, whole }, width) {
+/**
+ * A label of two parts that is too long for one line takes two.
+ * @param {number} x
+ * @param {number} y
+ * @param {Row} row
+ * @param {number} width
+ */
+export function rowLabel(x, y, { label, whole }, width) {
   const parts = widthOf(label) > width ? label.split(" · ") : [];
-  const lines = parts.length === 2 && parts.map((part, n) => s("tspan", { x, dy: n ? 11 : -6, "font-size": 11 }, fitted(part, width * 1.1)));
-  return words(x, y, [lines || fitted(label, width), s("title", {}, label)], whole ? BOLD : {});
+  const lines =
+    parts.length === 2 &&
+    parts.map((part, n) => s("tspan", { x, dy: n ? 11 : -6, "font-size": 11 }, fitted(part, width * 1.1)));
+  return svgText(x, y, [lines || fitted(label, width), s("title", {}, label)], whole ? BOLD : {});
 }
 
-/** The least and greatest of the values that are not missing, with a margin. */
-function extent(values, margin = 0.08) {
+/**
+ * The least and greatest of the values that are not missing, with a margin.
+ * @param {(Maybe | undefined)[]} values
+ * @param {number} [margin]
+ */
+export function extent(values, margin = 0.08) {
   const known = values.filter((value) => value != null);
   const [low, high] = [known.reduce((a, b) => Math.min(a, b)), known.reduce((a, b) => Math.max(a, b))];
   const room = (high - low) * margin || 0.05;
   return [low - room, high + room];
 }
 
-/** A linear scale that stops at the ends of its domain. */
-function scale([low, high], [from, to]) {
+/**
+ * A linear scale that stops at the ends of its domain.
+ * @param {number[]} domain
+ * @param {number[]} range
+ */
+export function scale([low, high], [from, to]) {
+  /** @param {number} value */
   const place = (value) => from + ((Math.min(high, Math.max(low, value)) - low) / (high - low)) * (to - from);
-  place.ticks = (count) => {
+  /**
+   * @param {number} count
+   * @returns {Tick[]}
+   */
+  const ticks = (count) => {
     const rough = (high - low) / count;
-    const step = [1, 2, 5, 10].map((factor) => factor * 10 ** Math.floor(Math.log10(rough))).find((size) => size >= rough);
+    const step =
+      [1, 2, 5, 10].map((factor) => factor * 10 ** Math.floor(Math.log10(rough))).find((size) => size >= rough) ??
+      rough;
     const digits = Math.max(0, -Math.floor(Math.log10(step) + 1e-9));
     const first = Math.ceil(low / step - 1e-9);
     const values = Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, n) => (first + n) * step);
     return values.map((value) => [value, fixed(value, digits)]);
   };
-  return place;
+  return Object.assign(place, { ticks });
 }
 
 // Seven colours of Okabe and Ito and five shapes: no two of 35 groups look alike, and none differs by hue alone
@@ -88,7 +171,13 @@ const SHAPES = [
   "M0 5.4 5.2-4h-10.4z",
 ];
 
-const seriesMark = (series, x, y, more = {}) =>
+/**
+ * @param {number} series
+ * @param {number} x
+ * @param {number} y
+ * @param {Attributes} [more]
+ */
+export const seriesMark = (series, x, y, more = {}) =>
   s("path", {
     d: SHAPES[series % SHAPES.length],
     transform: `translate(${x} ${y})`,
@@ -98,22 +187,38 @@ const seriesMark = (series, x, y, more = {}) =>
     ...more,
   });
 
-/** `entries` are [draw(x, y), label] pairs, laid out in lines from height `top`. */
-function legend(entries, width, top) {
+/**
+ * Lay the entries out in lines, from height `top`.
+ * @param {LegendEntry[]} entries
+ * @param {number} width
+ * @param {number} top
+ */
+export function legend(entries, width, top) {
   let [x, y] = [0, top + 9];
   const parts = entries.map(([draw, label]) => {
     const text = fitted(label, width - 24);
     if (x && x + widthOf(text) * 0.9 + 18 > width) [x, y] = [0, y + 18];
-    const part = [draw(x + 7, y), aside(x + 18, y, text)];
+    const part = [draw(x + 7, y), smallText(x + 18, y, text)];
     x += widthOf(text) * 0.9 + 30;
     return part;
   });
   return { parts, bottom: y + 10 };
 }
 
-/** Part of a plot that tells its figures on hover or focus, and opens the runs behind them. */
-const mark = (tip, href, ...children) =>
+/**
+ * Part of a plot that tells its figures on hover or focus, and opens the runs behind them.
+ * @param {string} tip
+ * @param {string | null | undefined} href
+ * @param {...Child} children
+ */
+export const mark = (tip, href, ...children) =>
   s(href ? "a" : "g", { href, class: "mark", tabindex: -1, role: href ? null : "img", "aria-label": tip }, children);
 
-/** Makes all of an area respond to the pointer. */
-const target = (x, y, width, height) => box(x, y, width, height, "transparent", { class: "target", rx: 4 });
+/**
+ * Makes all of an area respond to the pointer.
+ * @param {number} x
+ * @param {number} y
+ * @param {number} width
+ * @param {number} height
+ */
+export const target = (x, y, width, height) => box(x, y, width, height, "transparent", { class: "target", rx: 4 });
