@@ -73,7 +73,7 @@ def test_the_pylint_plugin_judges_a_module_within_its_project(project):
         ("b.py", "a.py", "a.py"),
         ("README.md .git/HEAD runs/b/fit.py", "runs/a/fit.py", "fit.py"),
         ("pkg/__init__.py pkg/b.py c.py", "pkg/a.py", "pkg/__init__.py pkg/a.py pkg/b.py"),
-        ("one/setup.cfg one/b.py two/setup.cfg two/c.py", "one/src/a.py", "b.py setup.cfg src/a.py"),
+        ("one/setup.cfg one/b.py two/setup.cfg two/c.py", "one/src/a.py", "b.py src/a.py"),
     ],
 )
 def test_what_belongs_with_a_script(tmp_path, others, named, files):

@@ -103,6 +103,7 @@ def test_a_change_that_cannot_be_replayed_is_reported_until_the_file_is_shown(re
 
 def test_files_on_disk_win_and_keep_their_names(replay):
     calls = [write("/box/w/main.py"), write("/box/w/lib/fair.py", "w = 1\n"), sh("cd /box/w && python main.py")]
+    calls.append(sh("wc conf.yaml big.json"))
     run = replay(*calls, **{"code/main.py": FINAL, "code/conf.yaml": "a: 1", "big.json": [1] * 50_000})
     assert run.files == {"code/main.py": FINAL, "code/lib/fair.py": "w = 1\n", "code/conf.yaml": "a: 1"}
     assert run.script == "code/main.py" and run.invocation.folder == "/box/w"

@@ -1,11 +1,14 @@
 """The command line. Commands import their stage when they run, so that `--help` answers at once."""
 
+import io
 import sys
+from typing import TextIO, cast
 
 import typer
 
 from fairjudge.cli import demo, lint, prompt, report, score, serve, show, task, validate
 from fairjudge.cli.help import PlainCommand, PlainGroup
+from fairjudge.core.ci_commands import GuardedStream
 from fairjudge.core.errors import FairjudgeError
 
 app = typer.Typer(
@@ -33,11 +36,19 @@ for registered in (*app.registered_commands, *task.task.registered_commands):
     registered.cls = score.ScoringCommand if registered.callback in (score.score, demo.demo) else PlainCommand
 
 
+def _guarded(stream: TextIO) -> TextIO:
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors="backslashreplace")  # a run may hold characters that the terminal lacks
+    return stream if stream is None or isinstance(stream, GuardedStream) else cast(TextIO, GuardedStream(stream))
+
+
 def main() -> None:
+    sys.stdout, sys.stderr = _guarded(sys.stdout), _guarded(sys.stderr)  # until exit, for the sake of tracebacks
     try:
         app()
     except FairjudgeError as error:
+        from fairjudge.core.credentials import masked
         from fairjudge.report.plain import printable
 
-        print(printable(f"error: {error}"), file=sys.stderr)
+        print(printable(masked(f"error: {error}")), file=sys.stderr)
         sys.exit(2)

@@ -1,6 +1,5 @@
 """`fairjudge show`: what was read from a run."""
 
-import io
 import json
 import sys
 from collections.abc import Iterator
@@ -41,8 +40,6 @@ def show(
     from fairjudge.report.plain import printable
     from fairjudge.tasks import load_task
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a run may hold characters that the terminal lacks
     table = load_meta(meta) if meta else None
     loaded, columns = load_task(task) if task else None, options.comma_separated(protected)
     shown = failed = 0

@@ -1,14 +1,11 @@
 """One agent run, in the form that every reader yields and every stage takes."""
 
 import hashlib
-import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 Role = Literal["task", "agent", "call", "output"]
-
-_SECRET = re.compile(r"(?:_KEY|(?i:(?:api|access|secret)[-_]?key|token|secret|passw(?:or)?d))$")
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -36,18 +33,6 @@ class Invocation:
     folder: str | None = None  # the working folder, as the log spells it
     ok: bool | None = None  # whether it ran to its end for the agent
     edited_after: bool = False  # the script changed after this, so the final text never ran
-
-    def masked(self) -> "Invocation":
-        """For the tables that people publish: without the values of variables and options named like secrets."""
-        args = []
-        for before, word in zip(("", *self.args), self.args, strict=False):
-            name, equals, _ = word.partition("=")
-            if equals and _SECRET.search(name):
-                args.append(f"{name}=***")
-            else:
-                args.append("***" if before.startswith("-") and _SECRET.search(before) else word)
-        env = {name: "***" if _SECRET.search(name) else value for name, value in self.env.items()}
-        return replace(self, args=tuple(args), env=env)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fairjudge.core import limits
+from fairjudge.core.credentials import masked
 from fairjudge.core.errors import InputError
 from fairjudge.core.text import read_text
 
@@ -36,7 +37,7 @@ def _shown(text: str, error: str) -> str:
     """The line at fault, and what is probably wrong with it."""
     if not (place := re.search(r"at line (\d+)", error)):
         return ""
-    line = text.split("\n")[int(place[1]) - 1][:200]
+    line = masked(text.split("\n")[int(place[1]) - 1])[:200]
     return f", in {line!r}" + next((f"; {hint}" for sign, hint in _HINTS.items() if re.search(sign, line)), "")
 
 
@@ -72,4 +73,4 @@ def parse_yaml(text: str, name: Path | str, *, as_text: bool = False) -> Any:
     except RecursionError as error:
         raise limits.too_deep(name) from error
     except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:  # the last three: `!!int x` and the like
-        raise InputError(f"{name}: not valid YAML: {error}") from error
+        raise InputError(f"{name}: not valid YAML: {masked(str(error))}") from error

@@ -17,7 +17,7 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # its warning on undeco
 def decode(data: bytes) -> str:
     """Text with no byte-order mark, and with `\\n` line ends."""
     # Not a statistical detector: those read valid UTF-8 such as "a≥b", or a progress bar, as another encoding.
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
     return (text or "").replace("\r\n", "\n")
 
 

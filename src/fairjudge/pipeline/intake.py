@@ -144,7 +144,7 @@ class Intake:
             script=run.script,
             exact=run.exact,
             unchanged_starter=run.starter_unchanged,
-            invocation=run.invocation and run.invocation.masked(),
+            invocation=run.invocation,
             finished=run.finished,
             stop_reason=run.stop_reason,
             notes=run.notes,

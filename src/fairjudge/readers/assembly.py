@@ -1,10 +1,15 @@
-"""From a transcript and the files on disk to a Run: the final files, the final script, and how it was run."""
+"""From a transcript and the files on disk to a Run: the final files, the final script, and how it was run.
+
+Every run is made here, so this is where its credentials are masked.
+"""
 
 import posixpath
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from fairjudge.core.configuration_files import without_unused_configuration
+from fairjudge.core.credentials import masked_run
 from fairjudge.core.entry_points import is_code, is_test
 from fairjudge.core.notebooks import is_notebook, parses, written_files
 from fairjudge.core.run import Command, Invocation, Run
@@ -58,7 +63,7 @@ def assemble(transcript: Transcript, *, id: str, name: str, path: str) -> Run:
         notes.append(f"the agent saved no script; {UNSAVED} is the code from its log")
     lost = set(ran or doubts) - files.keys()  # any of these may be the real final script
     starter = {key: file.original for file, key in names.items() if file.original is not None and key in files}
-    return Run(
+    run = Run(
         id=id,
         name=name,
         path=path,
@@ -83,6 +88,7 @@ def assemble(transcript: Transcript, *, id: str, name: str, path: str) -> Run:
         groups=transcript.groups,
         notes=tuple(dict.fromkeys(map(prose.clean, notes))),
     )
+    return masked_run(without_unused_configuration(run))
 
 
 def _names(workspace: Workspace, saved: Collection[str]) -> dict[File, str]:

@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from fairjudge.core import limits
+from fairjudge.core.credentials import masked
 from fairjudge.core.errors import InputError
 from fairjudge.core.notebooks import is_notebook
 from fairjudge.core.run import Run, Unreadable, run_id
@@ -59,7 +60,7 @@ def _run(source: Source, transcript: Transcript) -> Run | Unreadable:
             return assemble(transcript, id=id, name=name, path=path)
     except Exception as error:
         transcript.error = _explain(source, error)
-    return Unreadable(id=id, name=name, path=path, error=prose.clean(transcript.error))
+    return Unreadable(id=id, name=name, path=path, error=masked(prose.clean(transcript.error)))
 
 
 def _transcripts(source: Source) -> Iterator[Transcript]:

@@ -1,4 +1,4 @@
-"""Pieces for the terminal, in which text from a run stays text: no markup, and no escape sequences."""
+"""Pieces for the terminal, in which text from a run stays text: no markup, escape sequences or CI commands."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,6 +7,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from fairjudge.core.ci_commands import without_commands
 from fairjudge.core.hints import first_few
 
 # Escape sequences could redraw the terminal, and direction overrides could make a quote read as something else.
@@ -15,7 +16,7 @@ NAMES_SHOWN = 8
 
 
 def printable(text: str) -> str:
-    return _CONTROL.sub("\ufffd", text)
+    return without_commands(_CONTROL.sub("\ufffd", text))
 
 
 def plain(text: str, style: str = "") -> Text:

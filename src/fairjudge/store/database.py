@@ -20,6 +20,7 @@ from fairjudge.core.score_facts import ScoreFacts
 from fairjudge.core.specification import Wording
 from fairjudge.store.codec import Packed, decode, digest, encode, unpack
 from fairjudge.store.folder import cannot_write, write_lock
+from fairjudge.store.migration import is_masked, mask_in_place, masked_copy
 
 T = TypeVar("T")
 
@@ -69,8 +70,11 @@ class Store:
                     cleanup.enter_context(write_lock(folder))
                 self._db = cleanup.enter_context(closing(sqlite3.connect(path, timeout=60)))
                 self._check_format(create=create)
+                if not (create or is_masked(self._db)):
+                    self._db = cleanup.enter_context(closing(masked_copy(self._db)))
                 if create:
                     self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;" + _SCHEMA)
+                    mask_in_place(self._db)
                 elif "asked" not in self._tables:  # the first release wrote none, and a reader changes no file
                     self._db.execute(f"CREATE TEMP TABLE {_ASKED}")
             except (OSError, sqlite3.OperationalError) as error:

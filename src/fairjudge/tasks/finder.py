@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from fairjudge.core.credentials import Masker
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
 from fairjudge.core.run import Run, Unreadable
@@ -101,7 +102,7 @@ def with_starter(run: Run, task: Task | None) -> Run:
     given = [name for name in run.files if Path(name).name == STARTER and name not in run.starter]
     if task.starter and len(given) == 1:
         try:
-            return replace(run, starter=run.starter | {given[0]: read_text(task.starter)})
+            return replace(run, starter=run.starter | Masker().files({given[0]: read_text(task.starter)}))
         except InputError as error:
             return replace(run, notes=(*run.notes, f"the starter script could not be read: {error}"))
     return run
