@@ -72,7 +72,7 @@ def remove_verdicts(folder: Path) -> None:
 
 
 def _is_ours(path: Path) -> bool:
-    return _holds(path, _SIGNATURES[path.name], within=2000)
+    return _holds(path, _SIGNATURES[path.name], within=2**16)
 
 
 def _holds(path: Path, words: bytes, *, within: int) -> bool:
