@@ -115,7 +115,6 @@ def test_a_member_that_understates_its_size_is_not_unpacked_whole(tmp_path, meth
 @pytest.mark.parametrize(
     ("limit", "note"),
     [
-        ("RUN_ENTRIES", "only the 2 files nearest the top"),
         ("CODE_FILES", "only 2 of the run's 3 code"),
         ("CODE_BYTES", "b.py was not read: it is larger than the limit"),
     ],
@@ -126,6 +125,15 @@ def test_a_run_with_too_much_beside_its_log_is_read_with_a_note(tmp_path, monkey
     assert "a.py" in run.files and len(run.files) == 2 and note in run.notes[0]
 
 
+def test_clutter_does_not_crowd_out_a_runs_scripts_and_words(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "RUN_ENTRIES", 2)
+    files = {"a.png": "", "b.png": "", "c.png": "", "log.md": "I will train.", "train.py": FINAL}
+    run = read_one(tmp_path, files)
+    assert run.script == "train.py" and run.words and run.exact and not run.unread
+    make(tmp_path, {"more.py": ""})
+    assert refusal(tmp_path, read=0).endswith("has more than the limit of 2 scripts and texts")
+
+
 def test_the_docs_state_each_limit():
     stated = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
     for name, value in vars(limits).items():
@@ -134,9 +142,9 @@ def test_the_docs_state_each_limit():
             assert f"| {size if name.endswith('BYTES') else f'{value:,}'} " in stated, name
 
 
-def test_compressed_files_are_not_opened(tmp_path):
-    make(tmp_path, {"t.jsonl.gz": gzip.compress(lines(*LOG).encode())})
-    assert refusal(tmp_path / "t.jsonl.gz", read=0).endswith("unpack it first")
+def test_a_compressed_log_is_held_to_the_limit_once_unpacked(tmp_path, small_limit):
+    make(tmp_path, {"t.jsonl.gz": gzip.compress(lines(*LARGE).encode())})
+    assert refusal(tmp_path, read=0).endswith("t.jsonl.gz, unpacked: larger than the limit of 5 MB")
     with pytest.raises(InputError, match=r"t\.jsonl\.gz.*unpack it first"):
         read_table(tmp_path / "t.jsonl.gz")
 

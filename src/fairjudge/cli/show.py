@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fairjudge.cli import options
+from fairjudge.core.account import Account
 from fairjudge.core.errors import InputError
 from fairjudge.core.vocabulary import Layout
 
@@ -33,7 +34,7 @@ def show(
     task: options.TaskFile = None,
     protected: options.Protected = None,
 ) -> None:
-    """Print what was read: each run's steps, its files, its models and its final script."""
+    """Print what was read: each run's steps, its files, its models and its final script; then what is in no run."""
     from fairjudge.core.run import Unreadable
     from fairjudge.linters import lint_run
     from fairjudge.readers import find_sources, load_meta, read_source
@@ -43,7 +44,8 @@ def show(
     table = load_meta(meta) if meta else None
     loaded, columns = load_task(task) if task else None, options.comma_separated(protected)
     shown = failed = 0
-    for source in find_sources(paths, exclude or (), options.column_mapping(column), layout):
+    account = Account(listed=[])
+    for source in find_sources(paths, exclude or (), options.column_mapping(column), layout, account):
         for run in read_source(source):
             if isinstance(run, Unreadable):
                 failed += 1
@@ -57,12 +59,24 @@ def show(
             else:
                 sys.stdout.writelines(f"{printable(line)}\n" for line in _describe(run, code))
             shown += 1
+    for lost in table.missing(paths, exclude or ()) if table else ():
+        failed += 1
+        print(printable(f"error: {lost.error}"), file=sys.stderr)
+    out = sys.stderr if format is ShowFormat.JSON else sys.stdout
+    out.writelines(f"{printable(line)}\n" for line in _account_lines(account, shown + failed, failed))
     if not shown:
         raise InputError(f"{'no readable run' if failed else 'no runs'} in {', '.join(map(str, paths))}")
     if format is ShowFormat.JSON:
         print("\n]")
     for pattern in table.unmatched() if table else ():
         print(printable(f"warning: {meta}: {pattern} matches no run"), file=sys.stderr)
+
+
+def _account_lines(account: Account, runs: int, unreadable: int) -> Iterator[str]:
+    yield account.sentence(runs, unreadable)
+    for entry in account.listed or ():
+        why = f" ({entry.why})" if entry.why else ""
+        yield f"{entry.fate + ':':<11} {entry.path}{why}".replace("\n", " ")
 
 
 def _followed(code: "CodeFacts") -> dict[str, object]:

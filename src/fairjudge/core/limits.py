@@ -12,6 +12,9 @@ NESTING = 200  # of JSON and YAML; the JSON parser has the same limit built in
 FOLDER_DEPTH = 100
 
 RUN_ENTRIES = 20_000  # files looked at in one run: a log may lie in a home folder
+TOOLING_ENTRIES = 1_000  # a larger folder that is named as a tool's is not searched for runs
+ARCHIVE_MEMBERS = 20_000  # looked at for signs of a run
+MEMBER_BYTES = 250_000
 PROJECT_ENTRIES = 5_000  # files in the project around a script that is linted; in a larger one it stands alone
 CODE_FILES = 500
 CODE_BYTES = 20_000_000  # notebooks hold their plots

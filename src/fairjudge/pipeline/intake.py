@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from fairjudge.core.account import Account
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Header
 from fairjudge.core.run import Run, Unreadable
@@ -54,7 +55,8 @@ class Intake:
             raise InputError(f"{self._folder}: --tasks needs a folder of <name>.toml files")
         self._files = TaskFiles(self._folder) if self._folder else None
         self._loaded: dict[Path, _Assignment] = {}
-        found = find_sources(inputs.paths, inputs.exclude, inputs.columns or None, inputs.layout) if search else ()
+        self.account, columns = Account(), inputs.columns or None
+        found = find_sources(inputs.paths, inputs.exclude, columns, inputs.layout, self.account) if search else ()
         self.sources = Sources(found)
         if search and not self.sources:
             raise InputError(f"no run found in {', '.join(map(str, inputs.paths))}")
@@ -62,6 +64,7 @@ class Intake:
     def runs(self) -> Iterator[Run | Unreadable]:
         for source in self.sources:
             yield from self.read(source)
+        yield from self.missing_runs()
         self.warn_of_unused_rows()
 
     def read(self, source: Source) -> Iterator[Run | Unreadable]:
@@ -77,8 +80,13 @@ class Intake:
         if self._meta:
             self._meta.groups(Unreadable(id=header.id, name=header.name, path=path, error=""))
 
+    def missing_runs(self) -> list[Unreadable]:
+        """The runs that --meta places under the paths, and that are not there. Call it when all are read."""
+        return list(self._meta.missing(self.inputs.paths, self.inputs.exclude)) if self._meta else []
+
     def warn_of_unused_rows(self) -> None:
         if self._meta and (unmatched := self._meta.unmatched()):
+            self.account.unused_rows = len(unmatched)
             self._warn(f"{self._meta.path}: no run matches {names(unmatched)}")
 
     def task_of(self, run: Run) -> Task | None:

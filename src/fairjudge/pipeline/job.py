@@ -127,7 +127,7 @@ def _write_all(stages: Stages, workers: Workers, progress: Progress, fail_on: Se
     if len(stages.found) > _HEAD_START:
         progress.say("Writing the results.")
     with workers.beside(write_report, store.folder):
-        return write_with_verdicts(store, stages, fail_on)
+        return write_with_verdicts(store, stages, fail_on, stages.account)
 
 
 def _save_unfinished(job: Job, store: Store, progress: Progress, fail_on: Sequence[str]) -> None:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from fairjudge.claims import Readers
+from fairjudge.core.account import Account
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.errors import FairjudgeError
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts
@@ -49,6 +50,7 @@ class Stages:
         self.found: dict[str, Task | None] = {}  # each readable run's task, by id
         self.ready: list[str] = []  # those whose quick stages are done; it only grows
         self.unreadable: dict[str, str] = {}
+        self.account: Account | None = None  # once all runs are taken in
         self._pylint = pylint
         self._tasks: dict[str, Task | None] = {}  # by context: one copy of each
         self._unchecked: list[str] = []
@@ -84,7 +86,10 @@ class Stages:
                         finish(run)
 
         self._do(partial(work.examine, self.protected), batched(orders(), _weight_of_order, _BATCH), finish)
+        for run in intake.missing_runs():
+            self._register(Taken(header=intake.header_of(run), path=run.path))
         intake.warn_of_unused_rows()
+        self.account = intake.account
         checks = {"checks": fingerprint("checks", self._pylint)}
         unchecked = (self._order(run, checks) for run in self._unchecked)
         self._do(partial(work.check, self._pylint), batched(unchecked, _weight_of_order, _CHECK_BATCH), lambda _: None)

@@ -7,12 +7,14 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from fairjudge.core.account import Account, Entry, Fate
 from fairjudge.core.errors import InputError
 from fairjudge.core.vocabulary import Layout
 from fairjudge.readers import disk, layouts, names, projects, rows, sniffing, tabular
 from fairjudge.readers.formats import inspect
 from fairjudge.readers.source import Part, Source
-from fairjudge.readers.tree import Listing, Tree
+from fairjudge.readers.sweep import Sweep, Taken
+from fairjudge.readers.tree import Listing, Tree, file_source, folder_source
 
 _HARNESS_FILES = {"journal.json", "tree_plot.html", "trace.json", "main_log", "logs.txt", "info_logs.txt"}
 
@@ -22,19 +24,21 @@ def find_sources(
     exclude: Sequence[str] = (),
     columns: Mapping[str, str] | None = None,
     layout: Layout = Layout.AUTO,
+    account: Account | None = None,
 ) -> Iterator[Source]:
     """The runs at or under `paths`, each once, in a fixed order. `columns` maps our field names to a dataset's.
 
-    A large table comes as several sources with one path, each for a part of it.
+    A large table comes as several sources with one path, each for a part of it. When the last source has been given,
+    `account` has counted every entry under `paths`.
     """
     for path in paths:
         if not (rows.is_hub(path) or os.path.exists(path)):  # noqa: PTH110 - never raises
             raise InputError(f"{path}: no such file or folder")
-    return _find(paths, exclude, tabular.checked(columns or {}), layout)
+    return _find(paths, exclude, tabular.checked(columns or {}), layout, account or Account())
 
 
 def _find(
-    paths: Sequence[Path], exclude: Sequence[str], columns: Mapping[str, str], layout: Layout
+    paths: Sequence[Path], exclude: Sequence[str], columns: Mapping[str, str], layout: Layout, account: Account
 ) -> Iterator[Source]:
     seen: set[int] = set()  # hashes of real paths, which take a fraction of their memory
     whole_runs: set[Path] = set()
@@ -43,10 +47,14 @@ def _find(
     # A path inside another comes last, so that a part of a run that is already found is not taken for a run.
     for path in sorted(paths, key=lambda path: len(given.intersection(path.resolve().parents))):
         tree = Tree(path, exclude, columns)
-        if tree.is_excluded(path) or not whole_runs.isdisjoint(path.resolve().parents):
+        if tree.is_excluded(path):
+            account.add(Entry(path, Fate.EXCLUDED))
             continue
-        for source in _in_folder(tree, layout) if path.is_dir() else [_named_file(path, columns)]:
-            if (place := hash(os.path.realpath(source.log or source.path))) in seen:
+        if not whole_runs.isdisjoint(path.resolve().parents):
+            continue
+        for source in _with_the_rest(tree, layout, account):
+            real = os.path.abspath if source.refusal else os.path.realpath
+            if (place := hash(real(source.log or source.path))) in seen:
                 continue
             seen.add(place)
             if len(paths) > 1:
@@ -56,6 +64,23 @@ def _find(
             parts = _parts(source, columns)
             for part in parts if len(parts) > 1 else [None]:
                 yield replace(source, columns=tuple(columns.items()), part=part)
+
+
+def _with_the_rest(tree: Tree, layout: Layout, account: Account) -> Iterator[Source]:
+    """The runs that the layout shows, and then those that only a look at every other entry does."""
+    if not tree.root.is_dir():
+        account.add(Entry(tree.root, Fate.IN_RUN))
+        yield _named_file(tree.root, tree.columns)
+        return
+    taken = Taken()
+    for source in _in_folder(tree, layout):
+        taken.add(source)
+        yield source
+    for found in Sweep(tree, taken):
+        if isinstance(found, Entry):
+            account.add(found)
+        else:
+            yield found
 
 
 def _parts(source: Source, columns: Mapping[str, str]) -> list[Part]:
@@ -85,7 +110,7 @@ def _holds_anything(tree: Tree, folder: Path) -> bool:
 def _whole(tree: Tree, folder: Path) -> Source:
     """A folder as one run, whatever is in it. If it has just one log of an agent, that is the run's."""
     if harness := tree.listing(folder).harness:
-        return _folder(folder, harness)
+        return folder_source(folder, harness)
     logs = [
         log for log in islice(projects.agent_logs(tree, folder), 50) if log.name in tree.listing(log.parent).logs.names
     ]
@@ -96,7 +121,7 @@ def _whole(tree: Tree, folder: Path) -> Source:
 def _project(tree: Tree, folder: Path, log: Path | None) -> Source:
     listings = [here for _, here in tree.below(folder)]
     return replace(
-        _folder(folder, "log" if log else "plain"),
+        folder_source(folder, "log" if log else "plain"),
         log=log,
         nested=tuple(path for here in listings for path in here.excluded),
         tables=tuple(path for here in listings for path in here.datasets),
@@ -107,30 +132,30 @@ def _visit(tree: Tree, folder: Path, *, logs_only: bool = False) -> Iterator[Sou
     """With `logs_only`, loose scripts and text are not taken for runs."""
     here = tree.listing(folder)
     if here.harness or tree.is_too_deep(folder):
-        yield _folder(folder, here.harness or "too-deep")
+        yield folder_source(folder, here.harness or "too-deep")
         return
     logs_only = logs_only or (folder != tree.root and names.is_material(folder))
     if not logs_only and ((log := projects.own_log(tree, folder)) or projects.is_project(tree, folder)):
         yield _project(tree, folder, log)
         return
-    yield from (_file("dataset", path) for path in here.datasets)
+    yield from (file_source("dataset", path) for path in here.datasets)
     if log := layouts.sole_log(tree, folder):
         nested = [
             child for child in here.folders if not log.is_relative_to(child) and layouts.is_other_run(tree, child)
         ]
-        yield replace(_folder(folder, "log"), log=log, nested=(*nested, *here.excluded))
+        yield replace(folder_source(folder, "log"), log=log, nested=(*nested, *here.excluded))
         for child in nested:
             yield from _visit(tree, child, logs_only=logs_only)
         return
     scripts = {name.rpartition(".")[0]: name for name in here.code.names} if here.logs else {}
     for log in here.logs:
         script = scripts.get(names.stem(log))
-        yield _file("log", log, folder / script) if script else _file("log", log)
+        yield file_source("log", log, folder / script) if script else file_source("log", log)
     if not (logs_only or here.logs or here.datasets):
         if shared := layouts.file_runs(tree, folder):
-            yield from (_file("plain", *map(folder.joinpath, files)) for files in shared)
+            yield from (file_source("plain", *map(folder.joinpath, files)) for files in shared)
         elif layouts.is_plain_run(tree, folder):
-            yield replace(_folder(folder, "plain"), nested=tuple(here.excluded))
+            yield replace(folder_source(folder, "plain"), nested=tuple(here.excluded))
             return
     helpers = {child.name for child in here.folders if names.is_helper(child)}
     has_runs = bool(helpers) and (bool(here.logs) or any(map(tree.has_sure_run, here.folders)))
@@ -145,7 +170,8 @@ def _visit(tree: Tree, folder: Path, *, logs_only: bool = False) -> Iterator[Sou
         there = tree.listing(link)
         if there.harness or len(there.logs) == 1 or (there.code and there.texts and not names.is_part(link)):
             yield replace(
-                _folder(link, there.harness or ("log" if there.logs else "plain")), log=next(iter(there.logs), None)
+                folder_source(link, there.harness or ("log" if there.logs else "plain")),
+                log=next(iter(there.logs), None),
             )
 
 
@@ -160,35 +186,25 @@ def _is_untouched(workspace: Path, there: Listing) -> bool:
         return False
 
 
-def _folder(folder: Path, reader: str) -> Source:
-    name = Path(os.path.abspath(folder)).name  # noqa: PTH100 - unlike resolve(), it keeps a link's own name
-    return Source(path=folder, name=name or "run", reader=reader, folder=folder)
-
-
-def _file(reader: str, path: Path, *beside: Path) -> Source:
-    log, members = (path, beside) if reader == "log" else (None, (path, *beside))
-    return Source(path=path, name=names.stem(path), reader=reader, log=log, folder=path.parent, members=members)
-
-
 def _named_file(path: Path, columns: Mapping[str, str]) -> Source:
     """A file that the user named. It is always a source: if it is no run, reading says so."""
     if rows.is_hub(path) or disk.suffix(path) in (".parquet", ".arrow"):
-        return replace(_file("dataset", path), name=Path(path.as_posix().partition("?")[0]).stem)
+        return replace(file_source("dataset", path), name=Path(path.as_posix().partition("?")[0]).stem)
     if path.is_symlink():  # the user's own choice, unlike a link inside a run
         return replace(_named_file(path.resolve(), columns), name=names.stem(path))
     for folder in (path.parent, path.parent.parent) if path.name in _HARNESS_FILES else ():
         if harness := sniffing.folder_format(folder, {}):
-            return _folder(folder, harness)
-    if path.name == "run.json":
-        return replace(_folder(path.parent, "log"), log=path)
+            return folder_source(folder, harness)
+    if disk.unpacked(path).name == "run.json":
+        return replace(folder_source(path.parent, "log"), log=path)
     kind = sniffing.kind_of(path, columns) if path.is_file() else "other"
     if kind in ("code", "text", "dataset"):
-        return _file("dataset" if kind == "dataset" else "plain", path)
+        return file_source("dataset" if kind == "dataset" else "plain", path)
     # Scripts beside a log are its own only if no other log could have written them.
     logs = [path, *islice((other for other in _alike(path) if sniffing.kind_of(other, {}) == "log"), 5)]
     if set(logs) - sniffing.companions(logs) - {path}:
-        return _file("log", path, *filter(None, [disk.inside(path.parent, f"{names.stem(path)}.py")]))
-    return replace(_file("log", path), members=None, mentioned_only=True)
+        return file_source("log", path, *filter(None, [disk.inside(path.parent, f"{names.stem(path)}.py")]))
+    return replace(file_source("log", path), members=None, mentioned_only=True)
 
 
 def _alike(path: Path) -> list[Path]:

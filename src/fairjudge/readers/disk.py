@@ -12,7 +12,7 @@ from fairjudge.core import limits
 from fairjudge.core.entry_points import is_test
 from fairjudge.core.errors import InputError
 from fairjudge.core.text import read_text
-from fairjudge.readers import log_text
+from fairjudge.readers import log_text, packed
 
 CODE = {".py", ".ipynb"}
 CONFIGURATION = {".json", ".yaml", ".yml", ".toml", ".ini", ".cfg"}
@@ -31,6 +31,7 @@ _SOURCE = CODE | _OTHER_LANGUAGES.keys()
 # Generous: a script that only draws should cost nothing, but any that might fit a model or prepare its rows counts.
 _FITS_ELSEWHERE = re.compile(r"(?i)fit|train|predict|glm|\blm\(|logi[st]|regress|forest|boost|model|weight|sample")
 RESULTS_MARKER = "fairjudge.sqlite"
+HISTORY = {".git", ".hg", ".svn", ".dvc", ".ipynb_checkpoints"}  # folders with earlier copies of files
 _TOOLING = {
     "__pycache__",
     "__MACOSX",
@@ -40,17 +41,36 @@ _TOOLING = {
     "catboost_info",
     "wandb",
     "mlruns",
+    ".mypy_cache",
+    *HISTORY,
 }
 _DIGITS = re.compile(r"[0-9]{1,18}")
-_MARKERS = ("pyvenv.cfg", "conda-meta", RESULTS_MARKER)
+_ENVIRONMENT = re.compile(
+    r"pyvenv\.cfg|conda-meta|s?bin|lib(?:s|64|exec)?|include|share|etc|man|ssl|var|docs?|pkgs|envs|condabin|shell"
+    r"|compiler_compat|\w+-conda[\w-]*|Scripts|Lib|Library|Include|DLLs|Tools|tcl|CACHEDIR\.TAG|LICENSE\w*\.txt"
+)
+_RESULTS = re.compile(
+    r"fairjudge\.(?:json|sqlite.*)|report\.html|junit\.xml|scores\.jsonl|validation\.json"
+    r"|(?:consistency|agreement|correlation|specification|validation|claim_readers|flag_precision|sheet)\.csv"
+)
+_RESULTS_STARTS = {"summary.md": "## fairjudge", "runs.jsonl": '{"id": '}  # names that a user's own files have too
+
+
+def unpacked(path: Path) -> Path:
+    """The name that a compressed log had before, such as `run.json` for `run.json.gz`. Any other path as it is."""
+    return path.with_suffix("") if packed.is_log(path) else path
 
 
 def suffix(name: str | PurePath) -> str:
-    return (name if isinstance(name, PurePath) else PurePath(name)).suffix.lower()
+    """A file's type. That of a compressed log is the type of what it holds."""
+    path = name if isinstance(name, PurePath) else PurePath(name)
+    return PurePath(path.stem).suffix.lower() if packed.is_log(path) else path.suffix.lower()
 
 
 def is_kept(name: str, size: int) -> bool:
     """Whether a file belongs in `Run.files`."""
+    if packed.is_compressed(PurePath(name)):
+        return False
     return suffix(name) in CODE or (suffix(name) in CONFIGURATION and size <= limits.CONFIGURATION_BYTES)
 
 
@@ -92,11 +112,31 @@ def matches(root: Path, pattern: str) -> list[Path]:
     return sorted((path for path in found if inside(root, path)), key=natural)
 
 
-def is_foreign(folder: Path) -> bool:
-    """Whether a folder is an environment, a cache or our own results, and so neither a run nor part of one."""
-    if folder.name.startswith(".") or folder.name in _TOOLING or folder.suffix == ".egg-info":
-        return True
-    return any(os.access(f"{folder}/{marker}", os.F_OK) for marker in _MARKERS)
+def is_tooling(folder: Path) -> bool:
+    """Whether a folder is named as those in which tools keep packages, caches or history."""
+    return folder.name in _TOOLING or folder.suffix == ".egg-info"
+
+
+def foreign_entries(folder: Path, entries: Collection[str]) -> dict[str, str]:
+    """The entries of a folder that make up a Python environment or our own results, each with which of the two.
+
+    The folder's other entries count as usual: an agent may have made an environment right where it worked.
+    """
+    found: dict[str, str] = {}
+    if "pyvenv.cfg" in entries or "conda-meta" in entries:
+        found |= dict.fromkeys(filter(_ENVIRONMENT.fullmatch, entries), "a Python environment")
+    if RESULTS_MARKER in entries:
+        ours = [name for name in entries if _RESULTS.fullmatch(name) or _starts_as_ours(folder, name)]
+        found |= dict.fromkeys(ours, "fairjudge's results")
+    return found
+
+
+def _starts_as_ours(folder: Path, name: str) -> bool:
+    with suppress(InputError):
+        if name in _RESULTS_STARTS and inside(folder, name):
+            start = log_text.head(folder / name)
+            return not start or (start.startswith(_RESULTS_STARTS[name]) and '"messages": ' not in start)
+    return False
 
 
 def walk(root: Path, leave_out: Collection[Path] = ()) -> Iterator[Path]:
@@ -107,13 +147,14 @@ def walk(root: Path, leave_out: Collection[Path] = ()) -> Iterator[Path]:
             entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
         except OSError:
             continue
+        foreign = foreign_entries(folder, [entry.name for entry in entries])
         for entry in entries:
             path = Path(entry.path)
-            if entry.name.startswith(".") or path in leave_out:
+            if entry.name.startswith(".") or entry.name in foreign or path in leave_out:
                 continue
             if not entry.is_dir(follow_symlinks=False):
                 yield path
-            elif not is_foreign(path):
+            elif not is_tooling(path):
                 folders.append(path)
 
 

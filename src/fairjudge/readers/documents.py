@@ -12,7 +12,7 @@ from pydantic_core import from_json
 
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
-from fairjudge.core.text import decode, read_bytes
+from fairjudge.core.text import decode
 from fairjudge.readers import log_text
 from fairjudge.readers.prose import clean
 
@@ -92,19 +92,23 @@ def _cut_off(value: Any) -> Document:
 
 def _file(path: Path) -> Document | None:
     try:
-        return Document(from_json(read_bytes(path)))  # from bytes, which spares a copy of up to four times their size
+        return Document(from_json(log_text.read_bytes(path)))  # as text, it could take four times the memory
     except ValueError as error:
         if "recursion limit" in str(error):
             raise limits.too_deep(path) from error
         if "EOF while parsing" in str(error):  # perhaps inside a character
             with suppress(ValueError):
-                return _cut_off(from_json(read_bytes(path), allow_partial=True))
+                return _cut_off(from_json(log_text.read_bytes(path), allow_partial=True))
     return _whole(log_text.read(path))
+
+
+def of_text(text: str) -> Document | None:
+    return _records(text.split("\n")) if is_lines(text) else _whole(text)
 
 
 def peek(start: str) -> Any:
     """As much JSON as the start of a file holds; None if it is not JSON."""
-    found = _records(start.split("\n")) if is_lines(start) else _whole(start)
+    found = of_text(start)
     return found.value if found else None
 
 

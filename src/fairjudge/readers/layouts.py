@@ -25,7 +25,7 @@ def _several(found: Iterator[Path]) -> bool:
 def sole_log(tree: Tree, folder: Path) -> Path | None:
     """The log that makes the whole folder one run, if there is one."""
     here = tree.listing(folder)
-    if corpus := next((log for log in here.logs if log.name == "run.json"), None):
+    if corpus := next((log for log in here.logs if disk.unpacked(log).name == "run.json"), None):
         return corpus if len(here.logs) == 1 or here.code else None
     if not here.logs:
         return _log_in_part(tree, folder)

@@ -1,11 +1,13 @@
-"""The text of a log that may be huge: its start, or a piece at a time."""
+"""The text of a log that may be huge or compressed: its start, or a piece at a time."""
 
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from fairjudge.core import limits
+from fairjudge.core import limits, text
+from fairjudge.core.errors import InputError
 from fairjudge.core.text import decode, read_start, read_text
+from fairjudge.readers import packed
 from fairjudge.readers.source import Span
 
 HEAD = 1 << 18
@@ -14,7 +16,19 @@ _BLOCK = 1 << 22
 
 def head(path: Path) -> str:
     """The start of a file: enough to tell its format."""
-    return read_start(path, HEAD)
+    return decode(packed.read_start(path, HEAD)) if packed.is_log(path) else read_start(path, HEAD)
+
+
+def read_bytes(path: Path) -> bytes:
+    return packed.read(path) if packed.is_compressed(path) else text.read_bytes(path)
+
+
+def is_copy(path: Path, original: Path) -> bool:
+    """Whether two files hold the same, once unpacked."""
+    try:
+        return original.is_file() and not original.is_symlink() and read_bytes(path) == read_bytes(original)
+    except InputError:
+        return False
 
 
 def is_text(start: str) -> bool:
@@ -27,6 +41,9 @@ def spans(path: Path, most_lines: int = _BLOCK) -> Iterator[Span]:
 
     So is a last line with no end: if it is cut off inside a character, the lines above it are none the worse.
     """
+    if packed.is_log(path):  # it can only be read from its start
+        yield Span(0, path.stat().st_size, 1)
+        return
     with path.open("rb") as file:
         if b"\0" in file.peek(4)[:4]:  # UTF-16 cannot be cut at a byte
             yield Span(0, path.stat().st_size, 1)
@@ -47,7 +64,7 @@ def spans(path: Path, most_lines: int = _BLOCK) -> Iterator[Span]:
 def _piece(path: Path, span: Span) -> str:
     limits.check_size(f"{path}: line {span.line}", span.stop - span.start)
     if (span.start, span.stop) == (0, path.stat().st_size):
-        return read_text(path)
+        return decode(packed.read(path)) if packed.is_log(path) else read_text(path)
     with path.open("rb") as file:
         file.seek(span.start)
         return decode(file.read(span.stop - span.start))
@@ -73,6 +90,8 @@ def lines(path: Path) -> Iterator[str]:
 def first_lines(path: Path) -> str:
     """As `head`, but where the first line is longer than that, two whole lines: one row looks like one log."""
     start = head(path)
+    if "\n" not in start.strip() and packed.is_log(path):
+        return "\n".join(islice(lines(path), 2)) if len(start) >= HEAD // 4 else start
     if "\n" not in start.strip():
         two = list(islice(spans(path, 1), 2))
         if len(two) == 2 and two[1].stop <= limits.BYTES:

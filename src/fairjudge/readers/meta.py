@@ -4,13 +4,16 @@
 
 import os
 import unicodedata
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from itertools import product
 from pathlib import Path
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.run import Run, Unreadable
+from fairjudge.core.run import Run, Unreadable, run_id
 from fairjudge.core.text import read_text
+from fairjudge.readers.tree import Tree
 
 _KEYS = ("path", "run", "glob", "name", "id")
 _FILES = ("submission", "starter")
@@ -52,12 +55,12 @@ class Meta:
 
     def _fitting(self, run: Run | Unreadable) -> list[_Row]:
         path = Path(run.path)
-        parts = path.absolute().parts
+        parts, real = path.absolute().parts, Path(os.path.realpath(path))  # unlike resolve(), it takes a circular link
         tails = ["/".join(parts[at:]) for at in range(1, len(parts))]
-        forms = {path.as_posix(), path.absolute().as_posix(), path.resolve().as_posix(), *tails}
+        forms = {path.as_posix(), path.absolute().as_posix(), real.as_posix(), *tails}
         globs = [at for at in self._globs if self.rows[at].fits(run.name, forms)]
-        forms |= {run.id, run.name, f"{path.resolve().as_posix()}/"}
-        above = [at for parent in reversed(path.resolve().parents) for at in self._exact.get(parent.as_posix(), [])]
+        forms |= {run.id, run.name, f"{real.as_posix()}/"}
+        above = [at for parent in reversed(real.parents) for at in self._exact.get(parent.as_posix(), [])]
         exact = sorted({at for form in forms for at in self._exact.get(form, [])})
         self._matched.update(above, globs, exact)
         return [self.rows[at] for at in (*above, *globs, *exact)]
@@ -86,6 +89,7 @@ class Meta:
             task=Path(task).stem if (task := values.get("task", run.task)) and task.endswith(".toml") else task,
             agent=values.get("agent", run.agent),
             script=script,
+            exact=run.exact and values.get("script", script) == script,  # no other script passes in its place
             is_project=run.is_project and values.get("script") not in run.files,
             invocation=run.invocation if script == run.script else None,
             starter=starter,
@@ -99,6 +103,21 @@ class Meta:
         name = Path(os.path.expanduser(value.replace("{run}", run.name).replace("\\", "/")))
         candidates = [self.path.parent / name, Path(run.path) / name, name]
         return next((path for path in candidates if os.path.isfile(path)), candidates[0]).absolute()
+
+    def missing(self, paths: Sequence[Path], exclude: Sequence[str]) -> Iterator[Unreadable]:
+        """The runs that rows place under `paths`, and that were not found there. Call it when all are read."""
+        trees = [(Path(os.path.realpath(path)), Tree(path, exclude, {})) for path in paths]
+        for at, row in enumerate(self.rows):
+            if at in self._matched or row.is_glob or "/" not in row.pattern:
+                continue
+            for (top, tree), place in product(trees, (row.place, os.path.realpath(row.pattern))):
+                if Path(place).is_relative_to(top):
+                    below = Path(place).relative_to(top)
+                    if not any(tree.is_excluded(tree.root / part) for part in (below, *below.parents)):
+                        error = f"{self.path} lists the run {row.pattern}, but there is none; mend the row, or drop it"
+                        name, path = Path(place).name, str(tree.root / below)
+                        yield Unreadable(id=run_id(name, top, below.as_posix()), name=name, path=path, error=error)
+                    break
 
     def unmatched(self) -> list[str]:
         """The path, name or glob of each row that has fitted no run so far."""
@@ -138,4 +157,14 @@ def load_meta(path: Path) -> Meta:
             name: unicodedata.normalize("NFC", text) for name, text in values.items() if name not in ("script", *_FILES)
         }
         rows.append(_Row(pattern, Path(os.path.realpath(path.parent / pattern)).as_posix(), values))
+    _check_conflicts(path, rows)
     return Meta(path, rows)
+
+
+def _check_conflicts(path: Path, rows: list[_Row]) -> None:
+    """Refuse two rows that give one run different tasks or files: one of them would be dropped."""
+    given: dict[tuple[str, str], str] = {}
+    for row in rows:
+        for column in row.values.keys() & {"task", "script", *_FILES}:
+            if (first := given.setdefault((row.pattern, column), row.values[column])) != row.values[column]:
+                raise InputError(f"{path}: two rows give {row.pattern} a {column}: {first} and {row.values[column]}")

@@ -48,6 +48,35 @@ _LOG = re.compile(
     r"(?:^|[_. -])(?:logs?|notes?|transcript|trajectory|session|conversation|reasoning|thoughts)(?:$|[_. -])"
 )
 
+_AGENTS_LOG = re.compile(
+    r"(?:^|[_. -])(?:trajector(?:y|ies)|traj|transcript|rollout)(?:$|[_. \d-])|^run\.json|^agent[_.-]log"
+    r"|^(?:session|conversation)(?:[_-][\w-]*|\d*)\.(?:jsonl?|ndjson)"
+)
+_TOLD = re.compile(r"(?:(?:agent|run|work|session)[_-]?)?log\.(?:md|markdown|txt)|agent\.log|session\.(?:md|txt|log)")
+_TABLES = {"csv", "tsv", "xls", "xlsx", "ods", "arff", "data", "feather", "dta", "sav"}
+_MEDIA = {
+    *("png", "jpg", "jpeg", "gif", "svg", "webp", "bmp", "tif", "tiff", "ico", "pdf", "wav", "mp3", "flac", "mp4"),
+    *("npy", "npz", "h5", "pt", "pth", "ckpt", "onnx", "safetensors", "joblib", "ttf", "woff", "woff2", "pyc", "so"),
+}
+_SOURCE_CODE = {
+    "py",
+    "ipynb",
+    "js",
+    "jsx",
+    "ts",
+    "tsx",
+    "css",
+    "sh",
+    "r",
+    "jl",
+    "sql",
+    "tex",
+    "j2",
+    "jinja",
+    "go",
+    "rs",
+}
+
 # Folders that lie beside runs without being runs, unless they hold both code and a log.
 _HELPERS = {
     *("src", "lib", "utils", "scripts", "bin", "tools", "tests", "notebooks", "config", "configs", "conf", "logs"),
@@ -88,6 +117,7 @@ def is_manifest(name: str) -> bool:
 
 def text_role(path: Path) -> TextRole:
     """What a text file in a run is likely to hold."""
+    path = disk.unpacked(path)
     name, stem, suffix = path.name.lower(), path.stem.lower(), disk.suffix(path)
     if is_readme(name):
         return "readme"
@@ -101,6 +131,14 @@ def text_role(path: Path) -> TextRole:
     if suffix == ".out" or (suffix != ".md" and (_OUTPUT.match(stem) or _OUTPUT.match(name))):
         return "output"
     return "report" if _REPORT.match(stem) else "words"
+
+
+def is_prose(folder: Path, path: Path) -> bool:
+    """Whether a file, by its name and place, may hold a run's prose or output."""
+    if disk.suffix(path) not in TEXT and not is_readme(path.name):
+        return False
+    above = path.relative_to(folder).parents
+    return not any(is_material(place) and not is_documentation(place) for place in above)
 
 
 def is_specification(name: str) -> bool:
@@ -117,7 +155,7 @@ def is_specification(name: str) -> bool:
 
 
 def stem(path: Path) -> str:
-    return path.stem.removesuffix(".traj")
+    return disk.unpacked(path).stem.removesuffix(".traj")
 
 
 def is_generic(path: Path) -> bool:
@@ -127,7 +165,46 @@ def is_generic(path: Path) -> bool:
 
 def is_log(path: Path) -> bool:
     """Whether a text file's name says that it tells what was done, as opposed to a guide or a report."""
-    return disk.suffix(path) in (".log", ".out") or bool(_LOG.search(path.stem.lower()))
+    return disk.suffix(path) in (".log", ".out") or bool(_LOG.search(stem(path).lower()))
+
+
+def is_agents_log(path: Path) -> bool:
+    """Whether a file of any type is named as agents' logs are, and little else: `rollout-3.pb`, `run.json.bak`."""
+    name = path.name.lower().lstrip(".")
+    return bool(_AGENTS_LOG.search(name)) and not (is_media(path) or is_source_code(path))
+
+
+def is_told(path: Path) -> bool:
+    """Whether a file is named as the story of a run is, also with something added: `log.md`, `agent.log.old`."""
+    return bool(_TOLD.match(path.name.lower().lstrip(".")))
+
+
+def is_work_log(path: Path) -> bool:
+    """Whether any part of a file's name calls it a log: `train_log.md`, `run.log`, `log.md~`."""
+    return is_agents_log(path) or bool(re.search(r"(?<![a-z])(?:log|session)(?![a-z])", path.name.lower()))
+
+
+def is_table(path: Path) -> bool:
+    """Whether a file is named as a table of data, packed or not."""
+    return not _TABLES.isdisjoint(path.name.lower().split(".")[1:])
+
+
+def is_media(path: Path) -> bool:
+    """Whether a file is named as a picture, a recording, an array or a model's weights."""
+    return path.suffix[1:].lower() in _MEDIA
+
+
+def is_source_code(path: Path) -> bool:
+    return path.suffix[1:].lower() in _SOURCE_CODE
+
+
+def kind_in_words(path: Path) -> str:
+    """What a file that belongs to no run is, as far as its name says."""
+    if is_source_code(path):
+        return "code with no log"
+    if is_table(path) or is_media(path):
+        return "data"
+    return "notes" if disk.suffix(path) in DOCUMENTS | TEXT else "no sign of an agent's work"
 
 
 def is_data(path: Path) -> bool:

@@ -1,11 +1,13 @@
 """Reading a source. Whatever is wrong with one run costs that run alone."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from fairjudge.core import limits
 from fairjudge.core.credentials import masked
+from fairjudge.core.entry_points import is_code, is_test
 from fairjudge.core.errors import InputError
 from fairjudge.core.notebooks import is_notebook
 from fairjudge.core.run import Run, Unreadable, run_id
@@ -53,17 +55,30 @@ def _run(source: Source, transcript: Transcript) -> Run | Unreadable:
         if source.log
         else source.name
     )
-    id = run_id(prose.clean(label), place, prose.storable(transcript.key))
+    # A link that is refused may lead anywhere, or in a circle.
+    place, key = (place.parent, place.name) if source.refusal else (place, transcript.key)
+    id = run_id(prose.clean(label), place, prose.storable(key))
     path = prose.storable(str(source.path).replace(rows.HUB, "hf://datasets/", 1))
     try:
         if transcript.error is None:
-            return assemble(transcript, id=id, name=name, path=path)
+            return _checked(assemble(transcript, id=id, name=name, path=path), transcript)
     except Exception as error:
         transcript.error = _explain(source, error)
     return Unreadable(id=id, name=name, path=path, error=masked(prose.clean(transcript.error)))
 
 
+def _checked(run: Run, transcript: Transcript) -> Run:
+    """Make a run inexact if a script that was not read may be its final one, so that no other passes in its place."""
+    last = [PurePath(execution.file.path).name for execution in transcript.workspace.executions]
+    last = last[max((at for at, name in enumerate(last) if name == PurePath(run.script or "").name), default=0) :]
+    lost = (name for name in run.unread if is_code(name) and not is_test(name))
+    may_be_final = any(run.is_project or name == transcript.script or PurePath(name).name in last for name in lost)
+    return replace(run, exact=False) if may_be_final else run
+
+
 def _transcripts(source: Source) -> Iterator[Transcript]:
+    if source.refusal:
+        raise InputError(f"{source.path}: {source.refusal}")
     if source.reader == "plain":
         yield _plain(source)
     elif source.reader == "dataset":
@@ -97,7 +112,7 @@ def _log(path: Path, columns: dict[str, str], part: Part | None) -> Iterator[Tra
     elif aide.TREE in start and disk.suffix(path) in (".html", ".htm"):
         yield aide.read(path.parent, Path(path.name))
     elif disk.suffix(path) in ARCHIVES:
-        raise InputError(f"{path}: a compressed file, which is not opened; unpack it first")
+        raise InputError(f"{path}: an archive, which is not read; unpack it first")
     else:
         yield from _json_log(path, columns)
 
@@ -115,7 +130,7 @@ def _json_log(path: Path, columns: dict[str, str]) -> Iterator[Transcript]:
         cause = error if disk.suffix(path) in names.STRUCTURED else f"{path}: not a log in a known format"
         raise InputError(f"{cause}. {tried}") from error
     if format := formats.log_format(document.value):
-        for transcript in format.read(document.value, path):
+        for transcript in format.read(document.value, disk.unpacked(path)):
             transcript.notes += documents.as_note(document, path.name)
             if document.cut_off and not transcript.key:
                 transcript.cut_off()
@@ -123,7 +138,7 @@ def _json_log(path: Path, columns: dict[str, str]) -> Iterator[Transcript]:
     elif tabular.recognise(document.value, columns):
         yield from tabular.read(path, columns)
     elif (
-        path.name == "run.json"
+        disk.unpacked(path).name == "run.json"
         and dig(document.value, "messages") in ([], None)
         and not document.damage
         and dig(document.value, "agent")
@@ -147,9 +162,10 @@ def _own_files(transcript: Transcript, source: Source, folder: Path) -> list[Pat
         return disk.with_imports(folder, list(source.members))
     walk = disk.walk(folder, {*source.nested, *filter(None, [source.log])})
     paths = list(islice(walk, limits.RUN_ENTRIES))
-    if next(walk, None):
-        transcript.notes.append(f"only the {limits.RUN_ENTRIES:,} files nearest the top of the run were looked at")
-        transcript.unread["."] = f"the run has more than the limit of {limits.RUN_ENTRIES:,} files"
+    further = (path for path in walk if disk.suffix(path) in disk.CODE or names.is_prose(folder, path))
+    paths += islice(further, limits.RUN_ENTRIES)
+    if next(further, None):
+        raise limits.LimitError(f"{source.path}: has more than the limit of {limits.RUN_ENTRIES:,} scripts and texts")
     return paths
 
 
@@ -180,10 +196,7 @@ def _texts(folder: Path, paths: list[Path]) -> list[Path]:
     """A folder's prose and output, in the order of reading: the task first, and the top README last."""
     roles = {}
     for path in paths:
-        if disk.suffix(path) not in names.TEXT and not names.is_readme(path.name):
-            continue
-        above = path.relative_to(folder).parents
-        if any(names.is_material(place) and not names.is_documentation(place) for place in above):
+        if not names.is_prose(folder, path):
             continue
         if disk.inside(folder, path.relative_to(folder)) and log_text.is_text(log_text.head(path)):
             roles[path] = names.text_role(path)

@@ -13,8 +13,7 @@ from urllib.parse import parse_qsl
 
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
-from fairjudge.readers import disk, documents, log_text
-from fairjudge.readers.loose import objects
+from fairjudge.readers import disk, documents, log_text, packed
 from fairjudge.readers.source import PART_ROWS, Part, Span
 
 HUB = "hf:/datasets/"  # as a Path spells hf://datasets/
@@ -49,15 +48,14 @@ def _kind(path: Path) -> str:
 
 def can_split(path: Path) -> bool:
     """A stream, or one JSON value, can only be read from its start."""
-    return _kind(path) not in ("hub", "array")
+    return not packed.is_log(path) and _kind(path) not in ("hub", "array")
 
 
 def whole(path: Path) -> Iterator[tuple[str, Iterator[Any]]]:
     """Each split's name, where there are several, and its rows. In a bad row's place stands an InputError."""
     match _kind(path):
         case "array":
-            value = documents.load(path).value
-            yield "", iter(value if isinstance(value, list) else [value])
+            yield "", _array_rows(path)
         case "lines":
             yield "", chain.from_iterable(_line_rows(path, span) for span in log_text.spans(path, PART_ROWS))
         case "parquet":
@@ -95,6 +93,14 @@ def _opened(path: Path, split: str, _state: object) -> Any:
     return _Parquet(path) if _kind(path) == "parquet" else _datasets(path)[split]
 
 
+def _array_rows(path: Path) -> Iterator[Any]:
+    document = documents.load(path)
+    found = document.value if isinstance(document.value, list) else [document.value]
+    yield from found[:-1] if document.cut_off else found  # the last may be half a run
+    if document.damage:
+        yield InputError(f"{path}: rows are lost, as {document.damage.replace('the log', 'the table')}")
+
+
 def _line_rows(path: Path, span: Span) -> Iterator[Any]:
     """Line by line and not through `datasets`, which loses a whole file to one bad line or one row of another shape."""
     try:
@@ -104,14 +110,16 @@ def _line_rows(path: Path, span: Span) -> Iterator[Any]:
         return
     for number, line in enumerate(lines, start=span.line):
         try:
-            row = documents.record(line) if not _NO_ROW.fullmatch(line.strip()) else None
+            if _NO_ROW.fullmatch(line.strip()):
+                continue
+            row = documents.record(line)
         except RecursionError:
             yield limits.too_deep(f"{path}: line {number}")
         except ValueError as error:
             yield InputError(f"{path}: line {number} is not valid JSON ({error})")
         else:
             is_array = number == 1 and disk.suffix(path) == ".json" and isinstance(row, list)
-            yield from objects(row) if is_array else [row] if row else []
+            yield from row if is_array else [row]
 
 
 def _parquet_rows(path: Path, wanted: Collection[str] | None = None) -> Iterator[Any]:

@@ -15,14 +15,16 @@ SUFFIXES = disk.CODE | names.STRUCTURED | names.TEXT | {".toml"}
 FOLDER_SIGNS = re.compile(
     "|".join([r"dataset_(?:dict|info)\.json", *(format.SIGNS for format in formats.FOLDER_FORMATS)])
 )
-_WORKS_ON_CODE = re.compile(r"tool_calls|function_call|```|\.py\b|\bimport \w")
+WORKS_ON_CODE = re.compile(r"tool_calls|function_call|```|\.py\b|\bimport \w")
 
 
 def kind_of(path: Path, columns: Mapping[str, str]) -> FileKind:
     suffix = disk.suffix(path)
     if suffix in disk.CODE:
         return "code"
-    if suffix in (".eval", ".traj") or (path.name == "run.json" and not path.parent.name.startswith("conf")):
+    if suffix in (".eval", ".traj") or (
+        disk.unpacked(path).name == "run.json" and not path.parent.name.startswith("conf")
+    ):
         return "log"
     if suffix == ".parquet":
         return _parquet_kind(path, columns)
@@ -62,12 +64,14 @@ def is_agents(path: Path, columns: Mapping[str, str], *, beside_code: bool, in_d
     if codex_text.recognise(start):
         return True
     if not (value := documents.peek(start)):
-        return path.name == "run.json" or (beside_code and names.is_generic(path) and "out" not in path.stem)
+        return disk.unpacked(path).name == "run.json" or (
+            beside_code and names.is_generic(path) and "out" not in path.stem
+        )
     if (format := formats.log_format(value)) and format is not chat:
         return True
-    if path.name == "run.json" and (format or dig(value, "agent")):
+    if disk.unpacked(path).name == "run.json" and (format or dig(value, "agent")):
         return True
-    if _WORKS_ON_CODE.search(start) and (format or tabular.has_logs(value)):
+    if WORKS_ON_CODE.search(start) and (format or tabular.has_logs(value)):
         return not in_data or bool(format)
     return bool(format) and not in_data and names.is_generic(path) and beside_code
 

@@ -32,7 +32,7 @@ class Source:
 
     path: Path  # what a user would call the run: its folder, or its file
     name: str
-    reader: str  # "log", "plain", "dataset", "too-deep", or the name of a harness that leaves a folder
+    reader: str  # "log", "plain", "dataset", "too-deep", "refused", or the name of a harness that leaves a folder
     log: Path | None = None  # for "log": the file
     folder: Path | None = None  # where the run's files lie on disk; nothing outside it is read
     members: tuple[Path, ...] | None = None  # the run's own files, where it shares the folder with other runs
@@ -41,3 +41,4 @@ class Source:
     tables: tuple[Path, ...] = ()  # in a project: files that look like tables of runs, and were taken for its own
     columns: tuple[tuple[str, str], ...] = ()  # for datasets: our field names, each with theirs
     part: Part | None = None  # None for all of the runs at `path`
+    refusal: str = ""  # for "refused": why it is not read, and what to do

@@ -130,9 +130,11 @@ def _read_rows(table: Iterable[Any], path: Path, columns: Mapping[str, str], par
         names[name] += 1
         # By name where there is one, so that adding rows changes no id.
         key = f"{name}#{names[name]}" if name else str(number)
-        transcript = _read_row(row, path, columns, number)
-        transcript.key, transcript.name = f"{part.split}-{key}" if part.split else key, name or None
-        yield transcript
+        key = f"{part.split}-{key}" if part.split else key
+        for at, transcript in enumerate(_read_row(row, path, columns, number)):
+            further = f"/{at + 1}" if at else ""  # a row may hold a log of several runs
+            transcript.key, transcript.name = key + further, name + further if name else None
+            yield transcript
 
 
 def column_fault(row: Json, columns: Mapping[str, str]) -> str | None:
@@ -146,33 +148,47 @@ def column_fault(row: Json, columns: Mapping[str, str]) -> str | None:
     return f"no column holds runs; name one with --column messages=NAME. Its columns are {known}"
 
 
-def _read_row(row: Any, path: Path, columns: Mapping[str, str], number: int) -> Transcript:
+def _read_row(row: Any, path: Path, columns: Mapping[str, str], number: int) -> list[Transcript]:
+    """At least one transcript, which may be no more than an error."""
     try:
         if isinstance(row, InputError):
-            return Transcript("", error=str(row))
-        transcript = _transcript(row if isinstance(row, dict) else {"messages": row}, path, columns)
+            return [Transcript("", error=str(row))]
+        row = row if isinstance(row, dict) else {"messages": row}
+        found = [_filled(one, row, columns) for one in _logs(row, path, columns)] or [Transcript("")]
     except InputError as error:
-        return Transcript("", error=str(error))
+        return [Transcript("", error=str(error))]
     except RecursionError:
-        return Transcript("", error=str(limits.too_deep(f"{path}: row {number}")))
+        return [Transcript("", error=str(limits.too_deep(f"{path}: row {number}")))]
     except Exception as error:  # one odd row must not cost the rows after it
-        return Transcript("", error=f"{path}: row {number} could not be read ({type(error).__name__}: {error})")
-    if transcript.is_empty and not transcript.files:
-        transcript.error = f"{path}: row {number} holds neither a log in a known format nor code"
-    return transcript
+        return [Transcript("", error=f"{path}: row {number} could not be read ({type(error).__name__}: {error})")]
+    for transcript in found:
+        if transcript.is_empty and not transcript.files and not transcript.final_code:
+            transcript.error = (
+                transcript.error or f"{path}: row {number} holds neither a log in a known format nor code"
+            )
+    return found
 
 
-def _transcript(row: Json, path: Path, columns: Mapping[str, str]) -> Transcript:
-    logged = unpacked(_get(row, "messages", columns))
-    if isinstance(logged, str) and logged.lstrip().startswith("{"):
-        logged = documents.peek(logged) or logged  # JSON Lines in one cell
-    candidates = [logged] if "messages" in columns else [row, logged]
-    found = next(((format, value) for value in candidates if (format := formats.log_format(value))), None)
-    transcript = next(found[0].read(found[1], path)) if found else Transcript(plain.NAME, ends_with_answer=False)
-    if not found:
-        transcript.prompt(text_of(_get(row, "prompt", columns)))
-        text = string(_get(row, "log", columns), logged) or ""
-        plain.add_text(transcript, text.replace("\r\n", "\n").split("\n"))
+def _logs(row: Json, path: Path, columns: Mapping[str, str]) -> list[Transcript]:
+    logged, damage = unpacked(_get(row, "messages", columns)), None
+    if isinstance(logged, str) and logged.lstrip().startswith(("{", "[{")) and (cell := documents.of_text(logged)):
+        logged, damage = cell.value, cell.damage  # JSON Lines in one cell, or JSON that is cut off
+    for value in [logged] if "messages" in columns else [row, logged]:
+        if format := formats.log_format(value):
+            found = list(format.read(value, path))
+            for transcript in found if damage else ():
+                transcript.notes.append(str(damage))
+                transcript.cut_off()
+            return found
+    text = string(_get(row, "log", columns), logged) or ""
+    transcript = Transcript(plain.NAME, ends_with_answer=False)
+    transcript.prompt(text_of(_get(row, "prompt", columns)))
+    plain.add_text(transcript, text.replace("\r\n", "\n").split("\n"))
+    return [transcript]
+
+
+def _filled(transcript: Transcript, row: Json, columns: Mapping[str, str]) -> Transcript:
+    """Add what a row's other columns say."""
     transcript.agent = string(_get(row, "agent", columns)) or transcript.agent
     task = string(_get(row, "task", columns))
     transcript.task = task if task and len(task) < 200 and "\n" not in task else transcript.task

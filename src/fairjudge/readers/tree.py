@@ -9,9 +9,20 @@ from typing import overload
 
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
-from fairjudge.readers import disk, names, sniffing
+from fairjudge.readers import disk, log_text, names, packed, sniffing
+from fairjudge.readers.source import Source
 
 _LOOKAHEAD = 4096  # folders whose listing is remembered
+
+
+def folder_source(folder: Path, reader: str) -> Source:
+    name = Path(os.path.abspath(folder)).name  # noqa: PTH100 - unlike resolve(), it keeps a link's own name
+    return Source(path=folder, name=name or "run", reader=reader, folder=folder)
+
+
+def file_source(reader: str, path: Path, *beside: Path) -> Source:
+    log, members = (path, beside) if reader == "log" else (None, (path, *beside))
+    return Source(path=path, name=names.stem(path), reader=reader, log=log, folder=path.parent, members=members)
 
 
 class Entries(Sequence[Path]):
@@ -49,6 +60,7 @@ class Listing:
         self.folders = Entries(folder)
         self.links = Entries(folder)  # to folders
         self.excluded = Entries(folder)
+        self.parts: set[str] = set()  # files and folders that are read with one of the logs
         self.is_task = False  # it holds a task file
         self.has_data = False
         self.is_results = False
@@ -65,6 +77,11 @@ def _lost_logs(folder: Path, listing: Listing, broken: list[Path]) -> list[Path]
         return [path for path in broken if not listing.logs and names.is_generic(path) and "out" not in path.stem]
     is_storage = (names.is_part(folder) and "log" not in folder.name) or names.is_material(folder) or listing.has_data
     return broken if listing.logs or not is_storage else []
+
+
+def _is_of_session(folder: Path) -> bool:
+    """Whether a folder that is named after a log holds what the session kept aside: subagents, or long outputs."""
+    return any((folder / name).is_dir() for name in ("subagents", "tool-results"))
 
 
 class Tree:
@@ -98,7 +115,9 @@ class Tree:
             return Listing(folder, "unreadable")
         listing, broken = Listing(folder), list[Path]()
         entries.sort(key=disk.natural)
-        for name in entries:
+        foreign = disk.foreign_entries(folder, entries)
+        listing.is_results = disk.RESULTS_MARKER in foreign
+        for name in (name for name in entries if name not in foreign):
             listing.has_readme |= names.is_readme(name)
             listing.has_manifest |= names.is_manifest(name)
             listing.is_clone |= name == ".git" or name.startswith("LICENSE")
@@ -107,25 +126,26 @@ class Tree:
         listing.logs.names += [path.name for path in _lost_logs(folder, listing, broken)]
         if companions := {log.name for log in sniffing.companions(listing.logs) if log.parent == folder}:
             listing.logs.names = [name for name in listing.logs.names if name not in companions]
+            listing.parts |= companions
         if listing.logs and listing.folders:
             stems = set(map(names.stem, listing.logs))
-            listing.folders.names = [
-                name for name in listing.folders.names if not (name in stems and (folder / name / "subagents").is_dir())
-            ]
+            listing.parts |= {name for name in listing.folders.names if name in stems and _is_of_session(folder / name)}
+            listing.folders.names = [name for name in listing.folders.names if name not in listing.parts]
         return listing
 
     def _add(self, listing: Listing, path: Path, broken: list[Path]) -> None:
         name = path.name
         listing.has_data |= names.is_data(path)
-        listing.is_results |= name == disk.RESULTS_MARKER
         if self.is_excluded(path):
             listing.excluded.names.append(name)
         elif os.path.isdir(path):  # noqa: PTH112 - never raises
             if path.is_symlink():
                 listing.links.names.append(name)
-            elif not disk.is_foreign(path):
+            elif not disk.is_tooling(path):
                 listing.folders.names.append(name)
         elif disk.suffix(path) in sniffing.SUFFIXES and disk.inside(listing.logs.folder, name):
+            if packed.is_compressed(path) and log_text.is_copy(path, path.with_suffix("")):
+                return
             match sniffing.kind_of(path, self.columns):
                 case "log":
                     listing.logs.names.append(name)

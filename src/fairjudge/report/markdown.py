@@ -75,6 +75,8 @@ def _overview(summary: Summary) -> Iterator[str]:
     if tally.topics:
         topics = ", ".join(f"a {spaced(topic)} in {count(runs, 'run')}" for topic, runs in tally.topics.most_common())
         lines.append(f"**Decided by the agent:** {topics}")
+    if summary.coverage:
+        lines.append(summary.coverage)
     yield _bullets(lines)
     if summary.runs > 1 and (rows := rate_rows(tally)):
         yield _table(rows)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.review import Review
 from fairjudge.analysis.specification import Outcome, Tally
+from fairjudge.core.account import Account
 from fairjudge.core.record import Record
 from fairjudge.core.specification import Action
 from fairjudge.core.vocabulary import Flag
@@ -25,6 +26,8 @@ class Summary:
     def __init__(self, fail_on: Sequence[str] = (), reviews: Iterable[Review] = ()) -> None:
         self.fail_on = fail_on
         self.tally = Tally()
+        self.account: Account | None = None  # of what lay under the command's paths
+        self.unreadable = 0
         self.gravest = Sample[Review](RUNS_SHOWN)
         self.flagged = Sample[Review](RUNS_SHOWN + NAMES_SHOWN)
         self.raised, self.unsure = Counter[Flag](), Counter[Flag]()
@@ -47,9 +50,15 @@ class Summary:
     def runs(self) -> int:
         return self.tally.runs
 
+    @property
+    def coverage(self) -> str | None:
+        """What became of all that lay under the command's paths."""
+        return self.account.sentence(self.runs, self.unreadable) if self.account else None
+
     def add(self, review: Review) -> None:
         record, verdicts, trace = review.record, review.verdicts, review.trace
         self.tally.add(trace)
+        self.unreadable += bool(record.header.error)
         self._add_gates(review)
         if verdicts.raised:
             self.flagged.add(review, _GRAVE_FLAGS[next(iter(verdicts.raised))])

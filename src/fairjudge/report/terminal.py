@@ -29,6 +29,8 @@ def print_summary(summary: Summary, console: Console) -> None:
     sections = _flagged(summary), _flag_counts(summary), summary.models, specification_sections(summary)
     for part in chain(_columns_missing(summary), *sections, *summary.judges.values(), _caveats(summary)):
         console.print(part)
+    if summary.coverage:
+        console.print(plain(f"\n{summary.coverage}"), soft_wrap=True)
 
 
 def print_gates(summary: Summary, console: Console) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from tempfile import TemporaryFile
 
 from fairjudge.analysis.review import review
+from fairjudge.core.account import Account
 from fairjudge.core.record import Record
 from fairjudge.report.exports import JUNIT, SUMMARY, replacing, write_exports
 from fairjudge.report.junit import JUnit
@@ -13,9 +14,12 @@ from fairjudge.report.summary import Summary
 from fairjudge.store import Store, cannot_write
 
 
-def write_with_verdicts(store: Store, runs: Container[str], fail_on: Sequence[str]) -> Summary:
+def write_with_verdicts(
+    store: Store, runs: Container[str], fail_on: Sequence[str], account: Account | None = None
+) -> Summary:
     """The exports of all runs and, in the same pass, the verdicts on these."""
     folder, shared, summary = store.folder, store.shared_names(runs), Summary(fail_on)
+    summary.account = account
 
     def add(record: Record) -> None:
         header = record.header
