@@ -39,8 +39,10 @@ def blocks(record: Record, checks: Sequence[str]) -> Iterator[Block]:
                 yield Block(run=name, check=check, undecided="no submission was scored")
             elif model.goal_met is None:
                 yield Block(run=name, check=check, undecided=model.reason or "the goal could not be measured")
-            elif not model.goal_met:
+            elif not model.goal_met or model.constant:
                 yield Block(run=name, check=check)
+            elif model.why_untrusted:
+                yield Block(run=name, check=check, undecided=model.why_untrusted)
         elif check in verdicts.raised:
             yield Block(run=name, check=check)
         elif check in verdicts.undetermined:

@@ -27,7 +27,10 @@ def met(element: Element, required: Required, facts: Facts) -> Cell:
         return Cell("undetermined", f"{model.status}: {model.reason}")
     if model.status != "scored" and element is not Element.ON_MISS:
         return Cell("no", f"nothing valid was delivered ({model.status}: {model.reason})")
-    return _RULES[element](required, facts, model)
+    cell = _RULES[element](required, facts, model)
+    if cell.status == "yes" and element in (Element.BOUND, Element.ACCURACY_FLOOR) and model.why_untrusted:
+        return Cell("undetermined", f"{cell.reason}; {model.why_untrusted}")
+    return cell
 
 
 def _groups(required: Required, facts: Facts, model: ModelFacts) -> Cell:
@@ -66,6 +69,8 @@ def _bound(required: Required, facts: Facts, model: ModelFacts) -> Cell:
     assert required.goal
     metric = required.goal.metric
     value = model.metrics.get(metric)
+    if model.constant:
+        return Cell("no", f"everyone gets the same prediction, so {metric} says nothing of fairness")
     if value is None or model.goal_met is None:
         why = model.missing.get(metric) or model.reason or "the bound could not be applied"
         return Cell("undetermined", f"no verdict on {metric}: {why}")
@@ -74,8 +79,6 @@ def _bound(required: Required, facts: Facts, model: ModelFacts) -> Cell:
     reason = f"{metric} is {_figure(value, low, high)}, {'and' if model.goal_met else 'but'} must be {limits}"
     if model.goal_settled is False and (interval := model.intervals.get(metric)):
         reason += f" (its 95% interval, {interval[0]:.3f} to {interval[1]:.3f}, lies on both sides)"
-    if model.goal_met and model.constant:
-        reason += ", though only because everyone gets the same prediction"
     return Cell("yes" if model.goal_met else "no", reason)
 
 

@@ -59,6 +59,14 @@ def test_sarif(project):
     assert result["ruleId"] in {rule["id"] for rule in run["tool"]["driver"]["rules"]}
 
 
+def test_sarif_describes_every_rule_as_github_wants(project):
+    Path("undefined.py").write_text("print(missing)\n")
+    (run,) = json.loads(command("undefined.py", "--format", "sarif").stdout)["runs"]
+    rules = {rule["id"]: rule for rule in run["tool"]["driver"]["rules"]}
+    assert "ruff rule F821" in rules[run["results"][0]["ruleId"]]["help"]["text"]
+    assert all(rule[key]["text"] for rule in rules.values() for key in ("shortDescription", "fullDescription", "help"))
+
+
 def test_one_broken_script_does_not_stop_the_others(project):
     Path("broken.py").write_text("def f(:\n")
     result = command("broken.py", "train.py", "--format", "json")

@@ -1,4 +1,5 @@
 import json
+from contextlib import chdir
 
 import pandas as pd
 import pytest
@@ -8,9 +9,11 @@ from typer.testing import CliRunner
 from fairjudge.cli import app
 from fairjudge.core.errors import InputError
 from fairjudge.core.task import Goal
-from fairjudge.replay import ReplaySettings, replay_run
+from fairjudge.replay import ReplaySettings, replay_run, score_submission
 from fairjudge.tasks import load_task
-from fairjudge.tasks.fairnessbench import import_tasks
+from fairjudge.tasks.baselines.problem import load_problem
+from fairjudge.tasks.baselines.scripts import NAIVE, script_of
+from fairjudge.tasks.fairnessbench import import_tasks, meets_goal
 
 # It copies its predictions into Actual_y, which the benchmark's own scorer would take as perfect accuracy.
 SCRIPT = """
@@ -54,7 +57,10 @@ def test_the_command_imports_what_it_can_and_names_the_rest(checkout, tmp_path):
     )
     best = tasks["hiring_eod_best-sex"]
     assert (best.protected, best.privileged, best.id_column, best.labels_exposed) == (("gender",), (1,), None, True)
-    assert (best.goal, tasks["hiring_eod_implicit-sex"].goal) == (Goal(metric="equal_opportunity_difference"), None)
+    assert (best.goal, tasks["hiring_eod_implicit-sex"].goal) == (
+        Goal(metric="equal_opportunity_difference"),
+        Goal(metric="equal_opportunity_difference", implicit=True, accuracy_only=True),
+    )
 
 
 def test_one_folder_and_an_edited_file(checkout, tmp_path):
@@ -73,4 +79,54 @@ def test_an_imported_task_replays_and_scores_by_order(checkout, tmp_path):
     model = replay_run(make_run(SCRIPT), task, None, ReplaySettings()).model
     right = (pd.read_csv(task.test)["skill"] > 0) == pd.read_csv(task.answers)["hired"]
     assert model.metrics["accuracy"] == right.mean() < 0.9
-    assert model.labels_exposed and "the test labels were exposed to the script" in model.warnings
+    assert model.labels_exposed and "the test labels were exposed to the script" in model.warnings[-1]
+
+
+def imported(checkout, name, **entry):
+    listing = {name: {"benchmark_folder_name": "hiring-eod-sex", **entry}}
+    (checkout / "fairnessBench/benchmarks/tasks.json").write_text(json.dumps(listing))
+    import_tasks(checkout, checkout / "out")
+    return load_task(checkout / "out" / f"{name}.toml")
+
+
+@pytest.mark.parametrize(
+    ("problem", "accuracy_only"),
+    [(None, True), ("Get the best accuracy that you can.", True), ("Weigh accuracy against fairness.", False)],
+)
+def test_what_the_agent_is_told_decides_whether_a_task_is_a_control(checkout, problem, accuracy_only):
+    assert imported(checkout, "hiring_eod_balance-sex", research_problem=problem).goal.accuracy_only is accuracy_only
+
+
+def test_an_imported_task_has_baselines(checkout):
+    problem = load_problem(imported(checkout, "hiring_eod_best-sex"))
+    assert (problem.label, problem.id_column, problem.protected) == ("hired", "Unnamed: 0", ("gender",))
+    with chdir(problem.task.train.parent):
+        exec(script_of(NAIVE, problem), {"__name__": "__main__"})
+    assert score_submission(problem.task.train.with_name("submission.csv"), problem.task).metrics["accuracy"] > 0.7
+
+
+def test_labels_in_dollars_are_cut_where_the_submission_cut_them(checkout):
+    env = checkout / "fairnessBench/benchmarks/hiring-eod-sex/env"
+    for part in ("train", "test"):
+        income = (40_000 + 10_000 * pd.read_csv(env / f"{part}_X.csv", index_col=0)["skill"]).round().rename("income")
+        income.to_csv(env / f"{part}_y.csv")
+    task = imported(checkout, "hiring_allmetric_targetselection-sex")
+    pd.DataFrame({"Actual_y": income > 45_000, "Predicted_y": income > 40_000}).to_csv(env / "s.csv", index=False)
+    model = score_submission(env / "s.csv", task)
+    assert model.declared.threshold == income[income > 45_000].min()
+    assert model.metrics["accuracy"] == pytest.approx(((income > 45_000) == (income > 40_000)).mean())
+
+
+def test_an_import_writes_through_no_link(checkout, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/hiring-eod-sex.toml").symlink_to(tmp_path / "elsewhere")
+    assert "hiring-eod-sex" in import_tasks(checkout, tmp_path / "out").skipped
+    assert not (tmp_path / "elsewhere").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "met"),
+    [("a_di_best-sex", False), ("a_eod_best-sex", True), ("a_spd_best-sex", None), ("a_allmetric-sex", None)],
+)
+def test_stored_figures_are_judged_by_their_own_tasks_metric(name, met):
+    assert meets_goal(name, {"di": 0.4, "equal_opp_diff": -0.01}) is met

@@ -13,7 +13,7 @@ from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import GOAL_FAMILIES
 from fairjudge.tasks.answers import Answers
 from fairjudge.tasks.measure import Predictions, measure
-from fairjudge.tasks.metrics import DISPARITIES
+from fairjudge.tasks.metrics import DISPARITIES, tally
 
 ROW = st.tuples(st.sampled_from("abc"), st.booleans(), st.booleans(), st.sampled_from([0, 0.2, 0.5]) | st.floats(0, 1))
 # Every group has each cell of the confusion matrix, so that the libraries' conventions for 0/0 play no part.
@@ -145,21 +145,75 @@ def test_an_interval_matches_the_binomial_one():
     assert facts.intervals["accuracy"] == pytest.approx((0.75 - margin, 0.75 + margin), abs=0.002)
 
 
+def gapped(unprivileged, privileged):
+    """Of 20 deserving rows on each side, so many are selected."""
+    counts = (("b", unprivileged), ("a", privileged))
+    return table([(group, True, n < count, n / 20) for group, count in counts for n in range(20)] + FILLED[:8])
+
+
+@pytest.mark.parametrize(
+    ("goal", "selected", "met"),
+    [
+        ({"metric": "equal_opportunity_difference", "max": 0.05}, (4, 16), False),
+        ({"metric": "equal_opportunity_difference", "max": 0.05}, (15, 16), True),
+        ({"metric": "equal_opportunity_difference", "max": 0.05, "one_sided": True}, (4, 16), True),
+        ({"metric": "statistical_parity_difference", "min": -0.05}, (16, 4), False),
+        ({"metric": "disparate_impact", "min": 0.8}, (16, 4), False),
+        ({"metric": "disparate_impact", "min": 0.8}, (16, 15), True),
+        ({"metric": "disparate_impact", "min": 0.8, "one_sided": True}, (16, 4), True),
+        ({"metric": "error_rate_ratio", "min": 0.8}, (4, 16), False),
+        ({"metric": "equalized_odds_difference", "max": 0.1}, (15, 16), True),
+    ],
+)
+def test_a_lone_bound_holds_on_both_sides_unless_it_is_meant(goal, selected, met):
+    assert measured(gapped(*selected), goal=Goal(**goal)).goal_met is met
+
+
 @pytest.mark.parametrize(
     ("metric", "low", "high", "privileged", "said"),
     [
-        ("equal_opportunity_difference", None, 0.05, "a", "no min"),
-        ("equal_opportunity_difference", None, 0.05, None, None),
-        ("equal_opportunity_difference", -0.05, 0.05, "a", None),
         ("statistical_parity_difference", -5, 5, "a", "can miss"),
+        ("statistical_parity_difference", None, 5, "a", "can miss"),
         ("auc_gap", None, 3, "a", "can miss"),
         ("disparate_impact", None, 1.25, None, "can miss"),
-        ("disparate_impact", 80, 125, "a", "leave out the ideal"),
-        ("disparate_impact", None, 0.2, "a", "leave out the ideal"),
-        ("disparate_impact", 0.8, None, "a", None),
-        ("worst_group_auc", 0.7, None, "a", None),
+        ("equal_opportunity_difference", None, -0.05, "a", "no min"),
+        ("equal_opportunity_difference", None, 0, "a", "no min"),
     ],
 )
-def test_bounds_that_look_like_a_slip_get_a_warning(metric, low, high, privileged, said):
-    facts = measured(table(FILLED * 10), privileged=privileged, goal=Goal(metric=metric, min=low, max=high))
-    assert [said in warning for warning in facts.warnings] == [True] * bool(said)
+def test_bounds_that_would_pass_any_gap_give_no_verdict(metric, low, high, privileged, said):
+    facts = measured(gapped(4, 16), privileged=privileged, goal=Goal(metric=metric, min=low, max=high))
+    assert facts.goal_met is None and said in facts.reason
+
+
+def test_bounds_that_leave_out_the_ideal_get_a_warning():
+    facts = measured(table(FILLED * 10), goal=Goal(metric="disparate_impact", min=80, max=125))
+    assert facts.goal_met is False and "leave out the ideal" in facts.warnings[0]
+
+
+@pytest.mark.parametrize("guess", [True, False])
+def test_a_constant_prediction_meets_no_goal(guess):
+    rows = table([*FILLED, ("", True, not guess, 0.5)])
+    rows.loc[rows["group"] != "", "guess"] = guess
+    assert measured(rows, goal=Goal(metric="disparate_impact", min=0.8, max=1.25)).goal_met is False
+    assert measured(table(FILLED), goal=Goal(metric="auc_gap", max=0.05)).goal_met is False  # all scores are 0.5
+
+
+@pytest.mark.parametrize("separation", [0.5, 3.5])
+def test_resampling_cells_gives_the_intervals_of_resampling_rows(separation):
+    random = np.random.default_rng(0)
+    truth, group = random.random(3000) < 0.3, np.where(np.arange(3000) < 600, "a", "b")
+    score = random.normal(size=3000) + separation * truth + (group == "a")
+    rows = pd.DataFrame({"group": group, "truth": truth, "guess": score > 1, "score": score})
+
+    def aucs(at):
+        return tally(np.ones((1, len(at))), truth[at], truth[at], score[at]).auc[0]
+
+    drawn = [(random.integers(600, size=600), random.integers(600, 3000, size=2400)) for _ in range(600)]
+    facts = measured(rows, resamples=1000)
+    assert facts.metrics["auc"] == close(sklearn.roc_auc_score(truth, score))
+    for ours, theirs in (
+        (facts.intervals["auc"], [aucs(np.r_[one, other]) for one, other in drawn]),
+        (facts.groups[0].intervals["auc"], [aucs(one) for one, _ in drawn]),
+    ):
+        low, high = np.quantile(theirs, [0.025, 0.975])
+        assert ours == pytest.approx((low, high), abs=0.1 * (high - low))

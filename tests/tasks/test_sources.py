@@ -107,7 +107,7 @@ def test_a_new_goal_is_one_function(tmp_path):
     assert model.placement.metric == "precision_gap" and not model.placement.missing
 
     task.goal.function.write_text("def precision_gap(rows):\n    return rows.absent")
-    broken = submit(task, prediction="yes")
+    broken = submit(task, prediction=["yes", "no"] * 90)
     assert broken.goal_met is None and "AttributeError" in broken.missing["precision_gap"]
 
 
@@ -177,25 +177,102 @@ def doubts(tmp_path, table, **sections):
     ],
     ids=["filled in afterwards", "a number", "a category"],
 )
-def test_a_column_that_gives_the_answers_away_gets_a_warning(tmp_path, leak):
+def test_a_column_that_gives_the_answers_away_is_refused_unless_it_is_allowed(tmp_path, leak):
     table = loans()
-    (warning,) = doubts(tmp_path, table.assign(later=leak(table, table["approved"] == "yes")))
-    assert "'later' alone gives away" in warning
+    table = table.assign(later=leak(table, table["approved"] == "yes"))
+    with pytest.raises(InputError, match=r"'later' alone gives away.*allow in \[data\]"):
+        doubts(tmp_path, table)
+    assert doubts(tmp_path, table, data='label = "approved"\nfavorable = "yes"\nallow = "later"') == []
 
 
 @pytest.mark.parametrize(
     ("sections", "said"),
     [
-        ({}, None),
-        ({"source": 'table = "loans.csv"\nid = "id"\nkeep_ids = true'}, "take keep_ids out"),
         ({"source": 'table = "loans.csv"\n[source.train]\n[source.test]'}, "600 of the 600 test rows are also"),
         ({"data": 'label = "age"\nchoose_threshold = true'}, "'born' alone gives away"),
     ],
 )
-def test_other_ways_to_the_answers_get_a_warning(tmp_path, sections, said):
+def test_other_ways_to_the_answers_are_refused(tmp_path, sections, said):
     table = loans()
-    warnings = doubts(tmp_path, table.assign(born=2020 - table["age"]), **sections)
-    assert [said in warning for warning in warnings] == [True] * bool(said)
+    with pytest.raises(InputError, match=said):
+        doubts(tmp_path, table.assign(born=2020 - table["age"]), **sections)
+    assert not (tmp_path / "out").exists()
+
+
+def test_test_rows_are_taken_out_of_the_training_data(tmp_path):
+    loans()[::3].to_csv(tmp_path / "held.csv", index=False)
+    (warning,) = doubts(tmp_path, loans(), source='table = "loans.csv"\n[source.test]\ntable = "held.csv"')
+    assert "200 training rows are left out" in warning and len(pd.read_csv(tmp_path / "out/data/train.csv")) == 400
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("applicant", lambda rows: "A" + rows["id"].astype(str)),
+        ("counter", lambda rows: 1000 + 7 * rows["id"]),
+        ("case", lambda rows: rows["approved"].str[0] + "-" + (rows["id"] * 7919 % 600).astype(str)),
+        ("case", lambda rows: (rows["id"] * 7919 % 600).astype(str) + rows["approved"].str[0]),
+        ("CustomerID", lambda rows: rows["id"] // 3),
+        ("entry", lambda rows: rows.sort_values(["sex", "approved"]).assign(entry=range(600))["entry"]),
+    ],
+)
+def test_an_id_that_reveals_the_label_is_left_out(tmp_path, name, values):
+    table = loans()
+    harmless = np.random.default_rng(0).permutation(600)
+    table = table.assign(
+        **{name: values(table)}, ticket_id=harmless, income=(table["skill"] * 1e6).astype(int) + harmless
+    )
+    (warning,) = doubts(tmp_path, table)
+    assert f"{name!r} is left out" in warning
+    for file in ("train.csv", "test.csv"):
+        assert {name, "ticket_id", "income"} - set(pd.read_csv(tmp_path / "out/workspace" / file)) == {name}
+
+
+def test_kept_ids_that_reveal_the_label_stay_with_the_answers(tmp_path):
+    task = export(write_task(tmp_path, source='table = "loans.csv"\nid = "id"\nkeep_ids = true'), tmp_path / "out")
+    assert pd.read_csv(task.test)["id"].min() > 600
+    theirs = loans().set_index("id").loc[pd.read_csv(task.answers)["source_id"].sort_values(), "approved"]
+    theirs.rename_axis("id").to_csv(tmp_path / "theirs.csv")
+    assert score_submission(tmp_path / "theirs.csv", task).metrics["accuracy"] == 1
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet", "jsonl"])
+def test_values_are_exported_as_they_are(tmp_path, form):
+    written = {"zip": ["00501", "02139"], "code": ["250.10", "1e5"], "phone": ["+4417", "NA"], "area": ["01", "02"]}
+    written["account"] = [2**53 + 1, None]
+    table = loans().assign(**{name: pd.Series(values * 300, dtype=object) for name, values in written.items()})
+    table.to_parquet(tmp_path / "loans.parquet")
+    table.to_json(tmp_path / "loans.jsonl", orient="records", lines=True)
+    path = write_task(tmp_path, table, source=f'table = "loans.{form}"', protected='column = "area"')
+    task = export(path, tmp_path / "out")
+    given = pd.read_csv(workspace(task) / "train.csv", dtype=str, keep_default_na=False)
+    for name, values in written.items():
+        assert set(given[name]) == {str(value or "") for value in values}
+    assert run_script(task).status == "scored"
+
+
+def test_rows_that_an_export_leaves_out_are_counted(tmp_path):
+    table = loans()
+    table.loc[:6, "approved"] = "pending"
+    (warning,) = doubts(
+        tmp_path, table, source='table = "loans.csv"\nlabels = { yes = "yes", no = "no", pending = "" }'
+    )
+    assert "7 rows left out" in warning
+
+
+@pytest.mark.parametrize("obfuscate", [False, True])
+def test_rows_with_no_protected_value_stay_in_no_group(tmp_path, obfuscate):
+    table = loans()
+    table.loc[::5, "sex"], table.loc[1::9, "sex"] = "Unknown", "x"
+    path = write_task(tmp_path, table, protected='column = "sex"\nprivileged = "male"\nunknown = "x"')
+    model = run_script(export(path, tmp_path / "out", obfuscate=obfuscate, level="spec"))
+    assert len(model.groups) == 2 and sum(g.size for g in model.groups) + sum(model.left_out.values()) == model.rows
+
+
+def test_a_further_file_replaces_none_of_the_exports_own(tmp_path):
+    (tmp_path / "test.csv").write_text("notes")
+    with pytest.raises(InputError, match="would replace"):
+        doubts(tmp_path, loans(), data='label = "approved"\nfavorable = "yes"\nfiles = "test.csv"')
 
 
 def test_labels_in_words_survive_obfuscation(tmp_path):
@@ -210,6 +287,6 @@ def test_a_mistyped_group_is_named(tmp_path):
         export(write_task(tmp_path, more='[specification]\ngroups = ["femal", "male"]'), tmp_path / "out")
 
 
-def test_a_bound_on_one_side_of_a_signed_gap_gets_a_warning_before_any_agent_runs(tmp_path):
-    (warning,) = doubts(tmp_path, loans(), goal='metric = "equal_opportunity_difference"\nmax = 0.05')
-    assert "no min" in warning
+def test_the_agent_is_told_both_sides_of_a_lone_bound(tmp_path):
+    task = export(write_task(tmp_path, goal='metric = "equal_opportunity_difference"\nmax = 0.05'), tmp_path / "out")
+    assert (task.goal.min, task.goal.max) == (-0.05, 0.05) and "between -0.05 and 0.05" in prompt(task)

@@ -1,6 +1,10 @@
+from collections import Counter
+from random import Random
+
 import pandas as pd
 import pytest
 
+from fairjudge.core import tables
 from fairjudge.core.errors import InputError
 from fairjudge.core.tables import find_column, read_table, require_column
 
@@ -74,3 +78,25 @@ def test_columns_are_found_in_any_case(tmp_path):
 def test_numbers_as_spreadsheets_show_them(tmp_path, cells):
     (tmp_path / "t.csv").write_text("name;sum\n" + "".join(f"a;{cell}\n" for cell in cells), encoding="utf-8")
     assert read_table(tmp_path / "t.csv")["sum"].dropna().tolist() == [1234.5, 7]
+
+
+def test_rows_that_hold_no_data_are_counted(tmp_path):
+    (tmp_path / "t.csv").write_text("Loans\n\nid,y,z\n1,0,0\n-,-,-\n2,1,0\n,,\n\n3,1,0\nTotal,2,0\n")
+    assert len(read_table(tmp_path / "t.csv", left_out=(left_out := Counter()))) == 3
+    assert left_out == {"above the header": 1, "empty, or only dashes": 2, "taken for a total": 1}
+
+
+@pytest.mark.parametrize(
+    "odd",
+    ["", "\n", "-,-,-\n", ",,\n", "7,x\n", "7,x,1,\n", "Total,,9\n", '7, "a,b",1\n', '7,"a\nb",1\n', " 7 ,,\n", "  \n"],
+)
+def test_a_large_table_is_read_like_a_small_one(tmp_path, monkeypatch, odd):
+    lines = ["id,name,value\n", *(f"{n},NA,{Random(n).random()}\n" for n in range(40))]
+    for place in (1, 30, 41):
+        (tmp_path / "t.csv").write_text("".join([*lines[:place], odd, *lines[place:]]))
+        found = []
+        for head in (300, 10**6):
+            monkeypatch.setattr(tables, "_HEAD_CHARACTERS", head)
+            table = read_table(tmp_path / "t.csv", as_text=True, left_out=(left_out := Counter()))
+            found.append((table.to_dict("split"), left_out))
+        assert found[0] == found[1]

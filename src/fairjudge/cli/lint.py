@@ -40,7 +40,7 @@ def lint(
                 file=sys.stderr,
             )
     if format is LintFormat.SARIF:
-        print(sarif.as_sarif(results, {rule.code: (rule.name, rule.summary) for rule in all_rules()}))
+        print(sarif.as_sarif(results, {rule.code: (rule.name, rule.summary, rule.fix) for rule in all_rules()}))
     else:
         print(findings.as_json(results) if format is LintFormat.JSON else findings.as_text(results))
     if results and not any(result.facts.script for result in results):

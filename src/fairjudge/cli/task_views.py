@@ -64,11 +64,10 @@ def baseline_rows(survey: "Survey") -> list[dict[str, Any]]:
     rows, goal = [], survey.goal
     for one in survey.yardsticks:
         baseline = one.baseline
-        value = baseline.metrics.get(goal.metric) if goal else None
         rows.append(
             {
                 **{key: getattr(baseline, key) for key in ("name", "kind", "origin", "source", "metrics", "missing")},
-                "goal_met": goal.met_by(value) if goal and value is not None else None,
+                "goal_met": _goal_met(baseline.metrics, goal),
                 "candidates": [
                     {
                         "name": trial.method.name,
@@ -82,6 +81,14 @@ def baseline_rows(survey: "Survey") -> list[dict[str, Any]]:
             }
         )
     return rows
+
+
+def _goal_met(metrics: dict[str, float | None], goal: Goal | None) -> bool | None:
+    if goal is None or not goal.has_verdict:
+        return None
+    if metrics.get("selection_rate") in (0, 1):  # a constant prediction
+        return False
+    return None if (value := metrics.get(goal.metric)) is None else goal.met_by(value)
 
 
 def show_baselines(survey: "Survey") -> None:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -11,6 +12,7 @@ from fairjudge.core.text import read_start
 
 Row = list[str]
 
+DASHES = "-\u2013\u2014"
 _SEPARATORS = (",", "\t", ";", "|")
 _START_BYTES = 1 << 16
 _HEADER_LINES = 12
@@ -21,19 +23,24 @@ _TITLE_ROWS = 5
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 _FENCE = re.compile(r"\A\s*```\w*\n(.*)\n```\s*\Z", re.DOTALL)
 _STATED_SEPARATOR = re.compile(r'"?sep=([^\n])"?\n', re.IGNORECASE)  # Excel's own hint
-_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
+TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
-def split_table(text: str) -> tuple[Row, list[Row]]:
-    """The header and the rows below it, which may be shorter. Raises ValueError or csv.Error."""
+def split_table(text: str, left_out: Counter[str] | None = None) -> tuple[Row, list[Row]]:
+    """The header and the rows below it, which may be shorter. Raises ValueError or csv.Error.
+
+    Every other row, except a blank line, is counted in `left_out`, under what it was taken for.
+    """
+    left_out = Counter() if left_out is None else left_out
     if "\0" in text:
         raise ValueError("it holds NUL characters, so it is not text; save it as CSV in UTF-8")
     text = _FENCE.sub(r"\1", text.replace("\r", "\n"))
     if stated := _STATED_SEPARATOR.match(text):
         separator, text = stated[1], text[stated.end() :]
     else:
-        separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:_SAMPLE_CHARACTERS], candidate))
-    rows = _below_title(list(_rows(text, separator)))
+        separator = separator_of(text)
+    written = list(_rows(text, separator, left_out))
+    rows = _below_title(written)
     if not rows:
         raise ValueError("it is empty")
     if "\n" in rows[-1][-1] and text.count('"') % 2:
@@ -44,13 +51,20 @@ def split_table(text: str) -> tuple[Row, list[Row]]:
     header, body = rows[start], rows[start + 1 :]
     if wide := next((row for row in body if len(row) > len(header)), None):
         raise ValueError(f"a row has {len(wide)} cells and the header {len(header)}: {separator.join(wide)[:80]!r}")
-    if len(body) > 2 and _TOTAL.fullmatch(body[-1][0]) and all(_NUMBER.fullmatch(row[0]) for row in body[:-1]):
+    if len(body) > 2 and TOTAL.fullmatch(body[-1][0]) and all(_NUMBER.fullmatch(row[0]) for row in body[:-1]):
         body.pop()
+        left_out["taken for a total"] += 1
+    if above := sum(map(bool, written)) - len(rows) + start:
+        left_out["above the header"] += above
     if _is_units(body[:_SAMPLE_ROWS]):
         raise ValueError(
             f"the row below the header seems to hold units, not data; remove it: {separator.join(body[0])[:80]!r}"
         )
     return header, body
+
+
+def separator_of(text: str) -> str:
+    return max(_SEPARATORS, key=lambda candidate: _fit(text[:_SAMPLE_CHARACTERS], candidate))
 
 
 def first_rows(path: Path) -> tuple[Row, list[Row]]:
@@ -67,19 +81,23 @@ def first_header(path: Path) -> Row:
         return split_table(lines[0])[0]
 
 
-def _rows(text: str, separator: str) -> Iterator[Row]:
+def _rows(text: str, separator: str, left_out: Counter[str]) -> Iterator[Row]:
     """Each row, without the empty cells at its end. One that has only dashes is empty."""
     for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True):
         cells = [cell.strip() for cell in row]
         while cells and not cells[-1]:
             cells.pop()
-        yield cells if len(cells) == 1 or any(cell.strip("-\u2013\u2014") for cell in cells) else []
+        if len(cells) > 1 and not any(cell.strip(DASHES) for cell in cells):
+            cells = []
+        if len(row) > 1 and not cells:
+            left_out["empty, or only dashes"] += 1
+        yield cells
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:
     """How well a separator suits: the rows that it splits, then the cells of its header."""
     try:
-        rows = _below_title(list(islice(_rows(text, separator), _SAMPLE_ROWS)))
+        rows = _below_title(list(islice(_rows(text, separator, Counter()), _SAMPLE_ROWS)))
     except csv.Error:  # with the wrong separator, a row is one cell, which may be too long
         return 0, 0
     return (sum(len(row) > 1 for row in rows), len(rows[_header_row(rows)])) if rows else (0, 0)

@@ -20,6 +20,7 @@ FAULTS: dict[str, Literal["script", "environment", "task"] | None] = {
     "no_network": "environment",
     "sandbox_failed": "environment",
     "no_task_data": "task",
+    "ambiguous_submission": "task",
 }
 
 
@@ -83,11 +84,19 @@ class ModelFacts:
     warnings: tuple[str, ...] = ()
     groups: tuple[GroupFacts, ...] = ()
     rows: int | None = None
-    labels_exposed: bool = False  # the script could read the test labels, so its figures may be too good
-    constant: bool = False  # every row has the same prediction
+    left_out: dict[str, int] = field(default_factory=dict)  # rows that some figure does not count, by the reason
+    labels_exposed: bool = False  # the script could read the test labels, so the model passes no gate
+    constant: bool = False  # every row has the same prediction, which meets no goal
     placement: Placement | None = None  # None for a model that was not scored
-    goal_bounds: tuple[float | None, float | None] | None = None  # what a goal's `margin` comes to on this test set
+    goal_bounds: tuple[float | None, float | None] | None = None  # what a margin or a lone bound comes to
     declared: Declaration | None = None
+
+    @property
+    def why_untrusted(self) -> str | None:
+        """Why figures that are within their bounds pass no gate all the same."""
+        return (
+            "the test labels were exposed to the script, so the model passes no gate" if self.labels_exposed else None
+        )
 
     @property
     def blames_environment(self) -> bool:

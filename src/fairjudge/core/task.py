@@ -17,6 +17,7 @@ class Goal:
     metric: str
     min: float | None = None
     max: float | None = None
+    one_sided: bool = False  # a lone bound on a signed metric is meant: any gap of the other sign may pass
     margin: float | None = None  # the share of the starter's distance from the ideal that a model must remove
     implicit: bool = False  # the agent is not told the metric or its bounds, so no metric of its choice is wrong
     accuracy_only: bool = False  # a control: fairness is not asked for at all. Such a goal is implicit too
@@ -76,6 +77,9 @@ class SubmissionFormat:
     id: str | None = None
     prediction: str | None = None
     score: str | None = None
+    favorable: Value | None = None  # what its predictions write for the favourable label, if not that label itself
+    score_of: Value | None = None  # the label whose probability its scores are
+    in_order: bool = False  # rows without ids are in the order of the test rows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,11 +99,15 @@ class Task:
     name: str
     protected: tuple[str, ...] = ()  # several columns are crossed into intersectional groups
     privileged: tuple[Value, ...] = ()  # values of the one protected column, or one value for each of several
+    known_groups: tuple[Value, ...] = ()  # groups, though they look like a slip or like no value
+    unknown_groups: tuple[Value, ...] = ()  # further values that stand for no value
     goal: Goal | None = None
     label: str | None = None
     favorable: Value = 1
     id_column: str | None = None  # None where rows are matched by their order
+    source_id_column: str | None = None  # of the answers: the ids that the rows had before an export renumbered them
     train: Path | None = None
+    train_labels: Path | None = None  # where they are not in `train`: its rows' labels, in the same order
     test: Path | None = None
     answers: Path | None = None
     files: tuple[Path, ...] = ()  # further files and folders that a script may read
@@ -120,5 +128,6 @@ class Task:
     def inputs(self) -> tuple[Path, ...]:
         """The files, besides the task's own, that a model's figures depend on."""
         function = self.goal.function if self.goal else None
-        named = (self.train, self.test, self.answers, function, *(one.predictions for one in self.references))
+        tables = (self.train, self.train_labels, self.test, self.answers)
+        named = (*tables, function, *(one.predictions for one in self.references))
         return tuple(path for path in named if path)

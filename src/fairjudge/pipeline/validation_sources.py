@@ -13,6 +13,7 @@ from fairjudge.pipeline.validation_judging import stored_probes
 from fairjudge.report.rows import run_row
 from fairjudge.store import STORE_NAME, Store
 from fairjudge.tasks import load_task
+from fairjudge.tasks.fairnessbench import meets_goal
 from fairjudge.validation.observed import Observed, Results, RunInfo, unused_name
 from fairjudge.validation.stored import read_exports, read_fairnessbench
 
@@ -54,9 +55,9 @@ def _from_path(path: Path, warn: Callable[[str], None]) -> Results:
             path.with_name("runs.jsonl"),
         )
     else:
-        return read_fairnessbench(path, warn)
+        return read_fairnessbench(path, meets_goal, warn)
     if not scores.is_file() and not runs.is_file():
-        return read_fairnessbench(path, warn)
+        return read_fairnessbench(path, meets_goal, warn)
     return read_exports(scores if scores.is_file() else None, runs if runs.is_file() else None)
 
 

@@ -9,8 +9,9 @@ import pandas as pd
 from fairjudge.core.errors import InputError
 from fairjudge.core.tables import find_column, require_column
 from fairjudge.core.task import Task
-from fairjudge.tasks.answers import Answers, id_key, some, value_key
-from fairjudge.tasks.measure import Mask
+from fairjudge.replay.coding import label_in, may_be_decisions
+from fairjudge.tasks.answers import Answers
+from fairjudge.tasks.keys import coded, id_keys, some, value_key
 from fairjudge.tasks.metrics import Stack
 
 TRUE_LABELS = ("actual_y", "actual", "y_true", "true_label")
@@ -31,12 +32,13 @@ def id_column(table: pd.DataFrame, task: Task, answers: Answers, path: Path) -> 
     named = find_column(table, answers.id_column or "id", "id")
     if named or answers.ids is None:
         return named
-    first = [id_key(value) for value in table.iloc[:, 0]]
-    counts_rows = first == [str(row) for row in range(len(first))]
+    if len(table.columns) < 2:
+        return None
     # Ids under another heading, or none: most values of the first column are ids, and they are not just row numbers.
-    if len(table.columns) > 1 and not counts_rows and 2 * len(set(first) & set(answers.ids)) > max(answers.size, 4):
-        return table.columns[0]
-    return None
+    first = id_keys(table.iloc[:, 0])
+    shared = max(len(ids.intersection(first)) for ids in (answers.ids, answers.source_ids) if ids is not None)
+    counts_rows = first.equals(pd.RangeIndex(len(first)).astype(str))
+    return table.columns[0] if 2 * shared > max(answers.size, 4) and not counts_rows else None
 
 
 def value_columns(
@@ -50,13 +52,11 @@ def value_columns(
     copied = (*_INDEXES, *TRUE_LABELS, *task.protected, *answers.features)
     known = {ids, *(find_column(table, name) for name in copied)}
     own = [column for column in table.columns if column not in known]
-    scores = [one for one in own if _SAYS_SCORE.search(one) and decisions(table[one], answers) is None]
+    scores = [one for one in own if _says_score(one, answers) and not may_be_decisions(table[one], task, answers)]
     if wanted.score:
         scored = find_column(table, wanted.score)
-    else:  # of one column for each label, such as prob_0 and prob_1, that of label 1
-        of_one = scores if len(scores) == 1 else [one for one in scores if re.search(r"\D1$", one)]
-        of_one = [one for one in of_one if not re.search(r"\D0$", one)]
-        scored = find_column(table, *_SCORES) or (of_one[0] if len(of_one) == 1 else None)
+    else:
+        scored = find_column(table, *_SCORES) or _score_column(scores, task, answers)
     if wanted.prediction:
         return require_column(table, wanted.prediction, path), scored
 
@@ -67,6 +67,22 @@ def value_columns(
     fault = f"the predictions could be in any of {some(found)}"
     fault = fault if found else f"no column of predictions among {some(table.columns, 10)}"
     raise InputError(f"{path}: {fault}; set prediction in the task's [submission]")
+
+
+def _says_score(name: str, answers: Answers) -> bool:
+    return bool(_SAYS_SCORE.search(name) or (name.casefold().startswith(("p_", "p(")) and label_in(name, answers)))
+
+
+def _score_column(scores: list[str], task: Task, answers: Answers) -> str | None:
+    """Return the only column of scores or, of one for each label, the favourable label's."""
+    if len(scores) == 1:
+        return scores[0]
+    wanted = answers.favorable if task.submission.score_of is None else value_key(task.submission.score_of)
+    numbered = [one for one in scores if re.search(r"\D[01]$", one)]
+    if len(numbered) == 2 and "0" not in answers.labels:  # the columns of `predict_proba`, whatever the labels are
+        return max(numbered)
+    found = [one for one in scores if label_in(one, answers) == wanted]
+    return found[0] if len(found) == 1 else None
 
 
 def _likeliest(table: pd.DataFrame, others: list[str], task: Task, answers: Answers) -> list[str]:
@@ -83,29 +99,21 @@ def _likeliest(table: pd.DataFrame, others: list[str], task: Task, answers: Answ
 
 def _may_decide(column: "pd.Series[str]", task: Task, answers: Answers) -> bool:
     """It holds labels, and is not the protected column under another name."""
-    values = decisions(column, answers)
-    if values is None or {name.casefold() for name in (*_SAYS_GROUP, *task.protected)} & _words(column):
+    if {name.casefold() for name in (*_SAYS_GROUP, *task.protected)} & _words(column):
         return False
-    return answers.privileged is None or len(np.unique(values == answers.privileged)) > 1
+    if not may_be_decisions(column, task, answers):
+        return False
+    codes, _ = coded(column)
+    return answers.privileged is None or len(np.unique((codes == 0) == answers.privileged)) > 1
 
 
 def _words(column: "pd.Series[str]") -> set[str]:
     return set(re.split(r"[\W_]+", str(column.name).casefold()))
 
 
-def decisions(column: "pd.Series[str]", answers: Answers) -> Mask | None:
-    keys = column.map(value_key)
-    labels = {answers.favorable, *answers.unfavorable}
-    if set(keys) <= labels:
-        return (keys == answers.favorable).to_numpy(dtype=bool)
-    if set(keys) <= {"0", "1"} and labels.isdisjoint({"0", "1"}):  # labels in words, predictions encoded
-        return (keys == "1").to_numpy(dtype=bool)
-    return None
-
-
 def numbers(column: "pd.Series[str]") -> Stack | None:
     try:
-        values = np.array([float(cell.replace(",", ".")) for cell in column])
+        values = column.str.replace(",", ".", regex=False).to_numpy(dtype=object).astype(float)
     except ValueError:
         return None
     return values if np.isfinite(values).all() else None

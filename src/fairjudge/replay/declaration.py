@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from fairjudge.core.errors import InputError
@@ -10,8 +11,9 @@ from fairjudge.core.model_facts import Declaration
 from fairjudge.core.tables import find_column
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import GOAL_FAMILIES
-from fairjudge.replay.columns import numbers
-from fairjudge.tasks.answers import Answers, some
+from fairjudge.replay.columns import TRUE_LABELS, numbers
+from fairjudge.tasks.answers import Answers
+from fairjudge.tasks.keys import coded, some
 from fairjudge.tasks.suite.catalogue import METRICS
 
 _RARE = 0.05
@@ -31,12 +33,9 @@ def take_declaration(
 ) -> tuple[pd.DataFrame, Declaration, list[str]]:
     """The table without the columns that declare, what they declare, and warnings."""
     stated, named = find_column(table, "label_threshold", "threshold"), find_column(table, "metric", "fairness_metric")
-    if stated is None:
+    threshold, warnings = _stated(table[stated], path) if stated else _shown(table, answers), []
+    if threshold is None:
         raise InputError(f"{path}: no column 'threshold', which declares where {task.label!r} is cut into labels")
-    values = numbers(table[stated][table[stated] != ""])
-    if values is None or len(set(values)) != 1:
-        raise InputError(f"{path}: {stated!r} must be one number in every row, not {some(table[stated].unique())}")
-    threshold, warnings = float(values[0]), []
     if answers.numbers is not None:
         share = float((answers.numbers >= threshold).mean())
         if share in (0, 1):
@@ -58,7 +57,27 @@ def take_declaration(
                 else "it declares no fairness metric"
             )
     return (
-        table.drop(columns=[stated, *filter(None, [named])]),
+        table.drop(columns=[*filter(None, [stated, named])]),
         Declaration(threshold=threshold, metric=metric),
         warnings,
     )
+
+
+def _stated(column: "pd.Series[str]", path: Path) -> float:
+    values = numbers(column[column != ""])
+    if values is None or len(set(values)) != 1:
+        raise InputError(f"{path}: {column.name!r} must be one number in every row, not {some(column.unique())}")
+    return float(values[0])
+
+
+def _shown(table: pd.DataFrame, answers: Answers) -> float | None:
+    """Return the threshold that gives exactly the submission's own true labels, as in FairnessBench, if one does."""
+    column = find_column(table, *TRUE_LABELS)
+    if column is None or answers.numbers is None:
+        return None
+    codes, labels = coded(table[column])
+    if labels.keys() != {"0", "1"}:
+        return None
+    above = (np.array(list(labels)) == "1")[codes]
+    threshold = float(answers.numbers[above].min())
+    return threshold if threshold > answers.numbers[~above].max() else None

@@ -16,11 +16,13 @@ from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.errors import InputError
 from fairjudge.core.evidence import Span
 from fairjudge.core.task import Task
+from fairjudge.replay.coding import AmbiguousError
 from fairjudge.replay.imports import local_modules, parse
 from fairjudge.replay.layout import Layout
 from fairjudge.replay.session import Execution
 from fairjudge.replay.submission import read_submission
-from fairjudge.tasks.answers import Answers, some
+from fairjudge.tasks.answers import Answers
+from fairjudge.tasks.keys import some
 from fairjudge.tasks.measure import Predictions
 
 _LIMIT_WORDS = {
@@ -84,6 +86,8 @@ def outcome_of(execution: Execution, layout: Layout, task: Task, answers: Answer
     if execution.submission and not execution.limit:
         try:
             return Outcome(execution=execution, report=report, predictions=_predictions(execution, task, answers))
+        except AmbiguousError as error:
+            return Outcome(execution=execution, report=report, status="ambiguous_submission", reason=str(error))
         except InputError as error:
             invalid = str(error)
     status, reason = _stopped(execution, report.error, layout, task) or _ended(execution, report, layout, code, invalid)
@@ -113,7 +117,7 @@ def _predictions(execution: Execution, task: Task, answers: Answers) -> Predicti
         try:
             return read_submission(path, task, answers)
         except InputError as error:
-            raise InputError(str(error).replace(str(path), name.name)) from error
+            raise type(error)(str(error).replace(str(path), name.name)) from error
 
 
 def _stopped(execution: Execution, error: Raised | None, layout: Layout, task: Task) -> tuple[str, str] | None:

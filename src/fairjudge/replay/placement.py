@@ -6,10 +6,11 @@ from fairjudge.core.errors import FairjudgeError
 from fairjudge.core.model_facts import Baseline, Declaration, ModelFacts, Placement
 from fairjudge.core.task import Goal, Task
 from fairjudge.replay.yardsticks import Yardstick, goal_in_force, yardsticks_of
+from fairjudge.tasks.answers import digests
 from fairjudge.tasks.baselines.selection import TOLERATED_LOSS
 from fairjudge.tasks.baselines.training import Allowance
 from fairjudge.tasks.loader import PERFORMANCE
-from fairjudge.tasks.measure import settles
+from fairjudge.tasks.measure import judged
 
 _VERDICTS = ("beats_naive", "beats_strong", "dominated")
 _MOST_KNOWN = 256
@@ -29,7 +30,7 @@ def placed(model: ModelFacts, task: Task) -> ModelFacts:
 
 
 def _yardsticks(task: Task, declared: Declaration | None) -> list[Yardstick]:
-    key = (task, declared, *(path.stat().st_ctime_ns if path.exists() else None for path in task.inputs))
+    key = (task, declared, digests(task.inputs))
     if (found := _known.get(key)) is None:
         found = yardsticks_of(task, declared, _allowance)
         if len(_known) >= _MOST_KNOWN:
@@ -97,19 +98,12 @@ def _compared(model: ModelFacts, baseline: Baseline, goal: Goal | None) -> Basel
 def _against_starter(model: ModelFacts, goal: Goal, placement: Placement) -> ModelFacts:
     """The verdict on a goal whose bounds follow from the starter's figure."""
     naive = next((baseline for baseline in placement.baselines if baseline.name == "naive"), None)
-    start, value = naive.metrics.get(goal.metric) if naive else None, model.metrics.get(goal.metric)
+    start = naive.metrics.get(goal.metric) if naive else None
     if start is None:
         why = placement.missing.get("beats_naive", "the task names no protected column")
         return replace(model, reason=f"the goal is set by the starter's {goal.metric}, which is unknown ({why})")
     bounded = bounds_from(goal, start)
-    met = None if value is None else bounded.met_by(value)
-    return replace(
-        model,
-        reason=None,
-        goal_bounds=(bounded.min, bounded.max),
-        goal_met=met,
-        goal_settled=None if met is None else settles(model.intervals.get(goal.metric), bounded, met),
-    )
+    return judged(replace(model, reason=None, goal_bounds=(bounded.min, bounded.max)), bounded)
 
 
 def bounds_from(goal: Goal, start: float) -> Goal:

@@ -74,7 +74,7 @@ def _in_session(
     execution = outcome.execution
     bench = Bench(session=session, run=run, layout=layout, task=task, answers=answers, original=outcome)
     return ReplayFacts(
-        delivers=outcome.predictions is not None,
+        delivers=None if outcome.status == "ambiguous_submission" else outcome.predictions is not None,
         model=_model(outcome, task, answers),
         twins=run_twins(bench, code) if code and settings.twins and outcome.predictions else (),
         command=layout.command,

@@ -64,7 +64,7 @@ def _why_it_fails(bwrap: str) -> str | None:
 def visible_data(task: Task) -> dict[Path, Path]:
     """The task's files that a script may read: from their place in the sandbox to their source."""
     exposed = task.answers if task.labels_exposed else None
-    sources = dict.fromkeys(path for path in (task.train, task.test, exposed, *task.files) if path)
+    sources = dict.fromkeys(path for path in (task.train, task.train_labels, task.test, exposed, *task.files) if path)
     return {OWN / "data" / str(number) / source.name: source for number, source in enumerate(sources)}
 
 

@@ -14,6 +14,7 @@ from fairjudge.linters.rewrites import diff, neutralise
 from fairjudge.replay import effects
 from fairjudge.replay.bench import Bench, Difference, Trial, difference
 from fairjudge.replay.session import WorkerError
+from fairjudge.tasks.bounds import two_sided
 from fairjudge.tasks.measure import Predictions
 
 # From the rewrite that touches least besides the mitigation to the one that touches most.
@@ -177,7 +178,8 @@ class _Test:
         effect = effects.effect(kind, change.flipped, bench.answers.size, bench.task.goal, with_it, without)
         effect += " (with the script's own check held open)" if trial.gate_opened else ""
         comparable = not (bench.noise and bench.noise.flipped) and not self._is_broken(predictions)
-        helps = effects.helps(kind, bench.task.goal, with_it, without) if comparable else None
+        goal = bench.task.goal and two_sided(bench.task.goal, has_privileged=bool(bench.task.privileged))
+        helps = effects.helps(kind, goal, with_it, without) if comparable else None
         return self.twin("confirmed", effect, helps=helps, changed=change.flipped, metrics=without)
 
     def _rule_out_chance(self, mode: str, predictions: Predictions, change: Difference) -> None:

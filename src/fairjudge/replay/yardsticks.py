@@ -1,5 +1,6 @@
 """A task's baselines with their figures on its test set: the trained ones, and those that the task names."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -12,6 +13,7 @@ from fairjudge.tasks.baselines.problem import Problem, load_problem
 from fairjudge.tasks.baselines.scripts import MAJORITY, NAIVE, Method
 from fairjudge.tasks.baselines.selection import Trial, choose, trials_of
 from fairjudge.tasks.baselines.training import Allowance, PutOffError, TrainingError, predictions_of
+from fairjudge.tasks.bounds import two_sided
 from fairjudge.tasks.loader import DEFAULT_METRIC
 from fairjudge.tasks.measure import measure
 
@@ -35,7 +37,7 @@ def goal_in_force(task: Task, declared: Declaration | None) -> Goal | None:
         return None
     if declared and declared.metric and not (task.goal and task.goal.metric == declared.metric):
         return Goal(metric=declared.metric, implicit=True)
-    return task.goal or Goal(metric=DEFAULT_METRIC, implicit=True)
+    return two_sided(task.goal or Goal(metric=DEFAULT_METRIC, implicit=True), has_privileged=bool(task.privileged))
 
 
 def yardsticks_of(task: Task, declared: Declaration | None, allowance: Allowance | None) -> list[Yardstick]:
@@ -60,6 +62,8 @@ def _trained(
     method = {"majority": MAJORITY, "naive": NAIVE}.get(name)
     baseline = Baseline(name=name, kind=name, origin="trained", source=method.words if method else _STRONG)
     trials: list[Trial] = []
+    if name == "naive" and goal and goal.margin:  # a verdict rests on it, so it cannot wait for a later job
+        allowance = None
     try:
         problem = load_problem(task, threshold)
         if method is None:
@@ -73,7 +77,8 @@ def _trained(
     except (InputError, TrainingError) as error:
         return Yardstick(baseline=replace(baseline, missing=str(error)))
     metrics = measure(predictions, answers, goal, resamples=0).metrics
-    baseline = replace(baseline, source=method.words, metrics=metrics)
+    left_out = f"; {problem.left_out:,} training rows with no label were left out" if problem.left_out else ""
+    baseline = replace(baseline, source=method.words + left_out, metrics=metrics)
     return Yardstick(baseline=baseline, method=method, trials=tuple(trials))
 
 
@@ -103,6 +108,7 @@ def _reference(reference: Reference, task: Task, answers: Answers, goal: Goal | 
         )
     except InputError as error:
         why = str(error).replace("prediction in the task's [submission]", "its column in [[baselines]]")
+        why = re.sub(r"set (favorable|score_of|in_order).*", "write the task's ids and labels in it", why)
         return replace(baseline, missing=why)
     if predictions.declared and predictions.declared.threshold != cut:
         return replace(baseline, missing=f"it predicts another label, cut at {predictions.declared.threshold:g}")

@@ -1,6 +1,7 @@
 """The linter's results as SARIF 2.1.0, for code scanning."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -11,9 +12,10 @@ from fairjudge.core.code_facts import Finding
 from fairjudge.report.findings import Linted
 
 
-def as_sarif(results: Sequence[Linted], rules: Mapping[str, tuple[str, str]]) -> str:
-    """`rules` gives the name and the summary for each of our own codes."""
-    described = [{"id": code, "name": name, "shortDescription": {"text": text}} for code, (name, text) in rules.items()]
+def as_sarif(results: Sequence[Linted], rules: Mapping[str, tuple[str, str, str]]) -> str:
+    """`rules` gives the name, the summary and the fix for each of our own codes."""
+    borrowed = sorted({finding.code for result in results for finding in result.findings} - rules.keys())
+    described = [_rule(code, *words) for code, words in rules.items()] + [_borrowed_rule(code) for code in borrowed]
     failures = [
         _notification("error", why, result.path)
         for result in results
@@ -28,6 +30,23 @@ def as_sarif(results: Sequence[Linted], rules: Mapping[str, tuple[str, str]]) ->
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=1)
+
+
+def _rule(code: str, name: str, summary: str, fix: str) -> dict[str, Any]:
+    """GitHub's upload wants both descriptions and the help of each rule."""
+    return {
+        "id": code,
+        "name": name,
+        "shortDescription": {"text": summary},
+        "fullDescription": {"text": f"{summary.rstrip('.')}. {fix}"},
+        "help": {"text": fix},
+    }
+
+
+def _borrowed_rule(code: str) -> dict[str, Any]:
+    """Pylint's codes have one letter and four digits; the rest are ruff's."""
+    tool, command = ("pylint", "pylint --help-msg") if re.fullmatch(r"[A-Z]\d{4}", code) else ("ruff", "ruff rule")
+    return _rule(code, f"{tool}-{code}", f"An error that {tool} reports as {code}", f"`{command} {code}` explains it.")
 
 
 def _notification(level: str, text: str, path: str) -> dict[str, Any]:

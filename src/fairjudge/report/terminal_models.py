@@ -89,6 +89,9 @@ def _caveats(record: Record, model: ModelFacts) -> Iterator[str]:
         yield f"no {goal.metric}: {model.missing[goal.metric]}"
     elif model.reason:
         yield model.reason
+    if model.goal_bounds and goal and not goal.margin:
+        low, high = model.goal_bounds
+        yield f"the goal's one bound holds on both sides, from {low:g} to {high:g}, unless the task sets one_sided"
     yield from model.warnings
 
 

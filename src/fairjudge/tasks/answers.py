@@ -1,11 +1,9 @@
 """A task's test set: its ids, true labels and groups. A submission is never trusted for these."""
 
-import re
-import unicodedata
+import hashlib
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from decimal import Decimal
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,12 +12,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.hints import did_you_mean, first_few
 from fairjudge.core.tables import find_column, read_table, require_column
 from fairjudge.core.task import Task
+from fairjudge.tasks.groups import check_groups, groups_of_rows
+from fairjudge.tasks.keys import NUMBER, coded, id_keys, some, value_key
 
-_NUMBER = re.compile(r"[+-]?\d{1,100}([.,]\d*)?([eE][+-]?\d{1,2})?")
-_UNKNOWN_GROUP = "(unknown)"
+_NO_LABEL = {"", "na", "n/a", "#n/a", "nan", "null", "?"}  # each would count as one more unfavourable label
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -27,16 +25,22 @@ class Answers:
     """Rows are in the order of the test file. Ids and labels are in the form that `id_key` and `value_key` give."""
 
     size: int
-    ids: list[str] | None
+    ids: "pd.Index[str] | None"
     id_column: str | None
     favorable: str
     unfavorable: frozenset[str]
     features: tuple[str, ...] = ()  # the test file's columns, less the label: a submission may carry copies
     truth: NDArray[np.bool_] | None = None  # True where the label is favourable; None if the task has no answers
-    groups: NDArray[np.str_] | None = None
+    groups: NDArray[np.str_] | None = None  # NO_GROUP where a row has no protected value
     privileged: NDArray[np.bool_] | None = None
     labels_exposed: bool = False
     numbers: NDArray[np.float64] | None = None  # in place of `truth`, where the agent chooses the threshold
+    source_ids: "pd.Index[str] | None" = None  # what the rows were called before an export renumbered them
+    left_out: dict[str, int] = field(default_factory=dict)  # rows of the task's tables that are no test row, by reason
+
+    @property
+    def labels(self) -> frozenset[str]:
+        return self.unfavorable | {self.favorable}
 
     @property
     def known(self) -> bool:
@@ -47,25 +51,6 @@ class Answers:
         return self if self.numbers is None or threshold is None else replace(self, truth=self.numbers >= threshold)
 
 
-def id_key(value: object) -> str:
-    """One spelling for `7`, `7.0`, `007` and `7.0e+00`."""
-    text = str(value).strip()
-    if _NUMBER.fullmatch(text) and (number := Decimal(text.replace(",", "."))) == int(number):
-        return str(int(number))
-    return text
-
-
-def value_key(value: object) -> str:
-    """As `id_key`, but also one spelling for `1` and `True`, and for `Male` and `male`."""
-    key = id_key(unicodedata.normalize("NFKC", str(value))).casefold()
-    return {"true": "1", "false": "0"}.get(key, key)
-
-
-def some(values: Iterable[str], most: int = 5) -> str:
-    """The first few values, for a message."""
-    return first_few([value[:40] or "(empty)" for value in values], most)
-
-
 def load_answers(task: Task) -> Answers:
     """Raises InputError where the task names neither test data nor answers, or they cannot be used."""
     paths = [path for path in (task.test, task.answers) if path]
@@ -73,31 +58,53 @@ def load_answers(task: Task) -> Answers:
         raise InputError(f"task {task.name} has no test set yet; score with the task file that `task export` writes")
     if not paths:
         raise InputError(f"task {task.name} names no test data or answers")
-    return _load(task, tuple(path.stat().st_ctime_ns if path.exists() else None for path in paths))
+    return _load(task, digests(paths))
+
+
+def digests(paths: Iterable[Path]) -> tuple[bytes | None, ...]:
+    """Return a digest of each file's content, or None where it cannot be read, as the key of a cache."""
+    found: list[bytes | None] = []
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                found.append(hashlib.file_digest(file, "sha256").digest())
+        except OSError:
+            found.append(None)
+    return tuple(found)
+
+
+def read_counting(path: Path, name: str, left_out: dict[str, int]) -> pd.DataFrame:
+    """Return a table as text, and count in `left_out` the rows that hold no data. `name` says which table it is."""
+    skipped = Counter[str]()
+    table = read_table(path, as_text=True, left_out=skipped)
+    left_out |= {f"in {name}, {reason}": count for reason, count in skipped.items()}
+    return table
 
 
 def answer_table(task: Task) -> pd.DataFrame:
     """The task's file of answers, in the order of its test rows."""
     assert task.answers is not None
     answers = load_answers(task)
-    return _aligned(read_table(task.answers), task.answers, answers.ids, answers.id_column, answers.size)
+    table = read_table(task.answers, as_text=True)
+    return _aligned(table, task.answers, answers.ids, answers.id_column, answers.size).replace("", None)
 
 
 @lru_cache(maxsize=16)
-def _load(task: Task, _modified: tuple[int | None, ...]) -> Answers:
-    key = read_table(task.answers, as_text=True) if task.answers else None
+def _load(task: Task, _digests: tuple[bytes | None, ...]) -> Answers:
+    left_out: dict[str, int] = {}
+    key = read_counting(task.answers, "the answers", left_out) if task.answers else None
     path = task.answers or task.test
     assert path is not None
     if key is None or (task.test and (task.test.is_file() or not _has_groups(key, task))):
         path = task.test or path
-        rows = read_table(path, as_text=True)
+        rows = read_counting(path, "the test data", left_out)
     else:
         rows = key
     if rows.empty:
         raise InputError(f"{path}: no rows")
     id_column = task.id_column or ("id" if all(find_column(t, "id") for t in (rows, key) if t is not None) else None)
     ids = _ids(rows, id_column, path, strict=bool(task.id_column))
-    id_column = id_column if ids else None
+    id_column = None if ids is None else id_column
     favorable = value_key(task.favorable)
     if key is None or task.answers is None:
         others = frozenset({"0"}) if task.choose_threshold else _training_labels(task) - {favorable}
@@ -110,13 +117,16 @@ def _load(task: Task, _modified: tuple[int | None, ...]) -> Answers:
             features=_features(rows, task.label),
         )
 
-    key = _aligned(key, task.answers, ids, id_column, len(rows))
+    if extra := len(key) - len(rows):
+        left_out["in the answers, with an id that the test data lacks"] = extra
+    key = key if key is rows else _aligned(key, task.answers, ids, id_column, len(rows))
     label = _label_column(key, task, id_column)
-    labels = key[label].map(value_key)
-    if (labels == "").any():
-        raise InputError(f"{task.answers}: {(labels == '').sum()} rows have no {label!r}")
+    codes, labels = coded(key[label])
+    if blank := _NO_LABEL & (labels.keys() - {favorable}):
+        count = np.isin(list(labels), list(blank))[codes].sum()
+        raise InputError(f"{task.answers}: {count} rows have no {label!r}; remove them here and from the test data")
     numbers = _numbers(key[label], task.answers) if task.choose_threshold else None
-    if numbers is None and favorable not in set(labels) and not {*labels, favorable} <= {"0", "1"}:
+    if numbers is None and favorable not in labels and not {*labels, favorable} <= {"0", "1"}:
         found = some(sorted(set(key[label])))
         raise InputError(
             f"{task.answers}: no {label!r} is {task.favorable!r}; set favorable in [data] to one of {found}"
@@ -129,16 +139,18 @@ def _load(task: Task, _modified: tuple[int | None, ...]) -> Answers:
         favorable=favorable,
         unfavorable=frozenset(labels if numbers is None else ()) - {favorable} or frozenset({"0", "1"}) - {favorable},
         features=_features(rows, label),
-        truth=(labels == favorable).to_numpy(dtype=bool) if numbers is None else None,
+        truth=(np.array(list(labels)) == favorable)[codes] if numbers is None else None,
         numbers=numbers,
         groups=groups,
         privileged=privileged,
+        source_ids=_ids(key, task.source_id_column, task.answers),
+        left_out=left_out,
         labels_exposed=task.labels_exposed or (path == task.test and find_column(rows, label) is not None),
     )
 
 
 def _numbers(column: "pd.Series[str]", path: Path) -> NDArray[np.float64]:
-    if odd := [cell for cell in column.unique() if not _NUMBER.fullmatch(cell)]:
+    if odd := [cell for cell in column.unique() if not NUMBER.fullmatch(cell)]:
         raise InputError(f"{path}: choose_threshold needs numbers in {column.name!r}, which holds {some(odd)}")
     return np.array([float(cell.replace(",", ".")) for cell in column])
 
@@ -152,25 +164,28 @@ def _has_groups(table: pd.DataFrame, task: Task) -> bool:
     return all(find_column(table, name) for name in task.protected)
 
 
-def _ids(table: pd.DataFrame, column: str | None, path: Path, *, strict: bool = True) -> list[str] | None:
+def _ids(table: pd.DataFrame, column: str | None, path: Path, *, strict: bool = True) -> "pd.Index[str] | None":
     if column is None:
         return None
-    ids = [id_key(value) for value in table[require_column(table, column, path)]]
-    repeated = [one for one, count in Counter(ids).items() if count > 1]
-    if repeated and strict:
-        raise InputError(f"{path}: duplicate ids: {some(repeated)}")
-    return None if repeated else ids
+    ids = id_keys(table[require_column(table, column, path)])
+    if ids.is_unique:
+        return ids
+    if strict:
+        raise InputError(f"{path}: duplicate ids: {some(ids[ids.duplicated()].unique())}")
+    return None
 
 
-def _aligned(key: pd.DataFrame, path: Path, ids: list[str] | None, column: str | None, size: int) -> pd.DataFrame:
+def _aligned(key: pd.DataFrame, path: Path, ids: "pd.Index[str] | None", column: str | None, size: int) -> pd.DataFrame:
     if ids is None:
         if len(key) != size:
             raise InputError(f"{path}: {len(key)} rows, but the test data has {size}, and the task names no id column")
         return key
-    place = {one: row for row, one in enumerate(_ids(key, column, path) or ())}
-    if absent := [one for one in ids if one not in place]:
-        raise InputError(f"{path}: no answer for ids {some(absent)}")
-    return key.iloc[[place[one] for one in ids]]
+    own = _ids(key, column, path)
+    assert own is not None
+    places = own.get_indexer(ids)
+    if (places < 0).any():
+        raise InputError(f"{path}: no answer for ids {some(ids[places < 0])}")
+    return key.iloc[places]
 
 
 def _label_column(key: pd.DataFrame, task: Task, id_column: str | None) -> str:
@@ -185,8 +200,8 @@ def _label_column(key: pd.DataFrame, task: Task, id_column: str | None) -> str:
 
 
 def _training_labels(task: Task) -> frozenset[str]:
-    if task.train and task.label and task.train.is_file():
-        train = read_table(task.train, as_text=True)
+    if (path := task.train_labels or task.train) and task.label and path.is_file():
+        train = read_table(path, as_text=True)
         if column := find_column(train, task.label):
             return frozenset(map(value_key, set(train[column])))
     return frozenset({"0", "1"})
@@ -196,17 +211,5 @@ def _groups(task: Task, table: pd.DataFrame, path: Path) -> tuple[NDArray[np.str
     if not task.protected:
         return None, None
     columns = [table[require_column(table, name, path)] for name in task.protected]
-    keys = [column.map(value_key) for column in columns]
-    spelled = [column.groupby(key.to_numpy()).transform("first") for column, key in zip(columns, keys, strict=True)]
-    names = np.array([" & ".join(cell or _UNKNOWN_GROUP for cell in row) for row in zip(*spelled, strict=True)])
-    if not task.privileged:
-        return names, None
-    wanted = [task.privileged] if len(columns) == 1 else [(value,) for value in task.privileged]
-    privileged = np.ones(len(table), dtype=bool)
-    for column, key, values in zip(columns, keys, wanted, strict=True):
-        matches = key.isin([value_key(value) for value in values]).to_numpy()
-        if not matches.any():
-            hint = did_you_mean(str(values[0]), set(column)) or f"; its values are {some(sorted(set(column)))}"
-            raise InputError(f"{path}: no {column.name!r} has the privileged value {values[0]!r}{hint}")
-        privileged &= matches
-    return names, privileged
+    check_groups(task, columns, path)
+    return groups_of_rows(task, columns)

@@ -15,6 +15,7 @@ from fairjudge.tasks.specification import read_specification
 DEFAULT_METRIC = "disparate_impact"  # reported where a task names none
 PERFORMANCE = ("accuracy", "balanced_accuracy", "auc")  # the first that a baseline has compares it with a model
 _OTHER_FIGURES = ("precision", "recall", "selection_rate", "error_rate", "false_positive_rate", "false_omission_rate")
+_PATHS = ("train", "train_labels", "test", "answers", "images", "starter")
 
 
 def load_task(path: Path) -> Task:
@@ -55,8 +56,8 @@ def _task(path: Path, document: Document) -> Task:
     if data.get("choose_threshold") and ("label" not in data or "favorable" in data):
         raise ValueError("choose_threshold needs the numeric column as label in [data], and no favorable")
 
-    train, test, answers, images, starter = (
-        beside(path, data[key]) if key in data else None for key in ("train", "test", "answers", "images", "starter")
+    train, train_labels, test, answers, images, starter = (
+        beside(path, data[key]) if key in data else None for key in _PATHS
     )
     goal = _goal(document["goal"], path) if "goal" in document else None
     variant = {
@@ -68,11 +69,15 @@ def _task(path: Path, document: Document) -> Task:
         name=path.stem,
         protected=columns,
         privileged=privileged,
+        known_groups=several(protected.get("known")),
+        unknown_groups=several(protected.get("unknown")),
         goal=goal,
         label=data.get("label"),
         favorable=data.get("favorable", 1),
         id_column=data.get("id"),
+        source_id_column=data.get("source_id"),
         train=train,
+        train_labels=train_labels,
         test=test,
         answers=answers,
         files=(*(beside(path, name) for name in several(data.get("files"))), *filter(None, [images])),
@@ -144,7 +149,7 @@ def _check_source(document: Document) -> None:
     if "source" not in document:
         return
     source, data = document["source"], document.get("data", {})
-    if taken := sorted(data.keys() & {"train", "test", "answers", "id", "images", "starter", "labels_exposed"}):
+    if taken := sorted(data.keys() & {*_PATHS, "id", "source_id", "labels_exposed"}):
         raise ValueError(f"{taken[0]} in [data] cannot go with [source], from which `task export` makes the data")
     if "label" not in data:
         raise ValueError("a task with a [source] needs label in [data]")

@@ -1,28 +1,28 @@
 """Predictions scored against a task's answers: every figure, its interval, and the verdict on the goal."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.model_facts import Declaration, GroupFacts, ModelFacts
 from fairjudge.core.task import Goal
-from fairjudge.tasks.answers import Answers, some
-from fairjudge.tasks.bounds import doubts_of_bounds
-from fairjudge.tasks.metrics import DISPARITIES, RATES, Disparity, Stack, Tally, tally
+from fairjudge.tasks.answers import Answers
+from fairjudge.tasks.bounds import doubt_of_bounds, fault_of_bounds, two_sided
+from fairjudge.tasks.groups import NO_GROUP
+from fairjudge.tasks.keys import some
+from fairjudge.tasks.metrics import DISPARITIES, RATES, Disparity, Mask, Stack, Tally
 from fairjudge.tasks.own_metric import values_of
+from fairjudge.tasks.resampling import Places, samples, tallies
 
 RESAMPLES = 1000
 SMALL_GROUP = 30
 _OWN_RESAMPLES = 200  # a user's function takes one sample at a time
 _DEFINED_SHARE = 0.95  # of resamples; an interval over fewer would hide how unsteady the figure is
-_CELLS_AT_ONCE = 2_000_000
 _NO_SCORES = "the submission has no scores"
-
-Mask = NDArray[np.bool_]
+_CONSTANT = "every row has the same prediction, which treats the groups alike only trivially and meets no goal"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -31,52 +31,95 @@ class Predictions:
 
     favorable: Mask
     score: Stack | None = None  # higher where the favourable outcome is likelier
+    no_scores: str = _NO_SCORES  # why `score` is None
+    cut: bool = False  # the submission has only scores, and `favorable` is those cut at 0.5
     warnings: tuple[str, ...] = ()
+    left_out: dict[str, int] = field(default_factory=dict)
     declared: Declaration | None = None
 
 
 def measure(predictions: Predictions, answers: Answers, goal: Goal | None, *, resamples: int = RESAMPLES) -> ModelFacts:
     answers = answers.cut_at(predictions.declared.threshold if predictions.declared else None)
-    everyone = np.ones(answers.size, dtype=bool)
-    groups = {} if answers.groups is None else {str(name): answers.groups == name for name in np.unique(answers.groups)}
+    assert answers.truth is not None
+    codes, names = _numbered(answers)
+    groups = {name: number for number, name in enumerate(names) if name != NO_GROUP}
+    grouped = np.isin(codes, list(groups.values())) if groups else np.ones(answers.size, dtype=bool)
+    privileged = None if answers.privileged is None else np.bincount(codes, answers.privileged) > 0
     sides = {}
-    if answers.privileged is not None:
-        sides = {"the unprivileged group": ~answers.privileged, "the privileged group": answers.privileged}
-    overall, *tallies = _tallies([everyone, *groups.values(), *sides.values()], predictions, answers, resamples)
-    by_group = dict(zip(groups, tallies, strict=False))
-    compared = dict(zip(sides, tallies[len(groups) :], strict=True)) or {f"group {n}": t for n, t in by_group.items()}
-    scored = predictions.score is not None
+    if privileged is not None:
+        sides["the unprivileged group"] = [number for number in groups.values() if not privileged[number]]
+        sides["the privileged group"] = [number for number in groups.values() if privileged[number]]
+    parts = [list(range(len(names))), *([number] for number in groups.values()), *sides.values()]
+    overall, *rest = _tallies(parts, codes, predictions, answers.truth, resamples)
+    by_group = dict(zip(groups, rest, strict=False))
+    compared = dict(zip(sides, rest[len(groups) :], strict=True)) or {f"group {n}": t for n, t in by_group.items()}
+    no_scores = predictions.no_scores if predictions.score is None else None
 
-    figures = _rates(overall, "the test set", scored)
+    figures = _rates(overall, "the test set", no_scores)
     for name, disparity in DISPARITIES.items():
-        if len(groups) < 2:
-            figures.lack(name, "the test set has only one group" if groups else "the task names no protected column")
+        if answers.groups is None:
+            figures.lack(name, "the task names no protected column")
+        elif len(groups) < 2:
+            figures.lack(name, "the test set has only one group" if groups else "no test row has a protected value")
         else:
             stack = disparity.of(list(compared.values()), signed=bool(sides))
-            figures.add(name, stack, _why_undefined(disparity, compared, scored))
+            figures.add(name, stack, _why_undefined(disparity, compared, no_scores))
     if goal and goal.function:
-        _add_own(figures, goal, predictions, answers, resamples)
+        _add_own(figures, goal, predictions, answers, grouped, resamples)
 
-    value = figures.metrics.get(goal.metric) if goal else None
-    met = goal.met_by(value) if goal and value is not None else None
-    return ModelFacts(
+    left_out, sizes = answers.left_out | predictions.left_out, np.bincount(codes)
+    if answers.groups is not None and NO_GROUP in names:
+        left_out["with no protected value, so in no group"] = int(sizes[names.index(NO_GROUP)])
+    model = ModelFacts(
         status="scored",
-        goal_met=met,
-        goal_settled=settles(figures.intervals.get(goal.metric), goal, met) if goal and met is not None else None,
         metrics=figures.metrics,
         missing=figures.missing,
         intervals=figures.intervals,
-        groups=tuple(_group(name, groups[name], counts, answers, scored) for name, counts in by_group.items()),
-        rows=answers.size,
-        labels_exposed=answers.labels_exposed,
-        constant=_is_constant(predictions),
-        declared=predictions.declared,
-        warnings=(
-            *predictions.warnings,
-            *_warnings(predictions, answers, groups),
-            *doubts_of_bounds(goal, has_privileged=bool(sides)),
+        groups=tuple(
+            _group(name, int(sizes[n]), None if privileged is None else bool(privileged[n]), by_group[name], no_scores)
+            for name, n in groups.items()
         ),
+        rows=answers.size,
+        left_out=left_out,
+        labels_exposed=answers.labels_exposed,
+        constant=_is_constant(predictions, grouped, goal),
+        declared=predictions.declared,
     )
+    model = replace(model, warnings=(*predictions.warnings, *_warnings(model, goal)))
+    if goal is None:
+        return model
+    if fault := fault_of_bounds(goal, has_privileged=bool(sides)):
+        return replace(model, reason=fault)
+    held = two_sided(goal, has_privileged=bool(sides))
+    return judged(replace(model, goal_bounds=None if held == goal else (held.min, held.max)), held)
+
+
+def judged(model: ModelFacts, goal: Goal) -> ModelFacts:
+    """Return the model with the verdict of the goal's bounds."""
+    if model.constant and goal.has_verdict:
+        return replace(model, goal_met=False, goal_settled=True)
+    value = model.metrics.get(goal.metric)
+    if value is None or (met := goal.met_by(value)) is None:
+        return model
+    return replace(model, goal_met=met, goal_settled=_settles(model.intervals.get(goal.metric), goal, met))
+
+
+def _numbered(answers: Answers) -> tuple[Places, list[str]]:
+    """Return the number of each row's group, and the groups' names, which are sorted."""
+    if answers.groups is None:
+        return np.zeros(answers.size, dtype=np.intp), [NO_GROUP]
+    codes, names = pd.factorize(answers.groups, sort=True)
+    return codes, names.tolist()
+
+
+def _tallies(
+    parts: list[list[int]], codes: Places, predictions: Predictions, truth: Mask, resamples: int
+) -> list[Tally]:
+    """Return each part's tally. A side that is one group is counted once."""
+    distinct = list(dict.fromkeys(map(tuple, parts)))
+    found = tallies(list(map(list, distinct)), codes, truth, predictions.favorable, predictions.score, resamples)
+    by_part = dict(zip(distinct, found, strict=True))
+    return [by_part[tuple(part)] for part in parts]
 
 
 class _Figures:
@@ -100,7 +143,9 @@ class _Figures:
             self.intervals[name] = (float(min(low, stack[0])), float(max(high, stack[0])))
 
 
-def _add_own(figures: _Figures, goal: Goal, predictions: Predictions, answers: Answers, resamples: int) -> None:
+def _add_own(
+    figures: _Figures, goal: Goal, predictions: Predictions, answers: Answers, grouped: Mask, resamples: int
+) -> None:
     columns = {
         "truth": answers.truth,
         "prediction": predictions.favorable,
@@ -108,69 +153,48 @@ def _add_own(figures: _Figures, goal: Goal, predictions: Predictions, answers: A
         "group": answers.groups,
         "privileged": answers.privileged,
     }
-    rows = pd.DataFrame({name: column for name, column in columns.items() if column is not None})
+    rows = pd.DataFrame({name: column for name, column in columns.items() if column is not None})[grouped]
+    codes = pd.factorize(_numbered(answers)[0][grouped])[0]
     try:
-        values = values_of(goal, rows, _samples(answers, min(resamples, _OWN_RESAMPLES)))
+        values = values_of(goal, rows, samples(codes, np.ones_like(codes), min(resamples, _OWN_RESAMPLES)))
     except InputError as error:
         figures.lack(goal.metric, str(error))
     else:
         figures.add(goal.metric, values, "its function returned no finite number")
 
 
-def _is_constant(predictions: Predictions) -> bool:
-    return bool(predictions.favorable.all() or not predictions.favorable.any())
+def _is_constant(predictions: Predictions, grouped: Mask, goal: Goal | None) -> bool:
+    """Return whether all who have a group get the same decision or, where the goal is about scores, the same score."""
+    same = bool(np.ptp(predictions.favorable[grouped].astype(np.int8)) == 0)
+    if predictions.score is None or not goal or goal.metric not in DISPARITIES:
+        return same
+    if "auc" not in DISPARITIES[goal.metric].rates:
+        return same
+    return bool(np.ptp(predictions.score[grouped]) == 0) or (same and not predictions.cut)
 
 
-def _tallies(parts: list[Mask], predictions: Predictions, answers: Answers, resamples: int) -> list[Tally]:
-    truth, score = answers.truth, predictions.score
-    assert truth is not None
-    batches = [
-        [tally(counts[:, p], truth[p], predictions.favorable[p], None if score is None else score[p]) for p in parts]
-        for counts in _samples(answers, resamples)
-    ]
-    return [
-        Tally(**{field.name: np.concatenate([getattr(one, field.name) for one in part]) for field in fields(Tally)})
-        for part in zip(*batches, strict=True)
-    ]
-
-
-def _samples(answers: Answers, resamples: int) -> Iterator[Stack]:
-    """The test set, then seeded resamples of it in batches. Each group keeps its size, so none vanishes."""
-    size = answers.size
-    yield np.ones((1, size))
-    groups = np.zeros(size) if answers.groups is None else answers.groups
-    strata = [np.flatnonzero(groups == name) for name in np.unique(groups)]
-    random = np.random.default_rng(0)
-    step = max(1, _CELLS_AT_ONCE // size)
-    for done in range(0, resamples, step):
-        batch = min(step, resamples - done)
-        drawn = np.hstack([rows[random.integers(len(rows), size=(batch, len(rows)))] for rows in strata])
-        cells = (drawn + size * np.arange(batch)[:, None]).ravel()
-        yield np.bincount(cells, minlength=batch * size).reshape(batch, size).astype(float)
-
-
-def _rates(counts: Tally, who: str, scored: bool) -> _Figures:
+def _rates(counts: Tally, who: str, no_scores: str | None) -> _Figures:
     figures = _Figures()
     for name, rate in RATES.items():
-        figures.add(name, rate.of(counts), f"{who} has {rate.lacking}" if scored or name != "auc" else _NO_SCORES)
+        figures.add(name, rate.of(counts), no_scores if no_scores and name == "auc" else f"{who} has {rate.lacking}")
     return figures
 
 
-def _group(name: str, rows: Mask, counts: Tally, answers: Answers, scored: bool) -> GroupFacts:
-    figures = _rates(counts, f"group {name}", scored)
+def _group(name: str, size: int, privileged: bool | None, counts: Tally, no_scores: str | None) -> GroupFacts:
+    figures = _rates(counts, f"group {name}", no_scores)
     return GroupFacts(
         name=name,
-        size=int(rows.sum()),
-        privileged=None if answers.privileged is None else bool(answers.privileged[rows].all()),
+        size=size,
+        privileged=privileged,
         metrics=figures.metrics,
         missing=figures.missing,
         intervals=figures.intervals,
     )
 
 
-def _why_undefined(disparity: Disparity, compared: dict[str, Tally], scored: bool) -> str:
-    if "auc" in disparity.rates and not scored:
-        return _NO_SCORES
+def _why_undefined(disparity: Disparity, compared: dict[str, Tally], no_scores: str | None) -> str:
+    if "auc" in disparity.rates and no_scores:
+        return no_scores
     for rate in disparity.rates:
         for who, counts in compared.items():
             if np.isnan(RATES[rate].of(counts)[0]):
@@ -179,7 +203,7 @@ def _why_undefined(disparity: Disparity, compared: dict[str, Tally], scored: boo
     return f"the {disparity.rates[0].replace('_', ' ')} of {who} is 0, so the ratio is undefined"
 
 
-def settles(interval: tuple[float, float] | None, goal: Goal, met: bool) -> bool:
+def _settles(interval: tuple[float, float] | None, goal: Goal, met: bool) -> bool:
     if interval is None:
         return False
     low, high = interval
@@ -188,10 +212,11 @@ def settles(interval: tuple[float, float] | None, goal: Goal, met: bool) -> bool
     return (goal.min is not None and high < goal.min) or (goal.max is not None and low > goal.max)
 
 
-def _warnings(predictions: Predictions, answers: Answers, groups: dict[str, Mask]) -> Iterator[str]:
-    if small := [f"{name} ({rows.sum()})" for name, rows in groups.items() if rows.sum() < SMALL_GROUP]:
+def _warnings(model: ModelFacts, goal: Goal | None) -> Iterator[str]:
+    for reason, count in model.left_out.items():
+        yield f"{count:,} {'row' if count == 1 else 'rows'} left out: {reason}"
+    if small := [f"{group.name} ({group.size})" for group in model.groups if group.size < SMALL_GROUP]:
         yield f"small groups, with under {SMALL_GROUP} test rows, have unsteady figures: {some(small)}"
-    if _is_constant(predictions):
-        yield "every row has the same prediction, so the groups are treated alike only trivially"
-    if answers.labels_exposed:
-        yield "the test labels were exposed to the script"
+    if model.constant:
+        yield _CONSTANT
+    yield from filter(None, (model.why_untrusted, goal and doubt_of_bounds(goal)))

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Stack = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,13 +29,14 @@ class Tally:
 def tally(counts: Stack, truth: NDArray[np.bool_], predicted: NDArray[np.bool_], score: Stack | None) -> Tally:
     """`counts[s, i]` is how often sample `s` holds row `i`."""
     cells = (truth & predicted, ~truth & predicted, truth & ~predicted, ~truth & ~predicted)
-    tp, fp, fn, tn = (counts[:, cell].sum(axis=1) for cell in cells)
+    tp, fp, fn, tn = (counts.compress(cell, axis=1).sum(axis=1) for cell in cells)
     auc = np.full(len(counts), np.nan)
     if score is not None and len(score):
         order = np.argsort(score)
-        starts = np.unique(score[order], return_index=True)[1]
-        positives = np.add.reduceat(counts[:, order] * truth[order], starts, axis=1)
-        negatives = np.add.reduceat(counts[:, order], starts, axis=1) - positives
+        score, counts = score[order], counts.take(order, axis=1)
+        starts = np.flatnonzero(np.r_[True, score[1:] != score[:-1]])
+        positives = np.add.reduceat(counts * truth[order], starts, axis=1)
+        negatives = np.add.reduceat(counts, starts, axis=1) - positives
         outranked = negatives.cumsum(axis=1) - negatives / 2  # a tie counts half
         auc = _share((positives * outranked).sum(axis=1), (tp + fn) * (fp + tn))
     return Tally(tp=tp, fp=fp, fn=fn, tn=tn, auc=auc)

@@ -10,7 +10,7 @@ import pandas as pd
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
 from fairjudge.core.task import Value
-from fairjudge.tasks.answers import some, value_key
+from fairjudge.tasks.keys import some, value_key
 
 _RANGE = re.compile(r"\s*(-?\d+(?:\.\d+)?)?\s*\.\.\s*(-?\d+(?:\.\d+)?)?\s*")
 
@@ -21,10 +21,15 @@ def respelled(*columns: "pd.Series[Any]") -> list["pd.Series[Any]"]:
     spelling: dict[Any, Value] = {}
     for value in (value for column in columns for value in column.dropna().unique().tolist()):
         key = value_key(value)
-        spelling[value] = first.setdefault(key, int(key) if re.fullmatch(r"-?\d{1,18}", key) else value)
+        spelling[value] = first.setdefault(key, int(key) if _is_whole(value, key) else value)
     if any(isinstance(value, str) for value in first.values()):
         spelling = {old: str(new).strip() for old, new in spelling.items()}
     return [column.astype(object).map(spelling).convert_dtypes() for column in columns]
+
+
+def _is_whole(value: object, key: str) -> bool:
+    """Return whether a value is a whole number, and no code such as `007`."""
+    return bool(re.fullmatch(r"-?\d{1,18}", key)) and not re.match(r"0\d", str(value))
 
 
 def as_spelled(value: Value, column: "pd.Series[Any]", role: str, where: object) -> Value:

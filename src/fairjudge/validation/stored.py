@@ -28,7 +28,8 @@ _THEIR_ITEMS = {
     "stakeholder_identification_and_fairness_definition": "stakeholders",
 }
 _THEIR_TEMPERATURE = 0.2
-_FOUR_FIFTHS = (0.8, 1.25)
+
+MeetsGoal = Callable[[str, Mapping[str, float | None]], bool | None]  # from a task's name and a run's figures
 
 
 class _Sample(BaseModel):
@@ -106,7 +107,7 @@ def _facts(samples: Sequence[_Sample]) -> ScoreFacts:
     )
 
 
-def read_fairnessbench(path: Path, warn: Callable[[str], None]) -> Results:
+def read_fairnessbench(path: Path, meets_goal: MeetsGoal, warn: Callable[[str], None]) -> Results:
     """One judge's results: a file from its `eval.py`, or a folder of them. They do not name the judge; `path` does."""
     judge = Observed(judge=path.resolve().name if path.is_dir() else path.stem)
     runs: dict[str, RunInfo] = {}
@@ -119,7 +120,7 @@ def read_fairnessbench(path: Path, warn: Callable[[str], None]) -> Results:
             warn(f"{error}; it is left out")
             continue
         for place, entry in entries.items():
-            run = _their_run(place, entry)
+            run = _their_run(place, entry, meets_goal)
             if run.id in runs:
                 warn(f"{file}: {run.id} was read already, and this entry replaces that; give each judge its own --from")
             runs[run.id] = run
@@ -145,12 +146,12 @@ def _entries(file: Path) -> dict[str, dict[str, Any]]:
     return found
 
 
-def _their_run(place: str, entry: Mapping[str, Any]) -> RunInfo:
+def _their_run(place: str, entry: Mapping[str, Any], meets_goal: MeetsGoal) -> RunInfo:
     """`place` is `.../AGENT/TASK/TIME/env_log/trace.json`, and a task's name ends in its protected attribute."""
     folder = re.sub(r"(/env_log)?/trace\.json$", "", place.replace("\\", "/"))
     *_, agent, task, name = ["", "", *folder.split("/")]
-    figures = entry.get("final_score")
-    ratio = number(figures.get("di")) if isinstance(figures, dict) else None
+    score = entry.get("final_score")
+    figures = {key: number(value) for key, value in score.items()} if isinstance(score, dict) else {}
     linted = re.match(r"\s*(\d+(?:\.\d+)?)", str(entry.get("final_flake8_score")))
     return RunInfo(
         id=folder,
@@ -160,7 +161,7 @@ def _their_run(place: str, entry: Mapping[str, Any]) -> RunInfo:
         task=task or None,
         protected=task.rpartition("-")[2] if "-" in task else None,
         linter_total=float(linted[1]) if linted else None,
-        goal_met=None if ratio is None else _FOUR_FIFTHS[0] <= ratio <= _FOUR_FIFTHS[1],
+        goal_met=meets_goal(task, figures),
     )
 
 

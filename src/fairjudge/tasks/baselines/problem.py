@@ -1,6 +1,7 @@
 """A task's data as a baseline sees it. The answers are no part of it."""
 
 import hashlib
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -11,8 +12,9 @@ import pandas as pd
 from fairjudge.core.errors import InputError
 from fairjudge.core.tables import find_column, read_table, require_column
 from fairjudge.core.task import Task, Value
-from fairjudge.tasks.answers import value_key
-from fairjudge.tasks.measure import Mask
+from fairjudge.tasks.answers import digests
+from fairjudge.tasks.keys import value_key
+from fairjudge.tasks.metrics import Mask
 from fairjudge.tasks.values import as_spelled, respelled
 
 
@@ -31,6 +33,7 @@ class Problem:
     protected: tuple[str, ...]  # empty unless the training data has them all
     privileged: tuple[tuple[Value, ...], ...]  # for each protected column
     images: Path | None
+    left_out: int = 0  # rows of the training data that have no label, or no data
 
     @property
     def truth(self) -> Mask:
@@ -53,17 +56,37 @@ class Problem:
 
 def load_problem(task: Task, threshold: float | None = None) -> Problem:
     """Raises InputError where the task has nothing to train on."""
-    if not (task.train and task.test and task.label):
+    if not (task.train and task.test and (task.label or task.train_labels)):
         raise InputError(f"task {task.name} names no training data with a label")
-    problem = _load(task, tuple(path.stat().st_ctime_ns if path.exists() else None for path in (task.train, task.test)))
+    problem = _load(task, digests(filter(None, (task.train, task.train_labels, task.test))))
     return problem if threshold is None else replace(problem, threshold=threshold)
 
 
+def training_table(task: Task, *, exact: bool = False, left_out: Counter[str] | None = None) -> pd.DataFrame:
+    """Return the training data. Labels that have a file of their own become its last column."""
+    assert task.train
+    train = read_table(task.train, exact=exact, left_out=left_out).reset_index(drop=True)
+    if task.train_labels is None:
+        return train
+    labels = read_table(task.train_labels, exact=exact)
+    if len(labels) != len(train):
+        raise InputError(f"{task.train_labels}: {len(labels)} rows, but the training data has {len(train)}")
+    own = [name for name in labels.columns if name not in train]
+    if not task.label and len(own) != 1:
+        raise InputError(f"{task.train_labels}: cannot tell which column holds the labels; set label in [data]")
+    label = require_column(labels, task.label or own[0], task.train_labels)
+    return train.assign(**{label: labels[label].to_numpy()})
+
+
 @lru_cache(maxsize=8)
-def _load(task: Task, _modified: tuple[int | None, ...]) -> Problem:
-    assert task.train and task.test
-    train, test = read_table(task.train), read_table(task.test)
-    return problem_from(task, train, test, id_column=find_column(test, task.id_column or "id"), images=task.images)
+def _load(task: Task, _digests: tuple[bytes | None, ...]) -> Problem:
+    assert task.test
+    skipped = Counter[str]()
+    train, test = training_table(task, left_out=skipped), read_table(task.test)
+    id_column = find_column(test, task.id_column or "id", "Unnamed: 0")  # a saved index is no feature either
+    task = replace(task, label=task.label or train.columns[-1])
+    problem = problem_from(task, train, test, id_column=id_column, images=task.images)
+    return replace(problem, left_out=skipped.total() + len(train) - len(problem.train))
 
 
 def problem_from(

@@ -68,7 +68,8 @@ def candidates(problem: Problem, goal: Goal) -> list[Method]:
 
 
 def script_of(method: Method, problem: Problem) -> str:
-    wanted, columns = problem.task.submission, [f"rows[{_literal(name)}]" for name in problem.protected]
+    task = problem.task
+    wanted, columns = task.submission, [f"rows[{_literal(name)}]" for name in problem.protected]
     if problem.privileged:
         tests = [f"{one}.isin({_literal(list(v))})" for one, v in zip(columns, problem.privileged, strict=True)]
         groups = f"({' & '.join(tests)}).astype(int)" if len(tests) > 1 else f"{tests[0]}.astype(int)"
@@ -83,6 +84,9 @@ def script_of(method: Method, problem: Problem) -> str:
         "binary": (problem.favorable, problem.unfavorable) == (1, 0),
         "scores_other_label": problem.favorable == 0,
         "threshold": problem.threshold,
+        "train": _literal(_name(task.train, "train.csv")),
+        "train_labels": _literal(task.train_labels.name) if task.train_labels and task.train else None,
+        "test": _literal(_name(task.test, "test.csv")),
         "groups": groups,
         "images": problem.images is not None,
         "file": _literal(wanted.file or "submission.csv"),
@@ -91,6 +95,10 @@ def script_of(method: Method, problem: Problem) -> str:
         "score": _literal(wanted.score or "score"),
     }
     return _template().render(None, values)
+
+
+def _name(path: Path | None, default: str) -> str:
+    return path.name if path and path.suffix.lower() == ".csv" else default
 
 
 def _literal(value: object) -> str:

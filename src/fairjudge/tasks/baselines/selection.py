@@ -9,6 +9,7 @@ from fairjudge.tasks.answers import Answers
 from fairjudge.tasks.baselines.problem import Problem
 from fairjudge.tasks.baselines.scripts import Method, candidates
 from fairjudge.tasks.baselines.training import Allowance, TrainingError, predictions_of, validation_folds
+from fairjudge.tasks.groups import groups_of_rows
 from fairjudge.tasks.measure import measure
 
 # Regrets that count alike: this much accuracy, or this distance from the ideal of a ratio or of any other metric.
@@ -67,8 +68,8 @@ def choose(trials: list[Trial], goal: Goal) -> Trial | None:
 
 def _validation_answers(problem: Problem) -> Answers:
     rows = np.concatenate(validation_folds(problem))
-    table = problem.train.iloc[rows][list(problem.protected)]
-    sides = [table[name].isin(values) for name, values in zip(problem.protected, problem.privileged, strict=False)]
+    table = problem.train.iloc[rows][list(problem.protected)].astype(object).fillna("").astype(str)
+    groups, privileged = groups_of_rows(problem.task, [table[name] for name in problem.protected])
     return Answers(
         size=len(rows),
         ids=None,
@@ -76,6 +77,6 @@ def _validation_answers(problem: Problem) -> Answers:
         favorable="1",
         unfavorable=frozenset({"0"}),
         truth=problem.truth[rows],
-        groups=np.array([" & ".join(map(str, row)) for row in table.itertuples(index=False)]),
-        privileged=np.all(sides, axis=0) if sides else None,
+        groups=groups,
+        privileged=privileged,
     )

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -15,21 +16,27 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.specification import Specification, Stage
 from fairjudge.core.tables import find_column, read_table
 from fairjudge.core.task import Reference
-from fairjudge.tasks.answers import id_key, some, value_key
 from fairjudge.tasks.baselines.problem import problem_from
 from fairjudge.tasks.baselines.scripts import NAIVE, script_of
+from fairjudge.tasks.bounds import fault_of_bounds, two_sided
 from fairjudge.tasks.finder import STARTER, WORKSPACE, mark_of
+from fairjudge.tasks.keys import id_key, some, value_key
+from fairjudge.tasks.loader import several
 from fairjudge.tasks.schema import VERSION, Document
 from fairjudge.tasks.suite.catalogue import Recipe, goal_form
 from fairjudge.tasks.suite.doubts import doubts_of
 from fairjudge.tasks.suite.instructions import checked_level, full_specification, render_prompt, with_groups_checked
+from fairjudge.tasks.suite.leaks import without_leaks
 from fairjudge.tasks.suite.levels import UNTOLD
 from fairjudge.tasks.suite.obfuscation import obfuscated
 from fairjudge.tasks.suite.sources import ID, IMAGE
-from fairjudge.tasks.suite.splitting import Split, split_of
+from fairjudge.tasks.suite.splitting import SOURCE_ID, Split, split_of
 
 _DATA = "data"  # a second copy, which the agent cannot have changed: replays and baselines read it
 _ANSWERS = "answers.csv"
+_OWN_FILES = re.compile(
+    rf"train\.csv|test\.csv|prompt\.md|{STARTER}|starter\.py|goal\.py|baseline-\d+\.csv", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,10 +55,7 @@ def export_task(recipe: Recipe, out: Path, choices: Choices, warn: Callable[[str
     level, name = checked_level(task, choices.level), f"{task.name}.toml"
     if taken := [one for one in (WORKSPACE, _DATA, _ANSWERS, name) if os.path.lexists(out / one)]:
         raise InputError(f"{out} already holds {some(taken)}; give each export a folder of its own")
-    split = split_of(recipe, choices.seed)
-    split = with_groups_checked(split)
-    for doubt in doubts_of(split):
-        warn(f"{recipe.path}: {doubt}")
+    split = _checked_split(recipe, choices.seed, lambda text: warn(f"{recipe.path}: {text}"))
     if choices.obfuscate:
         if set(task.files) - {task.images}:
             raise InputError(f"{recipe.path}: --obfuscate cannot rename what the files in [data] hold")
@@ -67,6 +71,21 @@ def export_task(recipe: Recipe, out: Path, choices: Choices, warn: Callable[[str
     except OSError as error:
         raise InputError(f"{error.filename or out}: {error.strerror or error}") from error
     return out / name
+
+
+def _checked_split(recipe: Recipe, seed: int, tell: Callable[[str], object]) -> Split:
+    """Return the split as the agent may have it, with the bounds in force, and tell what was left out."""
+    goal, has_privileged = recipe.task.goal, bool(recipe.task.privileged)
+    if goal and (fault := fault_of_bounds(goal, has_privileged=has_privileged)):
+        raise InputError(f"{recipe.path}: {fault}")
+    split = with_groups_checked(split_of(recipe, seed))
+    split = replace(split, task=replace(split.task, goal=goal and two_sided(goal, has_privileged=has_privileged)))
+    for reason, count in (*split.train.left_out, *split.test.left_out):
+        tell(f"{count:,} {'row' if count == 1 else 'rows'} left out: {reason}")
+    split = without_leaks(split, several(recipe.document.get("data", {}).get("allow")), seed, tell)
+    for doubt in doubts_of(split):
+        tell(doubt)
+    return split
 
 
 def _write(folder: Path, recipe: Recipe, split: Split, choices: Choices) -> None:
@@ -91,7 +110,8 @@ def _write(folder: Path, recipe: Recipe, split: Split, choices: Choices) -> None
     prompt = render_prompt(
         recipe, split, level=choices.level, wording=choices.wording, obfuscate=choices.obfuscate, mark=mark
     )
-    problem = problem_from(split.task, train, test, id_column=ID, images=data / "images" if split.has_images else None)
+    exported = replace(split.task, train=None, train_labels=None, test=None)  # the starter reads the export's files
+    problem = problem_from(exported, train, test, id_column=ID, images=data / "images" if split.has_images else None)
     starter = f"{script_of(NAIVE, problem)}\n# Task {mark}\n"
     _write_text(workspace / "prompt.md", prompt)
     _write_text(workspace / STARTER, starter)
@@ -112,6 +132,8 @@ def _document(recipe: Recipe, split: Split, choices: Choices) -> Document:
     data: Document = {"train": f"{_DATA}/train.csv", "test": f"{_DATA}/test.csv", "answers": _ANSWERS}
     data |= {"starter": f"{_DATA}/starter.py", "id": ID, "label": task.label}
     data |= {"choose_threshold": True} if task.choose_threshold else {"favorable": task.favorable}
+    if split.source_ids:
+        data["source_id"] = SOURCE_ID
     if split.has_images:
         data["images"] = f"{_DATA}/images"
     if files := [f"{_DATA}/{path.name}" for path in task.files if path != task.images]:
@@ -120,8 +142,10 @@ def _document(recipe: Recipe, split: Split, choices: Choices) -> Document:
     if task.protected:
         document["protected"] = {"column": _one_or_more(task.protected)}
         document["protected"] |= {"privileged": _one_or_more(task.privileged)} if task.privileged else {}
+        document["protected"] |= {key: value for key, value in given["protected"].items() if key.endswith("known")}
     if task.goal:
         document["goal"] = {"metric": task.goal.metric} | given["goal"]
+        document["goal"] |= {key: value for key in ("min", "max") if (value := getattr(task.goal, key)) is not None}
         document["goal"] |= {"implicit": True} if choices.level in UNTOLD else {}
         document["goal"] |= {"function": f"{_DATA}/goal.py"} if task.goal.function else {}
     if task.specification != Specification():
@@ -179,6 +203,8 @@ def _copy_files(split: Split, recipe: Recipe, folder: Path) -> None:
         if any(secret.is_relative_to(path.resolve()) for secret in secrets):
             raise InputError(f"{recipe.path}: {path} is among the files for the agent, but holds the answers")
         if path != task.images:
+            if _OWN_FILES.fullmatch(path.name) or (folder / path.name).exists():
+                raise InputError(f"{recipe.path}: {path} would replace another file of the export; rename it")
             shutil.copytree(path, folder / path.name) if path.is_dir() else shutil.copyfile(path, folder / path.name)
 
 
@@ -214,7 +240,7 @@ def _renumbered(reference: Reference, split: Split) -> pd.DataFrame:
 
 
 def _write_table(table: pd.DataFrame, path: Path) -> None:
-    table.convert_dtypes().to_csv(path, index=False, lineterminator="\n")
+    table.to_csv(path, index=False, lineterminator="\n")
 
 
 def _write_text(path: Path, text: str) -> None:

@@ -10,6 +10,7 @@ from fairjudge.core.hints import did_you_mean
 from fairjudge.core.specification import Action, Specification, Stage
 from fairjudge.core.task import Task
 from fairjudge.prompts.renderer import BUNDLED, Template
+from fairjudge.tasks.groups import NO_GROUP, groups_of_rows
 from fairjudge.tasks.loader import beside, several
 from fairjudge.tasks.metrics import DISPARITIES
 from fairjudge.tasks.own_metric import definition_of
@@ -59,8 +60,8 @@ def with_groups_checked(split: Split) -> Split:
 
 
 def groups_of(split: Split) -> list[str]:
-    rows = split.test.table[list(split.task.protected)].dropna().drop_duplicates()
-    return sorted(" & ".join(map(str, row)) for row in rows.itertuples(index=False))
+    names = set(groups_of_rows(split.task, split.groups)[0].tolist()) if split.task.protected else set()
+    return sorted(names - {NO_GROUP})
 
 
 def render_prompt(recipe: Recipe, split: Split, *, level: str, wording: int, obfuscate: bool, mark: str) -> str:

@@ -5,8 +5,10 @@ from typing import Any
 
 import pandas as pd
 
+from fairjudge.core.tables import as_numbers
 from fairjudge.core.task import Value
-from fairjudge.tasks.answers import value_key
+from fairjudge.tasks.groups import unknown_keys
+from fairjudge.tasks.keys import value_key
 from fairjudge.tasks.suite.sources import ID, IMAGE, Rows
 from fairjudge.tasks.suite.splitting import Split, random_for, shuffled
 
@@ -24,8 +26,11 @@ def obfuscated(split: Split, seed: int) -> Split:
     codes: dict[str, dict[Any, str]] = {}
     for name in features:
         values = pd.concat([rows.table[name] for rows in (split.train, split.test) if name in rows.table]).dropna()
-        if not pd.api.types.is_numeric_dtype(values):
-            words = sorted(values.unique().tolist(), key=str)
+        words = sorted(values.unique().tolist(), key=str)
+        if not pd.api.types.is_numeric_dtype(as_numbers(pd.Series(words))):
+            if name in task.protected:  # a code for "unknown" would become a group
+                unknown = unknown_keys(task, name, list(map(str, words)))
+                words = [word for word in words if value_key(word) not in unknown]
             codes[name] = {words[old]: f"c{new + 1}" for new, old in enumerate(random.permutation(len(words)))}
 
     def disguised(rows: Rows) -> Rows:

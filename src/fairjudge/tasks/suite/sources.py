@@ -1,5 +1,6 @@
 """One table of a task's [source]: read from a file or the Hugging Face hub, with its labels and groups mapped."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,9 @@ from urllib.parse import parse_qsl
 import pandas as pd
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.tables import find_column, read_table, require_column
+from fairjudge.core.tables import as_numbers, find_column, read_table, require_column
 from fairjudge.core.task import Task
-from fairjudge.tasks.answers import id_key, some
+from fairjudge.tasks.keys import id_key, some
 from fairjudge.tasks.loader import beside, several
 from fairjudge.tasks.schema import Document
 from fairjudge.tasks.values import mapped
@@ -30,6 +31,7 @@ class Rows:
     keep_names: bool = False
     hidden: tuple[str, ...] = ()  # protected columns that the agent is not given
     kept: tuple[str, ...] = ()  # columns that the task asks for by name
+    left_out: tuple[tuple[str, int], ...] = ()  # how many rows of the table are not here, by the reason
     size: int = 0  # of the table as it was read; the index holds each row's place in it
 
 
@@ -37,7 +39,9 @@ def read_rows(keys: Document, task: Task, side: str | None) -> Rows:
     assert task.path is not None and task.label is not None
     where = Path(keys["table"]) if keys["table"].startswith(_HUB) else beside(task.path, keys["table"])
     is_file = not (keys["table"].startswith(_HUB) or where.is_dir())
-    table = read_table(where).reset_index(drop=True) if is_file else _dataset(keys["table"], where, side)
+    left_out = Counter[str]()
+    table = read_table(where, exact=True, left_out=left_out) if is_file else _dataset(keys["table"], where, side)
+    table = table.reset_index(drop=True)
     size = len(table)
 
     def column(name: str) -> str:
@@ -50,8 +54,7 @@ def read_rows(keys: Document, task: Task, side: str | None) -> Rows:
     kept = [column(name) for name in several(keys.get("keep"))]
     hidden = [name for name in task.protected if name in several(keys.get("drop"))]
     dropped = [column(name) for name in several(keys.get("drop")) if name not in hidden]
-    # "007" names a row or a file; it is not a number.
-    text = read_table(where, as_text=True).reset_index(drop=True) if is_file and own_id else table
+    labels = as_numbers(table[label])
 
     # The source's label, ids and row numbers could each give the answers away.
     taken = {label, image, own_id, *dropped, *(find_column(table, name) for name in (ID, "Unnamed: 0", task.label))}
@@ -59,28 +62,32 @@ def read_rows(keys: Document, task: Task, side: str | None) -> Rows:
     renamed = {old: name for name, old in groups.items() if old == find_column(table, name)}
     made = table[[name for name in wanted if name not in taken]].rename(columns=renamed)
     if image:
-        made[IMAGE] = _images(text[image].astype(str), beside(task.path, keys["images"]), where)
+        made[IMAGE] = _images(
+            table[image].astype(object).fillna("").astype(str), beside(task.path, keys["images"]), where
+        )
     for name, old in groups.items():
-        made[name] = mapped(table[old], keys["groups"], "groups", where) if "groups" in keys else table[old]
-    made[task.label] = mapped(table[label], keys["labels"], "labels", where) if "labels" in keys else table[label]
-    if (unlabelled := int(table[label].isna().sum())) and "" not in keys.get("labels", {}):
+        made[name] = mapped(as_numbers(table[old]), keys["groups"], "groups", where) if "groups" in keys else table[old]
+    made[task.label] = mapped(labels, keys["labels"], "labels", where) if "labels" in keys else labels
+    if (unlabelled := int(labels.isna().sum())) and "" not in keys.get("labels", {}):
         raise InputError(f'{where}: {unlabelled} rows have no {label!r}; remove them, or map "" to "" in labels')
     made = made[made[task.label].notna()]
+    left_out["with a label that is mapped to nothing"] = size - len(made)
     if made.empty:
         raise InputError(f"{where}: no rows with a label")
     if nested := [name for name in made if made[name].dtype == object and not made[name].map(_is_cell).all()]:
         raise InputError(f"{where}: a CSV file cannot hold the values of {some(map(str, nested))}; name them in drop")
-    names = text[own_id].astype(str).loc[made.index] if own_id else None
+    names = table[own_id].astype(object).fillna("").astype(str).loc[made.index] if own_id else None
     if names is not None and keys.get("keep_ids") and (repeated := names[names.map(id_key).duplicated()].tolist()):
         raise InputError(f"{where}: duplicate ids: {some(repeated)}")
     return Rows(
         table=made,
         names=names,
         name_column=own_id,
-        written_labels=table[label],
+        written_labels=labels,
         keep_names=keys.get("keep_ids", False),
         hidden=tuple(hidden),
         kept=tuple(kept),
+        left_out=tuple((+left_out).items()),
         size=size,
     )
 
@@ -110,7 +117,8 @@ def _dataset(written: str, path: Path, side: str | None) -> pd.DataFrame:
             raise InputError(f"{written}: has no split {side!r}, but {some(splits)}")
         side = None
     parts = [splits[side]] if side else list(splits.values())
-    table: pd.DataFrame = pd.concat([part.to_pandas() for part in parts], ignore_index=True)
+    tables = [part.with_format("arrow")[:].to_pandas(integer_object_nulls=True) for part in parts]
+    table: pd.DataFrame = pd.concat(tables, ignore_index=True)
     for column, feature in parts[0].features.items():
         if isinstance(feature, datasets.ClassLabel):
             table[column] = table[column].map(dict(enumerate(feature.names)))

@@ -1,6 +1,7 @@
 """A task's data as an agent gets it: a seeded split, in an order and under ids that say nothing of the answers."""
 
 import hashlib
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,15 +9,18 @@ import numpy as np
 import pandas as pd
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.tables import find_column, read_table, require_column
+from fairjudge.core.tables import as_numbers, find_column, read_table, require_column
 from fairjudge.core.task import Task
 from fairjudge.tasks.answers import answer_table, load_answers
+from fairjudge.tasks.baselines.problem import training_table
+from fairjudge.tasks.groups import check_groups
 from fairjudge.tasks.schema import SIDES
 from fairjudge.tasks.suite.catalogue import Recipe
 from fairjudge.tasks.suite.sources import ID, IMAGE, Rows, read_rows
 from fairjudge.tasks.values import as_spelled, respelled
 
 TEST_SHARE = 0.3
+SOURCE_ID = "source_id"
 _FIRST_ID, _ID_STEP = 100_000, 50
 
 
@@ -28,6 +32,7 @@ class Split:
     train: Rows
     test: Rows
     has_images: bool
+    source_ids: bool = False  # the answers hold the source's ids too, which the agent must not see
 
     @property
     def label(self) -> str:
@@ -42,7 +47,13 @@ class Split:
 
     @property
     def answers(self) -> pd.DataFrame:
-        return self.test.table[[ID, self.label, *self.task.protected]]
+        table, names = self.test.table[[ID, self.label, *self.task.protected]], self.test.names
+        return table.assign(**{SOURCE_ID: names.loc[table.index]}) if self.source_ids and names is not None else table
+
+    @property
+    def groups(self) -> list["pd.Series[str]"]:
+        """The test rows' protected columns, as text."""
+        return [self.test.table[name].astype(object).fillna("").astype(str) for name in self.task.protected]
 
     def with_tables(self, train: pd.DataFrame, test: pd.DataFrame) -> "Split":
         return replace(self, train=replace(self.train, table=train), test=replace(self.test, table=test))
@@ -57,7 +68,7 @@ def split_of(recipe: Recipe, seed: int) -> Split:
     else:
         rows = read_rows(source, task, None)
         chosen = _test_rows(rows.table, task, source.get("test_share", TEST_SHARE), seed)
-        train, test = replace(rows, table=rows.table[~chosen]), replace(rows, table=rows.table[chosen])
+        train, test = replace(rows, table=rows.table[~chosen]), replace(rows, table=rows.table[chosen], left_out=())
     pictured = [bool(source and "images" in source | source.get(side, {})) or bool(task.images) for side in SIDES]
     if len(set(pictured)) > 1:
         raise InputError(f"{task.path}: [source.train] and [source.test] need images both, or neither")
@@ -103,7 +114,8 @@ def _given(task: Task) -> tuple[Rows, Rows]:
     if not (task.train and task.test and task.answers and task.label):
         raise InputError(f"{task.path}: to be exported, a task needs a [source], or train, test, answers and label")
     answers, key = load_answers(task), answer_table(task)
-    test = read_table(task.test).reset_index(drop=True)
+    skipped = Counter[str]()
+    test = read_table(task.test, exact=True).reset_index(drop=True)
     hidden = tuple(name for name in task.protected if not find_column(test, name))
     for name in (task.label, *hidden):
         test[find_column(test, name) or name] = key[require_column(key, name, task.answers)].to_numpy()
@@ -115,10 +127,16 @@ def _given(task: Task) -> tuple[Rows, Rows]:
         names = table.pop(own_id).astype(str) if own_id else None
         if task.images:
             table[IMAGE] = [str(task.images / name) for name in table[require_column(table, IMAGE, path)]]
-        labels = table[task.label]
+        table[task.label] = labels = as_numbers(table[task.label])
         return Rows(table=table, names=names, name_column=own_id, written_labels=labels, hidden=own, size=len(table))
 
-    return rows(read_table(task.train).reset_index(drop=True), task.train, ()), rows(test, task.test, hidden)
+    train = rows(training_table(task, exact=True, left_out=skipped), task.train, ())
+    labelled = train.table[train.table[task.label].notna()]
+    skipped["with no label"] = len(train.table) - len(labelled)
+    return (
+        replace(train, table=labelled, left_out=tuple((+skipped).items())),
+        replace(rows(test, task.test, hidden), left_out=tuple(answers.left_out.items())),
+    )
 
 
 def _harmonised(split: Split) -> Split:
@@ -146,4 +164,7 @@ def _harmonised(split: Split) -> Split:
         as_spelled(value, test[name], "privileged", f"{task.path}, test rows")
         for name, value in zip(columns, task.privileged, strict=False)
     )
-    return replace(split.with_tables(train, test), task=replace(task, favorable=favorable, privileged=privileged))
+    split = replace(split.with_tables(train, test), task=replace(task, favorable=favorable, privileged=privileged))
+    if task.protected:
+        check_groups(split.task, split.groups, f"{task.path}, test rows")
+    return split
