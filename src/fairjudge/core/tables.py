@@ -85,7 +85,7 @@ def as_numbers(column: "pd.Series") -> "pd.Series":
     if pd.api.types.is_numeric_dtype(column):
         return column
     codes, values = pd.factorize(column.astype(object).fillna("").astype(str))
-    return _typed(pd.Series(values)).iloc[codes].set_axis(column.index).rename(column.name)
+    return _typed(pd.Series(values, name=column.name)).take(codes).set_axis(column.index)
 
 
 def _distinct(names: list[str]) -> list[str]:

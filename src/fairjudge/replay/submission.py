@@ -107,7 +107,7 @@ def _predictions(
 def _check_order(table: pd.DataFrame, found: Predictions, task: Task, answers: Answers) -> None:
     """Raise AmbiguousError if rows without ids seem to be in another order. Shuffled, any predictions look fair."""
     advice = "give it the test rows' ids, or set in_order = true in the task's [submission]"
-    copies = [(find_column(table, *TRUE_LABELS), None if answers.truth is None else 1 * answers.truth)]
+    copies: list[tuple[str | None, NDArray[np.generic] | None]] = [(find_column(table, *TRUE_LABELS), answers.truth)]
     copies += [(find_column(table, *task.protected), answers.groups)] if len(task.protected) == 1 else []
     confirmed = False
     for column, expected in copies:
@@ -122,7 +122,7 @@ def _check_order(table: pd.DataFrame, found: Predictions, task: Task, answers: A
             raise AmbiguousError(f"its {column!r} shows that its rows are not in the test's order; {advice}")
     if confirmed or answers.ids is None or answers.truth is None or answers.size < _SHOWS_ORDER:
         return
-    values = 1.0 * found.favorable if found.score is None else found.score
+    values = found.favorable.astype(np.float64) if found.score is None else found.score
     if np.ptp(values) and lean(values, answers.truth) <= 0:
         raise AmbiguousError(f"it has no ids, and in this order its rows are no better than chance; {advice}")
 

@@ -30,7 +30,7 @@ def without_leaks(split: Split, allowed: Collection[str], seed: int, tell: Calla
         split = replace(split, train=train, test=test, source_ids=split.test.keep_names)
         split = shuffled(split, seed, "renumbered")
     fixed = {ID, *allowed, *([IMAGE] if split.has_images else [])}  # images get new names
-    for name in [name for name in split.visible[1] if name not in fixed]:
+    for name in [name for name in split.visible[1].columns if name not in fixed]:
         if name not in task.protected and _is_id(split, name) and _reveals_as_id(split, name):
             tell(f"column {name!r} is left out: it names rows, and reveals the label. To keep it, set allow in [data]")
             split = split.with_tables(split.train.table.drop(columns=name), split.test.table.drop(columns=name))
