@@ -172,7 +172,7 @@ def test_a_margin_is_measured_from_the_starter(tmp_path):
     assert place(run_script(task, tmp_path / "runs/strong/train.py"), task).goal_met is True
 
     task.train.unlink()
-    unknown = submit(task, prediction="yes")
+    unknown = submit(task, prediction=["yes", "no"] * 90)
     assert unknown.goal_met is None and "train.csv" in unknown.reason
     assert unknown.placement.beats_naive is None and "train.csv" in unknown.placement.missing["beats_naive"]
 
