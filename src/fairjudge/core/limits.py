@@ -14,6 +14,7 @@ FOLDER_DEPTH = 100
 RUN_ENTRIES = 20_000  # files looked at in one run: a log may lie in a home folder
 TOOLING_ENTRIES = 1_000  # a larger folder that is named as a tool's is not searched for runs
 ARCHIVE_MEMBERS = 20_000  # looked at for signs of a run
+DATA_ARCHIVE_BYTES = 100_000_000  # gone through in an archive that lies in a run or among data
 MEMBER_BYTES = 250_000
 PROJECT_ENTRIES = 5_000  # files in the project around a script that is linted; in a larger one it stands alone
 CODE_FILES = 500

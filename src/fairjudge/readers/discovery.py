@@ -13,7 +13,8 @@ from fairjudge.core.vocabulary import Layout
 from fairjudge.readers import disk, layouts, names, projects, rows, sniffing, tabular
 from fairjudge.readers.formats import inspect
 from fairjudge.readers.source import Part, Source
-from fairjudge.readers.sweep import Sweep, Taken
+from fairjudge.readers.sweep import Sweep
+from fairjudge.readers.taken import Taken
 from fairjudge.readers.tree import Listing, Tree, file_source, folder_source
 
 _HARNESS_FILES = {"journal.json", "tree_plot.html", "trace.json", "main_log", "logs.txt", "info_logs.txt"}

@@ -76,7 +76,7 @@ def read(path: Path) -> bytes:
         return file.read()
 
 
-def members(path: Path, wanted: Callable[[str], bool]) -> Iterator[tuple[str, bytes]]:
+def members(path: Path, most: int, wanted: Callable[[str], bool]) -> Iterator[tuple[str, bytes]]:
     """The name and the start of each file in a ZIP or tar archive that is `wanted`. Nothing is written to disk.
 
     Raises InputError for any other archive, for a damaged one, and past the limits.
@@ -94,7 +94,7 @@ def members(path: Path, wanted: Callable[[str], bool]) -> Iterator[tuple[str, by
                 _check_count(path, count)
                 if member.isfile() and wanted(member.name) and (content := tar.extractfile(member)):
                     yield member.name, content.read(limits.MEMBER_BYTES)
-                limits.check_size(f"{path}, unpacked", member.offset_data + member.size)
+                limits.check_size(f"{path}, unpacked", member.offset_data + member.size, most)
             if any(tar.fileobj.read(_BLOCK)):  # tarfile takes a damaged header for the end
                 raise ValueError("it is damaged")
 

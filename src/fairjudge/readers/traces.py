@@ -36,6 +36,9 @@ class Trace(Enum):
     PIPELINE = auto()  # code that trains a model
 
 
+SURE = {Trace.LOG, Trace.UNKNOWN_LOG, Trace.WORDS}
+
+
 def first_bytes(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(_FIRST_BYTES)
@@ -58,6 +61,7 @@ def of_text(path: Path, start: str, *, in_data: bool) -> Trace | None:
     if _NAMED_JSON.search(path.name) or _JSON.match(start.lstrip("\ufeff")) or _holds_calls(path, start):
         return _of_json(path, start, in_data=in_data)
     is_log = names.is_work_log(path) and not (names.is_source_code(path) or names.is_table(path))
+    is_log = is_log and (not in_data or "log" in path.name.lower())  # data may be transcripts of interviews
     if is_log and _OWN_WORDS.search(start) and _ON_MODELS.search(start):
         return Trace.WORDS
     if not log_text.is_text(start):
@@ -81,17 +85,18 @@ def _of_json(path: Path, start: str, *, in_data: bool) -> Trace | None:
     value, on_code = documents.peek(start), bool(sniffing.WORKS_ON_CODE.search(start))
     is_named = names.is_agents_log(path)
     if format := formats.log_format(value):
-        if format is not chat or on_code or (not in_data and (is_named or names.is_generic(path))):
+        if format is not chat or on_code or (is_named and not in_data and _ON_MODELS.search(start)):
             return Trace.LOG
         return None if in_data else Trace.MAYBE_LOG
     in_data = in_data and not _holds_calls(path, start)
     if on_code and tabular.has_logs(value):
         return None if in_data else Trace.LOG
     has_turns, has_prose = bool(_TURN.search(start)), bool(_SENTENCE.search(start))
-    if has_prose and ((has_turns and (on_code or is_named)) or (is_named and _OWN_WORDS.search(start))):
-        return Trace.UNKNOWN_LOG if is_named or not in_data else None
     if in_data:
-        return None
+        return Trace.UNKNOWN_LOG if is_named and has_turns and on_code else None
+    is_on_work = is_named and (has_turns or _OWN_WORDS.search(start)) and _ON_MODELS.search(start)
+    if has_prose and ((has_turns and on_code) or is_on_work):
+        return Trace.UNKNOWN_LOG
     is_damaged = not value and start.strip() not in ("{}", "[]")
     is_like_one = has_prose and (has_turns or is_named or names.is_generic(path))
     if is_like_one or (is_damaged and (is_named or names.is_generic(path))):
@@ -99,16 +104,18 @@ def _of_json(path: Path, start: str, *, in_data: bool) -> Trace | None:
     return Trace.PROSE if _OWN_WORDS.search(start) else None
 
 
-def in_archive(path: Path, *, in_data: bool) -> Iterator[tuple[str, Trace]]:
+def in_archive(path: Path, most: int, *, in_data: bool) -> Iterator[tuple[str, Trace]]:
     """The files of an archive that show an agent's work, unless they also lie beside it unpacked.
 
-    Raises InputError if it cannot be looked through.
+    Raises InputError if it cannot be looked through, or has more than `most` bytes to go through.
     """
-    for name, start in packed.members(path, lambda name: _may_tell(Path(name))):
+    for name, start in packed.members(path, most, lambda name: _may_tell(Path(name))):
         member = Path(disk.contained(name))
         if _is_unpacked(path, member, start):
             continue
-        if packed.is_packed(start):
+        if member.suffix in (".parquet", ".arrow"):  # what its columns are is written at its end
+            trace = None if names.is_data(member) else Trace.MAYBE_LOG
+        elif packed.is_packed(start):
             is_log = member.suffix == ".eval" or names.is_agents_log(member)
             trace = Trace.UNKNOWN_LOG if is_log else None if names.is_table(member) else Trace.MAYBE_LOG
         else:
