@@ -71,6 +71,7 @@ def test_a_compressed_table_and_one_that_is_cut_off(tmp_path):
         {"train.csv.gz": gzip.compress(b"a,b\n1,2\n"), "model.pkl": b"\x80\x04\0\0\0\0", "roc.png": b"\x89PNG\0\0"},
         {"history.json": {"loss": [0.5]}, "results/log.json": {"note": "the best of five folds was kept"}},
         {"data/dialogues.jsonl": lines({"messages": chat()}), "templates/session.html": "<p>I have an account</p>"},
+        {"data/transcript_1.txt": "I trained as a nurse.", "bot/session_1.json": chat(answer="We open at nine.")},
         {".venv/pyvenv.cfg": "", ".venv/lib/site-packages/x/fit.py": FINAL, ".git/lfs/objects/1f": json.dumps(LOG)},
         {"out/fairjudge.sqlite": "", "out/summary.md": "## fairjudge: I trained a model", "wandb/debug.log": "x"},
     ],
@@ -121,6 +122,19 @@ def test_a_link_out_is_refused_and_shows_nothing_of_its_target(tmp_path):
     lost, more = errors(tmp_path / "runs")
     assert "a link to nothing" in lost and "leads out of" in more and "secret" not in more
     assert len(read_all(tmp_path / "runs")) == 3
+
+
+def test_a_harness_is_not_read_without_a_part_that_was_compressed(tmp_path):
+    *_, last = sorted(make(tmp_path, SAMPLES["openhands-events"][1]).glob("events/*"))
+    last.with_suffix(".json.gz").write_bytes(gzip.compress(last.read_bytes()))
+    last.unlink()
+    assert ["it is compressed" in error for error in errors(tmp_path)] == [True]
+
+
+def test_a_link_into_version_control_is_not_passed_over(tmp_path):
+    make(tmp_path, RUN | {".git/annex/objects/1f": json.dumps(LOG)})
+    (tmp_path / "x1.json").symlink_to(".git/annex/objects/1f")
+    assert len(read_all(tmp_path)) == 2
 
 
 def test_no_script_passes_in_place_of_a_final_one_that_was_not_read(tmp_path):

@@ -68,6 +68,10 @@ FORMS = {
         f"{name}/log.md": f"{words}\n\nAll done.\n",
         f"{name}/train.py": SCRIPT,
     },
+    "harness": lambda name, words: {
+        f"{name}/journal.json": {"nodes": [{"id": "a", "plan": words, "code": SCRIPT, "is_buggy": False}]},
+        f"{name}/best_solution.py": SCRIPT,
+    },
     "flat": lambda name, words: {f"{name}.json": messages(words)},
     "table": lambda name, words: {
         f"{name}.jsonl": lines(

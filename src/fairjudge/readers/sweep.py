@@ -112,13 +112,12 @@ class Sweep:
         is_entered = os.access(folder, os.X_OK) and not (self._tree.is_too_deep(folder) or rows.is_saved(folder))
         near = [*folder.glob("*"), *folder.glob("*/*")] if is_entered else []
         for path in sorted(near, key=disk.natural):
-            if any(self._tree.is_excluded(one) for one in (path, path.parent)) or (
-                path.parent.is_symlink() and path.parent != folder
-            ):
+            is_behind_link = path.parent != folder and path.parent.is_symlink()
+            if is_behind_link or self._tree.is_excluded(path) or self._tree.is_excluded(path.parent):
                 continue
             if path.is_dir() and not path.is_symlink():
                 if path.parent == folder and not _is_harness_part(path):
-                    found = self._folder(path, Place(run=folder).entering(path))
+                    found = self._folder(path, Place(run=folder, aside="in a harness's folder").entering(path))
                     yield from (source for source in found if isinstance(source, Source))
             elif disk.suffix(path) in (".json", ".jsonl") and not names.is_material(path.parent):
                 if packed.is_log(path) and not disk.unpacked(path).exists():
