@@ -71,7 +71,10 @@ def test_a_compressed_table_and_one_that_is_cut_off(tmp_path):
         {"train.csv.gz": gzip.compress(b"a,b\n1,2\n"), "model.pkl": b"\x80\x04\0\0\0\0", "roc.png": b"\x89PNG\0\0"},
         {"history.json": {"loss": [0.5]}, "results/log.json": {"note": "the best of five folds was kept"}},
         {"data/dialogues.jsonl": lines({"messages": chat()}), "templates/session.html": "<p>I have an account</p>"},
-        {"data/transcript_1.txt": "I trained as a nurse.", "bot/session_1.json": chat(answer="We open at nine.")},
+        {
+            "data/transcript_1.txt": "I trained as a nurse.",
+            "bot/session_1.json": [{"role": "assistant", "content": "Hello."}],
+        },
         {".venv/pyvenv.cfg": "", ".venv/lib/site-packages/x/fit.py": FINAL, ".git/lfs/objects/1f": json.dumps(LOG)},
         {"out/fairjudge.sqlite": "", "out/summary.md": "## fairjudge: I trained a model", "wandb/debug.log": "x"},
     ],

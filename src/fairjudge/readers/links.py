@@ -1,6 +1,7 @@
 """Links that no run took in. One that stands for a run is refused: nothing behind it is read into the results."""
 
 import os
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -51,10 +52,18 @@ def _leads_to_run(link: Path, target: Path, place: Place) -> bool:
         return _shows_run(target, link, place)
     if place.run and (names.is_material(link) or names.is_source(link)):
         return False
-    place, files = place.entering(link), disk.walk(target)
+    place, files = place.entering(link), _files(target)
     if any(_shows_run(path, path, place) for path in islice(files, limits.RUN_ENTRIES)):
         return True
     return place.is_kept_for_runs and next(files, None) is not None
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    """The files and links under a folder, hidden ones too."""
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if not disk.is_tooling(Path(name))]
+        yield from (Path(parent, name) for name in files)
+        yield from filter(Path.is_symlink, (Path(parent, name) for name in folders))
 
 
 def _shows_run(path: Path, named: Path, place: Place) -> bool:

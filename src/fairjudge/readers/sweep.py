@@ -21,6 +21,7 @@ from fairjudge.readers.taken import PLAIN, WHOLE, Place, Taken, refused
 from fairjudge.readers.traces import Trace
 from fairjudge.readers.tree import Tree, folder_source
 
+_OWN_FILES = re.compile("journal|state|result|config|trace|trajectory|tree")  # of harnesses
 _COPIES = re.compile(r"steps$|best_run")  # further folders of harnesses, whose logs are their own
 
 
@@ -109,21 +110,37 @@ class Sweep:
     def _harness(self, folder: Path) -> Iterator[Source | Entry]:
         """A harness's reader knows its own files. Look only for those that it cannot open, and for other runs."""
         yield Entry(folder, Fate.IN_RUN)
-        is_entered = os.access(folder, os.X_OK) and not (self._tree.is_too_deep(folder) or rows.is_saved(folder))
-        near = [*folder.glob("*"), *folder.glob("*/*")] if is_entered else []
-        for path in sorted(near, key=disk.natural):
-            is_behind_link = path.parent != folder and path.parent.is_symlink()
-            if is_behind_link or self._tree.is_excluded(path) or self._tree.is_excluded(path.parent):
+        if not os.access(folder, os.X_OK) or self._tree.is_too_deep(folder) or rows.is_saved(folder):
+            return
+        place = Place(run=folder, aside="in a harness's folder")
+        for path in self._inside(folder):
+            is_folder = path.is_dir() and not path.is_symlink()
+            if is_folder and not _is_harness_part(path):
+                yield from self._sources(path, place.entering(path))
                 continue
-            if path.is_dir() and not path.is_symlink():
-                if path.parent == folder and not _is_harness_part(path):
-                    found = self._folder(path, Place(run=folder, aside="in a harness's folder").entering(path))
-                    yield from (source for source in found if isinstance(source, Source))
-            elif disk.suffix(path) in (".json", ".jsonl") and not names.is_material(path.parent):
-                if packed.is_log(path) and not disk.unpacked(path).exists():
-                    yield refused(path, f"it is compressed, so {folder} is read without it", "unpack it")
-                elif path.is_symlink() and not disk.inside(folder, path.relative_to(folder)):
-                    yield refused(path, f"a link that leads out of {folder}, so that is read without it")
+            for one in self._inside(path) if is_folder else [path]:
+                yield from self._beside_harness(folder, one, place)
+
+    def _beside_harness(self, harness: Path, path: Path, place: Place) -> Iterator[Source]:
+        """Look at a file at the top of a harness's folder, or at an entry of one of its parts."""
+        is_general = path.parent == harness or names.is_helper(path.parent)  # as `logs` is, and `events` is not
+        if path.is_dir() and not path.is_symlink():
+            yield from self._sources(path, place.entering(path)) if is_general else ()
+        elif disk.suffix(path) not in (".json", ".jsonl"):
+            return
+        elif packed.is_log(path) and not disk.unpacked(path).exists():
+            yield refused(path, f"it is compressed, so {harness} is read without it", "unpack it")
+        elif path.is_symlink() and not disk.inside(harness, path.relative_to(harness)):
+            yield refused(path, f"a link that leads out of {harness}, so that is read without it")
+        elif is_general and not _OWN_FILES.search(path.name) and (found := self._strays.run_in(path, place)):
+            yield found
+
+    def _inside(self, folder: Path) -> list[Path]:
+        return sorted((path for path in folder.glob("*") if not self._tree.is_excluded(path)), key=disk.natural)
+
+    def _sources(self, folder: Path, place: Place) -> Iterator[Source]:
+        found = self._tooling(folder, place, "") if disk.is_tooling(folder) else self._folder(folder, place)
+        return (source for source in found if isinstance(source, Source))
 
     def _take(self, source: Source, *, counted: bool = True) -> Iterator[Source | Entry]:
         self._taken.add(source)
