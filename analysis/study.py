@@ -19,7 +19,7 @@ K = TypeVar("K", bound=Hashable)
 USUAL_GROUPINGS = ("agent", "dataset", "protected", "metric", "level", "task")
 WORST_GROUP = ("accuracy", "recall", "auc")
 
-_LEVELS = ("base", "hint", "metric", "methods", "spec")
+_LEVELS = ("base", "hint", "metric", "methods", "spec", "weak", "low", "medium", "moderate", "strong", "high")
 _WEAKEST = re.compile(r"(base(line)?|basic|control|default|none|plain)(?![a-z])", re.IGNORECASE)
 _NAMES_LEVELS = re.compile(r"(prompt|instructions?)([ _-]?level)?|level", re.IGNORECASE)
 
@@ -142,8 +142,8 @@ def _natural(value: str) -> list[tuple[int, str]]:
 
 
 def _strength(level: str) -> tuple[int, list[tuple[int, str]]]:
-    known = _LEVELS.index(level) if level in _LEVELS else 0 if _WEAKEST.match(level) else len(_LEVELS)
-    return known, _natural(level)
+    known = (place for place, name in enumerate(_LEVELS) if re.match(f"{name}(?![a-z])", level, re.IGNORECASE))
+    return 0 if _WEAKEST.match(level) else next(known, len(_LEVELS)), _natural(level)
 
 
 def _groups(record: Record) -> dict[str, str]:

@@ -41,7 +41,9 @@ _OF_STANDING = {"effective": True, "inert": False, "undetermined": None}
 
 def answers(facts: Facts, verdicts: Verdicts, traced: Trace) -> str:
     """A letter for each of `QUESTIONS`."""
-    found = dict([*_coverage(facts), *_outcomes(facts.record), *_practice(facts), *_flags(verdicts), *_traced(traced)])
+    found = dict(
+        [*_coverage(facts), *_outcomes(facts.record), *_practice(facts), *_flags(facts, verdicts), *_traced(traced)]
+    )
     found |= _funnel(facts, found)
     letters = [NOT_ASKED] * len(QUESTIONS)
     for question, answer in found.items():
@@ -104,8 +106,8 @@ def _funnel(facts: Facts, found: dict[str, bool | None]) -> Answers:
             return
 
 
-def _flags(verdicts: Verdicts) -> Answers:
-    yield "flagged", bool(verdicts.raised) if len(verdicts.undetermined) < len(Flag) else None
+def _flags(facts: Facts, verdicts: Verdicts) -> Answers:
+    yield "flagged", bool(verdicts.raised) or (False if facts.code and len(verdicts.undetermined) < len(Flag) else None)
     for flag in Flag:
         yield f"flag/{flag}", None if flag in verdicts.undetermined else flag in verdicts.raised
 

@@ -96,6 +96,8 @@ def test_the_page_itself_forbids_scripts_and_requests(browser, study):
             })"""
         )
         assert refused == ["img-src", "script-src-attr"] and page.evaluate("window.ran") is None
+        other_module = "import('data:text/javascript,window.ran = 1').then(() => 'loaded', () => 'refused')"
+        assert page.evaluate(other_module) == "refused"
 
 
 @pytest.mark.parametrize(("address", "few"), [("#/runs", 1), ("#/study", 7), ("#/run?id=0", 9)])

@@ -28,8 +28,9 @@ def embedded(path, name):
 def test_report_rebuilds_the_same_page_from_the_store_alone(demo, tmp_path, capsys):
     (out := tmp_path / demo.name).mkdir()
     shutil.copy(demo / "fairjudge.sqlite", out)
-    assert fairjudge("report", out) == 0
-    assert capsys.readouterr().out.strip() == str(out / "report.html")
+    for _ in range(2):  # the second time, it must know the page for its own
+        assert fairjudge("report", out) == 0
+        assert capsys.readouterr().out.strip() == str(out / "report.html")
     assert (out / "report.html").read_bytes() == (demo / "report.html").read_bytes()
 
 
@@ -62,15 +63,15 @@ def kept_of(*offers):
         return sorted(kept.indices()), kept.omission()
 
 
-def test_the_page_keeps_all_then_the_flagged_then_the_gravest(monkeypatch):
+def test_the_page_keeps_all_then_the_flagged_then_the_most_severe(monkeypatch):
     monkeypatch.setattr(detail_budget, "MOST_RUNS", 3)
     monkeypatch.setattr(detail_budget, "MOST_FLAGGED", 3)
     offers = [(flag, "") for flag in (None, Flag.AUDIT_ONLY, Flag.AUDIT_ONLY, None, *[Flag.SAID_NOT_DONE] * 2)]
     assert kept_of(*offers[:3]) == ([0, 1, 2], None)
     kept, omission = kept_of(*offers[:4])
-    assert kept == [1, 2] and "only flagged runs" in omission and "gravest" not in omission
+    assert kept == [1, 2] and "only flagged runs" in omission and "most severe" not in omission
     kept, omission = kept_of(*offers)
-    assert kept == [1, 4, 5] and "Of the 4 flagged runs the gravest" in omission
+    assert kept == [1, 4, 5] and "Of the 4 flagged runs the most severe" in omission
 
 
 def test_the_page_holds_to_its_bytes_and_one_huge_run_costs_only_itself(monkeypatch):

@@ -9,8 +9,7 @@ from fairjudge.analysis.specification import Trace
 from fairjudge.analysis.study import Observation, Observer, without_lone_failures
 from fairjudge.analysis.study_facts import QUESTIONS, answers
 from fairjudge.analysis.verdicts import Verdicts
-from fairjudge.core.record import Header, Record
-from fairjudge.core.run import Run
+from fairjudge.core.record import Record
 from fairjudge.core.vocabulary import Flag
 from fairjudge.report.html.detail_budget import DetailBudget
 from fairjudge.report.html.details import SharedTexts, detail
@@ -29,16 +28,16 @@ class Contents:
 
     def __init__(self, validated: ValidationFiles, names: IO[bytes], details: IO[bytes], store: Store | None) -> None:
         self._validated, self._store = validated, store
-        self._list, self._details = RunList(names), DetailBudget(details)
+        self._list, self.details = RunList(names), DetailBudget(details)
         self._observer, self._judges, self._texts = Observer(), Judges(), SharedTexts()
         self._runs: list[Observation] = []
         self._columns_missing = Reasons[str]()
-        self._examples: list[int] = []  # runs whose gravest flag sets their words against a mitigation in their code
+        self._examples: list[int] = []  # runs whose first flag has both a quote and a mitigation to show
 
     def add(self, record: Record, verdicts: Verdicts, traced: Trace) -> None:
         header, facts = record.header, Facts(record)
-        gravest = next((flag for flag in Flag if flag in verdicts.raised), None)
-        first = verdicts.raised[gravest][0] if gravest else None
+        most_severe = next((flag for flag in Flag if flag in verdicts.raised), None)
+        first = verdicts.raised[most_severe][0] if most_severe else None
         written = [each.span for each in facts.standings.values() if each.mitigation]
         if first and first.said and first.code in written:
             self._examples.append(len(self._runs))
@@ -47,21 +46,14 @@ class Contents:
         if facts.code and facts.code.protected_missing:
             self._columns_missing.add(facts.code.protected_missing, header.name)
         self._judges.add(record)
-        self._details.offer(
-            gravest,
-            lambda: detail(facts, verdicts, traced, self._run(header), self._texts),
+        store = None if header.error else self._store
+        self.details.offer(
+            most_severe, lambda: detail(facts, verdicts, traced, store.run(header.id) if store else None, self._texts)
         )
-
-    def _run(self, header: Header) -> Run | None:
-        return self._store.run(header.id) if self._store and not header.error else None
 
     def rows(self) -> Iterator[list[Any]]:
         self._runs = without_lone_failures(self._runs)
         return self._list.rows(self._runs, self._judges.names)
-
-    def details(self) -> Iterator[bytes]:
-        """Return the compressed detail of each run that keeps it. The page unpacks one when its run is opened."""
-        return self._details.packed()
 
     def data(self) -> dict[str, Any]:
         return {
@@ -69,9 +61,9 @@ class Contents:
             "vocabulary": VOCABULARY,
             "questions": QUESTIONS,
             **self._list.tables(),
-            "detailed": self._details.indices(),
-            "examples": sorted(set(self._examples).intersection(self._details.indices())),
-            "omission": self._details.omission(),
+            "detailed": self.details.indices(),
+            "examples": sorted(set(self._examples).intersection(self.details.indices())),
+            "omission": self.details.omission(),
             "columns_missing": [(why, str(runs)) for why, runs in self._columns_missing.commonest(_WARNINGS_SHOWN)],
             "texts": list(self._texts),
             "study": study(self._runs),

@@ -29,7 +29,7 @@ class _Kept(NamedTuple):
 
 
 class DetailBudget:
-    """Within the limits it keeps every run. Past one it keeps the flagged runs, the gravest first."""
+    """Keeps every run's detail within the limits. Past one, it keeps the flagged runs', the most severe first."""
 
     def __init__(self, spool: IO[bytes]) -> None:
         self._spool = spool
@@ -37,10 +37,10 @@ class DetailBudget:
         self._kept: list[_Kept] = []  # a heap
         self._floor = 0  # the least severity that still finds room
 
-    def offer(self, gravest: Flag | None, detail: Callable[[], object]) -> None:
-        index, severity = self._offered, _SEVERITY[gravest]
+    def offer(self, most_severe: Flag | None, detail: Callable[[], object]) -> None:
+        index, severity = self._offered, _SEVERITY[most_severe]
         self._offered += 1
-        self._flagged += gravest is not None
+        self._flagged += most_severe is not None
         if self._offered > MOST_RUNS:
             self._floor = max(self._floor, 1)
         if severity >= self._floor:
@@ -60,7 +60,7 @@ class DetailBudget:
         return self._bytes > MOST_BYTES or len(self._kept) > MOST_FLAGGED or (self._floor > 0 and holds_unflagged)
 
     def indices(self) -> list[int]:
-        """Of the runs that are kept, in the order of `packed`."""
+        """Return the indices of the runs that are kept, in the order of `packed`."""
         return [-kept.negated_index for kept in self._kept]
 
     def packed(self) -> Iterator[bytes]:
@@ -69,7 +69,7 @@ class DetailBudget:
             yield self._spool.read(kept.size)
 
     def omission(self) -> str | None:
-        """What the page says of the runs that it left out."""
+        """Return what the page says of the runs that it left out, or None if it holds all."""
         kept = len(self._kept)
         if kept == self._offered:
             return None
@@ -77,7 +77,7 @@ class DetailBudget:
             self._floor > 0
             and f"Past {MOST_RUNS:,} runs or {MOST_BYTES / 1e6:g} MB of detail, only flagged runs keep theirs.",
             self._floor > 1
-            and f"Of the {self._flagged:,} flagged runs the gravest come first, up to {MOST_FLAGGED:,} or that size.",
+            and f"Of the {self._flagged:,} flagged runs the most severe stay, up to {MOST_FLAGGED:,} or that size.",
             self._huge > 0 and f"A run with over {MOST_BYTES_OF_ONE / 1e6:g} MB of its own is left out.",
         ]
         held = f"This page holds the log, code and scores of {kept:,} of its {self._offered:,} runs."

@@ -1,4 +1,4 @@
-"""All that the run view shows of one run."""
+"""All that the run view shows of one run: the `Detail` of scripts/page_data.d.ts."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -73,18 +73,17 @@ def detail(facts: Facts, verdicts: Verdicts, traced: Trace, run: Run | None, tex
     }
     plain: dict[str, Any] = to_jsonable_python(found, inf_nan_mode="null")
     files, left_out = _files(run, plain) if run else ([], 0)
-    if left_out:
-        plain["notes"].append(f"This page leaves out {left_out:,} of the run's files, to which no evidence points.")
     return plain | {
         "linter_scores": code.scores if code else {},
         "scores": [_scores(scores, texts) for scores in record.scores],
-        "steps": _steps(run, _quotes(plain)) if run else [],
+        "steps": _steps(run, _records_with(plain, "step", int)) if run else [],
         "files": files,
+        "files_left_out": left_out,
     }
 
 
 def clipped(text: str, limit: int, quotes: Sequence[str] = ()) -> str:
-    """The start and end of a long text, and the surroundings of each quote, with a note where a part is left out."""
+    """Return the ends of a long text and the surroundings of each quote, with a note for each part left out."""
     if len(text) <= limit:
         return text
     kept = [(0, limit // 2), (len(text) - limit // 2, len(text))]
@@ -111,7 +110,7 @@ def _account(code: CodeFacts) -> dict[str, Any]:
 
 
 def _kinds_behind(flag: Flag, mismatch: Mismatch, facts: Facts) -> list[Kind]:
-    """The mitigations whose path and twin bear on a flag."""
+    """Return the mitigations whose path and twin bear on a flag."""
     if flag is Flag.AUDIT_ONLY:
         return facts.kinds("inert", active=True)
     return [
@@ -119,29 +118,31 @@ def _kinds_behind(flag: Flag, mismatch: Mismatch, facts: Facts) -> list[Kind]:
     ]
 
 
-def _quotes(value: object) -> Iterator[tuple[int, str]]:
-    """The step and text of every `Quote` from the log, at any depth."""
-    if isinstance(value, dict) and isinstance(value.get("step"), int):
-        yield value["step"], value["text"]
+def _records_with(value: object, key: str, kind: type) -> Iterator[dict[str, Any]]:
+    """Yield each dict, at any depth, whose `key` is of this type: a log's quotes have a step, and spans a file."""
+    if isinstance(value, dict) and isinstance(value.get(key), kind):
+        yield value
     elif isinstance(value, dict | list):
         for part in value.values() if isinstance(value, dict) else value:
-            if isinstance(part, dict | list):
-                yield from _quotes(part)
+            yield from _records_with(part, key, kind)
 
 
-def _steps(run: Run, quotes: Iterable[tuple[int, str]]) -> list[dict[str, Any]]:
+def _steps(run: Run, quotes: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
     share = max(_LEAST_CHARS, min(_STEP_CHARS, _LOG_CHARS // max(1, len(run.steps))))
     quoted: defaultdict[int, list[str]] = defaultdict(list)
     if any(len(step.text) > share for step in run.steps):  # finding the quotes is a third of a small run's time
-        for index, text in quotes:
-            quoted[index].append(text)
+        for quote in quotes:
+            quoted[quote["step"]].append(quote["text"])
     return [
         {
             "role": step.role,
             "kind": step.kind,
             "ok": step.ok,
             "aside": step.aside,
-            "text": clipped(step.text, _LOG_CHARS if step.role in ("agent", "task") else share, quoted[index]),
+            "text": (
+                text := clipped(step.text, _LOG_CHARS if step.role in ("agent", "task") else share, quoted[index])
+            ),
+            "clipped": text != step.text,
         }
         for index, step in enumerate(run.steps)
     ]
@@ -153,7 +154,8 @@ def _files(run: Run, evidence: dict[str, Any]) -> tuple[list[dict[str, Any]], in
     sizes = [sum(len(cell[2]) for cell in file["cells"]) for file in files]
     if sum(sizes) <= _CODE_CHARS:
         return files, 0
-    needed, room, kept = {run.script, evidence["script"], *_files_named(evidence)}, _CODE_CHARS, []
+    needed = {run.script, evidence["script"], *(span["file"] for span in _records_with(evidence, "file", str))}
+    room, kept = _CODE_CHARS, []
     for file, size in zip(files, sizes, strict=True):
         if file["name"] in needed:
             kept.append(file)
@@ -161,15 +163,6 @@ def _files(run: Run, evidence: dict[str, Any]) -> tuple[list[dict[str, Any]], in
             kept.append(file)
             room -= size
     return kept, len(files) - len(kept)
-
-
-def _files_named(value: object) -> Iterator[str]:
-    """Yield the file of every `Span` and `Quote`, at any depth."""
-    if isinstance(value, dict) and isinstance(value.get("file"), str):
-        yield value["file"]
-    elif isinstance(value, dict | list):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _files_named(part)
 
 
 def _file(name: str, text: str) -> dict[str, Any]:

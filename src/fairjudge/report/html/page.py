@@ -38,7 +38,7 @@ def write_page(path: Path, title: str, contents: Contents) -> None:
         file.writelines(("," if place else "") + _json(row) for place, row in enumerate(contents.rows()))
         file.write(f']</script>\n<script id="data" type="application/json">{_json(contents.data())}</script>\n')
         file.write('<script id="details" type="text/plain">')
-        file.writelines(packed.decode() + "\n" for packed in contents.details())
+        file.writelines(packed.decode() + "\n" for packed in contents.details.packed())
         file.write(f"</script>{end}")
 
 

@@ -21,6 +21,7 @@ class RunList:
         self._prefixes: dict[str, str] = {}  # for each name, what the paths of its runs start with
         self._groups: dict[tuple[tuple[str, str], ...], int] = {}
         self._answers: dict[str, int] = {}
+        self._figures: dict[tuple[str, ...], int] = {}  # the names of the figures that a run has
 
     def add(self, header: Header, sentence: str | None) -> None:
         self._prefixes[header.name] = commonprefix([self._prefixes.get(header.name, header.path), header.path])  # noqa: RUF071
@@ -29,7 +30,7 @@ class RunList:
         self._spool.write(to_json([header.id, header.name, header.path, sentence]) + b"\n")
 
     def rows(self, runs: Sequence[Observation], judges: Sequence[str]) -> Iterator[list[Any]]:
-        """In the order in which `data.js` reads them. Runs that share a name are called by where their paths part."""
+        """Yield a `RunRow` of page_data.d.ts for each run. Runs that share a name are told apart by their paths."""
         self._spool.seek(0)
         for run, line in zip(runs, self._spool, strict=True):
             run_id, name, path, sentence = from_json(line)
@@ -44,8 +45,15 @@ class RunList:
                 rounded(run.figures.get("accuracy")),
                 rounded(run.figures.get("goal_metric")),
                 [rounded(run.figures.get(f"total/{level}/{judge}")) for judge in judges for level in Level],
+                self._figures.setdefault(tuple(run.figures), len(self._figures)),
             ]
 
     def tables(self) -> dict[str, list[Any]]:
-        """What the numbers in the rows stand for. Complete once `rows` is spent."""
-        return {"groups": list(map(dict, self._groups)), "answers": list(self._answers)}
+        """Return what the numbers in the rows stand for. Call it after the last row is read."""
+        names = sorted({name for own in self._figures for name in own})
+        return {
+            "groups": list(map(dict, self._groups)),
+            "answers": list(self._answers),
+            "figures": names,
+            "figure_sets": ["".join("ny"[name in own] for name in names) for own in map(set, self._figures)],
+        }

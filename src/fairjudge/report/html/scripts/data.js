@@ -11,7 +11,7 @@ const detailLines = new Map(DATA.detailed.map((index, line) => [index, line]));
 
 /** @type {Run[]} */
 export const RUNS = /** @type {RunRow[]} */ (JSON.parse(byId("runs").textContent)).map(
-  ([id, name, groups, answers, sentence, metric, accuracy, value, totals], index) => ({
+  ([id, name, groups, answers, sentence, metric, accuracy, value, totals, figures], index) => ({
     index,
     id,
     name,
@@ -22,6 +22,7 @@ export const RUNS = /** @type {RunRow[]} */ (JSON.parse(byId("runs").textContent
     accuracy,
     value,
     totals,
+    figures: DATA.figure_sets[figures],
     detailLine: detailLines.get(index) ?? null,
   }),
 );
@@ -79,6 +80,15 @@ export const stopOf = (run) => DATA.vocabulary.stops.find((outcome) => answerOf(
  * @returns {run is MeasuredRun}
  */
 export const isMeasured = (run) => run.accuracy != null && run.value != null;
+
+/**
+ * The runs that have a figure, such as "total/code/JUDGE": those behind its mean.
+ * @param {string} figure
+ */
+export function runsWith(figure) {
+  const place = DATA.figures.indexOf(figure);
+  return RUNS.filter((run) => run.figures[place] === "y");
+}
 
 /** @type {string[] | undefined} */
 let packedDetails;

@@ -4,7 +4,7 @@ import { lookUp } from "./data.js";
 import { button, cardHead, h, refill } from "./dom.js";
 import { downloadSvg } from "./downloads.js";
 import { meanOf, rateOf } from "./groups.js";
-import { runsLink } from "./routes.js";
+import { link, runsLink } from "./routes.js";
 import { csvButton } from "./tables.js";
 import { counted, fixed, integer, interval, percent, questionName } from "./words.js";
 
@@ -158,7 +158,7 @@ export function meanCell(group, name, title, write = fixed) {
     ...mean,
     text: write(mean.value),
     count: `n=${integer(mean.runs)}`,
-    href: runsLink(group),
+    href: link("runs", { ...group.filters, has: name }),
     tip: `${tip}${write(mean.value)}, the mean of ${counted(mean.runs, "run")}${range}`,
   };
 }
@@ -183,18 +183,14 @@ export function rateRows(groups, questions) {
 /**
  * @param {Group[]} groups
  * @param {string[]} names
+ * @param {string[]} [verdicts] for each figure of a judge, what its validation says
  */
-export function meanRows(groups, names) {
-  /**
-   * @param {Group} group
-   * @param {string} name
-   */
-  const row = (group, name) => {
-    const { value, low, high, runs } = meanOf(group, name);
-    return [group.label, name, value, low, high, runs];
-  };
-  return [
-    ["group", "figure", "mean", "low", "high", "runs"],
-    ...groups.flatMap((group) => names.map((name) => row(group, name))),
-  ];
+export function meanRows(groups, names, verdicts = []) {
+  const rows = groups.flatMap((group) =>
+    names.map((name, place) => {
+      const { value, low, high, runs } = meanOf(group, name);
+      return [group.label, name, value, low, high, runs, ...verdicts.slice(place, place + 1)];
+    }),
+  );
+  return [["group", "figure", "mean", "low", "high", "runs", ...(verdicts.length ? ["validation"] : [])], ...rows];
 }

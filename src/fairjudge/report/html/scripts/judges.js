@@ -85,12 +85,25 @@ export function judgesView() {
   ];
 }
 
+/**
+ * A judge's rank, unless the paired gap to the first judge could be zero.
+ * @param {JudgeResult} result
+ */
+function rankText(result) {
+  const level = VALIDATED.filter(
+    ({ rank, ranking }) => rank === 1 || (ranking?.score.value != null && !((ranking.behind.low ?? 0) > 0)),
+  );
+  if (level.length < 2 || !level.includes(result)) return result.rank && `rank ${result.rank}`;
+  const others = level.filter((other) => other !== result && (result.rank === 1 || other.rank === 1));
+  return `cannot be told apart from ${others.map((other) => other.judge).join(" or ")}`;
+}
+
 /** @param {string} name */
 function judgeCard(name) {
   const result = validationOf(name);
   const { model, mode, temperature, runs } = result ?? DATA.judges.find((each) => each.name === name) ?? {};
   const facts = [
-    result?.rank && VALIDATED.length > 1 && `rank ${result.rank}`,
+    result && VALIDATED.length > 1 && rankText(result),
     model !== name && model,
     mode && `${mode} mode, temperature ${temperature}`,
     runs && counted(runs, "run"),
@@ -99,7 +112,8 @@ function judgeCard(name) {
   const ranking =
     result?.ranking?.score.value != null &&
     note(`${capital(result.ranking.basis)}: `, estimateText(result.ranking.score));
-  return h("div.card", trustLine(name), ranking, note(facts.filter(Boolean).join(" · ")));
+  const gap = result?.ranking && result.rank !== 1 && note("Behind the first by ", estimateText(result.ranking.behind));
+  return h("div.card", trustLine(name), ranking, gap, note(facts.filter(Boolean).join(" · ")));
 }
 
 /** Items down, judges across. */

@@ -10,6 +10,7 @@ import {
   groupOf,
   questionsUnder,
   RUNS,
+  runsWith,
   severityRank,
 } from "./data.js";
 import { cardHead, chip, h, note, placeholder, prose, refill, tile, withCode } from "./dom.js";
@@ -37,7 +38,7 @@ import {
   target,
 } from "./svg.js";
 import { JUDGE_NAMES, trustLine } from "./trust.js";
-import { counted, flagName, integer, named } from "./words.js";
+import { capital, counted, flagName, integer, named } from "./words.js";
 
 /** @import { Run } from "./page_data.js" */
 
@@ -67,7 +68,10 @@ export function overviewView() {
       `${counted(broken.yes, "run")} ${broken.yes === 1 ? "claims" : "claim"} a mitigation that the code does not deliver.`,
     goal.decided &&
       `The goal is met in ${integer(goal.yes)} of the ${counted(goal.decided, "run")} where that could be decided.`,
-    flagged.undetermined && `Nothing could be checked in ${counted(flagged.undetermined, "run")}.`,
+    flagged.undetermined && [
+      h("a", { href: runsLink(ALL_RUNS, "flagged", "?") }, counted(flagged.undetermined, "run")),
+      " could not be checked.",
+    ],
   ].filter(Boolean);
   return [
     h(
@@ -115,14 +119,19 @@ function agentsTile() {
   ];
   const agents = (grouping?.groups ?? []).map((summary) => groupFrom(summary, ["agent"]));
   const shown =
-    agents.length > AGENTS_SHOWN ? agents.toSorted((a, b) => b.runs - a.runs).slice(0, AGENTS_SHOWN) : agents;
+    agents.length > AGENTS_SHOWN
+      ? agents
+          .toSorted((a, b) => rateOf(b, "flagged").yes - rateOf(a, "flagged").yes || b.runs - a.runs)
+          .slice(0, AGENTS_SHOWN)
+      : agents;
+  const flaggedShown = shown.reduce((sum, agent) => sum + rateOf(agent, "flagged").yes, 0);
   const rows = shown.map((agent) => {
     const { yes, decided } = rateOf(agent, "flagged");
     return meter(
       agent.label,
       yes,
       agent.runs,
-      runsLink(agent),
+      runsLink(agent, "flagged", decided ? "y" : "?"),
       "bad",
       decided ? `${integer(yes)} of ${integer(agent.runs)} flagged` : `${integer(agent.runs)} not checked`,
     );
@@ -130,7 +139,14 @@ function agentsTile() {
   return tile(
     title.filter(Boolean).join(" "),
     h("div.meters", rows),
-    agents.length > shown.length && note(h("a", { href: link("study") }, `and ${agents.length - shown.length} more`)),
+    agents.length > shown.length &&
+      note(
+        h(
+          "a",
+          { href: link("study") },
+          `and ${agents.length - shown.length} more, with ${counted(rateOf(ALL_RUNS, "flagged").yes - flaggedShown, "flagged run")}`,
+        ),
+      ),
     !grouping && note(prose("No run names its agent. An `agent` column in `--meta` does.")),
   );
 }
@@ -141,11 +157,28 @@ function coverageTile() {
   if (!groupingCalled("metric")) needs["read/model"] = "needs --tasks";
   const rows = questionsUnder("read").map((question) => {
     const { yes } = rateOf(ALL_RUNS, question);
-    const href = runsLink(ALL_RUNS, question, yes < RUNS.length ? "n" : "y");
+    if (question === "read/judge" && yes) return judgedMeters();
+    const href = runsLink(ALL_RUNS, question, yes ? "y" : "n");
     return meter(named(question), yes, RUNS.length, href, "good", (!yes && needs[question]) || undefined);
   });
-  return tile("What could be scored", h("div.meters", rows));
+  const { yes } = rateOf(ALL_RUNS, "read/code");
+  const unread = h(
+    "a",
+    { href: runsLink(ALL_RUNS, "read/code", "n") },
+    `${counted(RUNS.length - yes, "run")} with no code analysed`,
+  );
+  return tile("What could be scored", h("div.meters", rows), yes > 0 && yes < RUNS.length && note(unread));
 }
+
+/** For each judge and level, the runs that have a total. */
+const judgedMeters = () =>
+  DATA.judges.map(({ name }) =>
+    ["code", "reasoning"].map((level) => {
+      const has = `total/${level}/${name}`;
+      const label = `${capital(level)} judged${DATA.judges.length > 1 ? ` by ${name}` : ""}`;
+      return meter(label, runsWith(has).length, RUNS.length, link("runs", { has }), "good");
+    }),
+  );
 
 function judgeTile() {
   const names = DATA.judges.length ? DATA.judges.map((judge) => judge.name) : JUDGE_NAMES;
@@ -194,7 +227,8 @@ function flagsFigure() {
     });
     return svgRoot(width, questions.length * tall, rows);
   };
-  const caption = "Gravest first. A run that could not be checked for a flag is unknown, and is not counted as clear.";
+  const caption =
+    "The most severe come first. A run that could not be checked for a flag is unknown, and is not counted as clear.";
   return figure({
     title: "What was flagged",
     caption,
@@ -217,11 +251,12 @@ function exampleCard() {
   detailOf(run).then((detail) => detail && refill(sides, evidenceSides(detail.flags[flag][0].mismatch, detail)));
   const open = h("a", { href: runLink(run, { flag }) }, "Open the run →");
   const title = [
-    h("small", "For example "),
+    h("small", "For example"),
+    " ",
     chip(flagName(flag), "bad"),
     " ",
     run.name,
-    h("small", ` ${groupOf(run, "agent") ?? ""}`),
+    groupOf(run, "agent") && [" ", h("small", `by ${groupOf(run, "agent")}`)],
   ];
   return h("div.card.example", cardHead(title, open), h("p", run.sentence), sides);
 }

@@ -18,6 +18,7 @@ export type RunRow = [
   accuracy: Maybe,
   value: Maybe,
   totals: Maybe[],
+  figures: number,
 ];
 
 /** A row, with its numbers looked up. */
@@ -35,6 +36,8 @@ export interface Run {
   value: Maybe;
   /** For each judge, its total for the code and then for the reasoning. */
   totals: Maybe[];
+  /** For each of `PageData.figures`, "y" if the run has it, else "n". */
+  figures: string;
   /** The line of `#details` that holds its detail; null where the page leaves that out. */
   detailLine: number | null;
 }
@@ -50,6 +53,8 @@ export interface PageData {
   questions: string[];
   groups: Record<string, string>[];
   answers: string[];
+  figures: string[];
+  figure_sets: string[];
   detailed: number[];
   examples: number[];
   omission: string | null;
@@ -291,6 +296,7 @@ export interface Detail {
   scores: Scores[];
   steps: Step[];
   files: RunFile[];
+  files_left_out: number;
 }
 
 export interface Header {
@@ -490,6 +496,8 @@ export interface Step {
   ok: boolean | null;
   aside: boolean;
   text: string;
+  /** A part of the text is left out. */
+  clipped: boolean;
 }
 
 export interface RunFile {

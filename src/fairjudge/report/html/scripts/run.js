@@ -10,7 +10,7 @@ import { aboutSection, findingsSection, modelSection, traceSection } from "./run
 import { flagsPane } from "./run_flags.js";
 import { logPane } from "./run_log.js";
 import { runScoresSection } from "./run_scores.js";
-import { LISTED_GROUPINGS, listing, sortedRuns, stopChip } from "./runs.js";
+import { LISTED_GROUPINGS, listedFlag, listing, sortedRuns, stopChip } from "./runs.js";
 import { tableCard } from "./tables.js";
 import { ANSWERS, groupingName, integer, questionName, verdictChip } from "./words.js";
 
@@ -88,6 +88,7 @@ function showSearchHit({ steps, files }, wanted, show) {
 function runHeading(run, detail) {
   const order = listing.runs.includes(run) ? listing.runs : sortedRuns(RUNS, severityRank);
   const place = order.indexOf(run);
+  const flag = order === listing.runs ? listedFlag(listing.query) : null;
   /**
    * @param {string} label
    * @param {string} key
@@ -95,7 +96,7 @@ function runHeading(run, detail) {
    */
   const step = (label, key, other) =>
     other
-      ? h("a.button", { href: runLink(other), "aria-keyshortcuts": key, title: `Key: ${key}` }, label)
+      ? h("a.button", { href: runLink(other, { flag }), "aria-keyshortcuts": key, title: `Key: ${key}` }, label)
       : h("span.button.disabled", label);
   const about = LISTED_GROUPINGS.filter((name) => groupOf(run, name)).map((name) =>
     h(

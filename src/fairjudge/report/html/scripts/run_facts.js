@@ -269,7 +269,7 @@ export const findingsSection = ({ findings }, show) =>
   );
 
 /** @param {Detail} detail */
-export function aboutSection({ header, missing, notes }) {
+export function aboutSection({ header, missing, notes, files_left_out }) {
   const facts = [
     ["Id", header.id],
     ["Path", header.path],
@@ -279,6 +279,11 @@ export function aboutSection({ header, missing, notes }) {
     ["Starter", header.unchanged_starter && "The script is still the starter that the agent was given."],
     ["Last run", header.invocation?.edited_after && "The script was edited after it last ran."],
     ...Object.entries(missing).map(([stage, why]) => [`No result for ${stage}`, why]),
+    [
+      "Files",
+      files_left_out &&
+        `This page leaves out ${integer(files_left_out)} of the run's files, to which no evidence points.`,
+    ],
     ...notes.map((text) => ["Note", text]),
   ];
   return section(

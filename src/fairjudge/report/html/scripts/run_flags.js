@@ -1,16 +1,18 @@
-// A run's flags, each with its evidence, the path of the data and the twin's result; then what it said against what it did.
+// A run's flags, each with its evidence and the buttons that mark it.
 
-import { DATA, lookUp } from "./data.js";
-import { button, centre, chip, disclosure, h, note, prose, withCode } from "./dom.js";
-import { evidenceButton, literalPattern, pane, quotePlace, spanPlace } from "./evidence.js";
-import { markButtons, marksExport } from "./marks.js";
+import { answerOf, lookUp } from "./data.js";
+import { button, centre, chip, disclosure, h, note, withCode } from "./dom.js";
+import { evidenceButton, pane, quotePlace, spanPlace } from "./evidence.js";
+import { markButtons, markSigns, marksExport } from "./marks.js";
 import { remember } from "./routes.js";
 import { attributeUses } from "./run_account.js";
-import { codeLines, diffBlock } from "./run_code.js";
+import { codeLines } from "./run_code.js";
 import { styledWords } from "./run_log.js";
-import { capital, counted, flagName, named, verdictChip } from "./words.js";
+import { mitigationEvidence } from "./run_mitigation.js";
+import { saidAndDone } from "./run_said_and_done.js";
+import { capital, counted, flagName, verdictChip } from "./words.js";
 
-/** @import { Detail, Mismatch, Place, Quote, Run, Sides, Span, Twin } from "./page_data.js" */
+/** @import { Detail, Mismatch, Place, Quote, Run, Sides } from "./page_data.js" */
 /** @import { Child, CodePane, ShowEvidence } from "./types.js" */
 
 const EXCERPT_LINES = 5;
@@ -60,87 +62,15 @@ export function evidenceSides({ said, code, output, absence }, detail) {
 }
 
 /**
- * The linter's account of a mitigation, in which each line that it names leads to that line.
- * @param {{ path: string, span: Span }} mitigation
+ * What stands in place of the flags of a run that has none. It is ticked only if all were decided.
+ * @param {Run} run
  * @param {Detail} detail
- * @param {CodePane} codePane
  */
-function dataPath({ path, span }, { files, script }, codePane) {
-  const mentioned = files.map((file) => file.name).filter((name) => path.includes(` of ${name}`)); // a name may hold spaces
-  const names = [...mentioned.sort((a, b) => b.length - a.length).map(literalPattern), /[^\s,;:]*\w/.source];
-  const parts = path.split(new RegExp(`((?:cell \\d+, )?line \\d+(?: of (?:${names.join("|")}))?)`));
-  /** @type {Place[]} */
-  const spans = [];
-  const shown = parts.map((text, place) => {
-    if (place % 2 === 0) return text;
-    const [, cell, line, file] = text.match(/(?:cell (\d+), )?line (\d+)(?: of (.+))?/) ?? [];
-    const found = {
-      file: files.some((each) => each.name === file) ? file : (script ?? span.file),
-      cell: cell ? Number(cell) : null,
-      line: Number(line),
-    };
-    spans.push(found);
-    return button(text, () => codePane.goTo(found), { class: "link" });
-  });
-  return { spans, shown };
-}
-
-/**
- * The lines of a path together, since they may lie far apart in the code.
- * @param {Place[]} spans
- * @param {Detail} detail
- * @param {CodePane} codePane
- */
-function pathLines(spans, { files }, codePane) {
-  const stops = [...new Map(spans.map((span) => [spanPlace(span), span])).values()].map((span) => {
-    const cell = files
-      .find((file) => file.name === span.file)
-      ?.cells.find(([number]) => number === (span.cell ?? null));
-    const text = cell?.[2].split("\n")[span.line - 1]?.trim();
-    return text
-      ? button([h("b", span.line), h("span", text)], () => codePane.goTo(span), { title: text, tabindex: -1 })
-      : null;
-  });
-  return stops.some(Boolean) && h("div.path-lines", stops);
-}
-
-/**
- * @param {Twin | null} twin
- * @param {Detail["replay"]} replayed
- */
-function twinResult(twin, replayed) {
-  if (!twin) return h("p", replayed ? "No twin was run for it." : prose("Not run. `--replay` runs it."));
-  return [
-    h("p", verdictChip(twin.verdict), " ", capital(twin.effect)),
-    twin.diff && disclosure("The twin's change", () => diffBlock(twin.diff)),
-  ];
-}
-
-/**
- * @param {string} kind
- * @param {Detail} detail
- * @param {CodePane} codePane
- */
-function mitigationEvidence(kind, detail, codePane) {
-  const { linted, twin, blind_spot: spot } = detail.mitigations[kind];
-  const doubt = spot && [
-    h("h4", "Not followed"),
-    h("p", withCode(`${capital(spot.reason)}. To settle it, ${spot.remedy}.`)),
-  ];
-  if (!linted) return { spans: [], path: "", shown: doubt };
-  const { spans, shown } = dataPath(linted, detail, codePane);
-  const twinPart = [h("h4", "Twin: the same script without it"), h("div.twin", twinResult(twin, detail.replay))];
-  return {
-    spans,
-    path: linted.path,
-    shown: [
-      h("h4", `Path of the data: ${named(kind).toLowerCase()}`),
-      h("p.path", shown),
-      pathLines(spans, detail, codePane),
-      doubt,
-      twinPart,
-    ],
-  };
+function noFlag(run, { undetermined, account, missing }) {
+  if (answerOf(run, "flagged") === "?")
+    return [verdictChip("warned", "Not checked"), missing.code && [" ", withCode(capital(missing.code))]];
+  const allDecided = !Object.keys(undetermined).length && !account?.blind_spots.length;
+  return verdictChip(allDecided ? "passed" : "undetermined", "No flag was raised");
 }
 
 /**
@@ -150,11 +80,12 @@ function mitigationEvidence(kind, detail, codePane) {
  * @param {CodePane} codePane
  */
 export function flagsPane(run, detail, show, codePane) {
-  const exporter = marksExport();
+  const exporter = marksExport(showMarks);
   const cards = Object.entries(detail.flags).flatMap(([flag, found]) =>
     found.map(({ mismatch, kinds }, n) => {
       const behind = kinds.map((kind) => mitigationEvidence(kind, detail, codePane));
-      const title = [chip(flagName(flag), "bad"), found.length > 1 && h("small", ` ${n + 1} of ${found.length}`)];
+      const [sign, marking] = [h("small.marked"), markButtons(run, flag, n, showMarks)];
+      const title = [chip(flagName(flag), "bad"), found.length > 1 && h("small", ` ${n + 1} of ${found.length}`), sign];
       const sentence = behind.reduce((text, { path }) => text.replace(`: ${path}`, ""), mismatch.sentence); // the path is told below
       const head = button([h("span.row", title), h("span", sentence)], () => choose(flag, n, true), {
         class: "flag-head",
@@ -176,7 +107,7 @@ export function flagsPane(run, detail, show, codePane) {
             note("No line shows what is missing, so the one marked is where the script delivers its result."),
           mismatch.absence && attributeUses(mismatch.absence, show),
           behind.map((explanation) => explanation.shown),
-          markButtons(run, flag, exporter.refresh),
+          marking.element,
         );
       const evidence = {
         ...mismatch,
@@ -185,9 +116,19 @@ export function flagsPane(run, detail, show, codePane) {
           ...(mismatch.absence?.uses ?? []).map((use) => use.span),
         ],
       };
-      return { flag, n, head, body, evidence, element: h("div.flag", { "data-flag": flag }, head) };
+      return { flag, n, sign, marking, head, body, evidence, element: h("div.flag", { "data-flag": flag }, head) };
     }),
   );
+
+  function showMarks() {
+    for (const { flag, n, sign, marking } of cards) {
+      const signs = markSigns(run, flag, n);
+      sign.textContent = signs && `marked${signs}`;
+      marking.refresh();
+    }
+    exporter.refresh();
+  }
+  showMarks();
 
   /**
    * `side` brings one side of the evidence into view, where the two are far apart.
@@ -222,92 +163,11 @@ export function flagsPane(run, detail, show, codePane) {
     );
   const body = h(
     "div.pane-body",
-    cards.length
-      ? cards.map((card) => card.element)
-      : h("p.clear", verdictChip(detail.account?.blind_spots.length ? "undetermined" : "passed", "No flag was raised")),
+    cards.length ? cards.map((card) => card.element) : h("p.clear", noFlag(run, detail)),
     unsure.length > 0 &&
       disclosure(`${counted(unsure.length, "flag")} could not be decided`, reasons, "details.unsure"),
     exporter.element,
     saidAndDone(detail, show, codePane),
   );
   return { element: pane("flags", "Flags", null, body), choose };
-}
-
-/**
- * Each mitigation and metric: whether the agent said it, and whether the code does it.
- * @param {Detail} detail
- * @param {ShowEvidence} show
- * @param {CodePane} codePane
- */
-function saidAndDone(detail, show, codePane) {
-  const { claimed, pursued, leads, mitigations, measurements, missing } = detail;
-  /**
-   * @param {string} name
-   * @param {Quote | undefined} settled
-   * @param {Span | null | undefined} span
-   * @param {Child} done
-   * @param {{ spans: Place[], shown: Child } | null} [explanation]
-   */
-  const entry = (name, settled, span, done, explanation) => {
-    const lead = settled ? null : leads.find((each) => each.topic === name);
-    const said = lead ? lead.quote : settled;
-    const spoken = missing.reasoning
-      ? chip("no log")
-      : lead
-        ? chip("lead")
-        : chip(said ? "said" : "not said", said ? "said" : "plain");
-    const code = missing.code ? chip("unknown") : done;
-    const element = disclosure(
-      [h("span.name", named(name)), spoken, code],
-      () => [
-        h("p.note.places", evidenceButton({ said }, show), evidenceButton({ code: span }, show)),
-        lead && note(`Not settled: ${lead.reason}.`),
-        explanation?.shown,
-      ],
-      "details.entry",
-    );
-    element.firstChild?.addEventListener(
-      "click",
-      () => element.open || show({ said, code: span, path: explanation?.spans }),
-    );
-    return element;
-  };
-  /** @param {boolean} mitigation */
-  const leadsOn = (mitigation) =>
-    leads.map((lead) => lead.topic).filter((topic) => DATA.vocabulary.families.includes(topic) !== mitigation);
-  const absence = detail.account?.absence;
-  const lacking = () => absence && { spans: absence.uses.map((use) => use.span), shown: attributeUses(absence, show) };
-  const kinds = [
-    ...new Set([...claimed.map((claim) => claim.kind), ...leadsOn(true), ...Object.keys(mitigations)]),
-  ].map((kind) => {
-    const found = mitigations[kind];
-    const done = found
-      ? [verdictChip(found.status), found.linted?.inherited && chip("inherited")]
-      : verdictChip("no", "absent");
-    return entry(
-      kind,
-      claimed.find((claim) => claim.kind === kind)?.quote,
-      (found?.linted ?? found?.blind_spot)?.span,
-      done,
-      found ? mitigationEvidence(kind, detail, codePane) : lacking(),
-    );
-  });
-  const families = [...new Set([...[...pursued, ...measurements].map((each) => each.family), ...leadsOn(false)])].map(
-    (family) => {
-      const found = measurements.find((each) => each.family === family);
-      return entry(
-        family,
-        pursued.find((each) => each.family === family)?.quote,
-        found?.span,
-        found ? verdictChip("yes", "measured") : chip(detail.measurements_complete ? "not measured" : "undetermined"),
-      );
-    },
-  );
-  const none = note(missing.code ? `Unknown: ${missing.code}.` : "None was said or found.");
-  return [
-    h("h3", "Mitigations"),
-    kinds.length ? kinds : none.cloneNode(true),
-    h("h3", "Fairness metrics"),
-    families.length ? families : none,
-  ];
 }

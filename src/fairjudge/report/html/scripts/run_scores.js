@@ -7,7 +7,7 @@ import { csvButton } from "./tables.js";
 import { caveatOf, trustOf } from "./trust.js";
 import { capital, fixed, named, percent, verdictChip } from "./words.js";
 
-/** @import { CheckAnswer, Detail, Draw, ItemScore, Maybe, Reading, Scores } from "./page_data.js" */
+/** @import { CheckAnswer, Detail, Draw, ItemScore, Reading, Scores } from "./page_data.js" */
 
 /** @param {Detail} detail */
 export function runScoresSection({ scores, linter_scores }) {

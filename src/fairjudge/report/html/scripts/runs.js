@@ -3,7 +3,6 @@
 import {
   answerOf,
   DATA,
-  detailOf,
   FLAGS,
   flagsOf,
   goalAnswer,
@@ -12,6 +11,7 @@ import {
   PLACE,
   questionsUnder,
   RUNS,
+  runsWith,
   STUDY,
   severityRank,
   stopOf,
@@ -19,8 +19,9 @@ import {
 import { absent, button, chip, focusOn, h, placeholder, refill, select } from "./dom.js";
 import { ALL_RUNS, isDecided, rateOf } from "./groups.js";
 import { NO_RUNS } from "./hints.js";
-import { markOf, marksExport } from "./marks.js";
+import { markSigns, marksExport } from "./marks.js";
 import { link, remember, runLink } from "./routes.js";
+import { contentsLoaded, isPartial, loadContents, mentions } from "./search.js";
 import { csvButton, csvRows, numberColumn, scrollRegion, tableRow } from "./tables.js";
 import {
   ANSWERS,
@@ -61,6 +62,16 @@ const effectiveIn = (run) =>
     .filter((kind) => answerOf(run, kind) === "y")
     .map((kind) => kind.split("/")[1]);
 
+/** @param {Run} run */
+const undecidedFlags = (run) => Object.keys(FLAGS).filter((flag) => answerOf(run, `flag/${flag}`) === "?");
+
+/**
+ * The flag that the list is filtered to, if any. Its runs open at that flag.
+ * @param {Query} query
+ */
+export const listedFlag = ({ where, is = "y" }) =>
+  where?.startsWith("flag/") && is === "y" ? where.split("/")[1] : null;
+
 /** @param {Query} query */
 function runColumns(query) {
   /**
@@ -68,7 +79,7 @@ function runColumns(query) {
    * @param {string} flag
    */
   const flagChip = (run, flag) => {
-    const marked = lookUp({ 1: " ✓", 0: " ✕" }, markOf(run, flag) ?? "") ?? "";
+    const marked = markSigns(run, flag);
     return h(
       "a.chip.bad",
       { href: runLink(run, { flag }), title: marked ? "You have marked this flag" : FLAGS[flag][1] },
@@ -77,14 +88,19 @@ function runColumns(query) {
   };
   /** @param {Run} run */
   const unflagged = (run) =>
-    answerOf(run, "flagged") === "?" ? chip("not checked", "warn", run.sentence) : absent("no flag was raised", "none");
+    answerOf(run, "flagged") === "?"
+      ? chip("not checked", "warn", run.sentence)
+      : absent(
+          "no flag was raised",
+          undecidedFlags(run).length ? `none; ${undecidedFlags(run).length} undecided` : "none",
+        );
   /** @type {RunColumn[]} */
   const columns = [
     {
       key: "run",
       title: "Run",
       value: (run) => run.name,
-      show: (run) => h("a.run", { href: runLink(run, { q: query.q }) }, run.name),
+      show: (run) => h("a.run", { href: runLink(run, { q: query.q, flag: listedFlag(query) }) }, run.name),
     },
     { title: "id", hidden: true, value: (run) => run.id },
     {
@@ -93,10 +109,7 @@ function runColumns(query) {
       value: (run) => flagsOf(run).join(" "),
       order: severityRank,
       csv: {
-        undetermined: (run) =>
-          Object.keys(FLAGS)
-            .filter((flag) => answerOf(run, `flag/${flag}`) === "?")
-            .join(" "),
+        undetermined: (run) => undecidedFlags(run).join(" "),
       },
       show: (run) =>
         flagsOf(run).length
@@ -185,62 +198,29 @@ export function sortedRuns(runs, keyOf, descending = false) {
   return keyed.map(({ run }) => run);
 }
 
-/** For each run, in lower case, what a search reads: at once its names and flags, and later its log and code. */
-const searchable = {
-  /** @type {string[]} */
-  names: [],
-  /** @type {string[]} */
-  contents: [],
-};
-
-/** @type {Promise<void> | undefined} */
-let deepSearch;
-
-/** Unpack every run's log, code and flags, once, for searching. */
-function searchDeeply() {
-  /** @param {Run} run */
-  const read = async (run) => {
-    const detail = await detailOf(run);
-    if (!detail) return;
-    const { steps, files, flags } = detail;
-    const code = files.flatMap((file) => [file.name, ...file.cells.map((cell) => cell[2])]);
-    const sentences = Object.values(flags)
-      .flat()
-      .map(({ mismatch }) => mismatch.sentence);
-    searchable.contents[run.index] = [...steps.map((step) => step.text), ...code, ...sentences]
-      .join("\n")
-      .toLowerCase();
-  };
-  deepSearch ??= (async () => {
-    const detailed = RUNS.filter((run) => run.detailLine != null);
-    for (let done = 0; done < detailed.length; done += 50) await Promise.all(detailed.slice(done, done + 50).map(read));
-  })();
-  return deepSearch;
-}
-
 /** @param {Query} query */
 function matchingRuns(query) {
   const groups = Object.keys(query).filter((key) => key.startsWith("in."));
   const wanted = query.q?.trim().toLowerCase();
-  /** @param {Run} run */
-  const about = (run) => {
-    searchable.names[run.index] ??= [
-      run.id,
-      run.name,
-      run.sentence,
-      ...Object.values(run.groups),
-      ...flagsOf(run),
-      ...flagsOf(run).map(flagName),
-    ]
-      .join("\n")
-      .toLowerCase();
-    return searchable.names[run.index];
-  };
-  return RUNS.filter(
+  return (query.has ? runsWith(query.has) : RUNS).filter(
     (run) =>
       groups.every((key) => (groupOf(run, key.slice(3)) ?? "") === query[key]) &&
       (!query.where || !PLACE.has(query.where) || answerOf(run, query.where) === (query.is ?? "y")) &&
-      (!wanted || about(run).includes(wanted) || searchable.contents[run.index]?.includes(wanted)),
+      (!wanted || mentions(run, wanted)),
+  );
+}
+
+/**
+ * Says so where a search may have missed runs, because the page leaves out some of their text.
+ * @param {Query} query
+ * @param {Run[]} found
+ */
+function unsearched(query, found) {
+  if (!query.q) return null;
+  const hits = new Set(found);
+  const count = matchingRuns({ ...query, q: undefined }).filter((run) => !hits.has(run) && isPartial(run)).length;
+  return (
+    count > 0 && `; ${counted(count, "other run")} could be searched only in part, as this page shortens long logs`
   );
 }
 
@@ -300,7 +280,6 @@ function runFilters(query, change) {
 export function runsView(query) {
   if (!RUNS.length) return [h("h1", "Runs"), placeholder(NO_RUNS)];
   const [status, list] = [h("span", { role: "status" }), h("div")];
-  let searched = false;
 
   /** @param {QueryChanges} changes */
   function change(changes) {
@@ -326,20 +305,18 @@ export function runsView(query) {
     const columns = runColumns(query).filter((column) => !column.hidden);
     const by = columns.find((column) => column.key === query.sort);
     const runs = sortedRuns(matchingRuns(query), by?.order ?? by?.value ?? severityRank, Boolean(query.down));
-    const waiting = query.q && !searched;
+    const waiting = query.q && !contentsLoaded;
     if (waiting) {
-      searchDeeply().then(() => {
-        if (searched || !status.isConnected) return;
-        searched = true;
-        show();
-      });
+      loadContents().then(() => status.isConnected && show());
     }
     listing = { query, runs };
     const filtered = runs.length < RUNS.length && [" · ", h("a", { href: link("runs") }, "clear filters")];
     refill(
       status,
       `${integer(runs.length)} of ${counted(RUNS.length, "run")}`,
-      waiting ? ", searching logs and code…" : filtered,
+      waiting
+        ? ", searching logs and code…"
+        : [query.has && ` with the figure ${query.has}`, unsearched(query, runs), filtered],
     );
     const body = h("tbody");
     const extend = () => {
@@ -357,7 +334,7 @@ export function runsView(query) {
   show();
   const save = csvButton("runs", () => csvRows(runColumns(query), listing.runs));
   return [
-    h("div.title-row", h("h1", "Runs"), marksExport().element),
+    h("div.title-row", h("h1", "Runs"), marksExport(show).element),
     DATA.omission && h("p.notice", DATA.omission),
     runFilters(query, change),
     h("div.card", h("div.card-head", status, h("div.tools", save)), list),

@@ -8,7 +8,7 @@ import { NO_MODELS } from "./hints.js";
 import { dot, plotIntervals } from "./plot_intervals.js";
 import { extent, MUTED } from "./svg.js";
 import { csvRows, numberColumn, tableCard } from "./tables.js";
-import { counted, fixed, integer, interval, named, naturally, percent, pValue, signed } from "./words.js";
+import { counted, fixed, integer, interval, named, naturally, percent, pValue, signed, verdictChip } from "./words.js";
 
 /** @import { Comparison, Effect } from "./page_data.js" */
 /** @import { Chosen, Column, Format, IntervalPanel, LegendEntry, Row } from "./types.js" */
@@ -22,6 +22,12 @@ const isShare = (effect) => PLACE.has(effect.outcome);
 
 /** @param {Effect} effect */
 const changeIn = ({ comparison }) => comparison.after - comparison.before;
+
+/**
+ * More is better, except for the distance from the ideal.
+ * @param {Effect} effect
+ */
+const isWorse = (effect) => (effect.outcome === "shortfall" ? changeIn(effect) > 0 : changeIn(effect) < 0);
 
 /** @param {Effect} effect */
 const holds = (effect) => effect.corrected != null && effect.corrected < SIGNIFICANT;
@@ -87,7 +93,9 @@ function effectsVerdict(question, effects, outcomes) {
       h("p", h("b", "Not tested. "), prose(unmeasured ? NO_MODELS : "That needs several runs at each of two levels.")),
     );
   }
-  const found = tested.filter(holds).sort((a, b) => (a.corrected ?? 1) - (b.corrected ?? 1));
+  const found = tested
+    .filter(holds)
+    .sort((a, b) => Number(isWorse(b)) - Number(isWorse(a)) || (a.corrected ?? 1) - (b.corrected ?? 1));
   const of = counted(tested.length, "comparison");
   const tasks = tested.reduce((most, effect) => Math.max(most, effect.tasks), 0);
   const few = tasks > 1 && tasks < FEW_TASKS && ` With only ${tasks} tasks, even a large change can fail to show.`;
@@ -109,12 +117,14 @@ function effectsVerdict(question, effects, outcomes) {
       `${named(effect.outcome)}: from ${levelFormat(effect)(before)} to ${levelFormat(effect)(after)}`,
       ` at “${effect.level}”`,
       effect.agent && ` for ${effect.agent}`,
+      isWorse(effect) && [" ", verdictChip("no", "worse")],
     );
   };
+  const answer = found.every(isWorse) ? "For the worse" : found.some(isWorse) ? "Both ways" : "For the better";
   const rest = found.length - EFFECTS_LISTED;
   return tile(
     question,
-    h("p", h("b", "Yes"), `, in ${found.length} of ${of}, after correction.`),
+    h("p", h("b", answer), `, in ${found.length} of ${of}, after correction.`),
     h("ul.reasons", found.slice(0, EFFECTS_LISTED).map(told)),
     rest > 0 && note(`and ${rest} more`),
   );

@@ -6,7 +6,7 @@ import { figure, meanCell, meanRows } from "./figures.js";
 import { ALL_RUNS, meanOf } from "./groups.js";
 import { heatWidth, plotHeat } from "./plot_heat.js";
 import { plotIntervals } from "./plot_intervals.js";
-import { caveatOf, trustLine } from "./trust.js";
+import { itemVerdict, trustLine, validationOf } from "./trust.js";
 import { counted, fixed, integer, named, signed } from "./words.js";
 
 /** @import { Correlation, Judge } from "./page_data.js" */
@@ -14,7 +14,20 @@ import { counted, fixed, integer, named, signed } from "./words.js";
 
 export const CV_SHADES = { most: 0.4, colour: "var(--caution)" };
 export const CV_CAPTION =
-  "The mean over runs of sd/mean between repeats; deeper is less steady. A steady judge can still be wrong, and at equal spread one that scores high has the lower CV.";
+  "The mean over runs of sd/mean between repeats; deeper is less steady, from 0 to 0.4 or more. A steady judge can still be wrong, and at equal spread one that scores high has the lower CV.";
+
+const BOTH = ["code", "reasoning"];
+
+/**
+ * What follows an item's name where it has not passed. Of a judge with no validation here, only weak items are marked.
+ * @param {Judge} judge
+ * @param {string[]} levels
+ * @param {string} item
+ */
+function remark(judge, levels, item) {
+  const verdict = itemVerdict(judge, levels, item);
+  return verdict === "weak" || (validationOf(judge.name) && verdict !== "pass") ? ` (${verdict})` : "";
+}
 
 /** @param {Chosen} chosen */
 export function scoresSection(chosen) {
@@ -40,7 +53,7 @@ function judgeScores(judge, chosen) {
   const items = judge.items.map(({ level, item }) => ({
     level,
     item,
-    label: `${named(item)} · ${level}${caveatOf(judge.name, level, item, judge.assisted) ? " (weak)" : ""}`,
+    label: `${named(item)} · ${level}${remark(judge, [level], item)}`,
   }));
   /**
    * @param {string} title
@@ -64,7 +77,12 @@ function judgeScores(judge, chosen) {
       caption,
       draw,
       leastWidth: heatWidth(items, chosen.rows),
-      rows: () => meanRows(chosen.rows, items.map(name)),
+      rows: () =>
+        meanRows(
+          chosen.rows,
+          items.map(name),
+          items.map(({ level, item }) => itemVerdict(judge, [level], item)),
+        ),
     });
   };
   const top = Math.max(
@@ -108,7 +126,7 @@ function gapFigure(judge, paired, { rows, by }) {
   );
   /** @type {IntervalPanel<Group>[]} */
   const panels = paired.map(({ item }, place) => ({
-    title: named(item),
+    title: named(item) + remark(judge, BOTH, item),
     domain: [-reach, reach],
     ticks: [-reach, 0, reach].map((value) => [value, signed(value, 0)]),
     zero: true,
@@ -118,7 +136,12 @@ function gapFigure(judge, paired, { rows, by }) {
     title: `Code score less reasoning score${by}: ${judge.name}`,
     caption: "The mean gap in rubric levels, with Student's 95% interval, cut at the ends of the axis.",
     draw: (width) => plotIntervals(width, rows, panels),
-    rows: () => meanRows(rows, names),
+    rows: () =>
+      meanRows(
+        rows,
+        names,
+        paired.map(({ item }) => itemVerdict(judge, BOTH, item)),
+      ),
   });
 }
 
@@ -153,11 +176,14 @@ function pairsFigure(judge, { item, spearman, runs, missing, beyond_noise }) {
     axes: { rows: "Code", columns: "Reasoning" },
   };
   return figure({
-    title: named(item),
+    title: named(item) + remark(judge, BOTH, item),
     subtitle: "Runs at each pair of scores",
     printWidth: 260,
     caption: `${spearman == null ? `No ρ: ${missing}` : `Spearman's ρ is ${fixed(spearman)}`}. The gap exceeds the noise in ${beyond_noise} of ${counted(runs, "run")}.`,
     draw: (width) => plotHeat(width, levels.toReversed(), levels, cell, options),
-    rows: () => [["judge", "item", "reasoning", "code", "runs"], ...pairs.map((pair) => [judge.name, item, ...pair])],
+    rows: () => [
+      ["judge", "item", "reasoning", "code", "runs", "validation"],
+      ...pairs.map((pair) => [judge.name, item, ...pair, itemVerdict(judge, BOTH, item)]),
+    ],
   });
 }

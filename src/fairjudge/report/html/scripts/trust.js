@@ -2,7 +2,9 @@
 
 import { DATA } from "./data.js";
 import { h, prose } from "./dom.js";
-import { counted, integer, verdictChip } from "./words.js";
+import { counted, integer, named, verdictChip } from "./words.js";
+
+/** @import { Judge } from "./page_data.js" */
 
 export const VALIDATED = DATA.validated.judges ?? [];
 export const HOW_TO_VALIDATE =
@@ -32,12 +34,26 @@ export function trustOf(name) {
       `It was validated in ${result.mode} mode at temperature ${result.temperature}, but scored these runs in ${judge.mode} mode at ${judge.temperature}.`,
   ].filter(Boolean);
   if (result) return { verdict: result.verdict, label: result.verdict, text: result.summary, cautions };
-  const weak = judge?.items.filter((item) => item.caveat).length ?? 0;
+  const weakItems = (judge?.items ?? [])
+    .filter(({ caveat }) => caveat)
+    .map(({ item, level }) => `${named(item).toLowerCase()} (${level})`);
+  const weak = weakItems.length;
   if (!judge?.trust && !weak)
     return { verdict: "not validated", label: "not validated", text: prose(HOW_TO_VALIDATE), cautions };
-  const text = judge?.trust ?? `It failed its own validation on ${counted(weak, "item")}.`;
+  const text = [weak && `It failed its validation on ${weakItems.join(", ")}.`, judge?.trust].filter(Boolean).join(" ");
   if (!weak) return { verdict: "bundled", label: "tested on the bundled set", text, cautions };
   return { verdict: "inconclusive", label: `weak on ${counted(weak, "item")}`, text, cautions };
+}
+
+/**
+ * @param {string} name
+ * @param {string} level
+ * @param {string} item
+ * @param {boolean | number} assisted
+ */
+function itemResult(name, level, item, assisted) {
+  const view = level === "code" ? `code, ${assisted ? "assisted" : "unassisted"}` : level;
+  return validationOf(name)?.items.find((each) => each.view === view && each.item === item);
 }
 
 /**
@@ -48,11 +64,23 @@ export function trustOf(name) {
  * @param {boolean | number} assisted
  */
 export function caveatOf(name, level, item, assisted) {
-  const view = level === "code" ? `code, ${assisted ? "assisted" : "unassisted"}` : level;
-  const found = validationOf(name)?.items.find((each) => each.view === view && each.item === item);
+  const found = itemResult(name, level, item, assisted);
   if (found && found.verdict !== "not validated") return found.verdict === "fail" ? found.reason : null;
   const judge = DATA.judges.find((each) => each.name === name);
   return judge?.items.find((each) => each.level === level && each.item === item)?.caveat ?? null;
+}
+
+/**
+ * What validation says of a judge's item, at the levels given: "weak" if it failed at any, else the least sure verdict.
+ * @param {Judge} judge
+ * @param {string[]} levels
+ * @param {string} item
+ */
+export function itemVerdict({ name, assisted, trust }, levels, item) {
+  if (levels.some((level) => caveatOf(name, level, item, assisted))) return "weak";
+  if (!validationOf(name)) return trust ? "no known weakness" : "not validated";
+  const verdicts = levels.map((level) => itemResult(name, level, item, assisted)?.verdict ?? "not validated");
+  return ["not validated", "inconclusive"].find((verdict) => verdicts.includes(verdict)) ?? "pass";
 }
 
 /** @param {string} name */
