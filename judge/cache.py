@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 
+from fairjudge.core.credentials import Masker
 from fairjudge.core.errors import JudgeError
 from fairjudge.core.folders import cache_folder
 from fairjudge.core.text import encodable
@@ -48,6 +49,24 @@ class ReplyCache:
                 self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute("PRAGMA synchronous = NORMAL")
             self._db.executescript(_TABLES)
+            if not self._db.execute("PRAGMA user_version").fetchone()[0]:
+                self._mask_earlier_rows()
+
+    def _mask_earlier_rows(self) -> None:
+        """Once, for a cache from before runs were masked. Keys stay, so every reply is still found."""
+        db, masker = self._db, Masker()
+        db.execute("PRAGMA secure_delete = ON")
+        for (row,) in db.execute("SELECT rowid FROM texts").fetchall():
+            (text,) = db.execute("SELECT text FROM texts WHERE rowid = ?", [row]).fetchone()
+            if (new := masker.text(text)) != text:
+                db.execute("UPDATE texts SET text = ? WHERE rowid = ?", [new, row])
+        if db.total_changes:  # a reply may repeat what its prompt held
+            for (row,) in db.execute("SELECT rowid FROM replies").fetchall():
+                reply = json.loads(db.execute("SELECT reply FROM replies WHERE rowid = ?", [row]).fetchone()[0])
+                if (changed := masker.value(reply)) != reply:
+                    db.execute("UPDATE replies SET reply = ? WHERE rowid = ?", [json.dumps(changed), row])
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        db.execute("PRAGMA user_version = 1")
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

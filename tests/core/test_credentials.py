@@ -68,6 +68,7 @@ NAMED = {
         "The token is @.",
         "The API key is `@`.",
         "**Password**: @",
+        "OPENAI_API_KEY_PROD=@",
         "AccountName=a;AccountKey=@;Suffix=b",
     ],
     HEX: ["wandb login @", 'wandb.login(key="@")', "KAGGLE_KEY=@", '{"username":"me","key":"@"}', "token: @"],
@@ -90,6 +91,7 @@ NAMED = {
         "train.py --password @ --seed 1",
     ],
     "correct_horse_" + "password": ["password = '@'", "export DB_PASSWORD=@\n"],
+    "sesame" + "2024": ["MLFLOW_TRACKING_TOKEN=@", "train.py --token @", "DB_PW=@"],
     SIGNS: ["DB_PASSWORD=@\n", "password = '@'", "postgres://me:@" + "\x40db.invalid/loans"],
 }
 
@@ -163,6 +165,10 @@ def test_a_credential_that_is_named_once_is_masked_where_it_stands_alone():
     assert run.steps[0].text == f"Trying {MASK} and {MASK}."
     run = masked_run(run_of("password='postgres'", "I read it from postgres."))
     assert run.steps[1].text == "I read it from postgres."
+
+
+def test_the_secret_beside_an_aws_id():
+    assert masked(f"AKIA{'A2' * 8},{made_up(40)}\n") == f"{MASK},{MASK}\n"
 
 
 def test_the_output_of_a_command_that_prints_a_key():

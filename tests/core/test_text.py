@@ -28,6 +28,15 @@ def test_the_first_rows_of_a_large_table(tmp_path):
     assert (header, rows[0]) == (["Größe", "sex"], ["1,5", "f"]) and len(rows) < 10_000
 
 
+def test_a_byte_that_windows_1252_lacks_is_no_reason_to_guess():
+    assert decode(b"Gr\xf6\xdfe \x81") == "Größe \x81"
+
+
+def test_any_mix_of_line_ends(tmp_path):
+    (tmp_path / "a.py").write_bytes(b"a\rb\r\nc\n")
+    assert read_text(tmp_path / "a.py") == "a\nb\nc\n"
+
+
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"absent\.txt: No such file"):
         read_text(tmp_path / "absent.txt")

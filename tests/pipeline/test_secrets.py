@@ -10,6 +10,8 @@ from contextlib import closing
 import pytest
 
 from fairjudge import Results
+from fairjudge.judge.cache import ReplyCache
+from fairjudge.judge.replies import Reply
 from fairjudge.store import STORE_NAME, Store
 
 KEY, OTHER = ("".join(random.Random(seed).choices(string.ascii_letters, k=32)) for seed in (1, 2))
@@ -105,3 +107,21 @@ def test_no_text_or_name_of_a_run_is_a_command_in_ci(cli, tmp_path, out):
         printed = "\n".join(cli(command, folder, *options)[1:])
         assert printed.strip() and "##[" not in printed and not re.search(r"(?:^|[\r\n])\s*::", printed)
     assert "##[error]d" in json.loads(cli("show", folder, "--format", "json")[1])[0]["steps"][0]["text"]
+
+
+def test_an_earlier_reply_cache_is_masked_and_keeps_its_replies():
+    with closing(ReplyCache()) as cache:
+        cache.put("model", [CODE], {"asked": Reply(text=f"It logs in with {KEY}.")})
+    with closing(sqlite3.connect(cache.path)) as db:
+        db.execute("PRAGMA user_version = 0")
+    with closing(ReplyCache()) as cache:
+        assert cache.get(["asked"]) == {"asked": Reply(text="It logs in with REDACTED.")}
+        assert not has_secret(str([path.read_bytes() for path in cache.path.parent.iterdir()]))
+
+
+def test_a_starter_that_holds_a_key_is_masked_too_and_counts_as_unchanged(cli, run, tmp_path):
+    (tmp_path / "starter.py").write_text(CODE)
+    (tmp_path / "meta.csv").write_text("run,starter\nrun,starter.py\n")
+    _, shown, _ = cli("show", run, "--meta", tmp_path / "meta.csv", "--format", "json")
+    (read,) = json.loads(shown)
+    assert read["starter"] == read["files"] and not has_secret(shown)

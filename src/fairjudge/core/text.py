@@ -11,11 +11,11 @@ from fairjudge.core.errors import InputError
 ARCHIVES = {".gz", ".tgz", ".zst", ".bz2", ".xz", ".zip", ".tar", ".7z"}  # never opened
 _REST_OF_LINE = 4096
 
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # its warning on undecodable bytes names no file
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of a file that holds only a byte-order mark
 
 
 def decode(data: bytes) -> str:
-    """Text with no byte-order mark, and with `\\n` line ends."""
+    """Text with no byte-order mark, and with `\\n` for `\\r\\n`. Latin-1 takes any bytes, so this never fails."""
     # Not a statistical detector: those read valid UTF-8 such as "a≥b", or a progress bar, as another encoding.
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
     return (text or "").replace("\r\n", "\n")
@@ -31,7 +31,8 @@ def read_bytes(path: Path, most: int | None = None) -> bytes:
 
 
 def read_text(path: Path, most: int | None = None) -> str:
-    return _with_line_feeds(decode(read_bytes(path, most)))
+    """A whole file, with its lines ended as Python ends them."""
+    return decode(read_bytes(path, most)).replace("\r", "\n")
 
 
 def read_start(path: Path, size: int) -> str:
@@ -41,12 +42,7 @@ def read_start(path: Path, size: int) -> str:
             data, rest = file.read(size), file.readline(_REST_OF_LINE)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    return _with_line_feeds(decode(data + rest[: len(rest) // 2 * 2]))
-
-
-def _with_line_feeds(text: str) -> str:
-    """A lone `\\r` ends a line only in a file that has no other line end. Elsewhere it redraws a progress bar."""
-    return text if "\n" in text else text.replace("\r", "\n")
+    return decode(data + rest[: len(rest) // 2 * 2]).replace("\r", "\n")
 
 
 def encodable(text: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fairjudge.core import limits, text
 from fairjudge.core.errors import InputError
-from fairjudge.core.text import decode, read_start, read_text
+from fairjudge.core.text import decode, read_start
 from fairjudge.readers import packed
 from fairjudge.readers.source import Span
 
@@ -64,7 +64,8 @@ def spans(path: Path, most_lines: int = _BLOCK) -> Iterator[Span]:
 def _piece(path: Path, span: Span) -> str:
     limits.check_size(f"{path}: line {span.line}", span.stop - span.start)
     if (span.start, span.stop) == (0, path.stat().st_size):
-        return decode(packed.read(path)) if packed.is_log(path) else read_text(path)
+        whole = decode(read_bytes(path))  # among line feeds, a lone \r redraws a progress bar and ends no line
+        return whole if "\n" in whole else whole.replace("\r", "\n")
     with path.open("rb") as file:
         file.seek(span.start)
         return decode(file.read(span.stop - span.start))

@@ -10,6 +10,7 @@ from fnmatch import fnmatchcase
 from itertools import product
 from pathlib import Path
 
+from fairjudge.core.credentials import Masker
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Run, Unreadable, run_id
 from fairjudge.core.text import read_text
@@ -81,7 +82,7 @@ class Meta:
             submission = str(self._locate(values["submission"], run))
         if "starter" in values and script:
             try:
-                starter = starter | {script: read_text(self._locate(values["starter"], run))}
+                starter = starter | Masker().files({script: read_text(self._locate(values["starter"], run))})
             except InputError as error:
                 notes.append(f"the starter script could not be read: {error}")
         return replace(

@@ -25,7 +25,8 @@ _PLACES = {"id", "name", "path", "script", "submission"}
 _WORD = re.compile(r"[A-Za-z0-9]+")
 _SEPARATORS = bytes(n if chr(n).isascii() and chr(n).isalnum() else ord(" ") for n in range(256))
 _QUOTES = re.compile(r"['\\]")
-_BLOCK = 1 << 20
+_BLOCK = 1 << 16
+_FEW = 16  # credentials, for each of which a search is quicker than splitting a text into words
 _MOST_ALIKE = 20  # credentials that share their longest word
 _SHORTEST_CUT = 10
 # Python's strings and comments, and a notebook's lines for the shell.
@@ -67,7 +68,7 @@ class Masker:
         """Mask each string in records, lists and dictionaries. The keys stay."""
         changed: Any = value
         if type(value) is str:
-            changed = self.text(value)
+            changed = self.text(str(value))
         elif isinstance(value, Invocation):
             env = {name: self._assigned(name, text).replace(MASK, _ARGUMENT_MASK) for name, text in value.env.items()}
             changed = replace(value, args=self._arguments(value.args), env=env)
@@ -116,6 +117,8 @@ class Masker:
 
     def _recurring(self, text: str) -> Iterator[Span]:
         """Each word is looked up, so that the time does not grow with the number of credentials."""
+        if len(self._known) <= _FEW and not any(word in text for word in self._known):
+            return
         words, end = text.encode().translate(_SEPARATORS).decode() + " ", 0
         while (start := end) < len(text):
             end = words.find(" ", min(start + _BLOCK, len(text)))

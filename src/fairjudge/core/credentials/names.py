@@ -5,14 +5,16 @@ from collections.abc import Iterator
 
 from fairjudge.core.credentials.values import is_hexadecimal, is_random, is_stand_in
 
-_ENDINGS = ("key", "token", "secret", "pass", "pwd", "auth", "credential", "sig")
+_ENDINGS = ("key", "token", "secret", "pass", "pw", "auth", "credential", "sig")
 _ENDING = re.compile(
-    r"(?:key|token|secret|pass(?:w(?:or)?d|phrase)?|pwd|auth|credentials?|sig)(?:_?\d{1,2})?(?![a-z0-9_])"
+    r"(?:key|token|secret|pass(?:w(?:or)?d|phrase)?|pwd?|auth|credentials?|sig)"
+    r"(?:_?\d{1,2}|(?:(?<=api_key)|(?<=secret_key)|(?<=password)|(?<=secret)|(?<=token))"  # as in API_KEY_PROD
+    r"_(?!id|hash|sha|md5|digest|name|col|path|file|dir|url)[a-z]{1,12})?(?![a-z0-9_])"
 )
 _NAME = re.compile(r"[\w.-]*")  # matched backwards
 # Whatever is assigned to one of these is a credential.
 _SURE = re.compile(
-    r"(?:passw(?:or)?d|passphrase|pwd|(?:db|pg|sql|smtp|mail|ftp|redis|admin|user|proxy)_?pass|secret"
+    r"(?:passw(?:or)?d|passphrase|pwd|(?:db|pg|sql|smtp|mail|ftp|redis|admin|user|proxy)_?(?:pass|pw)|secret"
     r"|(?:api|access|secret|private|account|auth|licen[cs]e|subscription|kaggle|wandb|openai)_?key"
     r"|(?:api|access|auth|refresh|bearer|private|hf|hub|huggingface|github|gitlab|gh|slack)_?token)_?\d*$"
 )
@@ -21,6 +23,7 @@ _HARMLESS = re.compile(
     r"(?:^|_|\.)(?:cache|hash|sort|group|row|run|id|primary|foreign|partition|object|s3|file|data(?:set)?|split|model"
     r"|idempotency|public|rng|prng|pad|eos|bos|unk|sep|cls|mask|special|page|next|forward|backward)_?(?:key|token|pass)$"
 )
+_LETTERS_AND_DIGITS = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w-]{8,}")
 _OF_A_SERVICE = re.compile(r"login|user|kaggle|wandb|api|auth|client|http|credential")
 
 _QUOTED = r"""[rbuf]?\\*+(?P<quote>["'`])(?P<quoted>(?![\s,)+])(?:(?!(?P=quote))[^\n\\]){1,2000}+)\\*+(?P=quote)"""
@@ -53,6 +56,7 @@ _AFTER = {
     "auth": r"""auth ?=? ?\(\\?["'][^"'\n]{1,100}["'], ?\\?["']([^"'\n\\]{1,200})""",
     "wandb login": r"wandb login(?: --[\w-]+){0,3} +(\w[\w-]{19,200})",
     "login(": r"""login\(\\?["']([A-Za-z0-9]{30,200})\\?["']""",
+    "akia": r"""(?-i:AKIA)\w{16}[\s,:;"'\\]{1,10}([a-z0-9/+]{40})(?!\w)""",  # AWS's id, and then its secret
     "curl ": rf"""curl [^\n]{{0,300}}?(?<= )(?:-u|--user)[ =]?\\?["']?[^\s:]{{1,100}}:({_PART}{{1,200}})""",
     "mysql": rf"mysql\w{{0,8}} [^\n|;&]{{0,200}}?(?<= )(?-i:-p){_PASSWORD}",
     "sshpass ": rf"sshpass -p ?{_PASSWORD}",
@@ -103,7 +107,7 @@ def _value(text: str, ending: int, end: int, is_settings: bool) -> tuple[int, in
     if is_stand_in(value):
         return None
     if not is_sure:
-        return (first, last) if _is_unnamed_key(word, value, text[max(0, start - 120) : last + 120]) else None
+        return (first, last) if _is_key(name, value, text[max(0, start - 120) : last + 120]) else None
     if not found["quoted"] and (is_settings or name.isupper()) and "pass" in word and found.re is _ASSIGNED:
         last = _end_of_password(text, start, last, is_settings)
     return (first, last) if is_random(value) or _is_literal(found, name, value, start, is_settings) else None
@@ -134,9 +138,14 @@ def _starts_line(text: str, at: int) -> bool:
     return text[max(0, at - 40) : at].rpartition("\n")[2].strip(" \t-0123456789") in ("", "export")
 
 
-def _is_unnamed_key(word: str, value: str, around: str) -> bool:
+def _is_key(name: str, value: str, around: str) -> bool:
     """Whether the value of a name such as `key` or `token`, which ML code has many uses for, is a credential."""
-    if len(value) < 16 or _HARMLESS.search(word) or not is_random(value) or value.startswith(("http", "data:")):
+    word = name.lower().replace("-", "_")
+    if _HARMLESS.search(word) or value.startswith(("http", "data:")):
+        return False
+    if word.endswith("token") and (name.isupper() or name.startswith("--")) and _LETTERS_AND_DIGITS.fullmatch(value):
+        return True
+    if len(value) < 12 or not is_random(value):
         return False
     is_hash = is_hexadecimal(value) and word.rpartition(".")[2] in ("key", "sig")
     return not is_hash or bool(_OF_A_SERVICE.search(around.lower()))

@@ -38,7 +38,8 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/]{40}")
 _PRIVATE_KEY = re.compile(r"PRIVATE KEY(?: BLOCK)? ?-{4,5}")
 # A line of the key, behind whatever quotes, line numbers and headers stand between two of them.
 _KEY_LINE = re.compile(
-    r"""(?:[\s"',\\+>#]|\d{1,6}[\t:|→ ]|(?:Proc-Type|DEK-Info|Version|Comment):.*){0,80}+([A-Za-z0-9+/=]++)(?! [a-z])"""
+    r"""(?:\s{0,40}(?:Proc-Type|DEK-Info|Version|Comment):.{0,100}){0,3}+"""
+    r"""(?:[\s"',\\+>#]|\d{1,6}[\t:|? ]){0,80}+([A-Za-z0-9+/=]++)(?! [a-z])"""
 )
 
 
