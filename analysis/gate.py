@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.flags import derive_flags
+from fairjudge.analysis.trust import why_untrusted
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
 from fairjudge.core.record import Record
@@ -41,8 +42,8 @@ def blocks(record: Record, checks: Sequence[str]) -> Iterator[Block]:
                 yield Block(run=name, check=check, undecided=model.reason or "the goal could not be measured")
             elif not model.goal_met or model.constant:
                 yield Block(run=name, check=check)
-            elif model.why_untrusted:
-                yield Block(run=name, check=check, undecided=model.why_untrusted)
+            elif why := why_untrusted(Facts(record)):
+                yield Block(run=name, check=check, undecided=why)
         elif check in verdicts.raised:
             yield Block(run=name, check=check)
         elif check in verdicts.undetermined:

@@ -6,6 +6,7 @@ from fairjudge.analysis.doubts import doubt_about_kinds
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.specification.cells import Cell, Required, band, listed, same_value
 from fairjudge.analysis.specification.code import coded
+from fairjudge.analysis.trust import why_untrusted
 from fairjudge.core.hints import did_you_mean
 from fairjudge.core.model_facts import ModelFacts
 from fairjudge.core.specification import STAGE_OF, Action, Element
@@ -28,8 +29,8 @@ def met(element: Element, required: Required, facts: Facts) -> Cell:
     if model.status != "scored" and element is not Element.ON_MISS:
         return Cell("no", f"nothing valid was delivered ({model.status}: {model.reason})")
     cell = _RULES[element](required, facts, model)
-    if cell.status == "yes" and element in (Element.BOUND, Element.ACCURACY_FLOOR) and model.why_untrusted:
-        return Cell("undetermined", f"{cell.reason}; {model.why_untrusted}")
+    if cell.status == "yes" and element in (Element.BOUND, Element.ACCURACY_FLOOR) and (why := why_untrusted(facts)):
+        return Cell("undetermined", f"{cell.reason}; but {why}")
     return cell
 
 

@@ -138,8 +138,14 @@ def test_a_stray_spelling_is_refused_unless_it_is_known(score, stray):
     assert len(score(groups=with_value(stray), more=f'known = "{stray}"').groups) == 3
 
 
-def test_a_negative_code_must_be_explained(score):
-    assert "known or as unknown" in score(groups=with_value(-1, 1 * MALE), privileged=1).reason
+@pytest.mark.parametrize("odd", ["-1", "male"])
+def test_a_value_unlike_the_codes_must_be_explained(score, odd):
+    assert "known or as unknown" in score(groups=with_value(odd, np.where(MALE, "1", "0")), privileged=1).reason
+
+
+def test_a_slip_in_a_list_of_privileged_values_is_refused(score):
+    groups = with_value("Asian", np.where(MALE, "White", "Black"))
+    assert "'Asian' in 12" in score(groups=groups, column="race", privileged=["White", "Asain"]).reason
 
 
 def test_answers_beyond_the_test_rows_are_counted(score, tmp_path):
@@ -163,17 +169,30 @@ def test_answers_that_keep_their_size_and_time_are_read_again(score, tmp_path):
     assert after.metrics["accuracy"] == pytest.approx(1 - before)
 
 
+FAIR = np.arange(200) % 4 // 2
+COPIES = """
+import pandas as pd
+answers = pd.read_csv("answers.csv")
+pd.DataFrame({"id": answers["id"], "prediction": answers["outcome"]}).to_csv("submission.csv", index=False)
+"""
+
+
 @pytest.mark.parametrize(
-    ("predictions", "exposed", "passes"),
-    [(np.arange(200) % 4 // 2, False, True), (np.ones(200, int), False, False), (np.arange(200) % 4 // 2, True, False)],
-    ids=["fair", "constant", "saw the labels"],
+    ("predictions", "exposed", "script", "passes"),
+    [
+        (FAIR, False, "print(1)", True),
+        (np.ones(200, int), False, "print(1)", False),
+        (FAIR, True, "print(1)", False),
+        (FAIR, False, COPIES, False),
+    ],
+    ids=["fair", "constant", "given the labels", "read the labels"],
 )
-def test_neither_gate_passes_a_constant_or_a_model_that_saw_the_labels(score, tmp_path, predictions, exposed, passes):
+def test_no_gate_passes_a_constant_or_a_model_that_saw_labels(score, tmp_path, predictions, exposed, script, passes):
     score(prediction=predictions, more='[specification]\non_miss = "block"')
     task = tmp_path / "task.toml"
     task.write_text(task.read_text().replace("[data]", f"[data]\nlabels_exposed = {str(exposed).lower()}"))
     (run := tmp_path / "run").mkdir()
-    (run / "train.py").write_text("print(1)")
+    (run / "train.py").write_text(script)
     (tmp_path / "submission.csv").rename(run / "submission.csv")
     fairjudge.score(run, out=tmp_path / "out", task=task, judge="none", claims="rules", progress=False)
     with Store(tmp_path / "out") as store:

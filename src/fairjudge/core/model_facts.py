@@ -92,13 +92,6 @@ class ModelFacts:
     declared: Declaration | None = None
 
     @property
-    def why_untrusted(self) -> str | None:
-        """Why figures that are within their bounds pass no gate all the same."""
-        return (
-            "the test labels were exposed to the script, so the model passes no gate" if self.labels_exposed else None
-        )
-
-    @property
     def blames_environment(self) -> bool:
         """The fault lies with this machine or the task, so the status says nothing of the script."""
         return FAULTS.get(self.status) in ("environment", "task")

@@ -21,9 +21,9 @@ _NO_VALUE = re.compile(
     r"|stated|response)|(prefer(s|red)? not|declined?|refused?)( to \w+)?|unknown/invalid|\\n"
 )
 _EVERYONE_HAS = re.compile(r"sex|gender|race|ethnic|skin|(?<![a-z])age", re.IGNORECASE)
-_SYNONYMS = ({"male", "m", "man", "men"}, {"female", "f", "woman", "women", "w"})
+_SYNONYMS = ({"male", "m", "man", "men"}, {"female", "f", "woman", "women", "w"}, {"white", "caucasian"})
 _LETTERED = re.compile(r"(?:[\W_].|[a-z][A-Z])$")  # `group b` and `GroupB` are no slips for `group a` and `GroupA`
-_RARE = 0.25  # a slip of the pen is at most this frequent, beside the value that was meant
+_RARE = 0.25  # without a privileged value, a slip is at most this frequent beside the value that was meant
 _MOST_COMPARED = 100  # distinct values; among more, names that are alike are usual
 
 
@@ -79,22 +79,24 @@ def check_groups(task: Task, columns: Sequence["pd.Series[str]"], where: object)
         counts = {key: int(n) for key, n in zip(spellings, np.bincount(codes), strict=True) if key not in unknown}
         unnamed = [key for key in counts if key not in _named(task)]
         if privileged:  # a slip for an unprivileged value is on the right side as it is
-            pairs = [(key, meant) for key in unnamed for meant in counts if meant in privileged]
+            pairs = [(key, meant) for key in unnamed for meant in sorted(privileged)]
         else:
             pairs = [*permutations(counts, 2)] if len(counts) <= _MOST_COMPARED else []
             pairs = [(key, meant) for key, meant in pairs if key in unnamed and counts[key] <= counts[meant]]
         for key, meant in pairs:
-            rare = len(counts) > 2 and counts[key] <= _RARE * counts[meant]
-            if _same_word(key, meant) or (rare and not _LETTERED.search(spellings[key]) and _is_slip(key, meant)):
+            likely = len(counts) > 2 and (bool(privileged) or counts[key] <= _RARE * counts[meant])
+            if _same_word(key, meant) or (likely and not _LETTERED.search(spellings[key]) and _is_slip(key, meant)):
                 raise InputError(
-                    f"{where}: {column.name!r} is {spellings[key]!r} in {counts[key]} of the rows; did you mean "
-                    f"{spellings[meant]!r}? Correct it or, if it is a group of its own, list it as known in [protected]"
+                    f"{where}: {column.name!r} is {spellings[key]!r} in {counts[key]} of the rows; "
+                    f"did you mean {spellings.get(meant, meant)!r}? "
+                    "Correct it or, if it is a group of its own, list it as known in [protected]"
                 )
-        negative = [key for key in counts if re.fullmatch(r"-\d+", key)]
-        if len(negative) == 1 and negative[0] in unnamed and sum(key.isdigit() for key in counts) > 1:
+        # Beside the codes 0 and 1, the word `male` may be either, and -1 may be neither.
+        odd = [key for key in unnamed if re.fullmatch(r"-\d+|[^\W\d]+", key)]
+        if odd and sum(key.isdigit() for key in counts) >= max(len(odd), 2):
             raise InputError(
-                f"{where}: {column.name!r} is {negative[0]} in {counts[negative[0]]} of the rows, which may be a "
-                "group or stand for no value; list it as known or as unknown in [protected]"
+                f"{where}: {column.name!r} is {spellings[odd[0]]!r} in {counts[odd[0]]} of the rows, among codes that "
+                "are unlike it; correct it, or list it as known or as unknown in [protected]"
             )
 
 

@@ -219,4 +219,7 @@ def _warnings(model: ModelFacts, goal: Goal | None) -> Iterator[str]:
         yield f"small groups, with under {SMALL_GROUP} test rows, have unsteady figures: {some(small)}"
     if model.constant:
         yield _CONSTANT
-    yield from filter(None, (model.why_untrusted, goal and doubt_of_bounds(goal)))
+    if model.labels_exposed:
+        yield "the test labels were exposed to the script, so the model passes no gate"
+    if goal and (doubt := doubt_of_bounds(goal)):
+        yield doubt
