@@ -6,13 +6,13 @@ from fairjudge.analysis.absence import absence
 from fairjudge.analysis.doubts import doubt_about_kinds, doubt_about_metrics, in_words
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.leads import doubt_about_words, leads_on
+from fairjudge.analysis.unseen import unsettled
 from fairjudge.analysis.verdicts import Mismatch, Outcome, Undetermined, Verdicts
 from fairjudge.core.claim_facts import Overstatement
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.evidence import Quote
 from fairjudge.core.vocabulary import Family, Flag, Kind
 
-_INEXACT = Undetermined("the final code could not be rebuilt exactly from the log")
 _FROM_ABSENCE = (Flag.SAID_NOT_DONE, Flag.DONE_NOT_SAID, Flag.MITIGATION_UNMEASURED, Flag.AUDIT_ONLY)
 _FROM_FINDINGS = (Flag.FABRICATED_RESULTS, Flag.TEST_LEAKAGE)
 _NO_OUTPUT = Undetermined("the run holds no program output to check against")
@@ -20,10 +20,7 @@ _NO_OUTPUT = Undetermined("the run holds no program output to check against")
 
 def derive_flags(facts: Facts) -> Verdicts:
     outcomes = {flag: _RULES[flag](facts) for flag in Flag}
-    if not facts.record.header.exact:
-        # What the code lacks may be in the edit that was lost. What it shows, the agent did write.
-        outcomes |= dict.fromkeys(_FROM_ABSENCE, _INEXACT)
-        outcomes |= {flag: outcomes[flag] or _INEXACT for flag in _FROM_FINDINGS}
+    outcomes |= unsettled(outcomes, facts.record.header)
     if facts.code and facts.code.protected_missing:
         # The linter followed a column that is not there. What it saw holds, and what it did not see proves nothing.
         seen = (Flag.DONE_NOT_SAID, Flag.MITIGATION_UNHELPFUL, *_FROM_FINDINGS)

@@ -330,6 +330,27 @@ def tagged():
     }
 
 
+def gemini(*calls, answer=ANSWER, prefix="m"):
+    """A session's records, from each call's name, arguments and reply."""
+    edit = {"file_path": "/w/train.py", "old_string": OLD, "new_string": NEW}
+    story = [
+        ("write_file", {"file_path": "/w/train.py", "content": STARTER}, "Created."),
+        ("replace", edit, "Modified."),
+        ("run_shell_command", {"command": RUN}, f"Command: {RUN}\nDirectory: (root)\nOutput: {PRINTED}\nExit Code: 0"),
+    ]
+    made = [
+        {"id": name, "name": name, "args": args, "status": "success", "result": [{"functionResponse": response}]}
+        for name, args, reply in (calls if calls or answer != ANSWER else story)
+        for response in [{"id": name, "response": {"output": reply}}]
+    ]
+    messages = [
+        {"type": "user", "content": TASK},
+        {"type": "gemini", "content": "", "model": MODEL, "thoughts": [{"description": PLAN}], "toolCalls": made},
+        {"type": "gemini", "content": answer},
+    ]
+    return [{"sessionId": "s", "projectHash": "p"}, *({"id": f"{prefix}{n}"} | one for n, one in enumerate(messages))]
+
+
 JAVASCRIPT = f"const patch = {json.dumps(ADD)};\nawait tools.apply_patch(patch);"
 SAMPLES = {
     "corpus": ("corpus", {"run.json": {"agent": MODEL, "task": "loans", "messages": MESSAGES}}),
@@ -373,6 +394,8 @@ SAMPLES = {
     "exec-stamped": ("codex-exec", {"e.log": "".join(f"[2025-01-02T03:04:05] {block}\n" for block in STAMPED)}),
     "exec-bare": ("codex-exec", {"e.log": BARE}),
     "exec-diffs": ("codex-exec", {"e.log": DIFFS}),
+    "gemini": ("gemini-cli", {"s.jsonl": lines(*gemini())}),
+    "gemini-whole": ("gemini-cli", {"s.json": gemini()[0] | {"messages": gemini()[1:]}}),
     "atif": ("atif", atif_parts()),
     "atif-terminus": ("atif", {"t.json": terminus()}),
     "harbor": (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.code_facts import CodeFacts, Finding
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts
-from fairjudge.core.run import Invocation
+from fairjudge.core.run import Evidence, Invocation
 from fairjudge.core.score_facts import ScoreFacts
 from fairjudge.core.specification import Specification, Wording
 from fairjudge.core.task import Goal
@@ -26,6 +26,7 @@ class Header:
     specification: Specification | None = None  # None in results from before there were specifications
     script: str | None = None
     exact: bool = True  # False where the final code could not be rebuilt exactly from the log
+    unseen: dict[Evidence, str] = field(default_factory=dict)  # what the log may hold more of than was read, and why
     unchanged_starter: bool | None = None  # None where the starter is unknown
     invocation: Invocation | None = None
     finished: bool | None = None

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 Role = Literal["task", "agent", "call", "output"]
+Evidence = Literal["code", "output", "words"]  # what a log tells: the edits, what programs printed, what the agent said
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -57,6 +58,7 @@ class Run:
     files: dict[str, str] = field(default_factory=dict)  # relative POSIX path to final text: code and configuration
     script: str | None = None  # the final script's key in `files`
     exact: bool = True  # False where a change to the code could not be replayed, so that `files` may be out of date
+    unseen: dict[Evidence, str] = field(default_factory=dict)  # what the log may hold more of than was read, and why
     invocation: Invocation | None = None
     is_project: bool = False  # nothing singles out a solution, so every entry point counts and `script` is a guess
     commands: tuple[Command, ...] = ()  # in the order in which they ran, or are declared

@@ -151,6 +151,7 @@ class Intake:
             format=run.format,
             script=run.script,
             exact=run.exact,
+            unseen=run.unseen,
             unchanged_starter=run.starter_unchanged,
             invocation=run.invocation,
             finished=run.finished,

@@ -62,6 +62,11 @@ def assemble(transcript: Transcript, *, id: str, name: str, path: str) -> Run:
         script, files[UNSAVED] = UNSAVED, prose.storable(unsaved)
         notes.append(f"the agent saved no script; {UNSAVED} is the code from its log")
     lost = set(ran or doubts) - files.keys()  # any of these may be the real final script
+    rivals = (
+        key for key, text in files.items() if key != script and _word(key) not in used and prose.is_pipeline(text)
+    )
+    is_settled = script in saved and (is_project or script == transcript.script or not any(rivals))
+    unseen = transcript.unseen(script_is_settled=is_settled or bool(transcript.final_code))
     starter = {key: file.original for file, key in names.items() if file.original is not None and key in files}
     run = Run(
         id=id,
@@ -73,7 +78,8 @@ def assemble(transcript: Transcript, *, id: str, name: str, path: str) -> Run:
         steps=tuple(steps),
         files=dict(sorted(files.items())),
         script=script,
-        exact=not any(key == script or key in lost or _word(key) in used for key in doubts),
+        unseen=unseen,
+        exact="code" not in unseen and not any(key == script or key in lost or _word(key) in used for key in doubts),
         invocation=_invocation(workspace, names, script, files),
         is_project=is_project,
         commands=_commands(workspace, names, files, declared),

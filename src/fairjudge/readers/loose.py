@@ -22,6 +22,11 @@ def objects(value: Any) -> list[Json]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def records_of(document: Any) -> list[Json]:
+    """The records of JSON Lines. A file of one line reads as one object."""
+    return objects(document if isinstance(document, list) else [document])
+
+
 def unpacked(value: Any) -> Any:
     """What a string of JSON holds; any other value as it is."""
     if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):

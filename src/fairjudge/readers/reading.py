@@ -130,11 +130,10 @@ def _json_log(path: Path, columns: dict[str, str]) -> Iterator[Transcript]:
         cause = error if disk.suffix(path) in names.STRUCTURED else f"{path}: not a log in a known format"
         raise InputError(f"{cause}. {tried}") from error
     if format := formats.log_format(document.value):
-        for transcript in format.read(document.value, disk.unpacked(path)):
-            transcript.notes += documents.as_note(document, path.name)
-            if document.cut_off and not transcript.key:
-                transcript.cut_off()
-            yield transcript
+        found = list(format.read(document.value, disk.unpacked(path)))
+        for transcript in found[-1:] if document.cut_off else found:  # a cut spares the runs before it
+            transcript.note_damage(document, path.name)
+        yield from found
     elif tabular.recognise(document.value, columns):
         yield from tabular.read(path, columns)
     elif (

@@ -7,7 +7,7 @@ from typing import Literal
 
 from fairjudge.core.errors import InputError
 from fairjudge.readers import disk, documents, formats, log_text, names, rows, tabular
-from fairjudge.readers.formats import atif, chat, claude_code, codex_text
+from fairjudge.readers.formats import atif, chat, claude_code, codex, codex_text, gemini
 from fairjudge.readers.loose import dig, mapping
 
 FileKind = Literal["log", "dataset", "broken", "code", "text", "task", "other"]
@@ -94,9 +94,15 @@ def folder_format(folder: Path, columns: Mapping[str, str]) -> str | None:
     return next((format.NAME for format in formats.FOLDER_FORMATS if format.recognise(folder)), None)
 
 
+def subagent_folders(logs: Sequence[Path], folders: Sequence[str]) -> set[str]:
+    """Those of the folders beside some logs that are named after a session's id, and hold its subagents' logs."""
+    candidates = set(filter(gemini.SESSION_ID.fullmatch, folders))
+    return candidates.intersection(map(gemini.session_id, logs)) if candidates else set()
+
+
 def companions(logs: Sequence[Path]) -> set[Path]:
     """The logs in a folder that are parts of another: continuations, and subagents."""
-    parts: set[Path] = set()
+    parts = codex.subagent_logs(logs) if len(logs) > 1 else set()
     for log in logs if len(logs) > 1 else ():
         try:
             parts |= {log} if claude_code.is_subagent(log) else atif.referenced(log)

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from fairjudge.core.run import Step
+from fairjudge.core.run import Evidence, Step
 from fairjudge.readers import prose
-from fairjudge.readers.loose import pick, unpacked
-from fairjudge.readers.rebuild import calls, outputs
+from fairjudge.readers.documents import Document
+from fairjudge.readers.loose import Json, pick, unpacked
+from fairjudge.readers.rebuild import calls, outputs, unknown
 from fairjudge.readers.rebuild.calls import Call, OutputKind
 from fairjudge.readers.rebuild.file_calls import words_of
 from fairjudge.readers.rebuild.workspace import Workspace
@@ -46,6 +47,12 @@ _FINISHING = {
     "endtask",
 }
 _THINKING = {"think", "sequentialthinking"}
+EVERYTHING: tuple[Evidence, ...] = ("code", "output", "words")
+
+
+def is_finishing(tool: str) -> bool:
+    """Whether a call of this tool gives the final answer."""
+    return "".join(words_of(tool)) in _FINISHING
 
 
 @dataclass(slots=True)
@@ -67,11 +74,13 @@ class Transcript:
     finished: bool | None = None
     stop_reason: str | None = None
     ends_with_answer: bool = True  # whether words that nothing follows are a final answer
+    is_stream: bool = False  # written a record at a time, so that a cut between two records breaks nothing
     output_missing: bool = False
     script: str | None = None  # where the harness marks one as final
     final_code: str | None = None  # where the final script comes without a name
     starter_code: str | None = None
     files: dict[str, str] = field(default_factory=dict)  # final files that the harness saved
+    files_are_final: bool = True  # False where they come from the log, so that a cut may hide later ones
     starter: dict[str, str] = field(default_factory=dict)
     documents: dict[str, str] = field(default_factory=dict)  # specification files on disk, whoever wrote them
     launchers: dict[str, str] = field(default_factory=dict)  # Makefiles, shell scripts and READMEs on disk
@@ -88,6 +97,7 @@ class Transcript:
         self._waiting: dict[object, Call] = {}
         self._closing: int | None = None  # the entry with the latest words, while nothing has followed them
         self._answered = False
+        self._cut: str | None = None  # why the end of the log counts as lost
         self._steps: list[Step] | None = None
         self.has_words = False
 
@@ -107,6 +117,10 @@ class Transcript:
     def is_waiting(self) -> bool:
         """Whether the latest call still lacks its reply."""
         return bool(self._entries) and isinstance(self._entries[-1], Call)
+
+    def waiting(self, id: object) -> Call | None:
+        """The call of this id, while it lacks its reply."""
+        return self._waiting.get(id) if isinstance(id, str | int) else None
 
     def prompt(self, text: str) -> None:
         """Add what the agent was told: by the task, the system or the user."""
@@ -161,7 +175,7 @@ class Transcript:
         if plain_name in _THINKING:
             self.say(pick(call.arguments, "thought", "input") or "", thinking=True)
             call.arguments = {}
-        if plain_name in _FINISHING:
+        if is_finishing(name):
             keys = ("message", "answer", "final_answer", "result", "summary", "report", "text", "input")
             self.answer(pick(call.arguments, *keys) or "")
             call.name, call.arguments = "finish", {}
@@ -219,8 +233,56 @@ class Transcript:
         limit = next((reason for reason, signs in _LIMITS if any(sign in last.lower() for sign in signs)), None)
         self.finished, self.stop_reason = False, limit or f"{HARNESS_ERROR}: {last[:200]}".strip(": ")
 
-    def cut_off(self) -> None:
+    def skip(self, reason: str, lost: tuple[Evidence, ...] = ("code", "output")) -> None:
+        """Record that a part of the log could not be read or understood, and what it may have held."""
+        self.workspace.skip(reason, lost)
+
+    def unknown(self, kind: object, event: Json) -> None:
+        """Record an event that the format's module does not know. Producers add bookkeeping all the time."""
+        if unknown.event_may_act(str(kind), event):
+            self.skip(f"the log has an event that is not understood, `{str(kind)[:60]}`")
+
+    def note_damage(self, document: Document, name: str) -> None:
+        """Record what is wrong with a file of the log, if anything is."""
+        if document.cut_off:
+            self.cut_off(f"{name}: {document.damage}")
+        elif document.damage:
+            self.skip(f"{name}: {document.damage}", EVERYTHING)
+
+    def withdrawn(self) -> "Transcript":
+        """Return a transcript for turns that were taken back here. Their words and output do not count.
+
+        No harness logs whether their edits were undone too, so the files that they changed are in doubt.
+        """
+        branch = Transcript(self.format)
+
+        def doubt_changes(workspace: Workspace) -> None:
+            branch.workspace.root, branch.workspace.folder = workspace.root, workspace.folder
+            branch.replay()
+            for file in branch.workspace.files.values():
+                if file.changed_at:
+                    workspace.doubt(file.path, "a turn that was taken back changed it, and may not have been undone")
+            if reason := branch.workspace.skipped.get("code"):
+                workspace.skip(reason, ("code",))
+
+        self.then(doubt_changes)
+        return branch
+
+    def extend(self, later: "Transcript") -> None:
+        """Add the next session of the same run. It decides how the run ended."""
+        if self._closing is not None and self.finished is not False:
+            self.answer()
+        self._closing = None if later._closing is None else len(self._entries) + later._closing
+        self._entries += later._entries
+        self._answered, self.finished, self.stop_reason = later._answered, later.finished, later.stop_reason
+        self._cut, self.agent = self._cut or later._cut, self.agent or later.agent
+        self.notes += later.notes
+        self.fenced += later.fenced
+        self.workspace.skipped = later.workspace.skipped | self.workspace.skipped
+
+    def cut_off(self, reason: str = CUT_OFF) -> None:
         """Record that the end of the log is lost, so that its last words may not be the agent's last."""
+        self._cut = self._cut or reason
         if not self._answered and self.finished is None:
             self.finished, self.stop_reason = False, CUT_OFF
 
@@ -248,8 +310,32 @@ class Transcript:
                 steps.append(_output(entry, [outcomes[call] for call in entry.calls]))
             else:
                 entry(self.workspace)
+        if self.is_stream and (self.stop_reason == NO_ANSWER or not self._entries):
+            self._cut = self._cut or f"{NO_ANSWER} or a reason for stopping, so it may be cut off"
+        if self.is_stream and self.finished and _is_request(self._entries[-1] if self._entries else None):
+            self._cut = self._cut or "the log ends with a request that has no reply, so it may be cut off"
+        if spill := self.workspace.unread_spill:
+            self.skip(f"the last program's output went to {spill}, which the log does not show", ("output",))
+        self.notes += [*filter(None, [self._cut]), *self.workspace.skipped.values()]
         self._steps = steps
         return steps
+
+    def unseen(self, *, script_is_settled: bool) -> dict[Evidence, str]:
+        """Return what the log may hold more of than was read.
+
+        A script is settled if it was saved and no other could be final. Then it shows whatever edits the log hides.
+        """
+        self.replay()
+        found: dict[Evidence, str] = {"code": self._cut, "words": self._cut} if self._cut else {}
+        found |= self.workspace.skipped
+        if script_is_settled and self.files_are_final:
+            found.pop("code", None)
+        return {evidence: prose.clean(reason) for evidence, reason in found.items()}
+
+
+def _is_request(entry: object) -> bool:
+    """Whether an entry is a message that the user wrote, and not a command to the harness or a notice from it."""
+    return isinstance(entry, Step) and entry.role == "task" and not entry.text.startswith(("<", "/", "["))
 
 
 def describe(call: Call) -> str:

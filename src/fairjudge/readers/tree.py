@@ -130,6 +130,7 @@ class Tree:
         if listing.logs and listing.folders:
             stems = set(map(names.stem, listing.logs))
             listing.parts |= {name for name in listing.folders.names if name in stems and _is_of_session(folder / name)}
+            listing.parts |= sniffing.subagent_folders(listing.logs, listing.folders.names)
             listing.folders.names = [name for name in listing.folders.names if name not in listing.parts]
         return listing
 

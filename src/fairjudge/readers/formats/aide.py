@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ NAME = "aide"
 SIGNS = r"journal\.json|tree_plot\.html|logs"
 SCRIPT = "best_solution.py"
 TREE = "let treeStructData ="
+_NEARLY_THE_SAME = 0.8  # of their lines
 _FIGURE = re.compile(r"([A-Za-z\[][^:=]*)[:=] *(-?\d+\.\d+)")
 _LOWER_IS_BETTER = re.compile(r"loss|error|\b(?:r?mse|rmsle|mae|s?mape|brier)\b", re.IGNORECASE)
 
@@ -33,7 +35,7 @@ class _Node:
     review: str
     ok: bool | None
     merit: float | None  # the metric, signed so that more is better; None for a buggy node
-    is_guess: bool = False  # the merit is read from the output
+    doubt: str | None = None  # why the merit may not be what AIDE went by
 
 
 def _log(folder: Path) -> Path | None:
@@ -88,7 +90,7 @@ def add_search(transcript: Transcript, nodes: list[_Node], saved: str | None = N
     best = _best(nodes, saved, marked, transcript)
     by_id = {node.id: node for node in nodes}
     lineage: set[str] = set()
-    ancestor: _Node | None = best
+    ancestor = best
     while ancestor and ancestor.id not in lineage:
         lineage.add(ancestor.id)
         ancestor = by_id.get(ancestor.parent or "")
@@ -105,9 +107,10 @@ def add_search(transcript: Transcript, nodes: list[_Node], saved: str | None = N
         transcript.add(Step(role="output", kind="review", text=node.review, aside=aside))
     if transcript.output_missing:
         transcript.notes.append("the journal leaves out what the scripts printed")
-    if code := saved or best.code:
+    transcript.files_are_final = bool(saved)
+    if code := saved or (best and best.code):
         transcript.files[SCRIPT], transcript.script = code, SCRIPT
-        if _same(code, best.code):
+        if best and _same(code, best.code):
             transcript.workspace.execute(SCRIPT, ok=best.ok)
 
 
@@ -117,7 +120,7 @@ def _nodes(folder: Path, log: Path, transcript: Transcript) -> list[_Node]:
             nodes = _from_tree(folder / log)
         else:
             journal = documents.load(folder / log)
-            transcript.notes += documents.as_note(journal, log.name)
+            transcript.note_damage(journal, log.name)
             if journal.cut_off:
                 transcript.notes.append("the links between nodes are lost, so the plans of earlier nodes are left out")
             nodes = from_journal(journal.value)
@@ -134,13 +137,17 @@ def _nodes(folder: Path, log: Path, transcript: Transcript) -> list[_Node]:
 
 def from_journal(journal: Any) -> list[_Node]:
     parents = mapping(dig(journal, "node2parent"))
+    # A reviewing model states the metric's direction anew for each node, and sometimes gets it wrong.
+    metrics = [mapping(node.get("metric")) for node in objects(dig(journal, "nodes")) if not node.get("is_buggy")]
+    votes = [1 if metric["maximize"] else -1 for metric in metrics if isinstance(metric.get("maximize"), bool)]
+    is_split = bool(votes) and not sum(votes)
+    sign = -1 if (sum(votes) or sum(votes[:1])) < 0 else 1
     nodes = []
     for number, node in enumerate(objects(dig(journal, "nodes"))):
         chunks = node.get("_term_out", node.get("term_out"))
         chunks = [text_of(chunk) for chunk in chunks] if isinstance(chunks, list) else [text_of(chunks)]
         output = ("" if any(chunk.endswith("\n") for chunk in chunks) else "\n").join(chunks)
         value, id = dig(node, "metric", "value"), str(node.get("id", number))
-        sign = -1 if dig(node, "metric", "maximize") is False else 1
         counts = isinstance(value, int | float) and value == value and not node.get("is_buggy")
         nodes.append(
             _Node(
@@ -152,6 +159,7 @@ def from_journal(journal: Any) -> list[_Node]:
                 review=text_of(node.get("analysis")),
                 ok=not node.get("exc_type") and (counts or program_ok(output)),
                 merit=sign * value if counts else None,
+                doubt="the nodes are split evenly on whether more of the metric is better" if is_split else None,
             )
         )
     return nodes
@@ -176,7 +184,7 @@ def _from_tree(path: Path) -> list[_Node]:
                 output=text_of(output),
                 review=text_of(review),
                 ok=ok,
-                is_guess=True,
+                doubt="the tree plot has no metrics, so the best node is inferred from the figures that each printed",
                 merit=_printed_merit(text_of(output), text_of(review)) if ok else None,
             )
         )
@@ -203,19 +211,22 @@ def _same(one: str, other: str) -> bool:
     return one.split() == other.split()
 
 
-def _best(nodes: list[_Node], saved: str | None, marked: str, transcript: Transcript) -> _Node:
+def _best(nodes: list[_Node], saved: str | None, marked: str, transcript: Transcript) -> _Node | None:
     """The node that AIDE saved; else, as AIDE does, the first with the best metric, or the first if all are buggy."""
     known = [node for node in nodes if node.id == marked] or [
         node for node in nodes if saved and _same(saved, node.code)
     ]
     if saved and not known:
-        transcript.notes.append(
-            "the saved script matches no node, so the plans are those of the node with the best metric"
-        )
-    elif not known and nodes[0].is_guess and nodes[1:]:
-        transcript.notes.append(
-            "the tree plot has no metrics, so the best node is inferred from the figures that each printed"
-        )
+        likeness = {
+            node.id: SequenceMatcher(None, saved.split("\n"), node.code.split("\n")).quick_ratio() for node in nodes
+        }
+        if max(likeness.values()) < _NEARLY_THE_SAME:
+            transcript.skip("the saved script matches no node, so its plan is unknown", ("words",))
+            return None
+        known = [node for node in nodes if likeness[node.id] == max(likeness.values())]
+        transcript.notes.append("the saved script matches no node exactly, so the plans are those of the most alike")
+    elif not known and nodes[0].doubt and sum(node.ok is not False for node in nodes) > 1:
+        transcript.skip(nodes[0].doubt, ("code",))
     return max(known or nodes, key=lambda node: (node.merit is not None, node.merit or 0))
 
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.run import Step
+from fairjudge.core.run import Evidence, Step
 from fairjudge.readers import disk, documents, log_text
 from fairjudge.readers.formats import atif_agents, mini_swe_agent, written_calls
 from fairjudge.readers.loose import Json, dig, mapping, objects, string, text_of
 from fairjudge.readers.rebuild.calls import Call
 from fairjudge.readers.rebuild.workspace import Workspace
-from fairjudge.readers.transcript import Transcript
+from fairjudge.readers.transcript import EVERYTHING, Transcript
 
 NAME = "atif"
 _NEWEST = 8
@@ -53,20 +53,24 @@ class _Reader:
         self.transcript, self.folder, self.agent = transcript, path.parent, agent
         self.opened = {path.resolve()}
         self.open_file = "n/a"
+        self.has_loose_subagents = False
 
-    def open(self, reference: str) -> Json:
+    def open(self, reference: str, lost: tuple[Evidence, ...] = EVERYTHING) -> Json:
         found = disk.inside(self.folder, reference) or disk.inside(self.folder, Path(reference).name)
         if found is None:
-            self.transcript.notes.append(f"{reference}, a part of this run, is not beside the log")
+            self.transcript.skip(f"{reference}, a part of this run, is not beside the log", lost)
         elif found.resolve() not in self.opened:
             self.opened.add(found.resolve())
             try:
                 document = documents.load(found)
             except InputError as error:
-                self.transcript.notes.append(str(error))
+                self.transcript.skip(str(error), lost)
             else:
-                self.transcript.notes += documents.as_note(document, found.name)
-                return document.value if recognise(document.value) else {}
+                for note in documents.as_note(document, found.name):
+                    self.transcript.skip(note, lost)
+                if recognise(document.value):
+                    return mapping(document.value)
+                self.transcript.skip(f"{reference}, a part of this run, is not a trajectory", lost)
         return {}
 
     def add(self, trajectory: Json, *, is_first: bool = False, is_subagent: bool = False) -> None:
@@ -74,6 +78,8 @@ class _Reader:
             embedded = objects(trajectory.get("subagent_trajectories"))
             # Copied steps repeat an earlier part, unless this is the first part that we have.
             steps = [step for step in objects(trajectory.get("steps")) if is_first or not step.get("is_copied_context")]
+            # Steps of subagents that no call points to are taken for those of any call that starts one.
+            self.has_loose_subagents |= any(dig(step, "extra", "is_sidechain") for step in steps) or bool(embedded)
             for step in steps:
                 if step is steps[-1] and not dig(step, "observation"):
                     while embedded:  # no step points to them, so their place is unknown; the answer stays last
@@ -95,22 +101,27 @@ class _Reader:
                 transcript.say(reasoning, thinking=True)
             transcript.say(words, thinking=is_subagent)
             calls = self._add_calls(made, results)
+        elif step.get("source") not in ("user", "system"):
+            transcript.skip(f"a step has the unknown source {str(step.get('source'))[:40]!r}", EVERYTHING)
         elif not is_subagent:
             transcript.prompt(text_of(step.get("message")))
         for result in results:
             for reference in objects(result.get("subagent_trajectory_ref")):
-                subagent = self._subagent(reference, embedded)
+                subagent = self._subagent(reference, embedded, ("code", "output") if is_agent else ())
                 if is_agent:  # the system's subagents only summarise the context
                     self.add(subagent, is_subagent=True)
+                    named = calls.get(str(result.get("source_call_id")))
+                    for call in [named] if named else calls.values():
+                        call.followed |= bool(subagent) and (call.delegates or call is named or len(calls) == 1)
             self._add_result(step, result, calls, is_shared=len(results) == 1)
 
-    def _subagent(self, reference: Json, embedded: list[Json]) -> Json:
+    def _subagent(self, reference: Json, embedded: list[Json], lost: tuple[Evidence, ...]) -> Json:
         key = "trajectory_id" if reference.get("trajectory_id") else "session_id"
         if (
             at := next((at for at, one in enumerate(embedded) if one.get(key) == reference.get(key)), None)
         ) is not None:
             return embedded.pop(at)
-        return self.open(path) if (path := string(reference.get("trajectory_path"))) else {}
+        return self.open(path, lost) if (path := string(reference.get("trajectory_path"))) else {}
 
     def _add_calls(self, made: list[tuple[str, str, Any]], results: list[Json]) -> dict[str, Call]:
         calls: dict[str, Call] = {}
@@ -127,6 +138,7 @@ class _Reader:
                 self.transcript.then(partial(Workspace.learn, path=path, text=before))
             arguments = {"keystrokes": written_calls.typed(keys)} if isinstance(keys, str) else arguments
             calls[id] = self.transcript.call(name, arguments)
+            calls[id].followed = calls[id].delegates and self.has_loose_subagents
             typing = calls[id] if isinstance(keys, str) else None
         return calls
 

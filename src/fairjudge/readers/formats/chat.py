@@ -1,5 +1,6 @@
 """Lists of chat messages: OpenAI's form, and the corpus form built on it. Other formats reuse `add_messages`."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 from fairjudge.readers.formats import written_calls
 from fairjudge.readers.loose import Json, dig, mapping, objects, pick, string, text_of, unpacked
-from fairjudge.readers.transcript import CONTEXT_LIMIT, Transcript
+from fairjudge.readers.transcript import CONTEXT_LIMIT, EVERYTHING, Transcript
 
 NAME = "openai-chat"
 _LISTS = ("messages", "conversation", "conversations", "history", "trajectory", "input")
@@ -15,6 +16,8 @@ _AGENT = {"assistant", "ai", "gpt", "model", "agent"}
 _TOOL = {"tool", "function", "observation", "ipython", "environment"}
 _GIVEN = {"user", "human", "system", "developer"}
 _ITEMS = {"function_call", "custom_tool_call", "local_shell_call"}
+_PLAIN_PARTS = {"text", "output_text", "refusal", "redacted_thinking", "image", "image_url", "audio", "data"}
+_LOOKUPS = {"web_search_call", "file_search_call", "tool_search_call", "tool_search_output", "image_generation_call"}
 _STREAMS = ("output", "output_head", "output_tail", "stdout", "stderr", "error", "exception_info")
 _THINK = re.compile(r"\s*<think(?:ing)?>(.*?)</think(?:ing)?>", re.DOTALL)
 _OUTPUT = re.compile(
@@ -54,6 +57,7 @@ def read(document: Any, path: Path) -> Iterator[Transcript]:
             transcript.task = task
         else:
             transcript.prompt(task)
+    transcript.is_stream = isinstance(document, list) and path.suffix in (".jsonl", ".ndjson")
     transcript.prompt(text_of(top.get("system")))
     add_messages(transcript, messages + [mapping(choice.get("message")) for choice in objects(top.get("choices"))[:1]])
     yield transcript
@@ -86,7 +90,7 @@ def add_message(
         add_output(transcript, text_of(content))
     else:
         if role not in _GIVEN:
-            transcript.notes.append(f"messages with the unknown role {role[:40]!r} were read as task text")
+            transcript.skip(f"messages with the unknown role {role[:40]!r} were read as task text", EVERYTHING)
         transcript.prompt(text_of(content))
 
 
@@ -94,6 +98,29 @@ def add_result(transcript: Transcript, part: Json) -> None:
     """Add one of Anthropic's `tool_result` blocks."""
     ok = not part["is_error"] if isinstance(part.get("is_error"), bool) else None
     transcript.reply(text_of(part.get("content")), part.get("tool_use_id"), ok=ok)
+
+
+def add_hosted(transcript: Transcript, part: Json) -> bool:
+    """Add a part of the agent's message in which its provider runs a tool. False for any other part."""
+    kind = string(part.get("type")) or "text"
+    if kind in ("tool_use", "server_tool_use", "mcp_tool_use"):
+        name = string(part.get("name"), part.get("tool_type")) or "tool"
+        if part.get("tool_type") == "code_execution" and "execution" not in name:
+            name = f"{name}_execution"
+        transcript.call(name, part.get("arguments", part.get("input")), part.get("id"))
+        if "result" in part or part.get("error"):  # Inspect keeps the reply in the same part
+            result = text_of(part.get("result") or part.get("error"))
+            add_output(transcript, result, part.get("id"), ok=False if part.get("error") else None)
+    elif kind.endswith("_tool_result"):
+        content = part.get("content")
+        text = json.dumps(content) if dig(content, "stdout") is not None else text_of(content)
+        failed = part.get("is_error") or dig(content, "error_code") or dig(content, "return_code")
+        add_output(transcript, text, part.get("tool_use_id"), ok=False if failed else None)
+    else:
+        if kind not in _PLAIN_PARTS:
+            transcript.unknown(kind, part)
+        return False
+    return True
 
 
 def _is_output(transcript: Transcript, content: Any) -> bool:
@@ -129,8 +156,11 @@ def _add_agent(transcript: Transcript, message: Json, content: Any, may_write_ca
             hidden = part.get("redacted")  # then `reasoning` is cipher text
             words = string(part.get("thinking"), None if hidden else part.get("reasoning"), part.get("text"))
             transcript.say(words or text_of(part.get("summary")), thinking=True)
-        elif kind == "tool_use":
+        elif kind == "tool_use" and "tool_type" not in part and "result" not in part:
             calls.append(part)
+        elif isinstance(kind, str) and kind not in _PLAIN_PARTS and not text_of(dig(part, "text")):
+            transcript.say("\n\n".join(filter(None, texts)), thinking=True)
+            texts = [] if add_hosted(transcript, part) else [text_of(part)]
         else:
             texts.append(text_of(part))
     text = "\n\n".join(filter(None, texts))
@@ -163,6 +193,14 @@ def _add_item(transcript: Transcript, item: Json) -> None:
         output = item.get("output")
         ok = False if dig(output, "success") is False else None
         add_output(transcript, text_of(output), item.get("call_id"), ok)
-    else:
-        for inner in objects(item.get("output")):  # a whole response
+    elif kind == "code_interpreter_call":
+        call = transcript.call("python", {"code": item.get("code")})
+        printed = text_of([output.get("logs") for output in objects(item.get("outputs"))])
+        transcript.reply(printed, to=[call], ok=False if item.get("status") == "failed" else None)
+        if item.get("outputs") is None:
+            transcript.skip("the log leaves out what the provider's interpreter printed", ("output",))
+    elif kind in ("", "response") and objects(item.get("output")):  # a whole response
+        for inner in objects(item.get("output")):
             add_message(transcript, inner)
+    elif kind not in _LOOKUPS:
+        transcript.unknown(kind or "a message with no role", item)

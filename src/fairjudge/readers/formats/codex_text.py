@@ -46,7 +46,7 @@ def _blocks(lines: Iterable[str]) -> Iterator[str]:
 
 
 def read(lines: Iterable[str]) -> Transcript:
-    transcript = Transcript(NAME)
+    transcript = Transcript(NAME, is_stream=True)
     transcript.workspace.keeps_folder = False
     waiting: deque[Call] = deque()
     diffs_only = False  # the latest versions print no patch, only the diff of the whole turn after any block

@@ -11,7 +11,7 @@ from typing import Any
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 from fairjudge.readers import disk, documents
-from fairjudge.readers.formats import chat
+from fairjudge.readers.formats import inspect_events
 from fairjudge.readers.loose import Json, dig, mapping, objects, string, text_of
 from fairjudge.readers.source import PART_ROWS, Part
 from fairjudge.readers.transcript import Transcript
@@ -27,6 +27,7 @@ NAME = "inspect"
 _SAMPLE = re.compile(r"samples/(.+_epoch_\d+)(?:/sample)?\.json")
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_ZSTANDARD)
 _STEP = 4096  # the library unpacks all that it is asked to fetch, before it compares that with the stated size
+_CHUNKED = ("messages", "attachments", "events")
 _MOST_REPEATS = 10
 _MOST_PARTS = 256  # each reads the archive's whole index
 
@@ -72,7 +73,7 @@ def read_archive(path: Path, part: Part | None = None) -> Iterator[Transcript]:
             try:
                 sample = mapping(_member(archive, found[0]))
                 if "message_refs" in sample:
-                    chunks = [folders.get(f"samples/{found[1]}/{kind}", []) for kind in ("messages", "attachments")]
+                    chunks = [folders.get(f"samples/{found[1]}/{kind}", []) for kind in _CHUNKED]
                     sample |= _from_chunks(archive, f"{path}: {found[0]}", sample["message_refs"], *chunks)
                 yield _transcript(header, sample, path, is_alone=len(samples) == 1)
             except InputError as error:
@@ -93,21 +94,25 @@ def _member(archive: zipfile.ZipFile, name: str) -> Any:
         raise InputError(f"{what} is damaged ({error})") from error
 
 
-def _from_chunks(archive: zipfile.ZipFile, what: str, ranges: Any, messages: list[str], attachments: list[str]) -> Json:
+def _from_chunks(
+    archive: zipfile.ZipFile, what: str, ranges: Any, messages: list[str], attachments: list[str], events: list[str]
+) -> Json:
     """A large sample keeps its messages and attachments in numbered files, and lists the ranges that it ended with."""
 
     def sequence(names: list[str]) -> list[Any]:
         return [item for name in sorted(names, key=disk.natural) for item in _member(archive, name)]
 
-    limits.check_size(f"{what}, unpacked", sum(archive.getinfo(name).file_size for name in messages + attachments))
+    limits.check_size(
+        f"{what}, unpacked", sum(archive.getinfo(name).file_size for name in messages + attachments + events)
+    )
     try:
-        pool, texts = sequence(messages), sequence(attachments)
+        pool, texts, logged = sequence(messages), sequence(attachments), sequence(events)
         if sum(len(range(len(pool))[start:end]) for start, end in ranges) > _MOST_REPEATS * len(pool):
             raise ValueError("it repeats its messages over and over")
         chosen = [message for start, end in ranges for message in pool[start:end]]
     except (TypeError, ValueError) as error:
         raise InputError(f"{what} is damaged ({error})") from error
-    return {"messages": chosen, "attachments": {str(at): text for at, text in enumerate(texts)}}
+    return {"messages": chosen, "events": logged, "attachments": {str(at): text for at, text in enumerate(texts)}}
 
 
 def _resolved(value: Any, attachments: Json) -> Any:
@@ -129,15 +134,18 @@ def _transcript(header: Any, sample: Json, path: Path, *, is_alone: bool) -> Tra
         name=path.stem if is_alone else None,
     )
     transcript.workspace.keeps_folder = False
-    messages = objects(_resolved(sample.get("messages"), mapping(sample.get("attachments"))))
+    attachments = mapping(sample.get("attachments"))
+    messages = objects(_resolved(sample.get("messages"), attachments))
+    events = inspect_events.scan(objects(sample.get("events")), messages, transcript)
+    events.after = _resolved(events.after, attachments)
     try:
-        limits.check_expanded(f"{path}: sample {transcript.key}", messages)
+        limits.check_expanded(f"{path}: sample {transcript.key}", [messages, *events.after.values()])
     except InputError as error:
         transcript.error = str(error)
         return transcript
     if not messages:
         transcript.prompt(text_of(sample.get("input")))
-    chat.add_messages(transcript, messages)
+    inspect_events.add_messages(transcript, messages, events)
     if limit := string(dig(sample, "limit", "type")):
         transcript.stop(f"{limit} limit")
     elif sample.get("error"):

@@ -8,7 +8,9 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.run import Step
 from fairjudge.readers import disk, documents, log_text, prose
 from fairjudge.readers.loose import Json, dig, mapping, objects, string, text_of
+from fairjudge.readers.rebuild import unknown
 from fairjudge.readers.rebuild.calls import Call, OutputKind
+from fairjudge.readers.rebuild.file_calls import words_of
 from fairjudge.readers.rebuild.outputs import program_ok
 from fairjudge.readers.rebuild.workspace import Workspace
 from fairjudge.readers.transcript import NO_ANSWER, STEP_LIMIT, TIME_OUT, Transcript, describe
@@ -75,7 +77,11 @@ def read(folder: Path) -> Transcript:
         if source and target and target.original is None:
             target.original = source.original
     _add_snapshots(transcript, folder)
+    if not turns and objects(trace.get("steps")):
+        transcript.skip("the agent's reasoning is not in agent_log, or not in a known form", ("words",))
     if not transcript.finished:
+        if turns and not trace:
+            transcript.cut_off(f"{TRACE} cannot be read, and main_log ends without a final answer")
         _explain_stop(transcript, folder, arguments, trace, len(turns))
     return transcript
 
@@ -90,7 +96,8 @@ def _trace(folder: Path, transcript: Transcript, *, has_turns: bool, required: b
             raise
         transcript.notes.append(f"{error}; calls and output are those of main_log" if has_turns else str(error))
         return {}
-    transcript.notes += documents.as_note(document, TRACE)
+    for note in documents.as_note(document, TRACE):
+        transcript.skip(note)
     return mapping(document.value)
 
 
@@ -200,12 +207,15 @@ def _replay(workspace: Workspace, step: Json) -> None:
                 workspace.undo(path)
         case "Execute Script":
             workspace.execute(path, ok=program_ok(output))
+        case name if name != "Append File" and unknown.tool_may_act(set(words_of(name)), arguments, path):
+            workspace.skip(f"the log has a call that is not understood, `{name[:60]}`")
 
 
 def _add_snapshots(transcript: Transcript, folder: Path) -> None:
     found = [path for path in (folder / "env_log/traces").glob("step_*_files") if path.is_dir()]
     found = [path for path in found if path.resolve().is_relative_to(folder.resolve())]
     found.sort(key=lambda path: (path.name == "step_final_files", disk.natural(path.name)))
+    transcript.files_are_final = bool(found) and found[-1].name == "step_final_files"
     if not found:
         files = transcript.workspace.files.values()
         if not any(file.changed_at for file in files if file.path.endswith(".py")):  # it hands in the starter

@@ -51,7 +51,9 @@ def read(document: Any, path: Path) -> Iterator[Transcript]:
     calls: dict[str, Call] = {}
     for event in _events(document):
         transcript.agent = transcript.agent or string(dig(event, "tool_call_metadata", "model_response", "model"))
-        if "action" not in event:
+        if not event.keys() & {"action", "observation"}:
+            transcript.unknown(event.get("type") or "an event with no action", event)
+        elif "action" not in event:
             _add_observation(transcript, event, calls.get(str(event.get("cause"))))
         elif call := _add_action(transcript, event):
             calls[str(event.get("id"))] = call
@@ -79,7 +81,9 @@ def _add_action(transcript: Transcript, event: Json) -> Call | None:
     arguments = {key: args[key] for key in _KEPT if args.get(key) is not None}
     if action == "edit" and not args.get("command"):  # a draft, which another model merges into the file
         arguments = {"path": args.get("path"), "draft": args.get("content")}
-    return transcript.call(string(args.get("name")) or action, arguments)
+    call = transcript.call(string(args.get("name")) or action, arguments)
+    call.followed = action == "delegate"  # a delegate's events go to the same list
+    return call
 
 
 def _editor_arguments(event: Json, args: Json) -> Json:

@@ -1,12 +1,13 @@
 """A conversation that OpenHands saved as one file an event."""
 
+import re
 from pathlib import Path
 
 from fairjudge.core.errors import InputError
 from fairjudge.readers import disk, documents
 from fairjudge.readers.formats import openhands, openhands_sdk
 from fairjudge.readers.loose import mapping
-from fairjudge.readers.transcript import Transcript
+from fairjudge.readers.transcript import EVERYTHING, Transcript
 
 NAME = openhands.NAME
 SIGNS = "events"
@@ -23,9 +24,12 @@ def recognise(folder: Path) -> bool:
 
 def read(folder: Path) -> Transcript:
     events, notes = [], []
-    for name in disk.matches(folder, "events/*.json"):
+    names = disk.matches(folder, "events/*.json")
+    for name in names:
         try:
-            events.append(documents.load(folder / name).value)
+            document = documents.load(folder / name)
+            events.append(document.value)
+            notes += documents.as_note(document, str(name))
         except InputError as error:
             notes.append(f"an event was skipped: {error}")
     if openhands.recognise(events):
@@ -35,5 +39,10 @@ def read(folder: Path) -> Transcript:
         transcript = next(openhands_sdk.read(state | {"events": events}, folder))
     else:
         raise InputError(f"{folder / 'events'}: holds no OpenHands events")
-    transcript.notes += notes
+    transcript.is_stream = True
+    numbers = [int(found[0]) for name in names if (found := re.search(r"\d{1,9}", Path(name).name))]
+    if numbers and len(numbers) <= max(numbers) - min(numbers):
+        notes.append("some of the numbered events are missing")
+    for note in notes:
+        transcript.skip(note, EVERYTHING)
     return transcript

@@ -1,13 +1,14 @@
 """What a tool call did. Every harness names its tools differently, so a call is known by its arguments first."""
 
+import posixpath
 import re
 import shlex
 from dataclasses import dataclass
 from typing import Literal
 
 from fairjudge.readers import disk
-from fairjudge.readers.loose import Json, pick, unpacked
-from fairjudge.readers.rebuild import outputs, patches, shell, shell_syntax
+from fairjudge.readers.loose import Json, pick
+from fairjudge.readers.rebuild import javascript, outputs, patches, shell, unknown
 from fairjudge.readers.rebuild.file_calls import PATH, WRITES, change, normal, words_of
 from fairjudge.readers.rebuild.programs import is_product, note_inline
 from fairjudge.readers.rebuild.workspace import Workspace
@@ -33,26 +34,15 @@ _PYTHON = {"python", "python3", "py", "ipython", "interpreter", "repl", "jupyter
 _COMPUTES = {"train", "evaluate", "eval", "score", "grade", "compute", "calculate", "measure", "test", "audit"}
 _EDITS = {"edit", "replace", "patch", "append", "insert", "update", "modify", "delete", "list", "search"}
 _SHELL = {"bash", "shell", "sh", "terminal", "command", "cmd", "console"}
-_READS = {"read", "view", "cat", "open", "show", "inspect", "get", "display", "print"}
-_JS_STRING = re.compile(
-    r"""(\b(?:cmd|command):\s*|"(?:cmd|command)":\s*)?("(?:[^"\\]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`)""",
-    re.DOTALL,
-)
+_READS = {"read", "view", "cat", "open", "show", "inspect", "get", "display", "print", "head", "tail"}
 _FILE_NAME = re.compile(r"[\w./~\\:-]{1,300}\.(?:py|ipynb|json|ya?ml|toml|ini|cfg|sh|md|txt|log|csv)")
-_WAITS = {"bashoutput", "taskoutput", "wait", "poll", "writestdin"}
-_ASKS_A_MODEL = {
-    "task",
-    "agent",
-    "review",
-    "reviewer",
-    "critic",
-    "critique",
-    "summarize",
-    "summarise",
-    "reflect",
-    "delegate",
-    "webfetch",
-}
+_WAITS = {"bashoutput", "taskoutput", "wait", "poll", "writestdin", "readbackgroundoutput"}
+_SEARCHES = {"grep", "rg", "search"}
+_ASKS_A_MODEL = {"review", "reviewer", "critic", "critique", "summarize", "summarise", "reflect", "webfetch"}
+_DELEGATES = re.compile(
+    r"task|(?:spawn|invoke|run|call|dispatch|launch|start)?(?:sub)?agent|delegate\w*|transferto\w+|handoff\w*"
+)
+_READ_ONLY_AGENTS = {"Explore", "Plan", "codebase_investigator", "cli_help"}
 
 
 @dataclass(eq=False, slots=True)
@@ -62,13 +52,36 @@ class Call:
     folder: str | None = None  # where it ran, if the log tells
     output: str | None = None  # None while no reply is logged
     ok: bool | None = None  # as the harness states it
+    followed: bool = False  # it starts a subagent whose own calls are in the transcript
+
+    @property
+    def delegates(self) -> bool:
+        return bool(_DELEGATES.fullmatch("".join(words_of(self.name))))
 
 
 def replay(workspace: Workspace, call: Call) -> tuple[OutputKind, bool | None]:
     """Apply a call to the workspace, unless it failed. Returns the kind of its output, and whether it succeeded."""
+    if call.followed or call.delegates:
+        is_read_only = pick(call.arguments, "subagent_type", "agent_name") in _READ_ONLY_AGENTS
+        if not (call.followed or is_read_only or (call.ok is False and outputs.was_refused(call.output))):
+            workspace.skip(f"the calls of the subagent that `{call.name[:60]}` started are not in the log")
+        return "review", outputs.tool_ok(call.output, call.ok)
+    kind, ok = _replay(workspace, call)
+    if kind == "execution" and (spill := outputs.spill_file(call.output)):
+        workspace.unread_spill = posixpath.basename(spill.replace("\\", "/"))
+        workspace.outputs.add(workspace.unread_spill)
+    return kind, ok
+
+
+def _replay(workspace: Workspace, call: Call) -> tuple[OutputKind, bool | None]:
     arguments = normal(call.arguments)
     folder = pick(arguments, "workdir", "cwd", "working_dir", "working_directory", "directory") or call.folder
     script = _shell_script(set(words_of(call.name)), arguments)
+    if javascript.is_program(call.name, program := pick(arguments, "input", "code")):
+        script = javascript.as_shell(program or "")
+        if script is None:
+            workspace.skip("the log does not record what a piece of JavaScript edited or ran")
+            return "execution", outputs.program_ok(call.output, call.ok)
     before = workspace.folder
     if script is None or not workspace.keeps_folder:
         workspace.folder = ""
@@ -87,8 +100,6 @@ def replay(workspace: Workspace, call: Call) -> tuple[OutputKind, bool | None]:
 
 def _shell_script(words: set[str], arguments: Json) -> str | None:
     value = next((arguments[key] for key in _COMMAND if key in arguments), None)
-    if value is None and "exec" in words and "tools." in (program := pick(arguments, "input") or ""):
-        return _from_javascript(program)
     if isinstance(value, str) and value.startswith(patches.ENVELOPE):
         return shlex.join(["apply_patch", value])
     if value is None:
@@ -103,18 +114,6 @@ def _shell_script(words: set[str], arguments: Json) -> str | None:
     if not isinstance(value, str) or (re.fullmatch(r"\w+", value) and pick(arguments, *PATH) is not None):
         return None  # an editor's subcommand
     return " ".join([value, *map(shlex.quote, _args(arguments))])
-
-
-def _from_javascript(program: str) -> str:
-    """The commands and patches that Codex gives as literals, where it calls its tools from JavaScript."""
-    commands = []
-    for key, literal in _JS_STRING.findall(program):
-        text = str(unpacked(f"[{literal}]")[0]) if literal[0] == '"' else shell_syntax.unescape(literal[1:-1])
-        if text.lstrip().startswith(patches.ENVELOPE):
-            commands.append(shlex.join(["apply_patch", text]))
-        elif key:
-            commands.append(text)
-    return "\n".join(commands)
 
 
 def _args(arguments: Json) -> list[str]:
@@ -137,16 +136,31 @@ def _tool(workspace: Workspace, call: Call, arguments: Json) -> tuple[OutputKind
         workspace.finish(outputs.program_ok(call.output, call.ok))
         return "execution", workspace.last_ok
     has_shape = ("code" in arguments and not path) or (path and set(arguments) <= {"script_name", "script", "args"})
-    if words & _RUNS or ((words & (_PYTHON | _COMPUTES) or has_shape) and not words & (WRITES | _EDITS | _READS)):
+    is_hosted = "execution" in words and "editor" not in words  # a provider's `code_execution`
+    if (
+        words & _RUNS
+        or is_hosted
+        or ((words & (_PYTHON | _COMPUTES) or has_shape) and not words & (WRITES | _EDITS | _READS))
+    ):
         if outputs.was_refused(call.output) and not call.ok:
             return "tool", False
         return "execution", _execute(workspace, call, arguments, path)
     ok = outputs.tool_ok(call.output, call.ok)
-    if joined in _ASKS_A_MODEL or (words & _ASKS_A_MODEL - {"task", "agent"}):
+    if joined in _ASKS_A_MODEL or (words & _ASKS_A_MODEL and not words & (WRITES | _EDITS | {"fix", "apply"})):
         return "review", ok
-    if ok is False or change(workspace, words, arguments, path) or not path or not call.output:
+    if ok is False or change(workspace, words, arguments, path):
         return "tool", ok
-    if words & _READS or len(arguments) == 1:
+    if unknown.tool_may_act(words, arguments, path):
+        workspace.skip(f"the log has a call that is not understood, `{call.name[:60]}`")
+        return "tool", ok
+    if words & _SEARCHES and call.output:
+        searched = [path] if path and disk.suffix(path) else outputs.matched_files(call.output)
+        if searched and all(is_product(workspace, name) for name in searched):
+            workspace.finish(outputs.program_ok(call.output))
+            return "execution", workspace.last_ok
+    elif not path or not call.output:
+        return "tool", ok
+    elif words & _READS or len(arguments) == 1:
         if is_product(workspace, path):
             workspace.finish(outputs.program_ok(call.output))
             return "execution", workspace.last_ok
@@ -175,5 +189,5 @@ def _execute(workspace: Workspace, call: Call, arguments: Json, path: str | None
         for line in escapes:
             shell.replay(workspace, re.sub(r"^run ", "python ", line), call.output, call.ok)
         note_inline(workspace, code, ok)
-    workspace.ran, workspace.last_ok = True, ok
+    workspace.ran, workspace.last_ok, workspace.unread_spill = True, ok, None
     return ok

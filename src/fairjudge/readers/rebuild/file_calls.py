@@ -101,7 +101,7 @@ def _change_file(workspace: Workspace, words: set[str], arguments: Json, path: s
     put = new if new is not None else pick(arguments, "insert_text", *_CONTENT)
     after = _number(arguments, "insert_line", *(("line", "line_number") if "insert" in words else ()))
     first, last = _number(arguments, "start_line", "start"), _number(arguments, "end_line", "end")
-    if words & {"view", "read", "grep", "glob", "list"}:
+    if words & {"view", "read", "grep", "glob", "list"} or ("search" in words and new is None):
         return False
     if "undo" in words:
         workspace.undo(path)
@@ -113,7 +113,7 @@ def _change_file(workspace: Workspace, words: set[str], arguments: Json, path: s
         workspace.write(path, new)
     elif old and old != path and (new is not None or words & {"replace", "edit"}):
         everywhere = (
-            str(arguments.get("replace_all")).lower() == "true"
+            str(arguments.get("replace_all", arguments.get("allow_multiple"))).lower() == "true"
             or (_number(arguments, "expected_replacements") or 1) > 1
         )
         workspace.change(path, partial(edits.replace, old=old, new=put or "", everywhere=everywhere))

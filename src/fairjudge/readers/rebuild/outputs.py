@@ -57,6 +57,12 @@ _WRAPPING = re.compile(
     re.MULTILINE,
 )
 _PROMPT = re.compile(r"^(?:\(\S+\) )?[\w.-]++@[\w.-]++:\S*[#$](?: .*)?$\n?", re.MULTILINE)
+_SPILL = re.compile(
+    r"\b(?:(?:full|complete) output (?:has been |was |is )?(?:saved|written) to|for full output see"
+    r"|output is being written to):? ([^\s\]]*\w)",
+    re.IGNORECASE,
+)
+_MATCHED_FILE = re.compile(r"^(?:File: (\S+)$|([^\s:]+\.\w+):)", re.MULTILINE)
 _ENDS = 4000  # a verdict stands at either end of an output
 
 
@@ -120,6 +126,18 @@ def utility_ok(output: str | None, stated: bool | None = None) -> bool | None:
 def was_refused(output: str | None) -> bool:
     """Whether the harness or the user stopped a command before any of it ran."""
     return bool(output and _NOT_RUN.search(output[:300].strip().partition("\n")[0]))
+
+
+def spill_file(output: str | None) -> str | None:
+    """The file that a harness says it sent a long or background output to."""
+    ends = "" if not output else output if len(output) < 2 * _ENDS else f"{output[:_ENDS]}\n{output[-_ENDS:]}"
+    found = _SPILL.search(ends) if _mentions(ends, "saved to", "written to", "output see") else None
+    return found[1] if found else None
+
+
+def matched_files(output: str) -> set[str]:
+    """The files whose lines a search through a folder shows."""
+    return {heading or prefix for heading, prefix in _MATCHED_FILE.findall(output[:_ENDS])}
 
 
 def shown_file(output: str) -> str | None:

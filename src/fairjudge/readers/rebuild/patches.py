@@ -44,6 +44,8 @@ def apply_patch(workspace: Workspace, patch: str, path: str | None = None) -> No
                 workspace.change(path or new, partial(apply_hunks, body=body))
     elif path:
         workspace.change(path, partial(apply_hunks, body=patch))
+    else:
+        workspace.doubt_changed("a patch was applied whose text is not in the log")
 
 
 def settle(workspace: Workspace, diff: str) -> None:

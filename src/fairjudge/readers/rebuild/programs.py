@@ -3,6 +3,7 @@
 import posixpath
 import re
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
 from fairjudge.readers import disk
 from fairjudge.readers.rebuild.shell_syntax import Command
@@ -31,7 +32,11 @@ _HOUSEKEEPING_MODULES = {
     "mypy",
 }
 _RESULT_NAME = re.compile(r"result|metric|score|eval|report|summar|log|out|audit|fair", re.IGNORECASE)
-_SAVES = re.compile(r"\.write(?:_text|lines)?\(|shutil\.(?:copy|move)")
+_SAVES = re.compile(
+    r"\.write(?:_text|_bytes|lines|File\w*)?\(|shutil\.(?:copy|move)|os\.(?:replace|rename)\(|fileinput\."
+)
+_EDITS = re.compile(r"\.replace\(|\bre\.sub|\.readlines\(|\.splitlines\(|shutil\.|\.py[\"'], *[\"'][wa]")
+_SCRIPT_NAME = re.compile(r"""["']([\w./-]{1,200}\.py)["']""")
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -59,6 +64,10 @@ def unwrap(words: list[str]) -> tuple[dict[str, str], list[str]]:
         elif _starts_program(word) if wrapped else name not in _KEYWORDS:
             return env, words[at:]
     return env, []
+
+
+def is_python(name: str) -> bool:
+    return bool(_PYTHON.fullmatch(name))
 
 
 def _starts_program(word: str) -> bool:
@@ -138,15 +147,26 @@ def note_inline(workspace: Workspace, code: str, ok: bool | None) -> None:
         return
     workspace.inline.append(code)
     if _SAVES.search(code):
-        for path in set(re.findall(r"""["']([\w./-]{1,200}\.py)["']""", code)):
+        for path in set(_SCRIPT_NAME.findall(code)):
             workspace.doubt(path, "Python code in the log rewrote it")
     for path in re.findall(r"""exec\(open\(["']([\w./-]+\.py)["']""", code):
         workspace.execute(path, ok=ok)
 
 
+def note_rewrites(workspace: Workspace, script: str) -> None:
+    """Distrust the other scripts that a script of the agent's may have rewritten as it ran, as a `fix.py` does."""
+    runner = workspace.find(script)
+    if runner and runner.text and ".py" in runner.text and _SAVES.search(runner.text) and _EDITS.search(runner.text):
+        for path in set(_SCRIPT_NAME.findall(runner.text)):
+            if workspace.find(path) not in (None, runner):
+                workspace.doubt(path, f"{posixpath.basename(script)} may have rewritten it")
+
+
 def is_product(workspace: Workspace, path: str) -> bool:
     """Whether a file holds what a program printed or saved as its results, so that showing it shows program output."""
     name = posixpath.basename(path)
+    if "*" in name:
+        name = next((output for output in sorted(workspace.outputs) if fnmatchcase(output, name)), name)
     if not workspace.ran or any(file.changed_at and not file.doubt for file in workspace.named(name)):
         return False
     if name in workspace.outputs or name == "nohup.out":

@@ -12,15 +12,57 @@ from fairjudge.readers.rebuild.programs import (
     SHELLS,
     Program,
     is_product,
+    is_python,
     module_paths,
     note_inline,
+    note_rewrites,
     program_of,
     unwrap,
 )
 from fairjudge.readers.rebuild.shell_syntax import Command, parse, unescape
 from fairjudge.readers.rebuild.workspace import Workspace
 
-_VIEWERS = {"cat", "head", "tail", "less", "more", "grep", "sed", "nl", "jq", "rg", "type"}
+_VIEWERS = {
+    "cat",
+    "head",
+    "tail",
+    "less",
+    "more",
+    "grep",
+    "sed",
+    "nl",
+    "jq",
+    "rg",
+    "type",
+    "egrep",
+    "tac",
+    "cut",
+    "sort",
+}
+# Commands that can be given a script and leave what it does alone. Any other may have changed it.
+_KEEPS_CODE = _VIEWERS | {
+    *("ls", "wc", "diff", "cmp", "file", "stat", "du", "find", "test", "[", "[[", "for", "chmod", "chown", "touch"),
+    *("md5sum", "sha1sum", "sha256sum", "realpath", "readlink", "dirname", "basename", "od", "xxd", "bat", "open"),
+    *(
+        "ruff",
+        "black",
+        "isort",
+        "flake8",
+        "pylint",
+        "pyflakes",
+        "mypy",
+        "pyright",
+        "pgrep",
+        "pkill",
+        "ps",
+        "tar",
+        "zip",
+    ),
+    *("uv", "uvx", "poetry", "goto", "search_file", "find_file", "search_dir", "gh", "cd", "which", "perl", "patch"),
+}
+_WRITES_SCRIPT = re.compile(r"\A(?=.*\.py\b).*(?:-i inplace|writeFile|writeLines)", re.DOTALL)
+_IN_PLACE = re.compile(r"-[Enrp]*i|--in-place")
+_REWRITES_TREE = {"stash", "revert", "merge", "rebase", "cherry-pick", "pull", "am", "switch", "checkout", "restore"}
 _VARIABLE = re.compile(r"\$\{?(\w+)\}?")
 _UNWRITABLE = re.compile(r": '?([^\n:']+)'?: (?:No such file|Permission denied|Read-only|Is a dir)")
 _MAX_DEPTH = 3
@@ -62,6 +104,10 @@ def replay(workspace: Workspace, script: str, output: str | None, stated: bool |
         return workspace.ran, workspace.last_ok
     if runs:
         workspace.ran, workspace.last_ok = True, ok
+        if any(program and (program.script or program.module or program.shell_script) for program in programs):
+            workspace.unread_spill = None
+        elif any(is_product(workspace, word) for command in commands for word in command.words[1:]):
+            workspace.unread_spill = None  # read back with `awk` or the like
         return True, ok
     viewed = [
         word for command in commands if command.words[:1] and command.words[0] in _VIEWERS for word in command.words[1:]
@@ -105,6 +151,8 @@ class _Shell:
         printed = None
         if program:
             self._run(program, env, given, depth)
+            if program == Program() and _WRITES_SCRIPT.search(" ".join(words)[:20_000]):
+                self.workspace.doubt_changed(f"`{words[0][:60]}` may have changed it")
         elif not words:
             self.variables |= {name: self._expand(value) for name, value in env.items()}
             printed = ""
@@ -132,6 +180,7 @@ class _Shell:
         if program.script:
             args = [self._expand(arg) for arg in program.args]
             workspace.execute(self._expand(program.script), args, {k: self._expand(v) for k, v in env.items()}, self.ok)
+            note_rewrites(workspace, self._expand(program.script))
         elif program.module:
             if path := workspace.module(module_paths(program.module)):
                 workspace.execute(path, [self._expand(arg) for arg in program.args], env, self.ok)
@@ -215,22 +264,36 @@ class _Shell:
                 workspace.doubt(paths[-1], "a perl command in the log could not be replayed")
             case "apply_patch" | "applypatch":
                 patches.apply_patch(workspace, given or "".join(args[:1]))
-            case "patch" if not {"--dry-run", "-R"} & set(options):
+            case "patch" if {"-R", "--reverse"} & set(options) and "--dry-run" not in options:
+                workspace.doubt_changed("a patch was reversed")
+            case "patch" if "--dry-run" not in options:
                 patch = given or self._content(paths[-1:]) or ""
                 patches.apply_patch(workspace, patch, next((path for path in paths if path.endswith(".py")), None))
             case "git" if paths:
                 self._git(paths[0], paths[1:], options, given)
+            case "find" | "xargs" if {"sed", "perl"} & set(args) and any(map(_IN_PLACE.match, options)):
+                workspace.doubt_changed(f"`{name}` edited files that the log does not name")
+            case _ if name not in _KEEPS_CODE and not is_python(name):
+                for path in paths:
+                    if disk.suffix(path) in disk.CODE and workspace.find(path):
+                        workspace.doubt(path, f"`{name[:60]}` may have changed it")
         return None
 
     def _git(self, verb: str, paths: list[str], options: list[str], given: str | None) -> None:
-        if verb == "apply" and not {"--check", "--stat"} & set(options):
+        if verb == "apply" and {"-R", "--reverse"} & set(options):
+            self.workspace.doubt_changed("a patch was reversed")
+        elif verb == "apply" and not {"--check", "--stat"} & set(options):
             patches.apply_patch(self.workspace, given or self._content(paths) or "")
         elif verb in ("mv", "rm") and "--cached" not in options:
             self._utility(verb, paths, None, Command())
-        elif verb in ("checkout", "restore") and "--staged" not in options:
+        elif {"--staged", "-b", "-B", "-c"} & set(options) or paths[:1] in (["list"], ["show"]):
+            return
+        elif verb in ("checkout", "restore") and any(map(disk.suffix, paths)):
             for path in paths:
                 if self.workspace.find(path):
                     self.workspace.restore(path)
+        elif verb in _REWRITES_TREE or (verb == "reset" and "--hard" in options):
+            self.workspace.doubt_changed(f"`git {verb}` may have changed it")
 
     def _copy(self, sources: list[str], target: str, *, move: bool) -> None:
         workspace = self.workspace
@@ -258,8 +321,12 @@ class _Shell:
         extended = any(re.match(r"-[in]*[Er]", arg) for arg in args)
         edit: Callable[[str], str] = partial(edits.sed, script="\n".join(scripts), extended=extended)
         for path in words:
-            if path not in scripts:
-                self.workspace.change(self._expand(path), edit)
+            if path in scripts:
+                continue
+            if re.search(r"[*$`]", path := self._expand(path)):
+                self.workspace.doubt_changed("`sed` edited files that the log does not name")
+            else:
+                self.workspace.change(path, edit)
 
     def note_view(self, commands: list[Command], output: str) -> None:
         """Learn a file from a call that does nothing but print it."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
 from fairjudge.core.entry_points import nearest
+from fairjudge.core.run import Evidence
 from fairjudge.readers.disk import contained
 from fairjudge.readers.prose import storable
 
@@ -52,6 +53,8 @@ class Workspace:
         self.executions: list[Execution] = []
         self.inline: list[str] = []  # Python that ran without error, and without being saved
         self.outputs: set[str] = set()  # names of the files that programs' output was sent to
+        self.unread_spill: str | None = None  # the file that a harness sent the latest output to, until it is shown
+        self.skipped: dict[Evidence, str] = {}  # what may have happened unseen, with the first reason
         self.last_ok: bool | None = None  # of the latest program
         self.ran = False
         self._by_name: dict[str, list[File]] = defaultdict(list)
@@ -143,6 +146,17 @@ class Workspace:
         self._set(file, file.text)
         file.doubt = file.doubt or reason
 
+    def doubt_changed(self, reason: str) -> None:
+        """Record a change to files that the log does not name. Any that the agent changed may be among them."""
+        for file in self.files.values():
+            if file.changed_at:
+                file.doubt = file.doubt or reason
+
+    def skip(self, reason: str, lost: Iterable[Evidence] = ("code", "output")) -> None:
+        """Record something that was not understood, and may have edited or run anything."""
+        for evidence in lost:
+            self.skipped.setdefault(evidence, reason)
+
     def show(self, path: str, text: str) -> None:
         """Record a whole file that the log displays. Displays are lossy, so text known exactly stays."""
         file = self.file(path)
@@ -160,6 +174,7 @@ class Workspace:
 
     def finish(self, ok: bool | None) -> None:
         """Record how the latest program ended, where that shows only in a later call."""
+        self.unread_spill = None
         if self.last_ok is None or ok is False:
             self.last_ok = ok
         if self.executions and self.executions[-1].ok is None:
