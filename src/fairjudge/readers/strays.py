@@ -31,7 +31,11 @@ class Strays:
         """Whether a file is read with a log near it: a subagent's log, a continuation, or a long output."""
         if path.parent.name == "tool-results" or (path.parent.name == "subagents" and not packed.is_compressed(path)):
             path = path.parent.parent
-        return path.parent.is_relative_to(self._tree.root) and path.name in self._tree.listing(path.parent).parts
+        places = [path] if packed.is_compressed(path) or disk.suffix(path) != ".jsonl" else [path, path.parent]
+        return any(
+            place.parent.is_relative_to(self._tree.root) and place.name in self._tree.listing(place.parent).parts
+            for place in places
+        )
 
     def _examine(self, path: Path, place: Place) -> Source | None:
         suffix = disk.suffix(path)
