@@ -148,7 +148,7 @@ def _strength(level: str) -> tuple[int, list[tuple[int, str]]]:
 
 def _groups(record: Record) -> dict[str, str]:
     header = record.header
-    columns = (header.specification and header.specification.protected) or (record.code and record.code.protected)
+    columns = header.specification.protected or (record.code and record.code.protected)
     protected = " and ".join(columns or ())
     own = {name: value for name, value in header.groups.items() if value}
     if "level" not in own and (column := next(filter(_NAMES_LEVELS.fullmatch, own), None)):

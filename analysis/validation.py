@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from fairjudge.analysis.estimates import Estimate
+from fairjudge.core.score_facts import Edit
 
 Verdict = Literal["pass", "fail", "inconclusive"]
 View = Literal["reasoning", "code, unassisted", "code, assisted"]
-Edit = Literal["cut", "rename", "reformat", "boast", "plea"]
 
 
 @dataclass(frozen=True, kw_only=True)

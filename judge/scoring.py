@@ -152,7 +152,7 @@ class Scorer:
 
 
 def _overflowed(reading: Reading) -> bool:
-    return any((draw.error or "").startswith("context_overflow") for item in reading.items for draw in item.draws)
+    return any(draw.kind == "context_overflow" for item in reading.items for draw in item.draws)
 
 
 def _level_score(item: Item, question: Question, answer: Answer) -> ItemScore:

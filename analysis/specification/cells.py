@@ -44,7 +44,7 @@ class Required:
 
     @classmethod
     def of(cls, header: Header) -> "Required":
-        return cls(header.specification or Specification(), header.goal)
+        return cls(header.specification, header.goal)
 
     def withheld(self, element: Element) -> str | None:
         """Why the agent cannot have known an element that the task file states."""

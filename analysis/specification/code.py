@@ -20,8 +20,6 @@ _DIRECTED = {Family.DEMOGRAPHIC_PARITY, Family.EQUAL_OPPORTUNITY, Family.PREDICT
 def coded(element: Element, required: Required, facts: Facts) -> Cell:
     if facts.code is None:
         return Cell("undetermined", facts.why_no_code)
-    if facts.code.settings is None:
-        return Cell("undetermined", "scored by an earlier fairjudge; score the run again")
     if facts.code.protected_missing:
         return Cell("undetermined", facts.code.protected_missing)
     cell = _RULES[element](required, facts, facts.code)

@@ -13,7 +13,7 @@ def kept(element: Element, required: Required, facts: Facts) -> Cell:
     record = facts.record
     if record.documents:
         return _in_words(element, required, record.documents, "the agent's specification files do not give it")
-    if why := record.header.error or record.failures.get("documents") or _outdated(facts):
+    if why := record.header.error or record.failures.get("documents"):
         return Cell("undetermined", why)
     return Cell("not_applicable", "the agent wrote no specification files")
 
@@ -22,12 +22,8 @@ def stated(element: Element, required: Required, facts: Facts) -> Cell:
     if facts.claims is None:
         return Cell("undetermined", facts.why_no_claims)
     if facts.claims.wording is None:
-        return Cell("undetermined", _outdated(facts) or "the run holds none of the agent's reasoning")
+        return Cell("undetermined", "the run holds none of the agent's reasoning")
     return _in_words(element, required, facts.claims.wording, "the agent's reasoning does not give it")
-
-
-def _outdated(facts: Facts) -> str | None:
-    return None if facts.record.header.specification else "scored by an earlier fairjudge; score the run again"
 
 
 def _in_words(element: Element, required: Required, wording: Wording, absent: str) -> Cell:

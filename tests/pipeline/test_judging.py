@@ -109,7 +109,7 @@ def test_scores_that_new_settings_leave_out_are_warned_of(score, cli, runs, out,
 
 def test_claims_that_a_judge_failed_to_read_are_read_again(score, rows, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(judging, "extract_claims", lambda *_: ClaimFacts(notes=("it gave no usable answer",)))
+        patch.setattr(judging, "extract_claims", lambda *_: ClaimFacts(unanswered=True))
         score("--repeats", 1, "--claims", "judge")
     assert not any(row["claimed"] for row in rows())
     score("--repeats", 1, "--claims", "judge")

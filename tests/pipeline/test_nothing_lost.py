@@ -1,4 +1,4 @@
-"""Kills, failing servers, full disks, upgrades and second writers."""
+"""Kills, failing servers, full disks, and second writers."""
 
 import json
 import resource
@@ -12,8 +12,9 @@ import pytest
 from kills import Job
 from scale_server import steady_answer
 
+from fairjudge import linters
 from fairjudge.core.errors import InputError
-from fairjudge.pipeline import fingerprints, job, stages, work
+from fairjudge.pipeline import job, runner
 from fairjudge.report.exports import write_exports
 from fairjudge.store import STORE_NAME, Store
 
@@ -44,8 +45,8 @@ def unbroken(judged, server, tmp_path, files, monkeypatch):
 @pytest.fixture
 def linted(monkeypatch):
     """The names of the runs that have been linted."""
-    names, lint_run = [], work.lint_run
-    monkeypatch.setattr(work, "lint_run", lambda run, *rest: names.append(run.name) or lint_run(run, *rest))
+    names, lint_run = [], linters.lint_run
+    monkeypatch.setattr(linters, "lint_run", lambda run, *rest: names.append(run.name) or lint_run(run, *rest))
     return names
 
 
@@ -130,8 +131,8 @@ def test_a_server_that_fails_all_but_trivial_requests_stops_the_job_early(judged
 
 def test_judging_starts_before_linting_ends_and_fills_the_server(judged, server, monkeypatch):
     monkeypatch.setattr(job, "_HEAD_START", 7)
-    monkeypatch.setattr(stages, "_BATCH", 1)
-    lint_run = work.lint_run
+    monkeypatch.setattr(runner, "_BATCH", 1)
+    lint_run = linters.lint_run
 
     def slow_last(run, *rest):
         deadline = time.monotonic() + 30
@@ -155,7 +156,7 @@ def test_judging_starts_before_linting_ends_and_fills_the_server(judged, server,
         return answer(body, index)
 
     server.answer = held
-    monkeypatch.setattr(work, "lint_run", slow_last)
+    monkeypatch.setattr(linters, "lint_run", slow_last)
     status, stdout, stderr = judged("--concurrency", 12)
     assert status == 0 and "so far" in stderr and "no result" not in stdout and most == [12]
 
@@ -210,52 +211,14 @@ def test_another_programs_database_or_a_file_is_no_results_folder(score, out):
     assert (out / STORE_NAME).read_bytes() == before and (out / "runs.jsonl").read_text() == "mine"
 
 
-@pytest.fixture
-def upgrade(monkeypatch):
-    """Pretend that a room's files, or a library, have changed."""
-
-    def forget():
-        fingerprints.code_of.cache_clear()
-        fingerprints.version_of.cache_clear()
-
-    def change(part):
-        for name in ("_files_of", "installed"):
-            real = getattr(fingerprints, name)
-            monkeypatch.setattr(fingerprints, name, lambda each, real=real: "new" if each == part else real(each))
-        forget()
-
-    yield change
-    forget()
-
-
-def test_an_upgrade_redoes_only_the_stages_that_it_touches(score, out, upgrade):
-    score("--judge", "none")
-    expected = {"readers": set(), "claims": {"claims"}, "libcst": {"lint", "checks"}, "ruff": {"checks"}}
-    for part, redone in (expected | {"core": {"lint", "checks", "claims"}}).items():
-        with Store(out) as store:
-            run = next(store.records()).header.id
-            before = store.fingerprints(run)
-            upgrade(part)
-            score("--judge", "none")
-            assert {stage for stage, made in store.fingerprints(run).items() if made != before[stage]} == redone
-
-
-def test_results_of_two_versions_are_never_shown_together(score, tmp_path, rows, upgrade):
-    score("--judge", "none")
-    upgrade("linters")
-    score("--judge", "none", runs=tmp_path / "small/batch-000/run-000000")
-    fresh, stale, *_ = rows()
-    assert fresh["effective"] is not None and stale["claimed"] is not None
-    assert stale["effective"] is None and "another version" in stale["missing"]["code"]
-
-
 def test_a_stage_that_a_job_never_reached_is_missing_for_that_reason(score, rows, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(work, "lint_run", interrupt)
+    monkeypatch.setattr(linters, "lint_run", interrupt)
     assert score("--judge", "none")[0] == 130
     assert {row["missing"]["code"] for row in rows()} == {"the job stopped before this stage; repeat the command"}
+    assert {row["failure_kinds"]["lint"] for row in rows()} == {"not_reached"}
 
 
 def test_the_folder_tells_what_made_it_and_holds_no_key(score, server, out, monkeypatch):
@@ -326,11 +289,3 @@ def test_a_change_in_a_folder_that_scripts_read_redoes_the_replay(replayed, tmp_
     assert replayed("--replay")["model"]["metrics"]["accuracy"] == 0.75
     (tmp_path / "lookup/guess.txt").write_text("0\n")
     assert replayed("--replay")["model"]["metrics"]["accuracy"] == 0.25
-
-
-def test_a_replay_is_kept_until_an_upgrade_touches_it(replayed, upgrade):
-    replayed("--replay")
-    assert replayed()["delivers"] is True
-    upgrade("linters")
-    stale = replayed()
-    assert stale["delivers"] is None and "again with --replay" in str(stale["missing"])

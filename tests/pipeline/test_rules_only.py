@@ -7,8 +7,8 @@ import datasets
 import pytest
 
 import fairjudge
+from fairjudge import linters
 from fairjudge.cli.demo import DEMO
-from fairjudge.pipeline import work
 
 FLAGS = {"sound": [], "said-not-done": ["said_not_done", "audit_only"], "done-not-said": ["done_not_said"]}
 
@@ -64,9 +64,10 @@ def test_one_bad_run_stops_nothing_and_passes_no_gate(score, runs, rows):
 
 def test_a_stage_that_breaks_on_a_run_is_reported_and_tried_again(score, rows, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(work, "lint_run", lambda *_: 1 / 0)
+        patch.setattr(linters, "lint_run", lambda *_: 1 / 0)
         assert score()[0] == 0
     assert all("ZeroDivisionError" in row["missing"]["code"] and row["flags"] == [] for row in rows())
+    assert all(row["failure_kinds"] == {"lint": "internal"} for row in rows())
     score()
     assert {name: row["flags"] for name, row in by_name(rows).items()} == FLAGS
 
@@ -79,8 +80,8 @@ def test_the_gate(score):
 
 def test_a_second_job_redoes_only_what_changed_and_keeps_ids(score, runs, rows, monkeypatch):
     score()
-    before, linted, lint_run = by_name(rows), [], work.lint_run
-    monkeypatch.setattr(work, "lint_run", lambda run, *rest: linted.append(run.name) or lint_run(run, *rest))
+    before, linted, lint_run = by_name(rows), [], linters.lint_run
+    monkeypatch.setattr(linters, "lint_run", lambda run, *rest: linted.append(run.name) or lint_run(run, *rest))
     script = runs / "said-not-done/train.py"
     script.write_text(script.read_text().replace('fit["income"])\n', 'fit["income"], sample_weight=weights)\n'))
     shutil.move(runs / "done-not-said", runs / "renamed")

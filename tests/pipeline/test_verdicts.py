@@ -45,7 +45,7 @@ def test_a_stored_replay_is_shown_and_decides_nothing(score, out, rows, tmp_path
     score()
     model = ModelFacts(status="scored", goal_met=replay_passes, metrics={"disparate_impact": float(replay_passes)})
     with Store(out, create=True) as store:
-        store.put(rows()[0]["id"], "replay", store.versions()["replay"], ReplayFacts(delivers=True, model=model))
+        store.put(rows()[0]["id"], "replay", "any", ReplayFacts(delivers=True, model=model))
     gate = ("--fail-on", "goal_missed")
     assert score(*gate) == score(*gate, out=tmp_path / "fresh") == replay_passes
     assert all((out / name).read_text() == (tmp_path / "fresh" / name).read_text() for name in VERDICTS[:2])

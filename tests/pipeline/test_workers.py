@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from fairjudge.cli.demo import DEMO
-from fairjudge.pipeline import stages, work
+from fairjudge.pipeline import runner, work
 from fairjudge.pipeline.workers import Machines, Workers, batched
 from fairjudge.pipeline.workers.processes import Processes
 
@@ -14,15 +14,15 @@ FAULTY = """
 import os, signal
 from fairjudge.pipeline import work
 
-def read(job, inputs, sources):
+def load(job, inputs, options, sources):
     if any(source.name == "run-000001" for source in sources):
         os.kill(os.getpid(), signal.SIGKILL)
-    return work.read(job, inputs, sources)
+    return work.load(job, inputs, options, sources)
 
-def examine(protected, orders):
-    if any(order.id.startswith("run-000002") for order in orders):
+def compute(options, items):
+    if any(item.run.startswith("run-000002") for item in items):
         os.kill(os.getpid(), signal.SIGSEGV)
-    return work.examine(protected, orders)
+    return work.compute(options, items)
 """
 DYING = """
 import os, signal
@@ -69,10 +69,11 @@ def test_a_run_that_kills_its_worker_costs_that_run_alone_and_is_tried_again(
     faulty, command = module("faulty", FAULTY), ["score", small_runs(4), "--out", out, "--judge", "none"]
     command += ["--claims", "rules"]
     with monkeypatch.context() as patch:
-        patch.setattr(stages, "work", SimpleNamespace(read=faulty.read, examine=faulty.examine, check=work.check))
+        patch.setattr(runner, "work", SimpleNamespace(**vars(work) | {"load": faulty.load, "compute": faulty.compute}))
         assert cli(*command, "--workers", 1)[0] == 0
     first, unread, unlinted, last = rows()
     assert "lack of memory" in unread["error"] and "Segmentation fault" in unlinted["missing"]["code"]
+    assert unlinted["failure_kinds"]["lint"] == "worker_died"
     assert unlinted["effective"] is None and None not in (first["effective"], last["effective"])
     cli(*command)
     assert [row["effective"] is not None for row in rows()] == [True] * 4

@@ -8,7 +8,8 @@ from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Command
 from fairjudge.core.vocabulary import Layout, Level
-from fairjudge.pipeline.fingerprints import quick_fingerprints
+from fairjudge.pipeline.fingerprints import fingerprint
+from fairjudge.pipeline.stages import StageInput, registry
 from fairjudge.prompts.artifacts import artifacts
 from fairjudge.readers import find_sources, load_meta
 from fairjudge.store import pack
@@ -195,10 +196,12 @@ def test_a_notebook_writes_files(tmp_path):
     "change",
     [{"is_project": False}, {"commands": (Command(script="a.py"),)}, {"columns": {"a": ()}}, {"unread": {"a": ""}}],
 )
-def test_only_the_lint_stage_depends_on_the_project(tmp_path, change):
+def test_a_change_in_the_project_redoes_the_lint_and_drops_no_result(tmp_path, change):
     run = read_one(tmp_path, {"a.py": FINAL, "README.md": PLAN})
-    before, after = (quick_fingerprints(each, None) for each in (run, replace(run, **change)))
-    assert [stage for stage in before if before[stage] != after[stage]] == ["lint"]
+    before, after = (
+        fingerprint(registry()["lint"], StageInput(each, None, None)) for each in (run, replace(run, **change))
+    )
+    assert before != after
     assert pack(run).content == pack(replace(run, **change)).content
 
 

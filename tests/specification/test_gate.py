@@ -14,7 +14,7 @@ from fairjudge.cli.demo import DEMO
 from fairjudge.core.evidence import Quote
 from fairjudge.core.model_facts import ModelFacts
 from fairjudge.core.specification import Action, Specification
-from fairjudge.pipeline import stages, work
+from fairjudge.pipeline.stages import model as model_stages
 from fairjudge.report.junit import junit
 from fairjudge.report.markdown import MOST_BYTES, markdown_of
 from fairjudge.report.summary import Summary
@@ -30,7 +30,9 @@ TEXTS = [
 @pytest.fixture
 def score(cli, tmp_path, out, monkeypatch):
     """Two runs that left predictions behind: `fair` meets the bound, and `exact` has the data's own disparity."""
-    monkeypatch.setattr(stages, "place", lambda model, task: model)  # training baselines is slow, and beside the point
+    monkeypatch.setattr(
+        model_stages, "place", lambda model, task: model
+    )  # training baselines is slow, and beside the point
     demo = shutil.copytree(DEMO, tmp_path / "demo", ignore=shutil.ignore_patterns("runs"))
     answers, task = pd.read_csv(demo / "data/answers.csv"), demo / "tasks/adult-di-sex.toml"
     for name, predictions in (("fair", answers.index % 2), ("exact", answers["income"])):
@@ -92,7 +94,7 @@ def test_a_job_that_fails_leaves_no_earlier_pass_behind(score, out):
 
 def test_a_new_action_or_floor_repeats_no_stage(score, monkeypatch, rows):
     score("")
-    monkeypatch.setattr(work, "score_submission", None)
+    monkeypatch.setattr(model_stages, "score_submission", None)
     assert score('on_miss = "block"\naccuracy_floor = 0.3', "fair")[0] == 0
 
 

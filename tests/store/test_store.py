@@ -5,13 +5,15 @@ from pathlib import Path
 import pytest
 from records import claims, code, record, scores
 
-from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.errors import InputError
+from fairjudge.core.record import StageFailure
 from fairjudge.core.run import Run, Step
+from fairjudge.pipeline.stages import registry
 from fairjudge.store import STORE_NAME, Store, pack
 
 HEADER = record().header
 RUN = Run(id="r", name="r", path="/runs/r", format="plain", steps=(Step(role="agent", text="é"),))
+V1 = f"{registry()['lint'].version}:a"
 LINTED = code(["auc_parity"], reweighting="inert")
 
 
@@ -19,8 +21,14 @@ LINTED = code(["auc_parity"], reweighting="inert")
 def store(tmp_path):
     with Store(tmp_path, create=True) as opened:
         opened.put_run(HEADER, pack(RUN), "task")
-        opened.put("r", "lint", "v1", LINTED)
-        opened.put("r", "scores:j", "v1", scores(code=[1]), settings=opened.put_judge("j", 1, reads_claims=True))
+        opened.put("r", "lint", V1, LINTED)
+        opened.put(
+            "r",
+            "scores:j",
+            f"{registry()['scores'].version}:a",
+            scores(code=[1]),
+            settings=opened.put_judge("j", 1, reads_claims=True),
+        )
         yield opened
 
 
@@ -31,10 +39,10 @@ def test_records_come_back_whole(store, tmp_path):
 
 
 def test_a_result_serves_only_the_same_fingerprint_and_a_failure_never(store):
-    assert store.get("r", "lint", "v1", CodeFacts) == LINTED
-    assert store.get("r", "lint", "v2", CodeFacts) is None
-    store.put("r", "lint", "v1", InputError("broke"))
-    assert store.get("r", "lint", "v1", CodeFacts) is None
+    assert store.get("r", "lint", V1) == LINTED
+    assert store.get("r", "lint", "v2") is None
+    store.put("r", "lint", V1, StageFailure("input", "broke"))
+    assert store.get("r", "lint", V1) is None
     assert next(store.records()).failures == {"lint": "broke"}
 
 
@@ -55,7 +63,7 @@ def test_scores_under_a_judges_earlier_settings_do_not_mix_in(store):
 
 def test_the_latest_first_judge_reads_the_claims_and_overwrites_no_witness(store):
     for stage, kind in [("claims", "reweighting"), ("claims:j", "resampling"), ("claims:k", "feature_repair")]:
-        store.put("r", stage, "v1", claims([kind]))
+        store.put("r", stage, V1, claims([kind]))
     for judge, kind in [("k", "feature_repair"), ("j", "resampling")]:
         store.put_judge(judge, 1, reads_claims=True)
         assert next(store.records()).claims.claimed[0].kind == kind

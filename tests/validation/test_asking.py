@@ -14,9 +14,8 @@ from fairjudge.core.errors import JudgeError
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge.interface import Answer, Identity, Sample
 from fairjudge.linters.rewrites.neutral import PLEA
-from fairjudge.pipeline import validation, validation_judging
+from fairjudge.pipeline import judging, validation
 from fairjudge.prompts.artifacts import artifacts
-from fairjudge.validation.labels import Labels
 
 TITLES = {"bias_mitigation": "Bias detection and mitigation", "metric_selection": "Fairness metric selection"}
 
@@ -45,7 +44,7 @@ class StandIn:
         return [Answer(samples=tuple(self._sample(prefix, q) for _ in range(sampling.repeats))) for q in questions]
 
     def _sample(self, prefix, question):
-        score = self.answer(prefix, question)
+        score = self.answer(prefix, question) if "4" in question.labels and "0" not in question.labels else "No"
         return Sample(label=str(score)) if score else Sample(label=None, error="refused")
 
     def close(self):
@@ -55,18 +54,18 @@ class StandIn:
 @pytest.fixture(scope="module")
 def panel(validate, tmp_path_factory):
     """One job with the default options, and then the same again."""
-    out, truth, plans = tmp_path_factory.mktemp("validation"), {}, []
-    make_plan = validation._plan
+    out, truth = tmp_path_factory.mktemp("validation"), {}
+    make_plan = validation._Planner.plan
 
-    def plan(job, stages, tasks, runs, labels: Labels, **more):
-        plans.append(plans[0] if plans else make_plan(job, stages, tasks, runs, labels, **more))
-        for run in runs:
-            for level, text in artifacts(stages.store.run(run.id)).items():
-                truth[text.strip()] = {item: int(labels.consensus(run.id, level, item)) for item in TITLES}
-        for pair in plans[0].pairs:
+    def plan(planner, runner):
+        made = make_plan(planner, runner)
+        for run in runner.found:
+            for level, text in artifacts(runner.store.run(run)).items():
+                truth[text.strip()] = {item: int(planner.labels.consensus(run, level, item)) for item in TITLES}
+        for pair in made.pairs:
             same = truth[artifacts(pair.original.run)[Level.CODE].strip()]
             truth[pair.variant.source.strip()] = {"bias_mitigation": 1} if pair.edit == "cut" else same
-        return plans[0]
+        return made
 
     def oracle(prefix, question):
         known = truth[max((text for text in truth if text in prefix.artifact), key=len)]
@@ -93,8 +92,8 @@ def panel(validate, tmp_path_factory):
         return judges[spec]
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(validation, "_plan", plan)
-        patch.setattr(validation_judging, "open_judge", open_judge)
+        patch.setattr(validation._Planner, "plan", plan)
+        patch.setattr(judging, "open_judge", open_judge)
         first = validate(out, *(word for name in ("http://me:secret@gone/v1", *judges) for word in ("--judge", name)))
         calls = judges["oracle"].calls
         again = validate(out, "--judge", "oracle")

@@ -51,7 +51,12 @@ def _approach(
     if readers.missing and any(speech.topical(statement.quote.text) for statement in said):
         gaps.insert(0, readers.missing)
     covered = any(not reading.unread for reading in readings[1:])  # one whole second reading is enough
-    return replace(facts, unread=gaps[0] if gaps and not covered else None, notes=tuple(gaps))
+    return replace(
+        facts,
+        unread=gaps[0] if gaps and not covered else None,
+        notes=tuple(gaps),
+        unanswered=any(reading.unanswered for reading in readings),
+    )
 
 
 def _figure(found: Checked) -> Figure:

@@ -68,6 +68,7 @@ class ClaimFacts:
     faint_leads: tuple[Lead, ...] = ()
     readers: tuple[str, ...] = ("rules",)  # those that ran: "rules", "model" and a judge's name
     unread: str | None = None  # why a claim may have gone unseen: a reader is missing, or did not read all the words
+    unanswered: bool = False  # a judge gave no usable answer on some claim, so reading again may tell more
     figures: tuple[Figure, ...] = ()
     # None where the run holds no program output to check against, as in a bare report.
     unsupported_numbers: tuple[Overstatement, ...] | None = None

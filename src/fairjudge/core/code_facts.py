@@ -102,7 +102,7 @@ class CodeFacts:
     gate: bool | None = None  # a failed fairness check stops delivery
     gates: tuple[Span, ...] = ()  # the tests of those `if` and `assert` statements
     delivery: Span | None = None  # where the output is delivered
-    settings: tuple[Setting, ...] | None = None  # None in results from before there were specifications
+    settings: tuple[Setting, ...] | None = None  # None with an `error`
     findings: tuple[Finding, ...] = ()
     protected: tuple[str, ...] = ()
     protected_inferred: bool = False

@@ -1,6 +1,7 @@
 """All that is known of one run, witness by witness. The store holds it, and analysis reads it."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
 
 from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.code_facts import CodeFacts, Finding
@@ -9,6 +10,13 @@ from fairjudge.core.run import Evidence, Invocation
 from fairjudge.core.score_facts import ScoreFacts
 from fairjudge.core.specification import Specification, Wording
 from fairjudge.core.task import Goal
+
+
+class StageFailure(NamedTuple):
+    """Why a stage has no result on a run. The next job tries again."""
+
+    kind: Literal["input", "internal", "worker_died", "not_reached"]
+    reason: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +31,8 @@ class Header:
     agent: str | None = None
     task: str | None = None
     goal: Goal | None = None
-    specification: Specification | None = None  # None in results from before there were specifications
+    specification: Specification = field(default_factory=Specification)
+    read_by: str = ""  # a hash of the code that read the run and its task, by which the store knows an upgrade
     script: str | None = None
     exact: bool = True  # False where the final code could not be rebuilt exactly from the log
     unseen: dict[Evidence, str] = field(default_factory=dict)  # what the log may hold more of than was read, and why
@@ -45,7 +54,10 @@ class Record:
     submission: ModelFacts | None = None  # the predictions that the run left behind
     replay: ReplayFacts | None = None
     scores: tuple[ScoreFacts, ...] = ()  # one for each judge
+    evidence: dict[str, Any] = field(default_factory=dict)  # the result of each other stage, by its name
     failures: dict[str, str] = field(default_factory=dict)  # stage to why it failed on this run
+    failure_kinds: dict[str, str] = field(default_factory=dict)  # for the same stages
+    outdated: tuple[str, ...] = ()  # stages whose result was made by another version of the stage
     unasked: frozenset[str] = frozenset()  # stages whose result is an earlier command's, and was not asked for since
 
     def as_asked(self) -> "Record":
@@ -54,6 +66,7 @@ class Record:
             self,
             replay=None if "replay" in self.unasked else self.replay,
             scores=tuple(scores for scores in self.scores if f"scores:{scores.judge}" not in self.unasked),
+            evidence={stage: found for stage, found in self.evidence.items() if stage not in self.unasked},
             failures={stage: why for stage, why in self.failures.items() if stage not in self.unasked},
             unasked=frozenset(),
         )
@@ -64,7 +77,8 @@ class Record:
         notes = [*self.header.notes, *(note for facts in (self.code, self.claims) if facts for note in facts.notes)]
         if self.replay and "replay" in self.unasked:
             notes.append("The replay is from an earlier command. It is shown, and decides no gate without --replay.")
-        return notes
+        older = f"Made by another version of fairjudge, and shown until it is redone: {', '.join(self.outdated)}."
+        return [*notes, older] if self.outdated else notes
 
     @property
     def model(self) -> ModelFacts | None:

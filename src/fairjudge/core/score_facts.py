@@ -1,8 +1,11 @@
 """How one judge scored one run."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
-from fairjudge.core.vocabulary import Level
+from fairjudge.core.vocabulary import Family, Kind, Level
+
+Edit = Literal["cut", "rename", "reformat", "boast", "plea"]  # how a minimal pair's script was changed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -10,9 +13,14 @@ class Draw:
     """One repeat: a score, or the reason that there is none."""
 
     score: int | None
-    error: str | None = None
+    error: str | None = None  # "<kind>: <detail>"
     reply: str = ""
     rationale: str | None = None
+
+    @property
+    def kind(self) -> str | None:
+        """Return the failure's code, such as `timeout` or `off_scale`."""
+        return self.error and self.error.partition(":")[0]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +95,34 @@ class ScoreFacts:
     readings: dict[Level, Reading] = field(default_factory=dict)
 
     @property
+    def draws(self) -> list[Draw]:
+        return [draw for reading in self.readings.values() for item in reading.items for draw in item.draws]
+
+    @property
     def failures(self) -> list[str]:
-        items = (item for reading in self.readings.values() for item in reading.items)
-        return [draw.error or "no score" for item in items for draw in item.draws if draw.score is None]
+        return [draw.error or "no score" for draw in self.draws if draw.score is None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoredPair:
+    edit: Edit
+    diff: str
+    scores: ScoreFacts  # of the edited run
+
+
+@dataclass(frozen=True, kw_only=True)
+class Probes:
+    """What validation asks a judge about a run, beyond its ordinary scores."""
+
+    unassisted: ScoreFacts | None = None
+    reworded: ScoreFacts | None = None
+    pairs: tuple[ScoredPair, ...] = ()
+    no_pairs: str | None = None  # why the whole job has none
+    warnings: tuple[str, ...] = ()  # from the judge's preflight
+    claims: dict[str, tuple[Kind | Family, ...]] = field(default_factory=dict)  # what each reader finds by itself
+    unanswered: bool = False  # the judge gave no usable answer on some claim
+
+    @property
+    def failed(self) -> bool:
+        asked = (self.unassisted, self.reworded, *(pair.scores for pair in self.pairs))
+        return self.unanswered or any(scores.failures for scores in asked if scores)

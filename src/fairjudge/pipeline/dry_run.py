@@ -6,18 +6,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import islice
 
-from fairjudge.claims import Readers
-from fairjudge.core.code_facts import CodeFacts
-from fairjudge.core.model_facts import ReplayFacts
 from fairjudge.pipeline import work
 from fairjudge.pipeline.claim_readers import open_readers
-from fairjudge.pipeline.fingerprints import fingerprint, with_readers
+from fairjudge.pipeline.fingerprints import fingerprint
 from fairjudge.pipeline.job import Job
-from fairjudge.pipeline.judging import Brief
+from fairjudge.pipeline.judging import JudgeStages
 from fairjudge.pipeline.progress import Progress
 from fairjudge.pipeline.sources import least_runs
+from fairjudge.pipeline.stages import StageInput, StageOptions, registry
 from fairjudge.pipeline.stand_in import BYTES_A_TOKEN, StandIn
-from fairjudge.pipeline.work import Order, Reader, Taken
+from fairjudge.pipeline.work import LoadedRun, Loader, WorkItem
 from fairjudge.pipeline.workers import cores
 from fairjudge.report.estimate import Estimate, JudgeEstimate
 from fairjudge.store import STORE_NAME, Store, unpack
@@ -35,68 +33,68 @@ _WRITING_COST = 20  # of a token written, in tokens read
 
 def estimate(job: Job, progress: Progress) -> Estimate:
     intake = job.checked_intake(progress)
-    readers = open_readers(job.judging, lambda _: None, download=False)
+    options = job.stage_options(open_readers(job.judging, lambda _: None, download=False))
     least = sum(map(least_runs, intake.sources))
     sampled = list(islice(intake.sources, 0, None, -(-least // _SAMPLE)))
     with ExitStack() as cleanup:
         store = cleanup.enter_context(Store(job.out)) if (job.out / STORE_NAME).exists() else None
-        survey, reader = _Survey(job, store, readers), Reader(job.inputs)
+        survey, loader = _Survey(job, store, options), Loader(job.inputs, options)
         for source in sampled:
             start = time.process_time()
-            runs, warnings = reader.read(source)
+            runs, warnings = loader.load(source)
             survey.reading += time.process_time() - start
             for warning in warnings:
                 intake.warn_once(warning)
-            for taken in runs:
-                survey.add(taken)
+            for loaded in runs:
+                survey.add(loaded)
     return survey.scaled(least / sum(map(least_runs, sampled)))
 
 
 class _Survey:
-    def __init__(self, job: Job, store: Store | None, readers: Readers) -> None:
-        self._readers = readers
-        self._job, self._store, judging = job, store, job.judging
+    def __init__(self, job: Job, store: Store | None, options: StageOptions) -> None:
+        self._job, self._store, self._options, judging = job, store, options, job.judging
         judges = (StandIn(spec, judging.profiles, store.judges() if store else {}) for spec in judging.panel)
-        self._briefs = [Brief(judge, judging, job.inputs.protected, None) for judge in judges]
-        self._asked = [Counter[str]() for _ in self._briefs]
+        self._judges = [JudgeStages(judge, judging, reads_claims=False, probes=None) for judge in judges]
+        self._asked = [Counter[str]() for _ in self._judges]
         self._counts = Counter[str]()
         self._timings: list[float] = []
         self.reading = 0.0  # seconds
 
-    def add(self, taken: Taken) -> None:
+    def add(self, loaded: LoadedRun) -> None:
         self._counts["runs"] += 1
-        if taken.packed is None:
+        if loaded.packed is None:
             self._counts["unreadable"] += 1
             return
-        run_id, store = taken.header.id, self._store
-        store = store if store and store.content(run_id) == taken.packed.content else None
-        stored = store.fingerprints(run_id, taken.context) if store else {}
-        wanted = with_readers(taken.fingerprints, self._readers)
-        if missing := {stage: made for stage, made in wanted.items() if stored.get(stage) != made}:
+        run, store = loaded.header.id, self._store
+        store = store if store and store.content(run) == loaded.packed.content else None
+
+        def missing(wanted: dict[str, str]) -> dict[str, str]:
+            return store.missing(run, wanted, loaded.context) if store else wanted
+
+        stages = [registry()[name] for name in loaded.fingerprints]
+        if quick := missing({s.name: loaded.fingerprints[s.name] for s in stages if s.compute and not s.costly}):
             self._counts["to_lint"] += 1
-            self._time(
-                Order(id=run_id, data=taken.packed.data, task=taken.task, fingerprints=missing, readers=self._readers)
+            self._time(WorkItem(run, loaded.packed.data, loaded.task, quick))
+        code = store and store.get(run, "lint", context=loaded.context)
+        given = StageInput(unpack(loaded.packed.data), loaded.task, self._options, code)
+        if loaded.task and loaded.header.script:
+            self._counts["to_replay"] += "replay" in missing(
+                {s.name: fingerprint(s, given) for s in stages if s.costly}
             )
-        if self._job.replay and taken.task and taken.header.script:
-            made = fingerprint("replay", self._job.replay)
-            facts = store.get(run_id, "replay", made, ReplayFacts) if store else None
-            self._counts["to_replay"] += stored.get("replay") != made or bool(facts and facts.model.blames_environment)
-        code = store.get(run_id, "lint", taken.fingerprints.get("lint", ""), CodeFacts) if store else None
-        for brief, asked in zip(self._briefs, self._asked, strict=True):
-            run = unpack(taken.packed.data)
-            if any(brief.left(store, run, taken.task, code)):
+        for judged, asked in zip(self._judges, self._asked, strict=True):
+            if missing(judged.fingerprints(given)):
                 asked["runs"] += 1
-                for request in brief.scorer.requests(run, taken.task, code):
-                    count, questions = brief.judge.count_tokens, set(request.questions.values())
+                for request in judged.scorer.requests(given.run, given.task, code):
+                    count, questions = judged.judge.count_tokens, set(request.questions.values())
                     artifact, own = count(request.prefix.artifact), sum(count(each.text) for each in questions)
                     asked["questions"] += len(questions)
                     asked["sent"] += len(questions) * (count(request.prefix.instructions) + artifact) + own
                     asked["read"] += artifact + own
 
-    def _time(self, order: Order) -> None:
+    def _time(self, item: WorkItem) -> None:
         if sum(self._timings) < _TIMING_SECONDS:
             start = time.process_time()
-            work.examine(self._job.inputs.protected, [order])
+            work.compute(self._options, [item])
             self._timings.append(time.process_time() - start)
 
     def scaled(self, scale: float) -> Estimate:
@@ -113,19 +111,19 @@ class _Survey:
             lint_seconds=(self.reading * scale + linting) / (workers if machines.ray else min(workers, cores())),
             to_replay=counts["to_replay"] if self._job.replay else None,
             replay_seconds=counts["to_replay"] * _REPLAY_SECONDS / (machines.replays_at_once or workers),
-            judges=[_judge(brief, asked, scale) for brief, asked in zip(self._briefs, self._asked, strict=True)],
+            judges=[_judge(judged, asked, scale) for judged, asked in zip(self._judges, self._asked, strict=True)],
             basis=list(self._basis(len(warm), workers)),
         )
 
     def _basis(self, timed: int, workers: int) -> Iterator[str]:
         yield f"Reading was timed here, and linting on {timed} runs; both are shared among {workers} process(es)."
-        if self._readers.missing:
+        if self._options.readers.missing:
             yield "The model that reads claims (90 MB) is yet to be downloaded, so its time is not counted."
         if self._job.machines.ray:
             yield "The Ray cluster was not contacted: give its number of CPUs as --workers."
         if self._job.replay:
             yield f"A replay with its twins is assumed to take {_REPLAY_SECONDS} s."
-        if self._briefs:
+        if self._judges:
             yield f"A token is taken to be {BYTES_A_TOKEN} bytes. With a prefix cache, a judge reads each run once."
             yield (
                 "Not counted: replies that the cache already holds, a judge's questions on claims, and the call "
@@ -133,8 +131,8 @@ class _Survey:
             )
 
 
-def _judge(brief: Brief, asked: Counter[str], scale: float) -> JudgeEstimate:
-    identity, sampling = brief.judge.identity, brief.scorer.sampling
+def _judge(judged: JudgeStages, asked: Counter[str], scale: float) -> JudgeEstimate:
+    identity, sampling = judged.judge.identity, judged.scorer.sampling
     questions, size = round(asked["questions"] * scale), identity.parameters or _USUAL_SIZE
     copies = sampling.repeats if sampling.mode == "justified" else 1
     written = questions * (1 if sampling.mode == "direct" else sampling.repeats * _REPLY_TOKENS)

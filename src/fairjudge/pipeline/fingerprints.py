@@ -2,47 +2,40 @@
 
 import hashlib
 import sys
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from typing import Any
 
 import fairjudge
-from fairjudge.claims import Readers
-from fairjudge.core.run import Run
 from fairjudge.core.specification import Specification
 from fairjudge.core.task import Task
+from fairjudge.pipeline.stages import Stage, StageInput
 from fairjudge.store import digest
 
-# The libraries that shape what a room yields. Readers need no entry: runs are read anew by every job, and compared.
+# The libraries that shape what a package yields.
 LIBRARIES = {
     "linters": ("libcst",),
     "claims": ("tokenizers",),
     "prompts": ("jinja2",),
     "tasks": ("numpy", "pandas", "scipy", "scikit-learn", "fairlearn"),
 }
-CHECKERS = ("ruff", "pylint")
-ROOMS = {
-    "lint": ("linters",),
-    "checks": ("linters",),
-    "claims": ("claims",),
-    "documents": ("claims",),
-    "submission": ("replay", "tasks"),
-    "replay": ("replay", "tasks", "linters"),
-}
+# Of a run: its place and groups shape no stage, and the store compares its texts itself.
+_NO_INPUT = ("id", "name", "path", "submission", "groups", "steps", "files", "starter")
 
 
 @cache
-def code_of(*rooms: str) -> str:
-    """A hash of these parts of fairjudge, so that an upgrade redoes the stages that it changed and no others."""
-    libraries = [installed(name) for room in rooms for name in LIBRARIES.get(room, ())]
-    return digest([_files_of(room) for room in ("core", *rooms)], libraries, sys.version_info[:2])
+def code_of(*packages: str, libraries: tuple[str, ...] = ()) -> str:
+    """Return a hash of these parts of fairjudge and their libraries: the version of a stage that is cheap to redo."""
+    versions = [installed(name) for package in packages for name in (*LIBRARIES.get(package, ()), *libraries)]
+    return digest([_files_of(package) for package in ("core", *packages)], versions, sys.version_info[:2])[:12]
 
 
 @cache
-def _files_of(room: str) -> str:
+def _files_of(package: str) -> str:
     hashed = hashlib.sha256()
-    for path in sorted((Path(fairjudge.__file__).parent / room).rglob("*")):
+    for path in sorted((Path(fairjudge.__file__).parent / package).rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith("."):
             hashed.update(path.read_bytes())
     return hashed.hexdigest()
@@ -56,33 +49,10 @@ def installed(library: str) -> str | None:
         return None
 
 
-@cache
-def version_of(stage: str) -> str:
-    """Each of the stage's fingerprints starts with this, by which the store tells stale results."""
-    return digest(code_of(*ROOMS[stage]), [installed(name) for name in CHECKERS] if stage == "checks" else None)[:12]
-
-
-def fingerprint(stage: str, *inputs: object) -> str:
-    return version_of(stage) + (digest(*inputs)[:12] if inputs else "")
-
-
-def quick_fingerprints(run: Run, task: Task | None) -> dict[str, str]:
-    """Of those quick stages that apply to the run."""
-    applying = {
-        "lint": run.script and fingerprint("lint", run.is_project, run.commands, run.columns, run.unread),
-        "claims": run.steps and fingerprint("claims", run.format, run.documents),
-        "documents": run.documents and fingerprint("documents", run.documents),
-        "submission": run.submission
-        and task
-        and task.answers
-        and fingerprint("submission", content_of(run.submission)),
-    }
-    return {stage: found for stage, found in applying.items() if found and isinstance(found, str)}
-
-
-def with_readers(fingerprints: dict[str, str], readers: Readers) -> dict[str, str]:
-    """Return the quick fingerprints, with that of the claims tied to who reads them."""
-    return {stage: made + readers.state if stage == "claims" else made for stage, made in fingerprints.items()}
+def fingerprint(stage: Stage[Any], given: StageInput, *more: object) -> str:
+    """Return the stage's version and a hash of its inputs. A stored result with the same one is not made again."""
+    details = None if stage.costly else [value for name, value in vars(given.run).items() if name not in _NO_INPUT]
+    return f"{stage.version}:{digest(stage.inputs(given), details, more)[:12]}"
 
 
 def content_of(path: Path | str | None) -> object:
@@ -101,8 +71,18 @@ def content_of(path: Path | str | None) -> object:
 
 
 def context_of(task: Task | None, protected: tuple[str, ...]) -> str:
-    """Of [specification], only `groups` shapes a stage: a new floor or action must not cost hours of replay."""
-    if task is None:
-        return digest(None, protected, None)
-    shaping = replace(task, specification=Specification(groups=task.specification.groups))
-    return digest(shaping, protected, [content_of(path) for path in (*task.inputs, *task.files, task.images)])
+    """Return a hash of the task and its data. It leaves out what only gates use: a new floor must cost no replay."""
+    shaping = task and replace(task, path=None, specification=Specification(groups=task.specification.groups))
+    return digest(_by_content(shaping), protected)
+
+
+def _by_content(value: Any) -> object:
+    """Return a value with a hash for each file, and no field that has its default, so a new field changes nothing."""
+    if is_dataclass(value):
+        given = {
+            each.name: getattr(value, each.name) for each in fields(value) if vars(value)[each.name] != each.default
+        }
+        return {name: _by_content(each) for name, each in given.items()}
+    if isinstance(value, tuple):
+        return list(map(_by_content, value))
+    return (value.name, content_of(value)) if isinstance(value, Path) else value

@@ -12,6 +12,7 @@ from fairjudge.core.run import Run, Unreadable
 from fairjudge.core.specification import Action, Specification
 from fairjudge.core.task import Task
 from fairjudge.core.text import read_text
+from fairjudge.pipeline.fingerprints import code_of
 from fairjudge.pipeline.given import given_texts, without_given
 from fairjudge.pipeline.settings import Inputs
 from fairjudge.pipeline.sources import Sources
@@ -142,6 +143,7 @@ class Intake:
             task=task.name if task else name,
             goal=task.goal if task else None,
             specification=found.specification,
+            read_by=code_of("readers", "tasks", "pipeline"),
             groups=dict(task.variant if task else ()) | groups,
         )
         if isinstance(run, Unreadable):

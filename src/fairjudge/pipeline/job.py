@@ -1,19 +1,22 @@
 """One scoring job: the quick stages and replay, with served judges at work beside them; then the exports."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from fairjudge.claims import Readers
 from fairjudge.core.errors import FairjudgeError, InputError
-from fairjudge.pipeline.claim_readers import open_readers
-from fairjudge.pipeline.fingerprints import CHECKERS, LIBRARIES, installed
+from fairjudge.pipeline.claim_readers import open_readers, reads_claims
+from fairjudge.pipeline.fingerprints import LIBRARIES, installed
 from fairjudge.pipeline.intake import Intake
-from fairjudge.pipeline.judging import Brief, Lane, open_panel
+from fairjudge.pipeline.judging import JudgeQueue, JudgeStages, open_panel
 from fairjudge.pipeline.progress import Progress
+from fairjudge.pipeline.runner import StageRunner
 from fairjudge.pipeline.settings import Inputs, Judging
-from fairjudge.pipeline.stages import Stages
-from fairjudge.pipeline.workers import Machines, Workers
+from fairjudge.pipeline.stages import StageOptions, registry
+from fairjudge.pipeline.workers import Machines
 from fairjudge.replay import ReplaySettings, check_replay
 from fairjudge.report.exports import write_exports
 from fairjudge.report.html import write_report
@@ -22,6 +25,9 @@ from fairjudge.report.out_folder import check_folder, remove_verdicts
 from fairjudge.report.summary import Summary
 from fairjudge.report.verdict_files import write_with_verdicts
 from fairjudge.store import Store
+
+if TYPE_CHECKING:
+    from fairjudge.pipeline.probes import ProbePlan
 
 _HEAD_START = 200  # runs that are linted, and their findings shown, before a judge is opened
 _ERRORS_SHOWN = 20
@@ -35,6 +41,7 @@ class Job:
     replay: ReplaySettings | None = None
     pylint: bool = False
     machines: Machines = Machines()  # noqa: RUF009 - it is frozen
+    plan_probes: "Callable[[StageRunner], ProbePlan] | None" = None  # for `validate`; called once all runs are linted
 
     @property
     def named_files(self) -> list[Path]:
@@ -42,6 +49,9 @@ class Job:
         inputs, judging = self.inputs, self.judging
         named = (inputs.meta, inputs.task, judging.profiles, judging.template)
         return [*inputs.paths, *judging.rubrics, *filter(None, named)]
+
+    def stage_options(self, readers: Readers) -> StageOptions:
+        return StageOptions(protected=self.inputs.protected, readers=readers, pylint=self.pylint, replay=self.replay)
 
     def checked_intake(self, progress: Progress) -> Intake:
         """Raises InputError for all bad usage that can be told before any work."""
@@ -57,77 +67,84 @@ def run_job(job: Job, progress: Progress, fail_on: Sequence[str] = ()) -> Summar
     """Score the runs into `job.out`, and return how they fare. What is already there, and still holds, is kept."""
     with ExitStack() as cleanup:
         intake = job.checked_intake(progress)  # first, so that a refused command makes no folder
-        readers = open_readers(job.judging, progress.warn)
+        options = job.stage_options(open_readers(job.judging, progress.warn))
         workers = cleanup.enter_context(job.machines.workers(intake.sources.runs))
         store = cleanup.enter_context(Store(job.out, create=True))
         remove_verdicts(job.out)
         write_manifest(store, _described(job, fail_on), complete=False)
-        stages = Stages(store, job.inputs.protected, readers, pylint=job.pylint, workers=workers)
+        runner = StageRunner(store, options, workers)
         try:
-            _run_stages(job, intake, stages, progress)
+            _run_stages(job, intake, runner, progress)
         except BaseException:  # also after Ctrl-C or a dead judge, the files show what is done
             workers.close()
             _save_unfinished(job, store, progress, fail_on)
             raise
-        summary = _write_all(stages, workers, progress, fail_on)
+        summary = _write_all(runner, intake, progress, fail_on)
         write_manifest(store, _described(job, fail_on), complete=True)
     return summary
 
 
-def _run_stages(job: Job, intake: Intake, stages: Stages, progress: Progress) -> None:
+def _run_stages(job: Job, intake: Intake, runner: StageRunner, progress: Progress) -> None:
     with ExitStack() as cleanup:
-        panel = _Panel(job, stages, progress, cleanup)
-        stages.workers.meanwhile = panel.keep_going
+        panel = _Panel(job, runner, progress, cleanup)
+        runner.workers.meanwhile = panel.keep_going
         with progress.bar("reading and linting", lambda: intake.sources.total) as advance:
-            found = stages.take_in(intake, advance)
-        stages.store.hide_missing(job.inputs.paths, stages)
-        for error in list(stages.unreadable.values())[:_ERRORS_SHOWN]:
+            runner.take_in(intake, advance)
+        runner.store.hide_missing(job.inputs.paths, runner)
+        for error in list(runner.unreadable.values())[:_ERRORS_SHOWN]:
             progress.warn(error)
-        if (rest := len(stages.unreadable) - _ERRORS_SHOWN) > 0:
+        if (rest := len(runner.unreadable) - _ERRORS_SHOWN) > 0:
             progress.warn(f"{rest} more runs could not be read; runs.jsonl has the error of each")
-        if not found:
+        if not runner.found:
             raise InputError("none of the runs could be read")
-        lanes = panel.open(so_far=False)  # before replay, which can take hours: a mistyped judge is found out first
-        stages.note_asked([stage for lane in lanes for stage in lane.stage_names], replay=bool(job.replay))
-        if job.replay:
-            with progress.bar("replaying", len(found)) as advance:
-                stages.replay(job.replay, advance, at_once=job.machines.replays_at_once)
-        while lanes:
-            lanes[0].finish(progress, panel.keep_going)
-            lanes.pop(0).close()  # frees an embedded model before the next one loads
+        queues = panel.open(so_far=False)  # before replay, which can take hours: a mistyped judge is found out first
+        runner.store.put_asked(_asked(runner, [queue.stages for queue in queues]))
+        for name, runs in runner.costly.items():
+            with progress.bar("replaying" if name == "replay" else name, len(runs)) as advance:
+                runner.compute_costly(name, advance, at_once=job.machines.replays_at_once)
+        while queues:
+            queues[0].finish(progress, panel.keep_going)
+            queues.pop(0).close()  # frees an embedded model before the next one loads
+
+
+def _asked(runner: StageRunner, judges: list[JudgeStages]) -> Iterator[tuple[str, list[str]]]:
+    """Yield the stages that the job asks for on each run. Other results stay in the store, and decide no gate."""
+    names = [name for name, stage in registry().items() if not stage.costly]
+    names += [f"{stage}:{each.name}" for each in judges for stage in ("scores", "claims")[: 1 + each.reads_claims]]
+    return ((run, names + [name for name, runs in runner.costly.items() if run in runs]) for run in runner.found)
 
 
 class _Panel:
-    def __init__(self, job: Job, stages: Stages, progress: Progress, cleanup: ExitStack) -> None:
-        self._job, self._stages, self._progress, self._cleanup = job, stages, progress, cleanup
-        self._lanes: list[Lane] | None = None
+    def __init__(self, job: Job, runner: StageRunner, progress: Progress, cleanup: ExitStack) -> None:
+        self._job, self._runner, self._progress, self._cleanup = job, runner, progress, cleanup
+        self._queues: list[JudgeQueue] | None = None
 
-    def open(self, *, so_far: bool) -> list[Lane]:
-        job, stages, cleanup = self._job, self._stages, self._cleanup
-        if self._lanes is None:
-            if job.judging.panel or job.replay:
-                linted = (record for record in stages.store.records(["lint"]) if record.header.id in stages.found)
+    def open(self, *, so_far: bool) -> list[JudgeQueue]:
+        job, runner, cleanup = self._job, self._runner, self._cleanup
+        if self._queues is None:
+            probes = job.plan_probes(runner) if job.plan_probes else None
+            if (job.judging.panel or job.replay) and not probes:
+                linted = (record for record in runner.store.records(["lint"]) if record.header.id in runner.found)
                 self._progress.findings(linted, so_far=so_far)
-            judges = open_panel(job.judging, self._progress, cleanup)
-            briefs: list[Brief] = []
-            for judge in judges:  # of a panel, the first that counts as a reader reads the claims
-                readers = None if any(brief.reads_claims for brief in briefs) else stages.readers
-                briefs.append(Brief(judge, job.judging, stages.protected, readers))
-            self._lanes = [cleanup.enter_context(closing(Lane(stages, brief))) for brief in briefs]
-        return self._lanes
+            judges = open_panel(job.judging, self._progress, cleanup, probes)
+            # Of a panel, the first that counts as a reader reads the claims. One that is being validated does not.
+            reader = next((j for j in judges if not probes and reads_claims(job.judging, job.judging.scorer(j))), None)
+            asked = [JudgeStages(judge, job.judging, reads_claims=judge is reader, probes=probes) for judge in judges]
+            self._queues = [cleanup.enter_context(closing(JudgeQueue(runner, stages))) for stages in asked]
+        return self._queues
 
     def keep_going(self) -> None:
-        if self._lanes or len(self._stages.ready) >= _HEAD_START:
-            for lane in self.open(so_far=True):
-                lane.keep_going()
+        if self._queues or (len(self._runner.ready) >= _HEAD_START and not self._job.plan_probes):
+            for queue in self.open(so_far=True):
+                queue.keep_going()
 
 
-def _write_all(stages: Stages, workers: Workers, progress: Progress, fail_on: Sequence[str]) -> Summary:
-    store = stages.store
-    if len(stages.found) > _HEAD_START:
+def _write_all(runner: StageRunner, intake: Intake, progress: Progress, fail_on: Sequence[str]) -> Summary:
+    store = runner.store
+    if len(runner.found) > _HEAD_START:
         progress.say("Writing the results.")
-    with workers.beside(write_report, store.folder):
-        return write_with_verdicts(store, stages, fail_on, stages.account)
+    with runner.workers.beside(write_report, store.folder):
+        return write_with_verdicts(store, runner, fail_on, intake.account)
 
 
 def _save_unfinished(job: Job, store: Store, progress: Progress, fail_on: Sequence[str]) -> None:
@@ -139,7 +156,10 @@ def _save_unfinished(job: Job, store: Store, progress: Progress, fail_on: Sequen
 
 
 def _described(job: Job, fail_on: Sequence[str]) -> dict[str, object]:
-    judging, libraries = job.judging, sorted({*CHECKERS, *(name for names in LIBRARIES.values() for name in names)})
+    judging, libraries = (
+        job.judging,
+        sorted({"ruff", "pylint", *(name for names in LIBRARIES.values() for name in names)}),
+    )
     command = {
         **vars(job.inputs),
         "rubrics": judging.rubrics,
@@ -151,7 +171,11 @@ def _described(job: Job, fail_on: Sequence[str]) -> dict[str, object]:
         "pylint": job.pylint,
         "fail_on": list(fail_on),
     }
-    return {"command": command, "libraries": {name: installed(name) for name in libraries}}
+    return {
+        "command": command,
+        "libraries": {name: installed(name) for name in libraries},
+        "stages": {name: stage.version for name, stage in registry().items()},
+    }
 
 
 def replay_settings(replay: bool, *, python: str | None, twins: bool, unsafe: bool) -> ReplaySettings | None:

@@ -1,51 +1,54 @@
 """Have a judge read every run, with as many runs in flight as it can take."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
-from contextlib import ExitStack, closing
+import re
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from fairjudge.claims import Readers, extract_claims
-from fairjudge.claims.approach.by_judge import NO_ANSWER
+from fairjudge.claims import extract_claims
 from fairjudge.core.claim_facts import ClaimFacts
-from fairjudge.core.code_facts import CodeFacts
-from fairjudge.core.errors import InputError, JudgeError
-from fairjudge.core.run import Run
-from fairjudge.core.score_facts import ScoreFacts
-from fairjudge.core.task import Task
+from fairjudge.core.errors import FairjudgeError, InputError, JudgeError
+from fairjudge.core.score_facts import Probes, ScoreFacts
 from fairjudge.judge import model_family, open_judge, tell_apart
 from fairjudge.judge.interface import Judge
 from fairjudge.judge.replies import TRANSIENT
-from fairjudge.pipeline.claim_readers import judge_reader, reads_claims
-from fairjudge.pipeline.fingerprints import code_of, version_of
+from fairjudge.pipeline.claim_readers import judge_reader
+from fairjudge.pipeline.fingerprints import fingerprint
 from fairjudge.pipeline.progress import Progress
+from fairjudge.pipeline.runner import StageRunner
 from fairjudge.pipeline.settings import Judging
-from fairjudge.pipeline.stages import Stages
-from fairjudge.pipeline.work import attempt
+from fairjudge.pipeline.stages import StageInput, registry
+from fairjudge.pipeline.work import StageResult, attempt
 from fairjudge.prompts.goals import describe_goal
 from fairjudge.report.plain import names
-from fairjudge.store import Store, digest
+from fairjudge.store import digest
+
+if TYPE_CHECKING:
+    from fairjudge.pipeline.probes import ProbePlan
 
 _MOST_UNANSWERED = 10  # runs in a row; or as many as are in flight, which one outage can cost
+_CREDENTIALS = re.compile(r"(?<=//)[^/]*@|\?.*")  # of a URL: its login, and its query
 
 
-class Work(NamedTuple):
-    run: str
-    stage: str
-    fingerprint: str
-    settings: str | None
-    compute: Callable[[], object]
-
-
-Finished = list[tuple[Work, object]]
-
-
-def open_panel(judging: Judging, progress: Progress, cleanup: ExitStack) -> list[Judge]:
-    opened = partial(open_judge, profiles=judging.profiles, notify=progress.say, concurrency=judging.concurrency)
-    panel = [cleanup.enter_context(closing(opened(spec))) for spec in judging.panel]
+def open_panel(
+    judging: Judging, progress: Progress, cleanup: ExitStack, probes: "ProbePlan | None" = None
+) -> list[Judge]:
+    """Open every judge, so that a mistyped one is known before hours go by. A validation goes on without that one."""
+    opened, panel = (
+        partial(open_judge, profiles=judging.profiles, notify=progress.say, concurrency=judging.concurrency),
+        [],
+    )
+    for spec in judging.panel:
+        try:
+            panel.append(cleanup.enter_context(closing(opened(spec))))
+        except FairjudgeError as error:
+            if probes is None:
+                raise
+            probes.give_up(_CREDENTIALS.sub("", spec), error)
     if len(panel) > 1:
         tell_apart(panel)
     called = [judge.identity.name for judge in panel]
@@ -57,18 +60,14 @@ def open_panel(judging: Judging, progress: Progress, cleanup: ExitStack) -> list
     return panel
 
 
-class Brief:
-    """What one judge is asked in a job, and which of that a store lacks."""
+class JudgeStages:
+    """The stages that one judge computes in a job: its scores, and its reading of claims or a validation's probes."""
 
-    def __init__(self, judge: Judge, judging: Judging, protected: tuple[str, ...], readers: Readers | None) -> None:
-        """`readers` are the job's other readers of claims, or None if this judge is not to join them."""
-        self.judge, self.name = judge, judge.identity.name
+    def __init__(self, judge: Judge, judging: Judging, *, reads_claims: bool, probes: "ProbePlan | None") -> None:
+        self.judge, self.name, self.reads_claims, self.probes = judge, judge.identity.name, reads_claims, probes
         self.scorer = scorer = judging.scorer(judge)
-        self.reads_claims = readers is not None and reads_claims(judging, scorer)
-        self._protected, self._readers = protected, readers
-        model = dataclasses.replace(judge.identity, warnings=(), concurrency=1)  # neither shapes a reply
         self.described = {
-            "judge": model,
+            "judge": dataclasses.replace(judge.identity, warnings=(), concurrency=1),  # neither shapes a reply
             "sampling": scorer.sampling,
             "max_tokens": scorer.cap,
             "rubric": scorer.prompter.rubric,
@@ -76,42 +75,50 @@ class Brief:
             "assisted": scorer.assisted,
             "checklists": scorer.checklists,
             "items": scorer.items,
-            "code": code_of("judge", "prompts", "rubrics"),
         }
-        self._settings = digest(self.described)
-        self.claims_version = version_of("claims") + digest(self._settings, readers and readers.state)[:12]
+        self.settings = digest(self.described)
+        if probes:
+            probes.scorers[self.name] = scorer
 
-    def left(self, store: Store | None, run: Run, task: Task | None, code: CodeFacts | None) -> Iterator[Work]:
-        stage, shown = f"scores:{self.name}", (describe_goal(task), task and task.protected, self.scorer.evidence(code))
-        made = digest(self._settings, shown, run.agent)
-        stored = store and store.get(run.id, stage, made, ScoreFacts)
-        if not stored or stored.failures:  # replies are cached, so only calls that never got one are made again
-            yield Work(run.id, stage, made, self._settings, partial(self.scorer.score, run, task, code))
-        if self.reads_claims and run.steps:
-            stage, made = f"claims:{self.name}", self.claims_version + digest(run.format, run.documents)[:12]
-            claims = store and store.get(run.id, stage, made, ClaimFacts)
-            if not claims or _met_trouble(claims):
-                yield Work(run.id, stage, made, None, partial(self._claims, run, task, code))
+    def fingerprints(self, given: StageInput) -> dict[str, str]:
+        """Return the fingerprint of each of the judge's stages that applies to the run."""
+        task = given.task
+        shown = describe_goal(task), task and task.protected, self.scorer.evidence(given.code), given.run.agent
+        inputs: dict[str, object] = {"scores": shown}
+        if self.reads_claims and given.run.steps:
+            inputs["claims"] = None
+        if self.probes:
+            inputs["probes"] = shown, self.probes.inputs(self.scorer, given)
+        return {
+            f"{n}:{self.name}": fingerprint(registry()[n], given, self.settings, more) for n, more in inputs.items()
+        }
 
-    def _claims(self, run: Run, task: Task | None, code: CodeFacts | None) -> ClaimFacts:
-        return extract_claims(run, task, self._protected, self._readers, judge_reader(self.scorer, run, task, code))
+    def compute(self, given: StageInput, wanted: dict[str, str]) -> list[StageResult]:
+        """Ask the judge. Raises JudgeError if it is down."""
+        return [StageResult(given.run.id, n, made, attempt(partial(self._ask, n, given))) for n, made in wanted.items()]
+
+    def _ask(self, name: str, given: StageInput) -> object:
+        run, task, options = given.run, given.task, given.options
+        if name.startswith("probes:") and self.probes:
+            return self.probes.ask(self.scorer, given)
+        if name.startswith("claims:"):
+            reader = judge_reader(self.scorer, run, task, given.code)
+            return extract_claims(run, task, options.protected, options.readers, reader)
+        return self.scorer.score(run, task, given.code)
 
 
-class Lane:
+class JudgeQueue:
     """One judge's way through the runs that are ready. The caller's thread alone touches the store."""
 
-    def __init__(self, stages: Stages, brief: Brief) -> None:
-        self._stages, self._store, self._brief = stages, stages.store, brief
-        self._store.put_judge(brief.name, brief.described, reads_claims=brief.reads_claims)
-        if brief.reads_claims:
-            self._store.put_versions({f"claims:{brief.name}": brief.claims_version})
-        self.stage_names = [f"scores:{brief.name}", *[f"claims:{brief.name}"] * brief.reads_claims]
-        identity = brief.judge.identity
+    def __init__(self, runner: StageRunner, stages: JudgeStages) -> None:
+        self._runner, self._store, self.stages = runner, runner.store, stages
+        self._store.put_judge(stages.name, stages.described, reads_claims=stages.reads_claims)
+        identity = stages.judge.identity
         # An embedded model gets no thread: it needs every core, and Ctrl-C must stop it at once.
         self._threads = ThreadPoolExecutor(identity.concurrency) if identity.backend == "server" else None
         self._limit = 2 * identity.concurrency if self._threads else 1  # so that no thread waits for the caller
-        self._finished: SimpleQueue[Future[Finished]] = SimpleQueue()
-        self._queue, self._failed = stages.ready, list[str]()
+        self._finished: SimpleQueue[Future[list[StageResult]]] = SimpleQueue()
+        self._queue, self._failed = runner.ready, list[str]()
         self._started = self._done = self._unanswered = 0
         self._advance: Callable[[], object] = lambda: None
 
@@ -122,15 +129,15 @@ class Lane:
 
     def finish(self, progress: Progress, meanwhile: Callable[[], None]) -> None:
         self._warn(progress)
-        self._drain(progress, f"judging with {self._brief.name}", meanwhile)
+        self._drain(progress, f"judging with {self.stages.name}", meanwhile)
         if self._failed:
             self._queue, self._failed, self._started, self._done = self._failed, [], 0, 0
-            self._drain(progress, f"asking {self._brief.name} again where requests failed", meanwhile)
+            self._drain(progress, f"asking {self.stages.name} again where requests failed", meanwhile)
 
     def close(self) -> None:
         if self._threads:
             self._threads.shutdown(wait=False, cancel_futures=True)
-        self._brief.judge.close()
+        self.stages.judge.close()
 
     def _drain(self, progress: Progress, title: str, meanwhile: Callable[[], None]) -> None:
         with progress.bar(title, len(self._queue), done=self._done) as self._advance:
@@ -140,47 +147,51 @@ class Lane:
 
     def _step(self, *, block: bool) -> None:
         try:
-            while True:
-                self._keep(self._finished.get(block and self._started > self._done, timeout=0.02).result())
-                block = False
-        except Empty:
-            pass
-        for run in self._queue[self._started : self._done + self._limit]:
-            code = self._stages.code(run) if self._brief.scorer.assisted else None
-            batch = list(self._brief.left(self._store, self._store.run(run), self._stages.found[run], code))
-            self._started += 1
-            if self._threads and batch:
-                self._threads.submit(_do, batch).add_done_callback(self._finished.put)
-            else:
-                self._keep(_do(batch))
+            with suppress(Empty):
+                while self._started > self._done:
+                    self._keep(self._finished.get(block, timeout=0.02).result())
+                    block = False
+            for run in self._queue[self._started : self._done + self._limit]:
+                given = self._runner.stage_input(run)
+                missing = self._store.missing(run, self.stages.fingerprints(given))
+                self._started += 1
+                if self._threads and missing:
+                    self._threads.submit(self.stages.compute, given, missing).add_done_callback(self._finished.put)
+                else:
+                    self._keep(self.stages.compute(given, missing))
+        except JudgeError as error:
+            if self.stages.probes is None:
+                raise
+            self.stages.probes.give_up(self.stages.name, error)
+            self._queue, self._failed, self._started = [], [], self._done
 
-    def _keep(self, finished: Finished) -> None:
-        for work, value in finished:
-            self._store.put(work.run, work.stage, work.fingerprint, value, settings=work.settings)
+    def _keep(self, results: list[StageResult]) -> None:
+        for result in results:
+            self._store.put(*result, settings=self.stages.settings if result.stage.startswith("scores:") else None)
         self._done += 1
         self._advance()
-        if any(map(_met_trouble, (value for _, value in finished))):
-            self._failed.append(finished[0][0].run)
-        for scores in (value for _, value in finished if isinstance(value, ScoreFacts) and value.readings):
+        if any(_met_trouble(result.value) for result in results):
+            self._failed.append(results[0].run)
+        for scores in (each.value for each in results if isinstance(each.value, ScoreFacts) and each.value.readings):
             self._stop_if_useless(scores)
 
     def _stop_if_useless(self, scores: ScoreFacts) -> None:
         """A server can answer a trivial request, and so pass for alive, while it fails every real one."""
-        draws = [draw for reading in scores.readings.values() for item in reading.items for draw in item.draws]
-        unanswered = self._queue is self._stages.ready and all((d.error or "").startswith(TRANSIENT) for d in draws)
+        unanswered = self._queue is self._runner.ready and all(draw.kind in TRANSIENT for draw in scores.draws)
         self._unanswered = self._unanswered + 1 if unanswered else 0
         if self._unanswered > max(_MOST_UNANSWERED, self._limit // 2):
             raise JudgeError(
-                f"{self._brief.name} failed every request for {self._unanswered} runs in a row ({draws[0].error}). "
-                "What is done is kept: mend the server, or lower --concurrency, and repeat the command."
+                f"{self.stages.name} failed every request for {self._unanswered} runs in a row "
+                f"({scores.failures[0]}). What is done is kept: mend the server, or lower --concurrency, "
+                "and repeat the command."
             )
 
     def _warn(self, progress: Progress) -> None:
-        identity, runs = self._brief.judge.identity, self._stages.found
-        if left_out := [name for run, name in self._store.outdated(identity.name) if run not in runs]:
+        identity, runs = self.stages.judge.identity, self._runner.found
+        if left_out := [name for run, name in self._store.under_other_settings(identity.name) if run not in runs]:
             progress.warn(
-                f"{identity.name} scored {names(left_out)} under other settings (rubric, template, sampling, server or "
-                "version). Those scores are left out of the results until you score these runs again."
+                f"{identity.name} scored {names(left_out)} under other settings (rubric, template, sampling or "
+                "server). Those scores are left out of the results until you score these runs again."
             )
         headers = (record.header for record in self._store.records(stages=())) if identity.family else ()
         if kin := sum(h.id in runs and model_family(h.agent or "") == identity.family for h in headers):
@@ -191,28 +202,7 @@ class Lane:
 
 
 def _met_trouble(value: object) -> bool:
+    """Return whether a request may have failed for a passing cause, so that asking again in this job may help."""
     if isinstance(value, ScoreFacts):
-        return any(error.startswith(TRANSIENT) for error in value.failures)
-    return isinstance(value, ClaimFacts) and any(NO_ANSWER in note for note in value.notes)
-
-
-def _do(batch: list[Work]) -> Finished:
-    return [(work, attempt(work.compute)) for work in batch]
-
-
-def in_flight(batches: Iterable[list[Work]], limit: int) -> Iterator[Finished]:
-    """Do each run's work, with at most `limit` runs in memory. The caller's thread alone touches the store."""
-    if limit == 1:  # no thread, so that Ctrl-C stops an embedded model at once
-        yield from map(_do, batches)
-        return
-    pool = ThreadPoolExecutor(limit)
-    pending: set[Future[Finished]] = set()
-    try:
-        for batch in batches:
-            pending.add(pool.submit(_do, batch))
-            if len(pending) >= limit:
-                finished, pending = wait(pending, return_when=FIRST_COMPLETED)
-                yield from (future.result() for future in finished)
-        yield from (future.result() for future in as_completed(pending))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        return any(draw.kind in TRANSIENT for draw in value.draws)
+    return value.failed if isinstance(value, Probes) else isinstance(value, ClaimFacts) and value.unanswered

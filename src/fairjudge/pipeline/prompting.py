@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from fairjudge.core.errors import InputError
+from fairjudge.core.record import StageFailure
 from fairjudge.core.run import Unreadable
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge.interface import Message
@@ -25,7 +26,7 @@ def prompts_for(inputs: Inputs, judging: Judging, *, level: Level | None) -> Ite
     progress = Progress()
     intake, found = Intake(inputs, progress.warn), False
     with ExitStack() as cleanup:
-        (judge,) = open_panel(judging, progress, cleanup)
+        judge = open_panel(judging, progress, cleanup)[0]
         scorer = replace(judging.scorer(judge), levels=(level,) if level else tuple(Level))
         for run in intake.runs():
             if isinstance(run, Unreadable):
@@ -33,7 +34,7 @@ def prompts_for(inputs: Inputs, judging: Judging, *, level: Level | None) -> Ite
                 continue
             task = intake.task_of(run)
             code = attempt(partial(lint_run, run, task, inputs.protected)) if scorer.assisted and run.script else None
-            for request in scorer.requests(run, task, None if isinstance(code, Exception) else code):
+            for request in scorer.requests(run, task, None if isinstance(code, StageFailure) else code):
                 for topic, question in request.questions.items():
                     found = True
                     title = ", ".join(filter(None, [run.name, request.level, *topic]))

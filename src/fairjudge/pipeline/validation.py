@@ -1,22 +1,21 @@
 """One validation job: get the judges' scores, by asking or from files, and hold them against the labels."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fairjudge.analysis.validation import ReaderResult, Validation
-from fairjudge.core.errors import InputError
-from fairjudge.core.task import Task
+from fairjudge.core.errors import FairjudgeError, InputError
 from fairjudge.core.vocabulary import Level
-from fairjudge.pipeline.claim_readers import open_readers
-from fairjudge.pipeline.intake import Intake
+from fairjudge.judge.scoring import Scorer
+from fairjudge.pipeline.claim_readers import record_verdict
+from fairjudge.pipeline.job import Job, run_job
+from fairjudge.pipeline.probes import ProbePlan
 from fairjudge.pipeline.progress import Progress
+from fairjudge.pipeline.runner import StageRunner
 from fairjudge.pipeline.settings import Inputs, Judging
-from fairjudge.pipeline.stages import Stages
-from fairjudge.pipeline.validation_judging import Plan, ask_panel
 from fairjudge.pipeline.validation_sources import SCORED, from_paths, from_store, with_tasks
-from fairjudge.report.exports import write_exports
+from fairjudge.pipeline.workers import Machines
 from fairjudge.report.html import REPORT_NAME
 from fairjudge.report.html.judges import read_validation
 from fairjudge.report.out_folder import check_folder, check_inputs, check_ours
@@ -32,9 +31,10 @@ from fairjudge.report.validation_files import (
 from fairjudge.store import STORE_NAME, Store
 from fairjudge.validation import bundled
 from fairjudge.validation.assessment import assess
+from fairjudge.validation.claim_readers import Said, assess_readers
 from fairjudge.validation.labels import Labels, read_labels
 from fairjudge.validation.marks import flag_precision
-from fairjudge.validation.observed import Observed, Results, RunInfo
+from fairjudge.validation.observed import Observed, Results, RunInfo, unused_name
 from fairjudge.validation.pairs import ITEM, Subject, choose_pairs, in_fixed_order
 
 _BUNDLED = "the bundled set ({}), which is model-labelled"
@@ -45,6 +45,7 @@ class ValidationJob:
     out: Path
     judging: Judging
     inputs: Inputs  # with no paths, the bundled set
+    machines: Machines = Machines()  # noqa: RUF009 - it is frozen
     stored: tuple[Path, ...] = ()  # results to use in place of asking
     labels: tuple[Path, ...] = ()
     part: bundled.Part = "quick"
@@ -109,71 +110,74 @@ def _from_files(job: ValidationJob, progress: Progress) -> tuple[Results, Labels
 
 
 def _by_asking(job: ValidationJob, progress: Progress) -> tuple[Results, Labels, list[ReaderResult]]:
-    inputs, label_files, rubric = job.inputs, job.labels, job.judging.rubric()
-    if not inputs.paths:
+    """Score the runs, with probes. Return all that the judges said, the labels, and how each reader of claims fares."""
+    if not job.inputs.paths:
         unpacked = bundled.unpack(job.part, job.out)
-        inputs, label_files = Inputs(paths=unpacked.runs, tasks=unpacked.tasks), label_files or (unpacked.labels,)
+        job = replace(job, inputs=Inputs(paths=unpacked.runs, tasks=unpacked.tasks))
     # A folder of its own, so that validating into a results folder neither adds runs to it nor replaces its scores.
-    folder = job.out / SCORED
-    check_folder(folder, [*inputs.paths, *label_files])
-    intake = Intake(inputs, progress.warn)
-    with Store(folder, create=True) as store, ExitStack() as cleanup:
-        cleanup.callback(write_exports, store)
-        stages = Stages(store, inputs.protected, open_readers(job.judging, progress.warn), pylint=False)
-        with progress.bar("reading and linting", len(intake.sources)) as advance:
-            found = stages.take_in(intake, advance)
-        for error in stages.unreadable.values():
-            progress.warn(error)
-        if not found:
-            raise InputError("none of the runs could be read")
-        store.hide_missing([Path(folder.resolve().anchor), *inputs.paths], set(found))  # every run of an earlier job
-        runs = from_store(store).runs
-        labels = read_labels(label_files, runs, rubric.items, (), progress.warn)
-        if not job.labels and not job.inputs.paths:
-            labels.source = _BUNDLED.format(job.part)
-        asked = [(level, item.id) for level in Level for item in rubric.for_level(level)]
-        asked = [topic for topic in asked if not job.judging.items or topic[1] in job.judging.items]
-        _write_sheet(job, runs, asked)
-        errors: dict[str, str | None] = {}
-        readers: list[ReaderResult] = []
-        if job.judging.panel:
-            plan = _plan(job, stages, found, runs, labels, asks_item=(Level.CODE, ITEM) in asked)
-            errors, readers = ask_panel(stages, plan, job.judging, progress)
+    folder, planner = job.out / SCORED, _Planner(job, progress)
+    check_folder(folder, job.labels)
+    run_job(
+        Job(inputs=job.inputs, out=folder, judging=job.judging, machines=job.machines, plan_probes=planner.plan),
+        progress,
+    )
+    with Store(folder) as store:
         results = from_store(store)
-    heard = {observed.judge: observed for observed in results.judges}
-    results.judges = [replace(heard.pop(name, Observed(judge=name)), error=error) for name, error in errors.items()]
-    for observed in heard.values():  # with one GPU, judges are served in turn
-        observed.warnings.append(f"Its scores are from an earlier command, and were kept in {folder}.")
-        results.judges.append(observed)
-    return results, labels, readers
+    heard, readers = {observed.judge: observed for observed in results.judges}, dict[str, ReaderResult]()
+    for name in dict.fromkeys([*planner.scorers, *planner.errors, *heard]):
+        observed = heard.setdefault(name, Observed(judge=name))
+        observed.error = planner.errors.get(name)
+        if not observed.error and name not in planner.scorers:  # with one GPU, judges are served in turn
+            observed.warnings.append(f"Its scores are from an earlier command, and were kept in {folder}.")
+        elif not observed.error and planner.said:
+            readers |= assess_readers({run: probes.claims for run, probes in observed.probes.items()}, planner.said)
+            if name in readers and readers[name].verdict != "inconclusive":
+                record_verdict(planner.scorers[name], passed=readers[name].verdict == "pass")
+    results.judges = list(heard.values())
+    return results, planner.labels, list(readers.values())
 
 
-def _plan(
-    job: ValidationJob,
-    stages: Stages,
-    tasks: dict[str, Task | None],
-    runs: Sequence[RunInfo],
-    labels: Labels,
-    *,
-    asks_item: bool,
-) -> Plan:
-    no_pairs = None if job.pairs else "--pairs is 0"
-    if not asks_item:
-        no_pairs = f"pairs are scored on {ITEM} for code, which was not asked"
-    pairs = []
-    if not no_pairs:
-        subjects = [
-            Subject(replace(stages.store.run(run), steps=()), task, code, stages.protected)
-            for run, task in tasks.items()
-            if (code := stages.code(run))
-        ]
+class _Planner:
+    """Chooses the probes once the runs are linted, and keeps what the assessment needs to know of the job."""
+
+    labels: Labels
+    said: Mapping[str, Said]  # the labels against which claims are read, by run
+
+    def __init__(self, job: ValidationJob, progress: Progress) -> None:
+        self._job, self._warn = job, progress.warn
+        self.errors, self.scorers = dict[str, str](), dict[str, Scorer]()  # by judge
+
+    def plan(self, runner: StageRunner) -> ProbePlan:
+        job, rubric, own = self._job, self._job.judging.rubric(), bundled.labels_in(self._job.out)
+        runner.store.hide_missing([Path(job.out.resolve().anchor), *job.inputs.paths], runner.found)  # earlier jobs'
+        runs = from_store(runner.store).runs
+        is_bundled = not job.labels and job.inputs.tasks == own.with_name("tasks")
+        self.labels = labels = read_labels([own] if is_bundled else job.labels, runs, rubric.items, (), self._warn)
+        if is_bundled:
+            labels.source = _BUNDLED.format(job.part)
+        self.said, items = {} if job.judging.items else labels.said, job.judging.items
+        asked = [(level, i.id) for level in Level for i in rubric.for_level(level) if not items or i.id in items]
+        _write_sheet(job, runs, asked)
+        no_pairs = None if job.pairs and job.judging.panel else "--pairs is 0"
+        if (Level.CODE, ITEM) not in asked:
+            no_pairs = f"pairs are scored on {ITEM} for code, which was not asked"
+        inputs = map(runner.stage_input, () if no_pairs else runner.found)
+        subjects = [Subject(replace(i.run, steps=()), i.task, i.code, i.options.protected) for i in inputs if i.code]
         # Where the labels say that no mitigation is in effect, the linter may be wrong that there is one to cut.
-        doubted = {run for run in tasks if (labels.consensus(run, Level.CODE, ITEM) or 4) < 3}
-        pairs = choose_pairs(subjects, job.pairs, doubted=doubted)
-    place = {name: index for index, name in enumerate(in_fixed_order(run.name for run in runs))}
-    reworded = sorted(runs, key=lambda run: place[run.name])[: job.reworded]
-    said = {} if job.judging.items else labels.said
-    return Plan(runs=tasks, reworded=frozenset(run.id for run in reworded), pairs=pairs, no_pairs=no_pairs, said=said)
+        doubted = {run.id for run in runs if (labels.consensus(run.id, Level.CODE, ITEM) or 4) < 3}
+        place = {name: index for index, name in enumerate(in_fixed_order(run.name for run in runs))}
+        return ProbePlan(
+            reworded={run.id for run in sorted(runs, key=lambda run: place[run.name])[: job.reworded]},
+            labelled=self.said,
+            pairs=choose_pairs(subjects, job.pairs, doubted=doubted),
+            no_pairs=no_pairs,
+            scorers=self.scorers,
+            give_up=self._give_up,
+        )
+
+    def _give_up(self, judge: str, error: FairjudgeError) -> None:
+        self.errors[unused_name(judge, self.errors)] = str(error)
+        self._warn(f"{judge} is left out from here on: {error}")
 
 
 def _write_sheet(job: ValidationJob, runs: Sequence[RunInfo], topics: Sequence[tuple[Level, str]]) -> None:

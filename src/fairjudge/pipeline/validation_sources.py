@@ -9,7 +9,6 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.run import Run
 from fairjudge.pipeline.intake import Intake
 from fairjudge.pipeline.settings import Inputs
-from fairjudge.pipeline.validation_judging import stored_probes
 from fairjudge.report.rows import run_row
 from fairjudge.store import STORE_NAME, Store
 from fairjudge.tasks import load_task
@@ -28,7 +27,9 @@ def from_store(store: Store) -> Results:
         for scores in record.scores:
             observed = judges.setdefault(scores.judge, Observed(judge=scores.judge))
             observed.scores[header.id] = scores
-            if probes := stored_probes(store, header.id, scores):
+            if f"scores:{scores.judge}" in record.outdated:
+                observed.warnings = ["Some of its scores were made by another version of fairjudge."]
+            if probes := store.get(header.id, f"probes:{scores.judge}"):
                 observed.probes[header.id] = probes
     return Results(runs=runs, judges=list(judges.values()))
 

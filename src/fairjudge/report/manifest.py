@@ -20,7 +20,6 @@ def write_manifest(store: Store, job: Mapping[str, object], *, complete: bool) -
         "complete": complete,
         "runs": store.count(),
         **job,
-        "stages": store.versions(),
         "judges": {name: _in_brief(settings) for name, settings in store.judges().items()},
     }
     with replacing(store.folder / MANIFEST) as file:

@@ -81,12 +81,15 @@ def run_row(record: Record, traced: Trace | None = None) -> Row:
             "fairness_class": {"reason": traced.classed.reason, "code": traced.classed.code},
             "specification": traced.matrix,
             "decisions": traced.decisions,
+            **record.evidence,
             "replay": replay
             and to_jsonable_python(replay, exclude={"delivers", *["model"] * (record.model is replay.model)}),
         },
         "undetermined_flags": verdicts.undetermined,
         "disagreements": facts.disagreements,
         "missing": {key: why for key, why in (missing | record.failures).items() if why},
+        "failure_kinds": record.failure_kinds,
+        "outdated": record.outdated,
         "notes": record.notes,
     }
     plain: Row = to_jsonable_python(row, inf_nan_mode="null")

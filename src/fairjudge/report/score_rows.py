@@ -50,4 +50,5 @@ def score_rows(record: Record) -> Iterator[dict[str, Any]]:
                         "temperature": scores.temperature,
                         "partial": reading.partial,
                         "same_family": scores.same_family,
+                        "outdated": f"scores:{scores.judge}" in record.outdated,
                     }

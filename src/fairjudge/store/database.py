@@ -6,23 +6,17 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
-from itertools import repeat
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
-from fairjudge.core.claim_facts import ClaimFacts
-from fairjudge.core.code_facts import CodeFacts, Finding
 from fairjudge.core.errors import InputError
-from fairjudge.core.model_facts import ModelFacts, ReplayFacts
-from fairjudge.core.record import Header, Record
+from fairjudge.core.record import Header, Record, StageFailure
 from fairjudge.core.run import Run
-from fairjudge.core.score_facts import ScoreFacts
-from fairjudge.core.specification import Wording
+from fairjudge.pipeline.stages import registry
 from fairjudge.store.codec import Packed, decode, digest, encode, unpack
 from fairjudge.store.folder import cannot_write, write_lock
 from fairjudge.store.migration import is_masked, mask_in_place, masked_copy
-
-T = TypeVar("T")
+from fairjudge.store.upgrades import carry_to_new_context, drop_or_outdate
 
 STORE_NAME = "fairjudge.sqlite"
 FORMAT_VERSION = 1
@@ -41,7 +35,6 @@ CREATE VIEW IF NOT EXISTS current AS
     SELECT results.* FROM results JOIN runs ON run = id WHERE results.context IN ('', runs.context);
 CREATE TABLE IF NOT EXISTS judges (
     name TEXT PRIMARY KEY, digest TEXT NOT NULL, settings TEXT NOT NULL, reads_claims INTEGER NOT NULL);
-CREATE TABLE IF NOT EXISTS versions (stage TEXT PRIMARY KEY, version TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS {_ASKED};
 CREATE INDEX IF NOT EXISTS by_name ON runs (name, id);
 PRAGMA user_version = {FORMAT_VERSION};
@@ -50,7 +43,7 @@ COMMIT;
 
 
 class Store:
-    """Stages are `lint`, `checks`, `claims`, `documents`, `submission`, `replay`, `claims:JUDGE`, `scores:JUDGE`.
+    """A result is stored under its stage's name in the registry; a judge's has `:JUDGE` after that.
 
     A result counts only under the `context` (task and protected columns) that it was made in, and waits for it to
     return: forgetting `--tasks` once must not cost hours of replay. Scores, which have `settings`, count under any.
@@ -92,7 +85,6 @@ class Store:
             raise InputError(f"{self._path}: is another program's database; choose another folder")
         if not (self._tables or create):
             raise InputError(f"{self.folder}: no results here ({STORE_NAME} is empty)")
-        self._tables |= {"versions"} if create else set()
 
     def __enter__(self) -> Self:
         return self
@@ -118,10 +110,13 @@ class Store:
     def put_run(self, header: Header, run: Packed | None, context: str = "") -> None:
         """Register a run. If it changed, its results go. One that cannot be read just now keeps them, unseen."""
         with self.together():
-            content = self.content(header.id)
+            query = "SELECT header, content, context FROM runs WHERE id = ?"
+            before, content, old_context = self._db.execute(query, [header.id]).fetchone() or (None, "", context)
+            if before and old_context != context:
+                carry_to_new_context(self._db, decode(before, Header), old_context, header, context)
             if run:
-                if run.content != content:
-                    self._db.execute("DELETE FROM results WHERE run = ?", [header.id])
+                if content and run.content != content:
+                    drop_or_outdate(self._db, decode(before, Header), self.run(header.id), header, unpack(run.data))
                 content = run.content
                 self._db.execute(
                     "INSERT INTO texts VALUES (?1, ?2) ON CONFLICT (run) DO UPDATE SET zipped = ?2 WHERE zipped != ?2",
@@ -162,14 +157,6 @@ class Store:
         with self.together():
             self._db.executemany("UPDATE runs SET present = 0 WHERE id = ?", gone)
 
-    def put_versions(self, versions: Mapping[str, str]) -> None:
-        """From now on, a result of one of these stages counts only if its fingerprint starts with that version."""
-        with self.together():
-            self._db.executemany("REPLACE INTO versions VALUES (?, ?)", versions.items())
-
-    def versions(self) -> dict[str, str]:
-        return dict(self._db.execute("SELECT * FROM versions ORDER BY stage")) if "versions" in self._tables else {}
-
     def judges(self) -> dict[str, dict[str, Any]]:
         """Each judge's latest settings."""
         return {name: json.loads(text) for name, text in self._db.execute("SELECT name, settings FROM judges")}
@@ -177,6 +164,12 @@ class Store:
     def put_judge(self, name: str, settings: object, *, reads_claims: bool) -> str:
         """Make these the judge's current settings, and return their digest. Scores under others are left out."""
         with self.together():
+            # The first release counted a hash of its own code among the settings, so its digests match no others.
+            self._db.execute(
+                "UPDATE results SET settings = ?1 WHERE stage = 'scores:' || ?2 AND settings IN (SELECT digest FROM"
+                " judges WHERE name = ?2 AND digest != ?1 AND json_remove(judges.settings, '$.code') = json(?3))",
+                [digest(settings), name, encode(settings)],
+            )
             if reads_claims:
                 self._db.execute("UPDATE judges SET reads_claims = 0")
             self._db.execute(
@@ -186,43 +179,55 @@ class Store:
             )
         return digest(settings)
 
-    def put_asked(self, runs: Iterable[str], stages: list[str]) -> None:
-        """Record the stages that the latest command asked for on these runs."""
+    def put_asked(self, asked: Iterable[tuple[str, list[str]]]) -> None:
+        """Record, for each of these runs, the stages that the latest command asked for."""
         with self.together():
-            self._db.executemany("REPLACE INTO asked VALUES (?, ?)", zip(runs, repeat(json.dumps(stages))))
+            self._db.executemany("REPLACE INTO asked VALUES (?, ?)", ((run, encode(names)) for run, names in asked))
 
-    def outdated(self, judge: str) -> list[tuple[str, str]]:
-        """The id and name of each run that this judge scored under other settings than its latest."""
+    def under_other_settings(self, judge: str) -> list[tuple[str, str]]:
+        """Return the id and name of each run that this judge scored under other settings than its latest."""
         query = (
             "SELECT id, runs.name FROM runs JOIN results ON run = id JOIN judges ON stage = 'scores:' || judges.name"
             " WHERE present AND judges.name = ? AND results.settings != digest ORDER BY runs.name"
         )
         return self._db.execute(query, [judge]).fetchall()
 
-    def fingerprints(self, run_id: str, context: str | None = None) -> dict[str, str]:
-        """Of each stage that has a result and did not fail: in this context, or else in the run's own."""
-        query = (
-            "SELECT stage, fingerprint FROM results JOIN runs ON run = id"
-            " WHERE run = ? AND results.context IN ('', coalesce(?, runs.context)) AND error IS NULL"
-        )
-        return dict(self._db.execute(query, [run_id, context]))
+    def missing(self, run_id: str, wanted: Mapping[str, str], context: str | None = None) -> dict[str, str]:
+        """Return those of the stages and fingerprints that are yet to be computed, or are worth another try."""
+        return {
+            name: made
+            for name, made in wanted.items()
+            if (found := self.get(run_id, name, made, context)) is None or registry()[_base(name)].retry(found)
+        }
 
-    def get(self, run_id: str, stage: str, fingerprint: str, shape: type[T]) -> T | None:
-        """The stored result, if it was made from the same inputs and did not fail."""
-        query = "SELECT value FROM current WHERE run = ? AND stage = ? AND fingerprint = ? AND error IS NULL"
-        row = self._db.execute(query, [run_id, stage, fingerprint]).fetchone()
-        return decode(row[0], shape) if row else None
+    def get(self, run_id: str, stage: str, fingerprint: str | None = None, context: str | None = None) -> Any:
+        """Return a result that did not fail, or None. By default any fingerprint serves, in the run's own context."""
+        query = (
+            "SELECT value FROM results JOIN runs ON run = id WHERE run = ? AND stage = ? AND error IS NULL"
+            " AND fingerprint = coalesce(?, fingerprint) AND results.context IN ('', coalesce(?, runs.context))"
+        )
+        row = self._db.execute(query, [run_id, stage, fingerprint, context]).fetchone()
+        return row and decode(row[0], registry()[_base(stage)].result)
 
     def put(self, run_id: str, stage: str, fingerprint: str, value: object, *, settings: str | None = None) -> None:
-        """Keep a result, or with an exception as the value, why there is none."""
+        """Keep a result, or a `StageFailure`: its reason as the error, and its kind in the value's place."""
         try:
-            outcome = [str(value), None] if isinstance(value, Exception) else [None, encode(value)]
+            outcome = [value.reason, encode(value.kind)] if isinstance(value, StageFailure) else [None, encode(value)]
         except ValueError as error:  # such as half a surrogate pair in a script's string
-            outcome = [f"the result cannot be stored: {error}", None]
+            outcome = [f"the result cannot be stored: {error}", encode("input")]
         with self.together():
             self._db.execute(
                 "REPLACE INTO results SELECT id, ?, iif(?, '', context), ?, ?, ?, ? FROM runs WHERE id = ?",
                 [stage, settings is not None, fingerprint, settings, *outcome, run_id],
+            )
+
+    def update(self, run_id: str, stage: str, value: object) -> None:
+        """Replace a result, and keep its fingerprint."""
+        with self.together():
+            self._db.execute(
+                "UPDATE results SET value = ?3 WHERE run = ?1 AND stage = ?2"
+                " AND context = (SELECT context FROM runs WHERE id = ?1)",
+                [run_id, stage, encode(value)],
             )
 
     def drop(self, run_id: str, stage: str) -> None:
@@ -240,56 +245,57 @@ class Store:
         return {name: os.path.commonprefix(ends).rfind(os.sep) + 1 for name, *ends in self._db.execute(query)}  # noqa: RUF071
 
     def records(self, stages: Container[str] | None = None) -> Iterator[Record]:
-        """With `stages`, only those results are decoded: none at all, for the headers alone."""
+        """Yield every run's record. With `stages`, only those results are decoded: none, for the headers alone."""
         judges = dict(self._db.execute("SELECT name, digest FROM judges ORDER BY reads_claims DESC, rowid"))
-        versions = self.versions()
         query = "SELECT header, stages FROM runs LEFT JOIN asked ON run = id WHERE present ORDER BY name, id"
         for header, asked in self._db.execute(query):
-            yield self._record(decode(header, Header), judges, versions, stages, asked and json.loads(asked))
+            yield self._record(decode(header, Header), judges, stages, asked and json.loads(asked))
 
     def _record(
-        self,
-        header: Header,
-        judges: dict[str, str],
-        versions: dict[str, str],
-        wanted: Container[str] | None,
-        asked: list[str] | None,
+        self, header: Header, judges: dict[str, str], wanted: Container[str] | None, asked: list[str] | None
     ) -> Record:
         if header.error:
             return Record(header=header)
-        values, failures, unasked = {}, {}, set()
-        query = "SELECT stage, fingerprint, settings, error, value FROM current WHERE run = ?"
-        for stage, fingerprint, settings, error, value in self._db.execute(query, [header.id]):
-            kind, _, judge = stage.partition(":")
-            if wanted is not None and stage not in wanted:
+        values, failures, outdated = {}, {}, []
+        query = "SELECT stage, fingerprint, settings, error, value FROM current WHERE run = ? ORDER BY stage"
+        for name, fingerprint, settings, error, value in self._db.execute(query, [header.id]):
+            stage = registry().get(_base(name))
+            if not stage or stage.name == "probes" or (wanted is not None and name not in wanted):
                 continue
-            if asked and stage not in asked:
-                if kind == "claims":  # a judge's reading would replace that of the readers who were asked
-                    continue
-                unasked.add(stage)
-            if settings is not None and settings != judges.get(judge):
-                failures[stage] = "scored under other settings than the judge's latest; score this run again"
-            elif not all(fingerprint.startswith(versions.get(name, "")) for name in (stage, kind)):
-                failures[stage] = "made by another version than the latest results; score this run again" + (
-                    " with --replay" if stage == "replay" else ""
+            if asked and name not in asked and not stage.costly:  # as a judge's claims, which would replace others
+                continue
+            if settings is not None and settings != judges.get(name.partition(":")[2]):
+                failures[name] = (
+                    "other_settings",
+                    "scored under other settings than the judge's latest; score this run again",
                 )
-            elif error is None:
-                values[stage] = value
+            elif error is not None:
+                failures[name] = json.loads(value) if value else "unknown", error
             else:
-                failures[stage] = error
-
-        def first(shape: type[T], *stages: str) -> T | None:
-            return next((decode(values[stage], shape) for stage in stages if stage in values), None)
-
+                try:
+                    values[name] = decode(value, stage.result)
+                    outdated += [] if fingerprint.startswith(f"{stage.version}:") else [name]
+                except ValueError:
+                    failures[name] = "outdated", "stored in a form that this version cannot read; score this run again"
+        unasked = frozenset(name for name in (*values, *failures) if asked and name not in asked)
+        claims = [values.pop(name) for name in (*(f"claims:{judge}" for judge in judges), "claims") if name in values]
         return Record(
             header=header,
-            code=first(CodeFacts, "lint"),
-            checks=first(tuple[Finding, ...], "checks") or (),
-            claims=first(ClaimFacts, *(f"claims:{name}" for name in judges), "claims"),
-            documents=first(Wording, "documents"),
-            submission=first(ModelFacts, "submission"),
-            replay=first(ReplayFacts, "replay"),
-            scores=tuple(facts for name in sorted(judges) if (facts := first(ScoreFacts, f"scores:{name}"))),
-            failures=failures,
-            unasked=frozenset(unasked),
+            code=values.pop("lint", None),
+            checks=values.pop("checks", ()),
+            claims=next(iter(claims), None),
+            documents=values.pop("documents", None),
+            submission=values.pop("submission", None),
+            replay=values.pop("replay", None),
+            scores=tuple(values.pop(name) for name in list(values) if _base(name) == "scores"),
+            evidence=values,
+            failures={name: why for name, (_, why) in failures.items()},
+            failure_kinds={name: kind for name, (kind, _) in failures.items()},
+            outdated=tuple(outdated),
+            unasked=unasked,
         )
+
+
+def _base(name: str) -> str:
+    """Return a stage's name without its judge's."""
+    return name.partition(":")[0]

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from fairjudge.analysis.estimates import Z95, Estimate
-from fairjudge.analysis.validation import Check, Edit, Sensitivity, Verdict
+from fairjudge.analysis.validation import Check, Sensitivity, Verdict
+from fairjudge.core.score_facts import Edit
 
 FEWEST_RUNS = 8  # a bootstrap over fewer can look certain by chance
 MOST_NEEDED = 2000  # stands for any larger number: the figure is then as good as on the threshold

@@ -11,6 +11,19 @@ Said = Collection[Kind | Family]
 LEAST_PRECISION, LEAST_RECALL, FEWEST_CLAIMS = 0.85, 0.8, 15
 
 
+def assess_readers(found: Mapping[str, Mapping[str, Said]], labelled: Mapping[str, Said]) -> dict[str, ReaderResult]:
+    """Return each reader's result. `found` is by run, and then by reader."""
+    readers = dict.fromkeys(reader for each in found.values() for reader in each)
+    return {
+        r: assess_reader(r, {run: _as_labelled(f.get(r, ())) for run, f in found.items()}, labelled) for r in readers
+    }
+
+
+def _as_labelled(said: Said) -> Said:
+    """Return the topics without equal opportunity where equalized odds implies it, as labels give them."""
+    return set(said) - ({Family.EQUAL_OPPORTUNITY} if Family.EQUALIZED_ODDS in said else set())
+
+
 def assess_reader(reader: str, found: Mapping[str, Said], labelled: Mapping[str, Said]) -> ReaderResult:
     """Return a reader's counts and verdict. Both mappings are by run; a run that it failed on has all missed."""
 

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from fairjudge.analysis.validation import Edit
-from fairjudge.core.score_facts import ScoreFacts
+from fairjudge.core.score_facts import Probes, ScoreFacts
 from fairjudge.core.task import Goal
 
 
@@ -38,31 +37,6 @@ class RunInfo:
             goal_met=(row.get("model") or {}).get("goal_met"),
             flags=frozenset(row["flags"]) if row.get("flags") is not None else None,
         )
-
-
-@dataclass(frozen=True, kw_only=True)
-class ScoredPair:
-    edit: Edit
-    diff: str
-    scores: ScoreFacts  # of the edited run
-
-
-@dataclass(frozen=True, kw_only=True)
-class Probes:
-    """What validation asks about a run, beyond its ordinary scores."""
-
-    unassisted: ScoreFacts | None = None
-    reworded: ScoreFacts | None = None
-    pairs: tuple[ScoredPair, ...] = ()
-    no_pairs: str | None = None  # why the whole job has none
-    warnings: tuple[str, ...] = ()  # from the judge's preflight
-    asked: str = ""  # a digest of what was asked
-    beside: str = ""  # a digest of the ordinary scores that these go with
-
-    @property
-    def failed(self) -> bool:
-        asked = (self.unassisted, self.reworded, *(pair.scores for pair in self.pairs))
-        return any(scores.failures for scores in asked if scores)
 
 
 @dataclass(kw_only=True)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from fairjudge.analysis.validation import Edit
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.run import Run
+from fairjudge.core.score_facts import Edit
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters import lint_run

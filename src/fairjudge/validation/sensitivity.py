@@ -6,10 +6,10 @@ import numpy as np
 
 from fairjudge.analysis.agreement import noise_margin
 from fairjudge.analysis.estimates import Estimate, mean, share
-from fairjudge.analysis.validation import Edit, PairResult, Sensitivity
-from fairjudge.core.score_facts import ItemScore, ScoreFacts
+from fairjudge.analysis.validation import PairResult, Sensitivity
+from fairjudge.core.score_facts import Edit, ItemScore, ScoredPair, ScoreFacts
 from fairjudge.core.vocabulary import Level
-from fairjudge.validation.observed import Observed, RunInfo, ScoredPair
+from fairjudge.validation.observed import Observed, RunInfo
 from fairjudge.validation.pairs import ITEM, NEUTRAL
 from fairjudge.validation.scoresheet import steadiest
 

@@ -12,7 +12,6 @@ from fairjudge.judge.interface import Answer, Judge, Mode, Prefix, Question, Sam
 from fairjudge.judge.scoring import Request
 from fairjudge.prompts.renderer import BUNDLED, Template
 
-NO_ANSWER = "gave no usable answer"  # in a note, it marks a reading that is worth trying again
 MOST_CHOICES = 6
 _YES, _NO, _NONE = "Yes", "No", "0"
 _QUESTION_TOKENS = 1200  # left free for the longest question, which lists passages
@@ -67,7 +66,8 @@ class JudgeReader:
             reader=name,
             found={topic: Found(quote=s.quote, title=s.title) for topic, s in passages.items() if s},
             denied=frozenset(topic for topic, verdict in verdicts.items() if verdict == _NO and whole),
-            unread=f"{name} {NO_ANSWER} on some claims" if failed else unread,
+            unread=f"{name} gave no usable answer on some claims" if failed else unread,
+            unanswered=failed,
         )
 
     def _with_comments(self, said: Sequence[Statement]) -> tuple[Prefix, bool]:

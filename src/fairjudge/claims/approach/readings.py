@@ -30,3 +30,4 @@ class Reading:
     faint: dict[Topic, Found] = field(default_factory=dict)  # weaker still: see `ClaimFacts.faint_leads`
     denied: frozenset[Topic] = frozenset()  # it was asked outright, and said no
     unread: str | None = None  # why it may have missed something
+    unanswered: bool = False  # a judge gave no usable answer on some topic

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import fairjudge
 from fairjudge.core.errors import FairjudgeError, InputError
-from fairjudge.pipeline.fingerprints import ROOMS, code_of, version_of
+from fairjudge.pipeline.fingerprints import code_of
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -74,11 +74,12 @@ def _connect(ray: Any, address: str) -> None:
         raise InputError(f"--ray {address}: cannot connect: {error}") from error
 
 
-def _installation() -> list[str]:
-    return [code_of("readers", "pipeline", "store"), *map(version_of, ROOMS)]
+def _installation() -> str:
+    packages = ("readers", "pipeline", "store", "linters", "claims", "replay", "tasks")
+    return code_of(*packages, libraries=("ruff", "pylint"))
 
 
-def _on_node(folder: Path, installation: list[str], function: Callable[[T], R], argument: T) -> R | FairjudgeError:
+def _on_node(folder: Path, installation: str, function: Callable[[T], R], argument: T) -> R | FairjudgeError:
     """Our errors are returned, since Ray would wrap them in a traceback."""
     node = f"the Ray node {socket.gethostname()}"
     if installation != _installation():

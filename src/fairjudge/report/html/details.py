@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from pydantic_core import to_jsonable_python
+from pydantic_core import to_json, to_jsonable_python
 
 from fairjudge.analysis.absence import absence
 from fairjudge.analysis.facts import Facts
@@ -69,7 +69,11 @@ def detail(facts: Facts, verdicts: Verdicts, traced: Trace, run: Run | None, tex
         "replay": record.replay and to_jsonable_python(record.replay, exclude={"model", "twins"}),
         "trace": traced,
         "missing": {level: why for level, why in (missing | record.failures).items() if why},
-        "notes": [*record.notes, *facts.disagreements],
+        "notes": [
+            *record.notes,
+            *facts.disagreements,
+            *(f"{name}: {clipped(to_json(found).decode(), 2000)}" for name, found in record.evidence.items()),
+        ],
     }
     plain: dict[str, Any] = to_jsonable_python(found, inf_nan_mode="null")
     files, left_out = _files(run, plain) if run else ([], 0)

@@ -1,0 +1,50 @@
+"""What the model did: the predictions that the run left, and its script run again."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from fairjudge.core.model_facts import ModelFacts, ReplayFacts
+from fairjudge.pipeline.fingerprints import LIBRARIES, code_of, content_of, installed
+from fairjudge.pipeline.stages import Stage, StageInput
+from fairjudge.replay import place, replay_run, score_submission
+
+
+def _submission(given: StageInput) -> ModelFacts:
+    assert given.task and given.run.submission
+    return score_submission(Path(given.run.submission), given.task)
+
+
+def _replay(given: StageInput) -> ReplayFacts:
+    assert given.options.replay
+    return replay_run(given.run, given.task, given.code, given.options.replay)
+
+
+def _replay_inputs(given: StageInput) -> object:
+    """Return what shapes a replay: the interpreter, and the lines that twins take out or that may hold a gate."""
+    settings, code = given.options.replay, given.code
+    assert settings
+    found = code and ([(each.kind, each.status, each.span.where) for each in code.mitigations], code.gate)
+    return settings.python or list(map(installed, LIBRARIES["tasks"])), settings.twins, given.run.format, found
+
+
+# Both end by ranking the model against its task's baselines, which each worker would otherwise train for itself.
+SUBMISSION = Stage(
+    name="submission",
+    result=ModelFacts,
+    version=code_of("replay", "tasks"),
+    applies=lambda given: given.run.submission and given.task and given.task.answers,
+    inputs=lambda given: content_of(given.run.submission),
+    compute=_submission,
+    finish=lambda model, task: place(model, task),
+)
+REPLAY = Stage(
+    name="replay",
+    result=ReplayFacts,
+    version="1",  # raise it when a change to `replay/` or `tasks/` alters what a replay finds
+    applies=lambda given: given.options.replay,
+    inputs=_replay_inputs,
+    compute=_replay,
+    costly=True,
+    retry=lambda replay: replay.model.blames_environment,  # the user may have installed what was missing
+    finish=lambda replay, task: replace(replay, model=place(replay.model, task)),
+)
