@@ -30,6 +30,18 @@ def test_two_servers_of_one_model_are_two_judges(validate, tmp_path, serve):
     assert means == {f"acme/judge@{each.url.split('/')[2]}": score for score, each in servers.items()}
 
 
+def test_it_asks_again_and_leaves_a_manifest_as_score_does(validate, tmp_path, serve):
+    server = serve("3")
+    server.answer = lambda *_: (500, {"error": "busy"}) if len(server.requests) <= 5 else "3"
+    done = validate(tmp_path, *SMALL, "--judge", server.url, "--concurrency", 1, "--workers", 0, "--repeats", 1)
+    assert (
+        "again where requests failed" in done.err
+        and '"score": null' not in (tmp_path / "scored/scores.jsonl").read_text()
+    )
+    manifest = json.loads((tmp_path / "scored/fairjudge.json").read_text())
+    assert (manifest["complete"], manifest["runs"], list(manifest["judges"])) == (True, 3, ["acme/judge"])
+
+
 def test_the_preset_on_a_poor_server_keeps_its_protocol_and_every_warning(validate, tmp_path, serve):
     reply = json.dumps({"score": 3, "justification": "Because."})
     server = serve(reply, lacks=("schemas", "logprobs", "variety"), card={"max_model_len": 6000})

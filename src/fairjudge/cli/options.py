@@ -1,30 +1,27 @@
 """Options that several commands share."""
 
-from collections.abc import Sequence
-from enum import StrEnum
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from fairjudge.core.errors import InputError
+from fairjudge.core.judge_options import JudgeOptions
 from fairjudge.core.vocabulary import Layout
 
 if TYPE_CHECKING:
     from fairjudge.pipeline.settings import Inputs
 
-RUNS, JUDGING = "Runs", "Judging"
+Command = TypeVar("Command", bound=Callable[..., None])
 
-
-class ClaimReaders(StrEnum):
-    AUTO = "auto"
-    RULES = "rules"
-    JUDGE = "judge"
-
-
-class ReplyMode(StrEnum):
-    DIRECT = "direct"
-    REASONED = "reasoned"
+RUNS, JUDGING, SCALE = "Runs", "Judging", "Scale"
+_REPEATED: dict[object, tuple[object, None]] = {
+    tuple[str, ...]: (list[str] | None, None),
+    tuple[Path, ...]: (list[Path] | None, None),
+}
 
 
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="A run, or a folder with runs at any depth.")]
@@ -58,73 +55,33 @@ Protected = Annotated[
     list[str] | None,
     typer.Option(metavar="COLUMN,...", help="The protected columns, in place of the task's.", rich_help_panel=RUNS),
 ]
-Profiles = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Your own judge profiles.", rich_help_panel=JUDGING)
-]
-Rubrics = Annotated[
-    list[Path] | None,
-    typer.Option(metavar="FILE", help="A rubric, in place of the default. Repeatable.", rich_help_panel=JUDGING),
-]
-TemplateFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A Jinja template for the prompt.", rich_help_panel=JUDGING)
-]
-ModeChoice = Annotated[
-    ReplyMode | None,
-    typer.Option(help="Score first, or a rationale first. Default: the profile's.", rich_help_panel=JUDGING),
-]
-Repeats = Annotated[int, typer.Option(metavar="N", help="Samples of each score.", rich_help_panel=JUDGING)]
-Temperature = Annotated[
-    float | None, typer.Option(metavar="T", help="Above 0. Default: the profile's.", rich_help_panel=JUDGING)
-]
-Seed = Annotated[int, typer.Option(metavar="N", help="Seeds the samples.", rich_help_panel=JUDGING)]
-Assisted = Annotated[
-    bool | None,
-    typer.Option(
-        "--assisted/--unassisted",
-        help="Show the judge the linter's evidence with the code. Default: for judges under 10B parameters.",
-        rich_help_panel=JUDGING,
-    ),
-]
-Checklists = Annotated[
-    bool | None,
-    typer.Option(
-        "--checklists/--no-checklists",
-        help="Ask yes/no checks that add up to each level. Default: for judges under 10B parameters, in direct mode.",
-        rich_help_panel=JUDGING,
-    ),
-]
-Preset = Annotated[
-    str | None,
-    typer.Option(
-        metavar="NAME",
-        help="fairnessbench: a call for each item and repeat, the score and then its justification, temperature 0.2.",
-        rich_help_panel=JUDGING,
-    ),
-]
-MaxTokens = Annotated[
+Workers = Annotated[
     int | None,
     typer.Option(
         metavar="N",
-        help="Condense a run's code and words to this many tokens. Default: 6000 embedded, 48000 on a server.",
-        rich_help_panel=JUDGING,
+        help="Processes that read, lint and replay; 0 for none. Default: one a core past 64 runs, but one replay.",
+        rich_help_panel=SCALE,
     ),
 ]
-Claims = Annotated[
-    ClaimReaders,
-    typer.Option(
-        help="Who reads claims. auto: the rules, a small model, and a judge that has passed in validate. "
-        "rules: the rules alone. judge: the first judge too, passed or not.",
-        rich_help_panel=JUDGING,
-    ),
-]
-ClaimsModel = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="DIR",
-        help="A copy of all-MiniLM-L6-v2, on which the small model is built. Default: from the hub (90 MB).",
-        rich_help_panel=JUDGING,
-    ),
-]
+
+
+def with_judging(*, only: str = "", but: str = "") -> Callable[[Command], Command]:
+    """Return a decorator that gives a command the fields of `JudgeOptions` as options, for its `**judging`."""
+
+    def decorate(command: Command) -> Command:
+        *parameters, _ = signature(command).parameters.values()
+        for each in fields(JudgeOptions):
+            name, told = each.metadata["keyword"], each.metadata
+            if name in (only.split() or [name]) and name not in but.split():
+                option = typer.Option(told["flag"], metavar=told["metavar"], help=told["help"], rich_help_panel=JUDGING)
+                kind, default = _REPEATED.get(each.type, (each.type, each.default))
+                parameters += [
+                    Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option])
+                ]
+        vars(command)["__signature__"] = Signature(parameters)
+        return command
+
+    return decorate
 
 
 def comma_separated(values: Sequence[str] | None) -> tuple[str, ...]:

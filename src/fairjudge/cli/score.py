@@ -11,7 +11,7 @@ from fairjudge.cli.help import PlainCommand
 from fairjudge.core.errors import InputError
 from fairjudge.core.vocabulary import Layout
 
-_REPLAY, _RESULTS, _SCALE = "Replay", "Results", "Scale"
+_REPLAY, _RESULTS = "Replay", "Results"
 
 
 class ScoringCommand(PlainCommand):
@@ -27,6 +27,7 @@ class ScoringCommand(PlainCommand):
         return super().parse_args(ctx, args)
 
 
+@options.with_judging(but="item")
 def score(
     paths: options.Paths,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The results folder. Reusing one resumes or adds to it.")],
@@ -37,29 +38,6 @@ def score(
     exclude: options.Excludes = None,
     column: options.Columns = None,
     protected: options.Protected = None,
-    judge: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--judge",
-            metavar="JUDGE",
-            help="A profile, model id or folder, server URL, PROFILE@URL, or none. Repeat for a panel. "
-            "Default: granite-2b, embedded.",
-            rich_help_panel=options.JUDGING,
-        ),
-    ] = None,
-    profiles: options.Profiles = None,
-    rubric: options.Rubrics = None,
-    template: options.TemplateFile = None,
-    repeats: options.Repeats = 5,
-    mode: options.ModeChoice = None,
-    temperature: options.Temperature = None,
-    seed: options.Seed = 0,
-    max_tokens: options.MaxTokens = None,
-    assisted: options.Assisted = None,
-    checklists: options.Checklists = None,
-    preset: options.Preset = None,
-    claims: options.Claims = options.ClaimReaders.AUTO,
-    claims_model: options.ClaimsModel = None,
     replay: Annotated[
         bool, typer.Option("--replay", help="Run each final script in a sandbox.", rich_help_panel=_REPLAY)
     ] = False,
@@ -95,28 +73,13 @@ def score(
             metavar="PATH", help="Also save the runs as .parquet, .jsonl or a dataset folder.", rich_help_panel=_RESULTS
         ),
     ] = None,
-    workers: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N",
-            help="Processes that read, lint and replay; 0 for none. Default: one a core past 64 runs, but one replay.",
-            rich_help_panel=_SCALE,
-        ),
-    ] = None,
+    workers: options.Workers = None,
     ray: Annotated[
         str | None,
         typer.Option(
             metavar="ADDRESS",
             help="Read, lint and replay on this Ray cluster, whose nodes must see the same paths.",
-            rich_help_panel=_SCALE,
-        ),
-    ] = None,
-    concurrency: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N",
-            help="Requests in flight to each judge's server; about 64 a GPU. Default: the profile's, 8.",
-            rich_help_panel=_SCALE,
+            rich_help_panel=options.SCALE,
         ),
     ] = None,
     dry_run: Annotated[
@@ -124,39 +87,23 @@ def score(
         typer.Option(
             "--dry-run",
             help="Count the runs, tokens and calls that are left, estimate the time, and write nothing.",
-            rich_help_panel=_SCALE,
+            rich_help_panel=options.SCALE,
         ),
     ] = False,
+    **judging: Any,
 ) -> None:
     """Score runs, and flag where what was said and what was done differ."""
     from fairjudge.cli.running import print_estimate, run_and_report
     from fairjudge.pipeline.job import Job, replay_settings
-    from fairjudge.pipeline.settings import DEFAULT_JUDGE, Judging
+    from fairjudge.pipeline.settings import Judging
     from fairjudge.pipeline.workers import Machines
 
     inputs = options.inputs(paths, task, tasks, meta, exclude, column, protected, layout)
-    judging = Judging(
-        judges=tuple(judge or [DEFAULT_JUDGE]),
-        profiles=profiles,
-        rubrics=tuple(rubric or ()),
-        template=template,
-        repeats=repeats,
-        mode=mode.value if mode else None,
-        temperature=temperature,
-        seed=seed,
-        max_tokens=max_tokens,
-        assisted=assisted,
-        checklists=checklists,
-        preset=preset,
-        concurrency=concurrency,
-        claims=claims.value,
-        claims_model=claims_model,
-    )
     if fail_on and not options.comma_separated(fail_on):  # as from a variable that CI left empty
         raise InputError("--fail-on names no flag, so it would pass every run")
     replaying = replay_settings(replay, python=python, twins=not no_twins, unsafe=unsafe_no_sandbox)
     machines = Machines(processes=workers, ray=ray)
-    job = Job(inputs=inputs, out=out, judging=judging, replay=replaying, pylint=pylint, machines=machines)
+    job = Job(inputs=inputs, out=out, judging=Judging.of(**judging), replay=replaying, pylint=pylint, machines=machines)
     if dry_run:
         print_estimate(job, fail_on=options.comma_separated(fail_on))
         return

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -20,13 +20,10 @@ class SetPart(StrEnum):
     ALL = "all"
 
 
+@options.with_judging(but="claims")
 def validate(
     context: typer.Context,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the findings go. Reusing one goes on from it.")],
-    judge: Annotated[
-        list[str] | None,
-        typer.Option("--judge", metavar="JUDGE", help="As for score. Repeat to compare; none only writes the sheet."),
-    ] = None,
     stored: Annotated[
         list[Path] | None,
         typer.Option(
@@ -60,10 +57,6 @@ def validate(
     exclude: options.Excludes = None,
     column: options.Columns = None,
     protected: options.Protected = None,
-    item: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ID", help="Ask only this rubric item. Repeatable.", rich_help_panel=_VALIDATION),
-    ] = None,
     pairs: Annotated[
         int,
         typer.Option(metavar="N", min=0, help="Make N cut pairs and N neutral pairs.", rich_help_panel=_VALIDATION),
@@ -78,27 +71,17 @@ def validate(
             metavar="LEVELS", help="Count the repeats needed for a mean score this close.", rich_help_panel=_VALIDATION
         ),
     ] = 0.25,
-    profiles: options.Profiles = None,
-    rubric: options.Rubrics = None,
-    template: options.TemplateFile = None,
-    preset: options.Preset = None,
-    repeats: options.Repeats = 5,
-    mode: options.ModeChoice = None,
-    temperature: options.Temperature = None,
-    seed: options.Seed = 0,
-    assisted: options.Assisted = None,
-    checklists: options.Checklists = None,
-    max_tokens: options.MaxTokens = None,
-    claims_model: options.ClaimsModel = None,
+    workers: options.Workers = None,
+    **asking: Any,
 ) -> None:
-    """Find out whether a model can be trusted as a judge, and which is best."""
-    if bool(judge) == bool(stored):
+    """Find out whether a model can be trusted as a judge, and which is best. --judge none only writes the sheet."""
+    if bool(asking["judge"]) == bool(stored):
         raise InputError("give --judge to ask a judge, or --from to use stored scores, and not both")
     if not 0.01 <= precision <= 10:
         raise InputError("--precision is in levels of the scale, from 0.01 to 10")
     if stored:
-        asking = "part item pairs reworded profiles template preset repeats mode temperature seed assisted checklists"
-        _refuse(context, f"{asking} max_tokens claims_model", "has no effect with --from, which asks no judge")
+        unused = " ".join(["part pairs reworded workers", *asking.keys() - {"rubric"}])
+        _refuse(context, unused, "has no effect with --from, which asks no judge")
     elif runs:
         _refuse(context, "part", "chooses among the bundled runs, so it cannot go with --runs")
     else:
@@ -109,31 +92,18 @@ def validate(
     from fairjudge.pipeline.progress import Progress
     from fairjudge.pipeline.settings import Judging
     from fairjudge.pipeline.validation import ValidationJob, run_validation
+    from fairjudge.pipeline.workers import Machines
     from fairjudge.report.html import write_report
     from fairjudge.report.plain import plain
     from fairjudge.report.validation_files import FILES, SHEET
     from fairjudge.report.validation_terminal import print_validation
 
-    judging = Judging(
-        judges=tuple(judge or ()),
-        profiles=profiles,
-        rubrics=tuple(rubric or ()),
-        template=template,
-        repeats=repeats,
-        mode=mode.value if mode else None,
-        temperature=temperature,
-        seed=seed,
-        max_tokens=max_tokens,
-        assisted=assisted,
-        checklists=checklists,
-        preset=preset,
-        items=options.comma_separated(item),
-        claims_model=claims_model,
-    )
+    judging = Judging.of(**asking | {"judge": asking["judge"] or (), "item": options.comma_separated(asking["item"])})
     job = ValidationJob(
         out=out,
         judging=judging,
         inputs=options.inputs(runs or (), task, tasks, meta, exclude, column, protected, layout),
+        machines=Machines(processes=workers),
         stored=tuple(stored or ()),
         labels=tuple(labels or ()),
         part=(part or SetPart.QUICK).value,
@@ -151,7 +121,7 @@ def validate(
     print_validation(found, console)
     if judging.panel and not (runs or part) and any(each.runs_needed for each in found.judges):
         console.print(plain("\nFor more runs, add --set held-back (40 of them). Replies are cached."))
-    if judge and not judging.panel:
+    if not stored and not judging.panel:
         console.print(plain(f"Fill in the score and rater columns of {out / SHEET}, and pass it as --labels."))
     written = [*(name for name in FILES if (out / name).exists()), write_report(out).name]
     console.print(plain(f"\nResults are in {out}: {', '.join(written)}"), soft_wrap=True)

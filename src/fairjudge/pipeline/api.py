@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from fairjudge.core.errors import InputError
+from fairjudge.core.judge_options import several
 from fairjudge.core.vocabulary import Layout
 from fairjudge.pipeline.job import Job, replay_settings, run_job
 from fairjudge.pipeline.progress import Progress
-from fairjudge.pipeline.settings import DEFAULT_JUDGE, Inputs, Judging
+from fairjudge.pipeline.settings import Inputs, Judging
 from fairjudge.pipeline.workers import Machines
 from fairjudge.report.out_folder import withdraw_verdicts
 from fairjudge.report.results import Results
@@ -28,20 +29,6 @@ def score(
     exclude: str | Iterable[str] = (),
     columns: Mapping[str, str] | None = None,
     protected: str | Iterable[str] = (),
-    judge: StrPath | Iterable[StrPath] = DEFAULT_JUDGE,
-    profiles: StrPath | None = None,
-    rubric: StrPath | Iterable[StrPath] = (),
-    template: StrPath | None = None,
-    repeats: int = 5,
-    mode: Literal["direct", "reasoned"] | None = None,
-    temperature: float | None = None,
-    seed: int = 0,
-    max_tokens: int | None = None,
-    assisted: bool | None = None,
-    checklists: bool | None = None,
-    preset: Literal["fairnessbench"] | None = None,
-    claims: Literal["auto", "rules", "judge"] = "auto",
-    claims_model: StrPath | None = None,
     replay: bool = False,
     python: StrPath | None = None,
     twins: bool = True,
@@ -49,55 +36,37 @@ def score(
     pylint: bool = False,
     workers: int | None = None,
     ray: str | None = None,
-    concurrency: int | None = None,
     progress: bool = True,
+    **judging: Any,
 ) -> Results:
     """Do what `fairjudge score` does, and return all the results in `out` as pandas frames.
 
-    The arguments are that command's options; one that can be repeated takes a value or a list.
+    The arguments are that command's options; one that can be repeated takes a value or a list. `judging` is those
+    under its heading Judging, such as `judge`, `rubric`, `repeats`, `max_tokens` and `claims`.
     Raises FairjudgeError for bad input or a judge that cannot be used. An unreadable run is a row with an `error`.
     """
     withdraw_verdicts(Path(out))
     if layout not in tuple(Layout):
         raise InputError(f"layout is one of {', '.join(Layout)}, not {layout!r}")
     inputs = Inputs(
-        paths=tuple(map(Path, _several(paths))),
+        paths=tuple(map(Path, several(paths))),
         layout=Layout(layout),
-        exclude=_several(exclude),
+        exclude=several(exclude),
         columns=columns or {},
         meta=_path(meta),
         task=_path(task),
         tasks=_path(tasks),
-        protected=tuple(name for value in _several(protected) for part in value.split(",") if (name := part.strip())),
-    )
-    judging = Judging(
-        judges=_several(judge),
-        profiles=_path(profiles),
-        rubrics=tuple(map(Path, _several(rubric))),
-        template=_path(template),
-        repeats=repeats,
-        mode=mode,
-        temperature=temperature,
-        seed=seed,
-        max_tokens=max_tokens,
-        assisted=assisted,
-        checklists=checklists,
-        preset=preset,
-        concurrency=concurrency,
-        claims=claims,
-        claims_model=_path(claims_model),
+        protected=tuple(name for value in several(protected) for part in value.split(",") if (name := part.strip())),
     )
     replaying = replay_settings(
         replay, python=fspath(python) if python else None, twins=twins, unsafe=unsafe_no_sandbox
     )
     machines = Machines(processes=workers, ray=ray)
-    job = Job(inputs=inputs, out=Path(out), judging=judging, replay=replaying, pylint=pylint, machines=machines)
+    job = Job(
+        inputs=inputs, out=Path(out), judging=Judging.of(**judging), replay=replaying, pylint=pylint, machines=machines
+    )
     run_job(job, Progress(quiet=not progress))
     return Results(out)
-
-
-def _several(values: StrPath | Iterable[StrPath]) -> tuple[str, ...]:
-    return tuple(fspath(value) for value in ([values] if isinstance(values, str | PathLike) else values))
 
 
 def _path(value: StrPath | None) -> Path | None:

@@ -4,22 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
+from fairjudge.core.judge_options import JudgeOptions
 from fairjudge.core.vocabulary import Layout
-from fairjudge.judge.interface import Identity, Judge, Mode, Sampling
+from fairjudge.judge.interface import Identity, Judge, Sampling
 from fairjudge.judge.scoring import Scorer
 from fairjudge.prompts.renderer import BUNDLED
 from fairjudge.prompts.rubric_prompt import RubricPrompter
 from fairjudge.rubrics import Rubric, load_rubric
 
-DEFAULT_JUDGE = "granite-2b"
 NO_JUDGE = "none"
 SMALL_JUDGE = 10  # billions of parameters; below this a judge gets checklists and the linter's evidence
-
-ClaimsChoice = Literal["auto", "rules", "judge"]
 
 _PRESET, _PRESET_TEMPERATURE = "fairnessbench", 0.2
 _MOST_IN_FLIGHT = 512  # the connections that a judge keeps
@@ -44,23 +41,8 @@ class Inputs:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Judging:
-    judges: tuple[str, ...] = (DEFAULT_JUDGE,)
-    profiles: Path | None = None
-    rubrics: tuple[Path, ...] = ()
-    template: Path | None = None
-    repeats: int = 5
-    mode: Mode | None = None  # None leaves it, like the temperature, to each judge's profile
-    temperature: float | None = None
-    seed: int = 0
-    max_tokens: int | None = None
-    assisted: bool | None = None  # None leaves it, like the checklists, to each judge's size
-    checklists: bool | None = None
-    preset: str | None = None
-    items: tuple[str, ...] = ()  # none means all
-    concurrency: int | None = None  # requests in flight to each server; None leaves it to its profile
-    claims: ClaimsChoice = "auto"  # who reads claims: see `claim_readers.py`
-    claims_model: Path | None = None  # a folder with the small reader's base model
+class Judging(JudgeOptions):
+    """The options for judging, checked, and what follows from them for a judge."""
 
     def __post_init__(self) -> None:
         if NO_JUDGE in self.judges and len(set(self.judges)) > 1:
