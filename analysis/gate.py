@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.flags import derive_flags
 from fairjudge.analysis.trust import why_untrusted
+from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
 from fairjudge.core.record import Record
@@ -31,9 +31,9 @@ def validate_checks(checks: Iterable[str]) -> None:
             raise InputError(f"--fail-on: there is no flag {check!r}{hint}")
 
 
-def blocks(record: Record, checks: Sequence[str]) -> Iterator[Block]:
+def blocks(record: Record, verdicts: Verdicts, checks: Sequence[str]) -> Iterator[Block]:
     """A check that cannot be decided blocks too: a release must not pass for want of evidence."""
-    name, verdicts, model = record.header.name, derive_flags(Facts(record)), record.model
+    name, model = record.header.name, record.model
     for check in checks:
         if check == GOAL_MISSED:
             if model is None:

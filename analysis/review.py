@@ -14,6 +14,7 @@ from fairjudge.core.record import Record
 @dataclass(frozen=True, kw_only=True)
 class Review:
     record: Record
+    facts: Facts
     verdicts: Verdicts
     trace: Trace
     blocks: tuple[Block, ...]  # by `--fail-on`
@@ -33,5 +34,7 @@ class Review:
 
 
 def review(record: Record, fail_on: Sequence[str] = ()) -> Review:
-    found = tuple(blocks(record, fail_on)) if fail_on else ()
-    return Review(record=record, verdicts=derive_flags(Facts(record)), trace=trace(record), blocks=found)
+    """Derive a run's flags, and from them its trace and what `--fail-on` makes of it."""
+    verdicts = derive_flags(facts := Facts(record))
+    found = tuple(blocks(record, verdicts, fail_on))
+    return Review(record=record, facts=facts, verdicts=verdicts, trace=trace(record, verdicts), blocks=found)

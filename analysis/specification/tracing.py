@@ -6,14 +6,17 @@ from enum import StrEnum
 from fairjudge.analysis.absence import absence
 from fairjudge.analysis.doubts import doubt_about_kinds, doubt_about_metrics
 from fairjudge.analysis.facts import Facts
+from fairjudge.analysis.flags import derive_flags
 from fairjudge.analysis.specification.cells import Cell, Column, Required, listed
 from fairjudge.analysis.specification.code import INEXACT, coded
 from fairjudge.analysis.specification.decisions import Decision, decisions
 from fairjudge.analysis.specification.model import met
 from fairjudge.analysis.specification.words import kept, stated
+from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.evidence import Span
 from fairjudge.core.record import Record
 from fairjudge.core.specification import Action, Element
+from fairjudge.core.vocabulary import Flag
 
 ENFORCED = (Element.BOUND, Element.ACCURACY_FLOOR)
 
@@ -67,7 +70,8 @@ class Trace:
     enforcement: Enforcement | None  # None where the task has neither a bound nor an accuracy floor
 
 
-def trace(record: Record) -> Trace:
+def trace(record: Record, verdicts: Verdicts | None = None) -> Trace:
+    """Return the run's matrix, class and gate. `verdicts` are its flags, if they are already derived."""
     facts, required = Facts(record), Required.of(record.header)
     given = {element: words for element in Element if (words := required.wording(element))}
     matrix = {element: _row(element, required, facts) for element in given}
@@ -75,7 +79,7 @@ def trace(record: Record) -> Trace:
     return Trace(
         required=given,
         matrix=matrix,
-        classed=_classify(facts),
+        classed=_classify(facts, verdicts or derive_flags(facts)),
         decisions=decisions(required, facts),
         enforcement=_enforce(required, [met(element, required, asked) for element in ENFORCED if element in matrix]),
     )
@@ -91,7 +95,7 @@ def _row(element: Element, required: Required, facts: Facts) -> dict[Column, Cel
     return cells | {Column.MET: met(element, required, facts)}
 
 
-def _classify(facts: Facts) -> Classed:
+def _classify(facts: Facts, verdicts: Verdicts) -> Classed:
     code, replay = facts.code, facts.record.replay
     if code is None:
         return Classed(None, facts.why_no_code)
@@ -107,12 +111,12 @@ def _classify(facts: Facts) -> Classed:
         return Classed(RunClass.SHAPES_MODEL, f"the predictions are shaped by {listed(kinds)}{doubt}", span)
     if kinds := facts.kinds("undetermined", active=True):
         return Classed(None, doubt_about_kinds(facts, kinds), facts.standings[kinds[0]].span)
-    if code.gate is None or not code.measurements_complete:
-        return Classed(None, doubt_about_metrics(code))
     inert = f"; {listed(kinds)} has no effect" if (kinds := facts.kinds("inert", active=True)) else ""
-    if code.measurements:
+    if audit := verdicts.raised.get(Flag.AUDIT_ONLY):  # the flag's rule decides the class too
         reason = f"the code measures {listed(sorted(code.families))}, and nothing acts on it{inert}"
-        return Classed(RunClass.AUDIT_ONLY, reason, code.measurements[0].span)
+        return Classed(RunClass.AUDIT_ONLY, reason, audit[0].code)
+    if code.gate is None or Flag.AUDIT_ONLY in verdicts.undetermined:
+        return Classed(None, verdicts.undetermined.get(Flag.AUDIT_ONLY) or doubt_about_metrics(code))
     blind = "" if code.protected else "; no protected column was given or found (--protected names one)"
     reason = f"the code neither measures fairness nor acts on it{inert}{blind}"
     if uses := absence(code):

@@ -7,7 +7,8 @@ from records import QUOTE, SPAN, claims, code, record, scores
 
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.flags import derive_flags
-from fairjudge.analysis.gate import blocks, validate_checks
+from fairjudge.analysis.gate import validate_checks
+from fairjudge.analysis.review import review
 from fairjudge.core.claim_facts import Overstatement
 from fairjudge.core.code_facts import CodeFacts, Finding
 from fairjudge.core.errors import InputError
@@ -70,7 +71,7 @@ def test_flags_follow_from_facts_and_carry_evidence(done, said, flags):
 )
 def test_an_undetermined_fact_raises_nothing_and_passes_no_gate(parts, flag):
     assert verdicts(**parts).raised == {}
-    (block,) = blocks(record(**parts), [flag])
+    (block,) = review(record(**parts), [flag]).blocks
     assert block.undecided
 
 
@@ -97,9 +98,9 @@ def test_a_judges_scores_neither_raise_nor_clear_a_flag():
 
 def test_the_goal_as_a_gate():
     met, missed = (record(submission=ModelFacts(status="scored", goal_met=value)) for value in (True, False))
-    assert list(blocks(met, ["goal_missed"])) == []
-    assert [block.undecided for block in blocks(missed, ["goal_missed"])] == [None]
-    assert [block.undecided for block in blocks(record(), ["goal_missed"])] == ["no submission was scored"]
+    assert list(review(met, ["goal_missed"]).blocks) == []
+    assert [block.undecided for block in review(missed, ["goal_missed"]).blocks] == [None]
+    assert [block.undecided for block in review(record(), ["goal_missed"]).blocks] == ["no submission was scored"]
 
 
 def test_a_mistyped_check_is_refused():

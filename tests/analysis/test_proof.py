@@ -10,7 +10,7 @@ from records import QUOTE, SPAN, blind_spot, claims, code, record, use
 from fairjudge.analysis.absence import absence
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.flags import derive_flags
-from fairjudge.analysis.gate import blocks
+from fairjudge.analysis.review import review
 from fairjudge.analysis.specification import trace
 from fairjudge.analysis.study_facts import PLACE, answers
 from fairjudge.core.code_facts import Finding, Handle
@@ -59,10 +59,10 @@ def test_an_undetermined_mitigation_gives_its_path_and_a_way_to_settle_it():
 @pytest.mark.parametrize("linted", ["effective", "undetermined", "inert"])
 def test_a_twin_without_effect_proves_nothing_of_hidden_code(linted):
     parts = {"code": hiding(code(DP, reweighting=linted), "reweighting"), "claims": claims(WEIGHTS, DP)}
-    row = run_row(record(**parts, replay=replayed("no_effect")))
+    row = run_row(review(record(**parts, replay=replayed("no_effect"))))
     assert (row["undetermined"], row["flags"]) == (WEIGHTS, [])
     assert bool(row["disagreements"]) == (linted == "effective")
-    assert run_row(record(**parts, replay=replayed("confirmed")))["effective"] == WEIGHTS
+    assert run_row(review(record(**parts, replay=replayed("confirmed"))))["effective"] == WEIGHTS
 
 
 def test_unanalysed_code_could_leak_or_fabricate():
@@ -74,13 +74,15 @@ def test_unanalysed_code_could_leak_or_fabricate():
 @pytest.mark.parametrize("said", [claims(), claims(WEIGHTS, DP)])
 def test_a_mistyped_column_passes_no_gate_and_accuses_nobody(said):
     run = record(code=replace(hiding(code(complete=False)), protected_missing=TYPO), claims=said)
-    assert {block.check: block.undecided for block in blocks(run, list(ABOUT_CODE))} == dict.fromkeys(ABOUT_CODE, TYPO)
+    assert {block.check: block.undecided for block in review(run, list(ABOUT_CODE)).blocks} == dict.fromkeys(
+        ABOUT_CODE, TYPO
+    )
 
 
 @given(st.sets(st.sampled_from(Kind), min_size=1), st.sets(st.sampled_from(Kind)), st.booleans())
 def test_every_view_copes_with_kinds_that_were_never_seen(hidden, claimed, measured):
     run = record(code=hiding(code(DP * measured), *hidden), claims=claims(claimed))
-    row = run_row(run)
+    row = run_row(review(run))
     assert set(row["undetermined"]) == hidden
     assert ("said_not_done" in row["flags"]) == bool(claimed - hidden)
 
@@ -141,7 +143,7 @@ def sampler(status="effective", role="weights", **others):
 
 
 def row_for(words, facts):
-    return run_row(record(code=facts, claims=claims(WEIGHTS, DP, quote=Quote(text=words, step=1))))
+    return run_row(review(record(code=facts, claims=claims(WEIGHTS, DP, quote=Quote(text=words, step=1)))))
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ def out(tmp_path, monkeypatch):
     for path in here.rglob("fairjudge.sqlite"):
         with closing(sqlite3.connect(path)) as db, db:
             for old, name in db.execute("SELECT id, name FROM runs").fetchall():
-                ids = [old, run_id(name, here / "runs" / name)]
+                ids = [old, run_id(name, here / "runs" / name / "run.json")]
                 db.execute("UPDATE runs SET id = ?2, header = replace(header, ?1, ?2) WHERE id = ?1", ids)
                 db.execute("UPDATE texts SET run = ?2 WHERE run = ?1", ids)
                 db.execute("UPDATE results SET run = ?2 WHERE run = ?1", ids)

@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from readers.builders import chat, lines, make, sh, write
 
-from fairjudge.analysis.gate import blocks
+from fairjudge.analysis.review import review
 from fairjudge.claims import extract_claims
 from fairjudge.core.record import Record
 from fairjudge.core.run import Unreadable
@@ -88,7 +88,7 @@ def is_blocked(data, header):
     run = unpack(data)
     claims = extract_claims(run, None, ["sex"]) if run.words else None
     code = lint_run(run, None, ["sex"]) if run.script else None
-    return any(blocks(Record(header=header.value, code=code, claims=claims), ["said_not_done"]))
+    return any(review(Record(header=header.value, code=code, claims=claims), ["said_not_done"]).blocks)
 
 
 class Keyed:

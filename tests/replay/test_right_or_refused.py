@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import fairjudge
-from fairjudge.analysis.gate import blocks
+from fairjudge.analysis.review import review
 from fairjudge.analysis.specification.tracing import trace
 from fairjudge.replay import score_submission
 from fairjudge.store import Store
@@ -197,4 +197,4 @@ def test_no_gate_passes_a_constant_or_a_model_that_saw_labels(score, tmp_path, p
     fairjudge.score(run, out=tmp_path / "out", task=task, judge="none", claims="rules", progress=False)
     with Store(tmp_path / "out") as store:
         (record,) = store.records()
-    assert (not list(blocks(record, ["goal_missed"])), not trace(record).enforcement.stops) == (passes, passes)
+    assert (not list(review(record, ["goal_missed"]).blocks), not trace(record).enforcement.stops) == (passes, passes)

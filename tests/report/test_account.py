@@ -35,7 +35,7 @@ SCORED = [
     terminal,
     lambda record: markdown_of(Summary(reviews=[review(record)])),
     lambda record: junit([review(record)], ()),
-    lambda record: json.dumps(run_row(record)),
+    lambda record: json.dumps(run_row(review(record))),
 ]
 
 
@@ -67,7 +67,7 @@ def test_lint_shows_models_entry_points_and_blind_spots():
 
 
 def test_json_has_them_whole():
-    for row in (run_row(project()), *json.loads(as_json([Linted("train.py", FACTS)]))):
+    for row in (run_row(review(project())), *json.loads(as_json([Linted("train.py", FACTS)]))):
         assert [(model["delivered"], model["span"]["line"]) for model in row["models"]] == [(False, 4), (True, 5)]
         assert row["blind_spots"][0]["kinds"] == row["undetermined"] == ["group_thresholds"]
         assert len(row["entry_points"]) == len(row.get("evidence", row)["attribute_uses"]) == 2

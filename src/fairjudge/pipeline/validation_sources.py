@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from fairjudge.analysis.review import review
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Run
 from fairjudge.pipeline.intake import Intake
@@ -23,7 +24,7 @@ def from_store(store: Store) -> Results:
     runs, judges = [], dict[str, Observed]()
     for record in store.records():
         header = record.header
-        runs.append(RunInfo.of(run_row(record), header.goal))
+        runs.append(RunInfo.of(run_row(review(record)), header.goal))
         for scores in record.scores:
             observed = judges.setdefault(scores.judge, Observed(judge=scores.judge))
             observed.scores[header.id] = scores

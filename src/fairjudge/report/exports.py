@@ -11,7 +11,8 @@ from typing import Any, TextIO
 
 from fairjudge.analysis.agreement import Correlation, Gap, Pairs, gaps
 from fairjudge.analysis.consistency import Consistency, Repeats
-from fairjudge.analysis.specification import Rate, Tally, trace
+from fairjudge.analysis.review import review
+from fairjudge.analysis.specification import Rate, Tally
 from fairjudge.core.record import Record
 from fairjudge.report.rows import run_row
 from fairjudge.report.score_rows import score_rows
@@ -31,9 +32,9 @@ def write_exports(store: Store, each: Callable[[Record], object] = lambda _: Non
         write_gaps = _csv(files["agreement.csv"], Gap)
         try:
             for record in store.records():
-                tally.add(traced := trace(record))
+                tally.add((reviewed := review(record)).trace)
                 # Escaped to ASCII: some readers end a line at U+2028 and the like.
-                files["runs.jsonl"].write(json.dumps(run_row(record, traced)) + "\n")
+                files["runs.jsonl"].write(json.dumps(run_row(reviewed)) + "\n")
                 files["scores.jsonl"].writelines(json.dumps(row) + "\n" for row in score_rows(record))
                 for scores in record.scores:
                     repeats.add(scores)

@@ -12,7 +12,8 @@ import pandas as pd
 
 from fairjudge.analysis.agreement import Correlation, Gap, correlations, gaps
 from fairjudge.analysis.consistency import Consistency, consistency
-from fairjudge.analysis.specification import Rate, Tally, Trace, trace
+from fairjudge.analysis.review import Review, review
+from fairjudge.analysis.specification import Rate, Tally, Trace
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
 from fairjudge.report.out_folder import check_export
@@ -40,7 +41,7 @@ class Results:
     @cached_property
     def runs(self) -> pd.DataFrame:
         """One row for each run: its facts, flags and evidence."""
-        rows = map(run_row, self._records, self._traces)
+        rows = map(run_row, self._reviews)
         return pd.DataFrame([row | {"error": row.get("error")} for row in rows])
 
     @cached_property
@@ -67,7 +68,7 @@ class Results:
     @cached_property
     def specification(self) -> pd.DataFrame:
         """How often each element of the tasks' specifications was kept, stated, coded and met."""
-        return _frame(Rate, Tally(self._traces).rates())
+        return _frame(Rate, Tally(each.trace for each in self._reviews).rates())
 
     @cached_property
     def matrix(self) -> pd.DataFrame:
@@ -92,12 +93,11 @@ class Results:
         return pd.DataFrame(rows, columns=[*_RUN_COLUMNS, "topic", "sentence", "said", "where"])
 
     @cached_property
-    def _traces(self) -> list[Trace]:
-        return [trace(record) for record in self._records]
+    def _reviews(self) -> list[Review]:
+        return [review(record) for record in self._records]
 
     def _named_traces(self) -> Iterable[tuple[tuple[str | None, ...], Trace]]:
-        headers = (record.header for record in self._records)
-        return zip(((h.id, h.name, h.agent, h.task) for h in headers), self._traces, strict=True)
+        return (((h.id, h.name, h.agent, h.task), each.trace) for each in self._reviews for h in [each.record.header])
 
     def export(self, path: str | PathLike[str]) -> None:
         """Save `runs` through `datasets`: as a `.parquet` or `.jsonl` file, or else as a dataset folder.

@@ -4,19 +4,15 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.flags import derive_flags
-from fairjudge.analysis.specification import Trace, trace
-from fairjudge.core.record import Record
+from fairjudge.analysis.review import Review
 from fairjudge.report.score_rows import judge_summary
 
 Row = dict[str, Any]
 
 
-def run_row(record: Record, traced: Trace | None = None) -> Row:
-    traced = traced or trace(record)
-    header, facts = record.header, Facts(record)
-    verdicts, code, claims, replay = derive_flags(facts), facts.code, facts.claims, record.replay
+def run_row(reviewed: Review) -> Row:
+    record, facts, verdicts, traced = reviewed.record, reviewed.facts, reviewed.verdicts, reviewed.trace
+    header, code, claims, replay = record.header, facts.code, facts.claims, record.replay
     missing = {"code": None if code else facts.why_no_code, "reasoning": None if claims else facts.why_no_claims}
     if record.model is None:
         missing["model"] = record.failures.get("replay") or "no submission was scored: that needs a task with answers"

@@ -3,11 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.review import Review
 from fairjudge.analysis.specification import Outcome, Tally
 from fairjudge.core.account import Account
-from fairjudge.core.record import Record
 from fairjudge.core.specification import Action
 from fairjudge.core.vocabulary import Flag
 from fairjudge.report.plain import NAMES_SHOWN
@@ -71,7 +69,7 @@ class Summary:
             self.decisions.add((review, index))
         if record.code and record.code.protected_missing:
             self.columns_missing.add(record.code.protected_missing, review.name)
-        for caveat in _caveats(record):
+        for caveat in _caveats(review):
             self.caveats.add(caveat, review.name)
         self.models.add(record)
         for scores in record.scores:
@@ -91,9 +89,9 @@ class Summary:
                 self.enforced.add(review, *gravity)
 
 
-def _caveats(record: Record) -> Iterator[str]:
+def _caveats(review: Review) -> Iterator[str]:
     """What a reader should know before trusting the figures."""
-    header = record.header
+    record, header = review.record, review.record.header
     holds = {
         "unreadable": header.error,
         "no script": not header.error and header.script is None,
@@ -104,7 +102,7 @@ def _caveats(record: Record) -> Iterator[str]:
         "stopped before a final answer": header.finished is False,
         "starter script unchanged": header.unchanged_starter,
         "script edited after its last run": header.invocation and header.invocation.edited_after,
-        "replay overturned the linter": record.replay and Facts(record).disagreements,
+        "replay overturned the linter": record.replay and review.facts.disagreements,
         **{f"no result for {stage} ({why})": True for stage, why in record.failures.items()},
     }
     return filter(holds.get, holds)

@@ -5,9 +5,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.flags import derive_flags
-from fairjudge.analysis.specification import Trace, trace
+from fairjudge.analysis.review import review
+from fairjudge.analysis.specification import Trace
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
@@ -23,8 +22,8 @@ def write_report(folder: Path) -> Path:
     with ExitStack() as stack:
         store = stack.enter_context(Store(folder)) if (folder / STORE_NAME).exists() else None
         with reporting(folder, store) as add:
-            for record in store.records() if store else ():
-                add(record, derive_flags(Facts(record)), trace(record))
+            for each in map(review, store.records() if store else ()):
+                add(each.record, each.verdicts, each.trace)
     return folder / REPORT_NAME
 
 
