@@ -207,7 +207,7 @@ def changed(base, seed):
     rng = random.Random(seed)
     tree = Tree(base, rng)
     steps = [rng.choice([tree.rename, tree.move, tree.disguise]) for _ in range(rng.randint(0, 1))]
-    steps += [rng.choice([tree.pack, tree.pack, tree.link, tree.rename, tree.move])]
+    steps += [rng.choice([tree.pack, tree.pack, tree.link, tree.cut_off, tree.damage, tree.rename, tree.move])]
     return tree, [step() for step in steps]
 
 

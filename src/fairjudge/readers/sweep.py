@@ -76,7 +76,7 @@ class Sweep:
         if folder.name in disk.HISTORY or any(size > limits.TOOLING_ENTRIES for size in sizes):
             yield Entry(folder, Fate.NO_RUN, why)
         else:
-            yield from _merged(folder, self._folder(folder, replace(place, aside=place.aside or why)))
+            yield from _merged(folder, self._folder(folder, replace(place, aside=why)), why)
 
     def _is_plain_run(self, folder: Path, entries: Iterable[str], place: Place) -> bool:
         """Whether a folder whose text nobody has read holds a script that trains, and the story of its making."""
@@ -139,7 +139,7 @@ class Sweep:
         return sorted((path for path in folder.glob("*") if not self._tree.is_excluded(path)), key=disk.natural)
 
     def _sources(self, folder: Path, place: Place) -> Iterator[Source]:
-        found = self._tooling(folder, place, "") if disk.is_tooling(folder) else self._folder(folder, place)
+        found = self._tooling(folder, place, place.aside) if disk.is_tooling(folder) else self._folder(folder, place)
         return (source for source in found if isinstance(source, Source))
 
     def _take(self, source: Source, *, counted: bool = True) -> Iterator[Source | Entry]:
@@ -153,7 +153,7 @@ def _is_harness_part(folder: Path) -> bool:
     return bool(names.is_part(folder) or sniffing.FOLDER_SIGNS.fullmatch(folder.name) or _COPIES.match(folder.name))
 
 
-def _merged(folder: Path, found: Iterator[Source | Entry]) -> Iterator[Source | Entry]:
+def _merged(folder: Path, found: Iterator[Source | Entry], why: str = "") -> Iterator[Source | Entry]:
     """The entries under a folder, or one for the folder if none of them has to do with a run."""
     waiting: list[Entry] = []
     for one in found:
@@ -163,4 +163,4 @@ def _merged(folder: Path, found: Iterator[Source | Entry]) -> Iterator[Source | 
             return
         waiting.append(one)
     reasons = list(dict.fromkeys(entry.why for entry in waiting))
-    yield Entry(folder, Fate.NO_RUN, "; ".join(reasons[:3]) or "an empty folder")
+    yield Entry(folder, Fate.NO_RUN, why or "; ".join(reasons[:3]) or "an empty folder")
