@@ -192,10 +192,11 @@ class Tree:
     def damage(self):
         data = self.log.read_bytes()
         size = self.rng.choice([1, 8, 200])
-        junk = self.rng.choice([b"\0" * size, self.rng.randbytes(size)])
         places = [0, len(data)] if self.is_prose(data) else [0, self.rng.randrange(len(data))]
         at, claim = self.rng.choice(places), data.find(CLAIM.encode())
         at = 0 if claim - 40 <= at <= claim + len(CLAIM) else at
+        # Letters in the middle of a field's name would make valid JSON that says something else.
+        junk = self.rng.choice([b"\0" * size, self.rng.randbytes(size) if at in (0, len(data)) else b'"{\n' * size])
         self.log.write_bytes(data[:at] + junk + b"\n" * self.is_prose(data) + data[at:])
         return f"{junk[:8]!r}, {size} bytes at {at}"
 

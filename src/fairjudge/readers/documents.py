@@ -17,6 +17,8 @@ from fairjudge.readers import log_text
 from fairjudge.readers.prose import clean
 
 _LONE_SURROGATE = re.compile(r"(\\ud[89ab]\w\w\\ud[c-f]\w\w|\\\\)|\\ud[89a-f]\w\w", re.IGNORECASE)
+GARBLED = re.compile(r"[\x00-\x06\x0e-\x1a]")  # not the characters that terminals use
+_GARBLED_NAME = re.compile(rf'"(?:[a-z_]{{1,30}}{GARBLED.pattern}++[a-z_]*|{GARBLED.pattern}++[a-z_]+)"', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,14 @@ def parse(text: str | bytes) -> Any:
     except (ValueError, TypeError) as error:
         if "recursion limit" in str(error):
             raise RecursionError from error
-    return json.loads(text if isinstance(text, str) else decode(text), strict=False)
+    return _lenient(text if isinstance(text, str) else decode(text))
+
+
+def _lenient(text: str) -> Any:
+    """Damage inside a field's name would leave valid JSON, in which that field is missing."""
+    if found := _GARBLED_NAME.search(text):
+        raise ValueError(f"a name is garbled at character {found.start()}")
+    return json.loads(text, strict=False)
 
 
 def record(line: str) -> Any:
@@ -72,7 +81,7 @@ def is_lines(start: str) -> bool:
 
 def _whole(text: str) -> Document | None:
     try:
-        return Document(json.loads(text, strict=False))
+        return Document(_lenient(text))
     except RecursionError:
         return None
     except ValueError as error:

@@ -12,6 +12,7 @@ from fairjudge.readers import disk, log_text, names, sniffing, traces
 from fairjudge.readers.source import Source
 from fairjudge.readers.taken import Place, refused
 
+_WORDS = ("words", "report", "readme")
 _LOG_TYPES = (".jsonl", ".ndjson", ".traj", ".eval")
 
 
@@ -42,13 +43,15 @@ def _was_run(link: Path, place: Place) -> bool:
         return not (names.is_material(link) or names.is_table(link))
     if place.aside:
         return names.is_agents_log(link)
-    return names.is_told(link) or (not place.in_data and (names.is_agents_log(link) or disk.suffix(link) in _LOG_TYPES))
+    is_log = disk.suffix(link) in _LOG_TYPES or (disk.suffix(link) == ".json" and names.is_generic(link))
+    return names.is_told(link) or (not place.in_data and (is_log or names.is_agents_log(link)))
 
 
 def _leads_to_run(link: Path, target: Path, place: Place) -> bool:
     if not target.is_dir():
-        if place.run and not (place.log or place.aside) and names.is_prose(place.run, link):
-            return names.text_role(link) in ("words", "report", "readme")  # the run's own words
+        is_words = place.run and names.is_prose(place.run, link) and names.text_role(link) in _WORDS
+        if is_words and not place.aside:
+            return not place.log or _shows_run(target, link.with_name("log.md"), place)
         return _shows_run(target, link, place)
     if place.run and (names.is_material(link) or names.is_source(link)):
         return False

@@ -72,12 +72,14 @@ class Meta:
 
     def apply(self, run: Run) -> Run:
         values = self.groups(run)
+        unseen = dict(run.unseen)
         notes, script, starter, submission = list(run.notes), run.script, run.starter, run.submission
         if "script" in values:
             if values["script"] in run.files:
                 script = values["script"]
             else:
                 notes.append(f"{self.path} names the script {values['script']}, which the run does not have")
+                unseen["code"] = notes[-1]  # no other script passes in its place
         if "submission" in values:
             submission = str(self._locate(values["submission"], run))
         if "starter" in values and script:
@@ -90,7 +92,8 @@ class Meta:
             task=Path(task).stem if (task := values.get("task", run.task)) and task.endswith(".toml") else task,
             agent=values.get("agent", run.agent),
             script=script,
-            exact=run.exact and values.get("script", script) == script,  # no other script passes in its place
+            exact=run.exact and "code" not in unseen,
+            unseen=unseen,
             is_project=run.is_project and values.get("script") not in run.files,
             invocation=run.invocation if script == run.script else None,
             starter=starter,

@@ -72,8 +72,12 @@ def _checked(run: Run, transcript: Transcript) -> Run:
     last = [PurePath(execution.file.path).name for execution in transcript.workspace.executions]
     last = last[max((at for at, name in enumerate(last) if name == PurePath(run.script or "").name), default=0) :]
     lost = (name for name in run.unread if is_code(name) and not is_test(name))
-    may_be_final = any(run.is_project or name == transcript.script or PurePath(name).name in last for name in lost)
-    return replace(run, exact=False) if may_be_final else run
+    for name in lost:
+        if run.is_project or name == transcript.script or PurePath(name).name in last:
+            return replace(
+                run, exact=False, unseen=run.unseen | {"code": f"{name} was not read, as {run.unread[name]}"}
+            )
+    return run
 
 
 def _transcripts(source: Source) -> Iterator[Transcript]:

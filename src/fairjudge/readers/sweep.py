@@ -21,7 +21,7 @@ from fairjudge.readers.taken import PLAIN, WHOLE, Place, Taken, refused
 from fairjudge.readers.traces import Trace
 from fairjudge.readers.tree import Tree, folder_source
 
-_OWN_FILES = re.compile("journal|state|result|config|trace|trajectory|tree")  # of harnesses
+_OWN_FILES = re.compile(r"journal|state|result|config|trace|trajectory|tree|(?:log|\.txt|\.out|\.py)$")  # of harnesses
 _COPIES = re.compile(r"steps$|best_run")  # further folders of harnesses, whose logs are their own
 
 
@@ -124,16 +124,15 @@ class Sweep:
     def _beside_harness(self, harness: Path, path: Path, place: Place) -> Iterator[Source]:
         """Look at a file at the top of a harness's folder, or at an entry of one of its parts."""
         is_general = path.parent == harness or names.is_helper(path.parent)  # as `logs` is, and `events` is not
+        is_json = disk.suffix(path) in (".json", ".jsonl")
         if path.is_dir() and not path.is_symlink():
             yield from self._sources(path, place.entering(path)) if is_general else ()
-        elif disk.suffix(path) not in (".json", ".jsonl"):
-            return
-        elif packed.is_log(path) and not disk.unpacked(path).exists():
+        elif is_json and packed.is_log(path) and not disk.unpacked(path).exists():
             yield refused(path, f"it is compressed, so {harness} is read without it", "unpack it")
-        elif path.is_symlink() and not disk.inside(harness, path.relative_to(harness)):
+        elif is_json and path.is_symlink() and not disk.inside(harness, path.relative_to(harness)):
             yield refused(path, f"a link that leads out of {harness}, so that is read without it")
-        elif is_general and not _OWN_FILES.search(path.name) and (found := self._strays.run_in(path, place)):
-            yield found
+        elif is_general and not _OWN_FILES.search(path.name) and disk.inside(harness, path.relative_to(harness)):
+            yield from filter(None, [self._strays.run_in(path, place)])
 
     def _inside(self, folder: Path) -> list[Path]:
         return sorted((path for path in folder.glob("*") if not self._tree.is_excluded(path)), key=disk.natural)

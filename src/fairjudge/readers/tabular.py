@@ -170,15 +170,14 @@ def _read_row(row: Any, path: Path, columns: Mapping[str, str], number: int) -> 
 
 
 def _logs(row: Json, path: Path, columns: Mapping[str, str]) -> list[Transcript]:
-    logged, damage = unpacked(_get(row, "messages", columns)), None
+    logged, cell = unpacked(_get(row, "messages", columns)), None
     if isinstance(logged, str) and logged.lstrip().startswith(("{", "[{")) and (cell := documents.of_text(logged)):
-        logged, damage = cell.value, cell.damage  # JSON Lines in one cell, or JSON that is cut off
+        logged = cell.value  # JSON Lines in one cell, or JSON that is cut off
     for value in [logged] if "messages" in columns else [row, logged]:
         if format := formats.log_format(value):
             found = list(format.read(value, path))
-            for transcript in found if damage else ():
-                transcript.notes.append(str(damage))
-                transcript.cut_off()
+            for transcript in found:
+                transcript.note_damage(cell or documents.Document(value), "its messages")
             return found
     text = string(_get(row, "log", columns), logged) or ""
     transcript = Transcript(plain.NAME, ends_with_answer=False)
