@@ -146,6 +146,11 @@ def test_no_script_passes_in_place_of_a_final_one_that_was_not_read(tmp_path):
     assert read_one(tmp_path, {"final.py": FINAL, "first.py": b"\0" * 99}).exact
 
 
+def test_a_garbled_field_is_not_taken_for_a_missing_one(tmp_path):
+    log = lines(*LOG).replace('"content": "The', '"con\0tent": "The')
+    assert "words" in read_one(tmp_path, {"log.jsonl": log}).unseen
+
+
 def test_no_row_of_a_table_is_dropped(tmp_path):
     rows = [{"id": name, "messages": LOG} for name in "abc"]
     assert len(errors(make(tmp_path / "1", {"t.jsonl": lines(rows[0], {}, rows[1], [])}))) == 2

@@ -17,8 +17,8 @@ from fairjudge.readers import log_text
 from fairjudge.readers.prose import clean
 
 _LONE_SURROGATE = re.compile(r"(\\ud[89ab]\w\w\\ud[c-f]\w\w|\\\\)|\\ud[89a-f]\w\w", re.IGNORECASE)
-GARBLED = re.compile(r"[\x00-\x06\x0e-\x1a]")  # not the characters that terminals use
-_GARBLED_NAME = re.compile(rf'"(?:[a-z_]{{1,30}}{GARBLED.pattern}++[a-z_]*|{GARBLED.pattern}++[a-z_]+)"', re.IGNORECASE)
+_JUNK = r"[\x00-\x06\x0e-\x1a]"  # not the characters that terminals use
+_GARBLED_NAME = re.compile(rf'"(?:[a-z_]{{1,30}}{_JUNK}++[a-z_]*|{_JUNK}++[a-z_]+)"', re.IGNORECASE)
 
 
 @dataclass(frozen=True)

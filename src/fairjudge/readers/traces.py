@@ -77,8 +77,8 @@ def of_text(path: Path, start: str, *, in_data: bool) -> Trace | None:
 
 def _holds_calls(path: Path, start: str) -> bool:
     """Whether a file has tool calls in JSON that write a pipeline. A guide or a program may quote such calls."""
-    is_prose = disk.suffix(path) in names.DOCUMENTS | names.TEXT and not documents.GARBLED.search(start[:_FIRST_BYTES])
-    is_quoting = is_prose or names.is_source_code(path)
+    is_misnamed = disk.suffix(path) == ".txt" and re.search(r'\{\s*"', start[:_FIRST_BYTES])
+    is_quoting = names.is_source_code(path) or (disk.suffix(path) in names.DOCUMENTS | names.TEXT and not is_misnamed)
     return not is_quoting and bool(_CALL.search(start)) and prose.is_pipeline(start.replace("\\n", "\n"))
 
 
