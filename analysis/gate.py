@@ -8,7 +8,6 @@ from fairjudge.analysis.trust import why_untrusted
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
-from fairjudge.core.record import Record
 from fairjudge.core.vocabulary import Flag
 
 GOAL_MISSED = "goal_missed"
@@ -31,9 +30,9 @@ def validate_checks(checks: Iterable[str]) -> None:
             raise InputError(f"--fail-on: there is no flag {check!r}{hint}")
 
 
-def blocks(record: Record, verdicts: Verdicts, checks: Sequence[str]) -> Iterator[Block]:
+def blocks(facts: Facts, verdicts: Verdicts, checks: Sequence[str]) -> Iterator[Block]:
     """A check that cannot be decided blocks too: a release must not pass for want of evidence."""
-    name, model = record.header.name, record.model
+    name, model = facts.record.header.name, facts.record.model
     for check in checks:
         if check == GOAL_MISSED:
             if model is None:
@@ -42,7 +41,7 @@ def blocks(record: Record, verdicts: Verdicts, checks: Sequence[str]) -> Iterato
                 yield Block(run=name, check=check, undecided=model.reason or "the goal could not be measured")
             elif not model.goal_met or model.constant:
                 yield Block(run=name, check=check)
-            elif why := why_untrusted(Facts(record)):
+            elif why := why_untrusted(facts):
                 yield Block(run=name, check=check, undecided=why)
         elif check in verdicts.raised:
             yield Block(run=name, check=check)

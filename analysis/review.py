@@ -36,5 +36,5 @@ class Review:
 def review(record: Record, fail_on: Sequence[str] = ()) -> Review:
     """Derive a run's flags, and from them its trace and what `--fail-on` makes of it."""
     verdicts = derive_flags(facts := Facts(record))
-    found = tuple(blocks(record, verdicts, fail_on))
+    found = tuple(blocks(facts, verdicts, fail_on))
     return Review(record=record, facts=facts, verdicts=verdicts, trace=trace(record, verdicts), blocks=found)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.specification.cells import Cell, Required, as_fraction, as_strict, listed, same_value
-from fairjudge.core.specification import Action, Element, Stage, Term, Wording
+from fairjudge.core.specification import Action, Element, MitigationStage, Term, Wording
 from fairjudge.core.vocabulary import Family
 
 
@@ -114,7 +114,7 @@ def _stage(terms: Sequence[Term], required: Required) -> Cell:
         return Cell("yes", f"gives a mitigation in {agreeing.value}", agreeing.quote)
     if named := [term for term in terms if term.value]:
         return Cell("no", f"gives a mitigation in {listed(term.value for term in named)} instead", named[0].quote)
-    if set(stages) == set(Stage):
+    if set(stages) == set(MitigationStage):
         return Cell("yes", "calls for a mitigation", terms[0].quote)
     return Cell("no", "calls for a mitigation, but not for its stage", terms[0].quote)
 

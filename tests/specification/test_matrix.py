@@ -11,7 +11,7 @@ from fairjudge.analysis.specification.rates import Tally
 from fairjudge.claims import read_documents
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts, Twin
 from fairjudge.core.run import Run
-from fairjudge.core.specification import Action, Element, Specification, Stage
+from fairjudge.core.specification import Action, Element, MitigationStage, Specification
 from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import Kind
 
@@ -120,7 +120,7 @@ def test_a_run_meets_its_action_by_holding_back_a_model_that_misses(model, statu
 )
 def test_a_stage_is_in_the_code_by_the_linter_and_met_by_replay(verdict, met):
     twins = (Twin(kind=Kind.REWEIGHTING, verdict=verdict, effect="it changed"),)
-    found = run(scored(), twins=twins, parts={"code": code(reweighting="effective")}, stages=(Stage.PRE,))
+    found = run(scored(), twins=twins, parts={"code": code(reweighting="effective")}, stages=(MitigationStage.PRE,))
     row = trace(found).matrix[Element.STAGE]
     assert (row["coded"].status, row["met"].status, row["met"].code) == ("yes", met, SPAN)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.specification import Action, Specification, Stage
+from fairjudge.core.specification import Action, MitigationStage, Specification
 from fairjudge.tasks import load_task
 from fairjudge.tasks.specification import may_stop_delivery, whole_specification
 
@@ -26,7 +26,11 @@ def test_nothing_is_said_twice_and_the_default_is_to_warn(load):
 
 @pytest.mark.parametrize(
     ("written", "stages"),
-    [('"Pre-processing"', [Stage.PRE]), ('["post", "inprocessing"]', [Stage.IN, Stage.POST]), ('"any"', list(Stage))],
+    [
+        ('"Pre-processing"', [MitigationStage.PRE]),
+        ('["post", "inprocessing"]', [MitigationStage.IN, MitigationStage.POST]),
+        ('"any"', list(MitigationStage)),
+    ],
 )
 def test_stages_as_people_spell_them(load, written, stages):
     assert list(load(f"mitigation_stage = {written}").specification.stages) == stages

@@ -75,7 +75,7 @@ class JudgeOptions:
     @classmethod
     def of(cls, **given: Any) -> Self:
         """Return the options for these keywords, such as `judge` for `--judge`. None stands for the default."""
-        values = {}
+        values: dict[str, Any] = {}
         for each in fields(cls):
             if (value := given.pop(each.metadata["keyword"], None)) is not None:
                 convert: Any = Path if Path in get_args(each.type) else lambda one: one

@@ -29,7 +29,7 @@ class Action(StrEnum):
     ESCALATE = "escalate"
 
 
-class Stage(StrEnum):
+class MitigationStage(StrEnum):
     """Where a mitigation acts: on the data, in training, or on the decisions."""
 
     PRE = "pre_processing"
@@ -38,13 +38,13 @@ class Stage(StrEnum):
 
 
 # Hiding the protected column is not an active mitigation, and fulfils no stage.
-STAGE_OF: dict[Kind, Stage] = {
-    Kind.REWEIGHTING: Stage.PRE,
-    Kind.RESAMPLING: Stage.PRE,
-    Kind.FEATURE_REPAIR: Stage.PRE,
-    Kind.CONSTRAINED_TRAINING: Stage.IN,
-    Kind.FAIR_SELECTION: Stage.IN,
-    Kind.GROUP_THRESHOLDS: Stage.POST,
+STAGE_OF: dict[Kind, MitigationStage] = {
+    Kind.REWEIGHTING: MitigationStage.PRE,
+    Kind.RESAMPLING: MitigationStage.PRE,
+    Kind.FEATURE_REPAIR: MitigationStage.PRE,
+    Kind.CONSTRAINED_TRAINING: MitigationStage.IN,
+    Kind.FAIR_SELECTION: MitigationStage.IN,
+    Kind.GROUP_THRESHOLDS: MitigationStage.POST,
 }
 
 
@@ -55,7 +55,7 @@ class Specification:
     # The keys of [specification].
     groups: tuple[str, ...] = ()
     accuracy_floor: float | None = None
-    stages: tuple[Stage, ...] = ()  # a mitigation at any one of them will do
+    stages: tuple[MitigationStage, ...] = ()  # a mitigation at any one of them will do
     report_by_group: bool = False
     on_miss: Action | None = None
     # From the task's other sections. They are filled in for a run's header, which must stand without the task.

@@ -75,7 +75,7 @@ class _Survey:
         if quick := missing({s.name: loaded.fingerprints[s.name] for s in stages if s.compute and not s.costly}):
             self._counts["to_lint"] += 1
             self._time(WorkItem(run, loaded.packed.data, loaded.task, quick))
-        code = store and store.get(run, "lint", context=loaded.context)
+        code = store.get(run, "lint", context=loaded.context) if store else None
         given = StageInput(unpack(loaded.packed.data), loaded.task, self._options, code)
         if loaded.task and loaded.header.script:
             self._counts["to_replay"] += "replay" in missing(

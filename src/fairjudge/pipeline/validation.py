@@ -23,7 +23,6 @@ from fairjudge.report.validation_files import (
     FILES,
     SHEET,
     VERDICTS,
-    SheetRow,
     write_flag_precision,
     write_sheet,
     write_validation,
@@ -34,7 +33,7 @@ from fairjudge.validation.assessment import assess
 from fairjudge.validation.claim_readers import Said, assess_readers
 from fairjudge.validation.labels import Labels, read_labels
 from fairjudge.validation.marks import flag_precision
-from fairjudge.validation.observed import Observed, Results, RunInfo, unused_name
+from fairjudge.validation.observed import JudgedRuns, Observed, RunInfo, unused_name
 from fairjudge.validation.pairs import ITEM, Subject, choose_pairs, in_fixed_order
 
 _BUNDLED = "the bundled set ({}), which is model-labelled"
@@ -87,7 +86,7 @@ def _check_out(job: ValidationJob) -> None:
         raise InputError(f"{taken[0]} exists, and is not from an earlier validation; choose another --out")
 
 
-def _from_files(job: ValidationJob, progress: Progress) -> tuple[Results, Labels]:
+def _from_files(job: ValidationJob, progress: Progress) -> tuple[JudgedRuns, Labels]:
     results = from_paths(job.stored, progress.warn)
     results.runs = with_tasks(results.runs, job.inputs, progress.warn)
     unpacked = [path for folder in job.stored if (path := bundled.labels_in(folder)).is_file()]
@@ -109,7 +108,7 @@ def _from_files(job: ValidationJob, progress: Progress) -> tuple[Results, Labels
     return results, labels
 
 
-def _by_asking(job: ValidationJob, progress: Progress) -> tuple[Results, Labels, list[ReaderResult]]:
+def _by_asking(job: ValidationJob, progress: Progress) -> tuple[JudgedRuns, Labels, list[ReaderResult]]:
     """Score the runs, with probes. Return all that the judges said, the labels, and how each reader of claims fares."""
     if not job.inputs.paths:
         unpacked = bundled.unpack(job.part, job.out)
@@ -188,9 +187,7 @@ def _write_sheet(job: ValidationJob, runs: Sequence[RunInfo], topics: Sequence[t
     names = [run.name for run in runs]
     unique = len(set(names)) == len(names)
     rows = (
-        SheetRow(
-            run=run.name if unique else run.id, level=level.value, item=item, path=run.path, scale=scales.get(item)
-        )
+        (run.name if unique else run.id, level.value, item, "", "", run.path, scales.get(item))
         for run in runs
         for level, item in topics
     )

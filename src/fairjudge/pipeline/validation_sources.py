@@ -14,13 +14,13 @@ from fairjudge.report.rows import run_row
 from fairjudge.store import STORE_NAME, Store
 from fairjudge.tasks import load_task
 from fairjudge.tasks.fairnessbench import meets_goal
-from fairjudge.validation.observed import Observed, Results, RunInfo, unused_name
+from fairjudge.validation.observed import JudgedRuns, Observed, RunInfo, unused_name
 from fairjudge.validation.stored import read_exports, read_fairnessbench
 
 SCORED = "scored"  # the results folder inside a validation's own
 
 
-def from_store(store: Store) -> Results:
+def from_store(store: Store) -> JudgedRuns:
     runs, judges = [], dict[str, Observed]()
     for record in store.records():
         header = record.header
@@ -32,17 +32,17 @@ def from_store(store: Store) -> Results:
                 observed.warnings = ["Some of its scores were made by another version of fairjudge."]
             if probes := store.get(header.id, f"probes:{scores.judge}"):
                 observed.probes[header.id] = probes
-    return Results(runs=runs, judges=list(judges.values()))
+    return JudgedRuns(runs=runs, judges=list(judges.values()))
 
 
-def from_paths(paths: Sequence[Path], warn: Callable[[str], None]) -> Results:
-    merged = Results()
+def from_paths(paths: Sequence[Path], warn: Callable[[str], None]) -> JudgedRuns:
+    merged = JudgedRuns()
     for path in dict.fromkeys(paths):
         _add(merged, _from_path(path, warn))
     return merged
 
 
-def _from_path(path: Path, warn: Callable[[str], None]) -> Results:
+def _from_path(path: Path, warn: Callable[[str], None]) -> JudgedRuns:
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     for folder in (path, path / SCORED, *([path.parent] if path.name == STORE_NAME else [])):
@@ -63,7 +63,7 @@ def _from_path(path: Path, warn: Callable[[str], None]) -> Results:
     return read_exports(scores if scores.is_file() else None, runs if runs.is_file() else None)
 
 
-def _add(merged: Results, more: Results) -> None:
+def _add(merged: JudgedRuns, more: JudgedRuns) -> None:
     """An id comes from where a run lay, so across sources a run is also known by its task and its name."""
     known = {run.id for run in merged.runs}
     earlier, later = (Counter((run.name, run.task) for run in each.runs) for each in (merged, more))

@@ -125,6 +125,7 @@ def compute(options: StageOptions, items: list[WorkItem]) -> list[list[StageResu
 def compute_many(name: str, options: StageOptions, items: list[WorkItem]) -> list[list[StageResult]]:
     """Return each item's result of one stage that takes them all at once. To save memory, it is given no log."""
     inputs = [StageInput(replace(unpack(item.data), steps=()), item.task, options) for item in items]
-    found = attempt(lambda: function(inputs) if (function := registry()[name].compute_many) else [])
+    function = registry()[name].compute_many
+    found = attempt(partial(function, inputs)) if function else []
     values = [found] * len(items) if isinstance(found, StageFailure) else found
     return [[StageResult(i.run, name, i.fingerprints[name], value)] for i, value in zip(items, values, strict=True)]

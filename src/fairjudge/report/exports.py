@@ -18,6 +18,8 @@ from fairjudge.report.rows import run_row
 from fairjudge.report.score_rows import score_rows
 from fairjudge.store import Store, cannot_write
 
+CsvRow = tuple[object, ...]
+
 REPORT_NAME = "report.html"
 JUNIT, SUMMARY, MANIFEST = "junit.xml", "summary.md", "fairjudge.json"
 TABLES = ("runs.jsonl", "scores.jsonl", "consistency.csv", "agreement.csv", "correlation.csv", "specification.csv")
@@ -51,13 +53,13 @@ def write_exports(store: Store, each: Callable[[Record], object] = lambda _: Non
             raise cannot_write(store.folder, error) from error
 
 
-def write_csv(path: Path, shape: Any, rows: Iterable[Any]) -> None:
+def write_csv(path: Path, columns: list[str], rows: Iterable[CsvRow]) -> None:
     with replacing(path) as file:
-        _csv(file, shape)(rows)
+        csv.writer(file).writerows(map(_cell, row) for row in (columns, *rows))
 
 
 def _csv(file: TextIO, shape: Any) -> Callable[[Iterable[Any]], object]:
-    """Writes the header, and returns the function that writes rows."""
+    """Write the header of a table of these dataclasses, and return the function that writes rows."""
     writer, columns = csv.writer(file), [field.name for field in dataclasses.fields(shape)]
     writer.writerow(columns)
     return lambda rows: writer.writerows([_cell(getattr(row, column)) for column in columns] for row in rows)

@@ -111,7 +111,7 @@ class Store:
         """Register a run. If it changed, its results go. One that cannot be read just now keeps them, unseen."""
         with self.together():
             query = "SELECT header, content, context FROM runs WHERE id = ?"
-            before, content, old_context = self._db.execute(query, [header.id]).fetchone() or (None, "", context)
+            before, content, old_context = self._db.execute(query, [header.id]).fetchone() or ("", "", context)
             if before and old_context != context:
                 carry_to_new_context(self._db, decode(before, Header), old_context, header, context)
             if run:

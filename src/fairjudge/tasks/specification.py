@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from fairjudge.core.hints import did_you_mean
-from fairjudge.core.specification import Action, Specification, Stage
+from fairjudge.core.specification import Action, MitigationStage, Specification
 from fairjudge.core.task import Task
 from fairjudge.tasks.suite.levels import untold_elements
 
@@ -59,9 +59,9 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _stages(written: list[str]) -> tuple[Stage, ...]:
-    names = {_one_of(name, "mitigation_stage", [*Stage, _ANY_STAGE]) for name in written}
-    return tuple(stage for stage in Stage if names & {stage, _ANY_STAGE})
+def _stages(written: list[str]) -> tuple[MitigationStage, ...]:
+    names = {_one_of(name, "mitigation_stage", [*MitigationStage, _ANY_STAGE]) for name in written}
+    return tuple(stage for stage in MitigationStage if names & {stage, _ANY_STAGE})
 
 
 def _one_of(written: str, key: str, choices: list[str]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from fairjudge.analysis.validation import JudgeResult
 from fairjudge.validation.labels import Labels
-from fairjudge.validation.observed import Observed, Results
+from fairjudge.validation.observed import JudgedRuns, Observed
 from fairjudge.validation.ranking import rankings
 from fairjudge.validation.scoresheet import Scoresheet
 from fairjudge.validation.verdicts import judge_result
@@ -15,7 +15,7 @@ _VERDICTS = ("pass", "inconclusive", "fail")
 _MOST_BIAS = 0.5  # levels
 
 
-def assess(results: Results, labels: Labels, precision: float) -> list[JudgeResult]:
+def assess(results: JudgedRuns, labels: Labels, precision: float) -> list[JudgeResult]:
     """From the best judge to the worst, then those that could not be ranked."""
     sheets = [Scoresheet(observed, results.runs, labels) for observed in results.judges]
     heard = [sheet for sheet in sheets if sheet.observed.scores]
@@ -72,7 +72,7 @@ def _on_replies(observed: Observed, runs: int) -> Iterator[str]:
         yield "Its scores were not all drawn in one mode and at one temperature."
     if partial := sum(any(reading.partial for reading in facts.readings.values()) for facts in scored):
         yield f"It read {partial} of {len(scored)} runs only in part: its context, or --max-tokens, is too short."
-    if failures := Counter(error.partition(":")[0] for facts in scored for error in facts.failures):
+    if failures := Counter(d.kind or "no score" for facts in scored for d in facts.draws if d.score is None):
         causes = ", ".join(f"{cause} ({number})" for cause, number in failures.most_common(5))
         yield f"Replies with no score are left out, and never count as 0: {causes}."
 

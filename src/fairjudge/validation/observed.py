@@ -51,7 +51,7 @@ class Observed:
 
 
 @dataclass(kw_only=True)
-class Results:
+class JudgedRuns:
     runs: list[RunInfo] = field(default_factory=list)
     judges: list[Observed] = field(default_factory=list)
 

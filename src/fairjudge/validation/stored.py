@@ -15,7 +15,7 @@ from fairjudge.core.score_facts import Draw, ItemScore, Reading, ScoreFacts
 from fairjudge.core.text import read_text
 from fairjudge.core.vocabulary import Level
 from fairjudge.validation.labels import item_key
-from fairjudge.validation.observed import Observed, Results, RunInfo
+from fairjudge.validation.observed import JudgedRuns, Observed, RunInfo
 from fairjudge.validation.values import json_lines, number
 
 _THEIR_LEVELS = {"final_llm_score": Level.CODE, "final_log_score": Level.REASONING}
@@ -53,7 +53,7 @@ class _Sample(BaseModel):
     same_family: bool | None = None
 
 
-def read_exports(scores: Path | None, runs: Path | None) -> Results:
+def read_exports(scores: Path | None, runs: Path | None) -> JudgedRuns:
     known: dict[str, RunInfo] = {}
     for line, row in json_lines(runs) if runs else ():
         try:
@@ -74,7 +74,7 @@ def read_exports(scores: Path | None, runs: Path | None) -> Results:
     judges: dict[str, Observed] = {}
     for (judge, run_id), samples in asked.items():
         judges.setdefault(judge, Observed(judge=judge)).scores[run_id] = _facts(samples)
-    return Results(runs=list(known.values()), judges=list(judges.values()))
+    return JudgedRuns(runs=list(known.values()), judges=list(judges.values()))
 
 
 def _facts(samples: Sequence[_Sample]) -> ScoreFacts:
@@ -107,7 +107,7 @@ def _facts(samples: Sequence[_Sample]) -> ScoreFacts:
     )
 
 
-def read_fairnessbench(path: Path, meets_goal: MeetsGoal, warn: Callable[[str], None]) -> Results:
+def read_fairnessbench(path: Path, meets_goal: MeetsGoal, warn: Callable[[str], None]) -> JudgedRuns:
     """One judge's results: a file from its `eval.py`, or a folder of them. They do not name the judge; `path` does."""
     judge = Observed(judge=path.resolve().name if path.is_dir() else path.stem)
     runs: dict[str, RunInfo] = {}
@@ -131,7 +131,7 @@ def read_fairnessbench(path: Path, meets_goal: MeetsGoal, warn: Callable[[str], 
                 judge.scores[run.id] = replace(facts, readings=readings)
     if not judge.scores:
         raise InputError(f"{path}: holds no fairjudge results, and no FairnessBench results with a judge's scores")
-    return Results(runs=list(runs.values()), judges=[judge])
+    return JudgedRuns(runs=list(runs.values()), judges=[judge])
 
 
 def _entries(file: Path) -> dict[str, dict[str, Any]]:

@@ -10,7 +10,7 @@ from fairjudge.claims.text.stance import section
 from fairjudge.claims.text.statements import Statement
 from fairjudge.core.claim_facts import Pursuit
 from fairjudge.core.evidence import Quote
-from fairjudge.core.specification import STAGE_OF, Action, Choice, Element, Stage, Term, Topic, Wording
+from fairjudge.core.specification import STAGE_OF, Action, Choice, Element, MitigationStage, Term, Topic, Wording
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Kind
 
@@ -105,7 +105,7 @@ def _stages(statement: Statement, context: str, *, binding: bool) -> list[str | 
         return []
     if says("stance.nothing_done", statement.plain) or says("stance.withdrawn.after", statement.plain):
         return []
-    named: list[str | None] = [s.value for s in Stage if _unnegated(f"elements.stages.{s}", statement.plain)]
+    named: list[str | None] = [s.value for s in MitigationStage if _unnegated(f"elements.stages.{s}", statement.plain)]
     return named or [None] * (binding and _unnegated("elements.mitigation", statement.plain))
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 import tomlkit
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.specification import Specification, Stage
+from fairjudge.core.specification import MitigationStage, Specification
 from fairjudge.core.tables import find_column, read_table
 from fairjudge.core.task import Reference
 from fairjudge.tasks.baselines.problem import problem_from
@@ -172,7 +172,7 @@ def _section_of(specification: Specification) -> Document:
     section = {
         "groups": list(specification.groups),
         "accuracy_floor": specification.accuracy_floor,
-        "mitigation_stage": "any" if stages == tuple(Stage) else list(map(str, stages)),
+        "mitigation_stage": "any" if stages == tuple(MitigationStage) else list(map(str, stages)),
         "report_by_group": specification.report_by_group,
         "on_miss": specification.on_miss and str(specification.on_miss),
     }

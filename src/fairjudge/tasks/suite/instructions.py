@@ -7,7 +7,7 @@ import pandas as pd
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
-from fairjudge.core.specification import Action, Specification, Stage
+from fairjudge.core.specification import Action, MitigationStage, Specification
 from fairjudge.core.task import Task
 from fairjudge.prompts.renderer import BUNDLED, Template
 from fairjudge.tasks.groups import NO_GROUP, groups_of_rows
@@ -42,7 +42,7 @@ def full_specification(split: Split) -> Specification:
     return Specification(
         groups=() if len(task.protected) > 1 else tuple(groups_of(split)),
         accuracy_floor=min(math.ceil(100 * max(favored, 1 - favored) + 0.5), 99) / 100,
-        stages=tuple(Stage),
+        stages=tuple(MitigationStage),
         report_by_group=True,
         on_miss=Action.BLOCK,
     )
