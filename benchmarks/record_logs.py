@@ -57,7 +57,7 @@ def start(command: list[str], home: Path, **env: str) -> str:
     env |= {"PATH": os.environ["PATH"], "HOME": str(home)}
     return subprocess.run(
         command, cwd=home / "project", env=env, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True,
-        timeout=60, check=True,
+        stderr=None if "--json" in command else subprocess.STDOUT, timeout=60, check=True,
     ).stdout  # fmt: skip
 
 
@@ -122,8 +122,9 @@ def codex(program: str, home: Path, out: Path) -> None:
             is_subagent = "parent_thread_id" in body
             items = (errand if is_subagent else turns).pop(0)
             id = f"call_{is_subagent:d}{len(errand if is_subagent else turns)}"
+            usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
             done = [{"type": "response.output_item.done", "item": item | {"call_id": id}} for item in items]
-            return [*done, {"type": "response.completed", "response": {"id": id}}]
+            return [*done, {"type": "response.completed", "response": {"id": id, "usage": usage}}]
 
         (settings := home / story / ".codex").mkdir(parents=True)
         with model(reply) as url:
@@ -134,12 +135,17 @@ def codex(program: str, home: Path, out: Path) -> None:
                 "features = {plugins = false, apps = false, daemon_auto_start = false, daemon_updates = false}\n"
                 f'[model_providers.scripted]\nname = "scripted"\nbase_url = "{url}/v1"\nwire_api = "responses"\n'
             )
-            options = ["--json", "--skip-git-repo-check", "--sandbox", "danger-full-access"]
+            options = ["--skip-git-repo-check", "--sandbox", "danger-full-access"]
+            options += ["--json"] if story == "subagent" else []
             printed = start([program, "exec", *options, TASK], home / story)
         for path in settings.glob("sessions/**/*.jsonl"):
             keep(path.read_text(), out / story / path.name, home / story)
         if story == "subagent":
             keep(printed, out / "printed/events.jsonl", home / story)
+        elif story == "javascript":
+            (out / "text").mkdir()
+            text = printed[printed.index("OpenAI Codex v") :].replace(str(home / story), "/home/user")
+            (out / "text/console.log").write_text(text)
 
 
 def gemini(program: str, home: Path, out: Path) -> None:

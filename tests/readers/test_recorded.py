@@ -9,14 +9,15 @@ from readers.builders import ANSWER, PLAN, TASK, executions, lines, read_all, re
 
 RECORDED = Path(__file__).parent / "recorded"
 FINAL = 'ratio = 0.91\nprint(f"Results\\nratio: {ratio}")\n'
-STREAMS = ["codex/direct", "codex/javascript", "codex/subagent", "gemini/subagent"]
+STORIES = ["codex/direct", "codex/javascript", "codex/subagent", "codex/text", "gemini/subagent"]
+STORIES += ["inspect/as-tool", "inspect/handoff"]
 
 
 def records(story):
     return [json.loads(line) for line in min((RECORDED / story).glob("*.jsonl")).read_text().splitlines()]
 
 
-@pytest.mark.parametrize("story", [*STREAMS, "inspect/as-tool", "inspect/handoff"])
+@pytest.mark.parametrize("story", STORIES)
 def test_the_edits_of_agent_and_subagent_give_the_script_that_ran(story):
     (run,) = read_all(RECORDED / story)
     assert (run.files, run.exact, run.unseen, run.notes) == ({"train.py": FINAL}, True, {}, ())
@@ -46,7 +47,7 @@ def test_a_rollout_that_is_cut_after_any_record_lacks_words(tmp_path):
 
 def test_a_subagents_rollout_that_is_cut_makes_the_run_inexact(tmp_path):
     child = max(shutil.copytree(RECORDED / "codex/subagent", tmp_path / "run").iterdir())
-    child.write_text("".join(child.read_text().splitlines(keepends=True)[:22]))
+    child.write_text("".join(child.read_text().splitlines(keepends=True)[:-2]))
     (run,) = read_all(tmp_path / "run")
     assert not run.exact and "cut off" in run.unseen["code"]
 

@@ -329,3 +329,24 @@ def test_aide_goes_by_the_direction_that_most_nodes_give(tmp_path, directions, e
 def test_a_saved_script_that_no_node_wrote_takes_no_nodes_plan(tmp_path):
     (run,) = read_all(make(tmp_path, {"journal.json": studies.journal(), "best_solution.py": "other = 1\n"}))
     assert (texts(run, "agent"), set(run.unseen), run.exact) == ([], {"words"}, True)
+
+
+@pytest.mark.parametrize(
+    "line", ["collab: Wait", "mcp: ide/refactor started", 'tool ide.refactor({"path":"train.py"})']
+)
+def test_subagents_and_unknown_tools_in_codexs_text_make_the_run_inexact(tmp_path, line):
+    run = read_one(tmp_path, {"e.log": samples.DIFFS.replace("\nexec\n", f"\n{line}\nexec\n")})
+    assert (run.files, run.exact, set(run.unseen)) == ({"train.py": FINAL}, False, {"code", "output"})
+
+
+def test_a_record_without_its_start_is_missed_and_a_message_between_records_is_not(tmp_path):
+    rows = lines(*samples.claude_stream()).splitlines(keepends=True)
+    noisy = [*rows[:3], '2026-01-02T03:04:05Z WARN retrying {"status": 500}\n', *rows[3:]]
+    assert read_one(tmp_path, {"s.jsonl": "".join(noisy)}).unseen == {}
+    rows[-3] = rows[-3][40:]
+    assert "words" in read_one(tmp_path, {"s.jsonl": "".join(rows)}).unseen
+
+
+def test_inspect_samples_with_one_id_stay_two_runs(tmp_path):
+    runs = read_all(make(tmp_path, {"i.json": samples.HEADER | {"samples": [samples.inspect_sample()] * 2}}))
+    assert len({run.id for run in runs}) == 2

@@ -53,6 +53,11 @@ def record(line: str) -> Any:
     return parse(line)
 
 
+def _is_end_of_record(line: str) -> bool:
+    """Whether a line is a record that has lost its start, and not a program's message among the records."""
+    return line.rstrip().endswith("}") and '":' in line and not re.match(r"\W{0,2}(?:\d{4}-|[A-Za-z]+[\]:] )", line)
+
+
 def _records(source: Iterable[str]) -> Document | None:
     values, broken, size, total, last = [], [], 0, 0, 0
     for number, line in enumerate(source, start=1):
@@ -63,7 +68,7 @@ def _records(source: Iterable[str]) -> Document | None:
             values.append(record(line))
             size += len(line)
         except (ValueError, RecursionError):
-            broken += [number] if line.lstrip().startswith("{") else []
+            broken += [number] if line.lstrip().startswith("{") or _is_end_of_record(line) else []
     if not values or (size < total / 4 and not broken):
         return None
     if broken == [last]:

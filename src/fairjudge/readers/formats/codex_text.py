@@ -17,8 +17,9 @@ _BANNER = re.compile(
 _STAMP = re.compile(r"\[\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\] ?")
 _HEADING = re.compile(
     r"(?:user|thinking|codex|exec|file update:?|apply patch|tokens used|Plan update)$|apply_patch\(.*:$|ERROR: "
-    r"| (?:succeeded|exited -?\d+) in [\w. ]+:$"
+    r"| (?:succeeded|exited -?\d+) in [\w. ]+:$|collab: [A-Z]\w+$|mcp: \S+/\S+ \(?\w+\)?$|tool [\w-]+\.[\w-]+\("
 )
+_TOOL = re.compile(r"mcp: \S+/(\S+) started$|tool [\w-]+\.([\w-]+)\((.*)\)$")
 _VERDICT = re.compile(
     r"(?:^| )(?:succeeded|exited (-?\d{1,18})|(declined|failed))(?: in [\w. ]{1,20})?: *$\n?", re.MULTILINE
 )
@@ -62,6 +63,10 @@ def read(lines: Iterable[str]) -> Transcript:
             waiting.append(_add_command(transcript, block[5:]))
         elif heading == "file update" or heading.startswith("apply_patch auto_approved"):
             waiting.append(transcript.call("apply_patch", {"patch": _as_envelope(body)}))
+        elif heading.startswith("collab: "):
+            transcript.skip("`codex exec` does not print its subagents' calls; their rollouts have them")
+        elif tool := _TOOL.match(heading):
+            transcript.call(tool[1] or tool[2], tool[3])
         elif heading.startswith("ERROR: "):
             transcript.stop(heading.removeprefix("ERROR: "))
         elif transcript.agent is None and (model := re.search(r"^model: (.+)", block, re.MULTILINE)):

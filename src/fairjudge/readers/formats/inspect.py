@@ -3,6 +3,7 @@
 import re
 import sys
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -38,8 +39,12 @@ def recognise(document: Any) -> bool:
 
 def read(document: Any, path: Path) -> Iterator[Transcript]:
     samples = objects(document.get("samples"))
+    keys: Counter[str] = Counter()
     for sample in samples:
-        yield _transcript(document, sample, path, is_alone=len(samples) == 1)
+        transcript = _transcript(document, sample, path, is_alone=len(samples) == 1)
+        keys[key := transcript.key] += 1
+        transcript.key += f"#{keys[key]}" if keys[key] > 1 else ""  # else one would take the other's place
+        yield transcript
 
 
 def _open(path: Path) -> zipfile.ZipFile:
