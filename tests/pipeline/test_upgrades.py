@@ -136,6 +136,14 @@ def test_a_replay_is_redone_for_its_inputs_and_its_own_version_alone(score, rows
     assert score() == 0 and [row["delivers"] for row in rows()] == [None, None]
 
 
+def test_a_replay_is_redone_when_its_interpreters_libraries_change(score, replays):
+    library = Path("venv/lib/python3.11/site-packages/pandas-1.dist-info")
+    library.mkdir(parents=True)
+    for version, count in (("1.0", 2), ("1.0", 2), ("1.1", 4)):
+        (library / "METADATA").write_text(f"Name: pandas\nVersion: {version}\n")
+        assert score("--replay", "--python", "venv/bin/python") == 0 and len(replays) == count
+
+
 def test_a_run_that_is_only_read_in_a_new_way_keeps_its_results_and_an_edited_one_does_not(score, rows):
     log, script = Path("runs/sound/run.json"), Path("runs/unused-weights/train.py")
     log.write_text(log.read_text().replace("Approve", "Grant"))

@@ -1,6 +1,8 @@
 """Keep a command from overwriting what is not its own, and from leaving an earlier verdict behind."""
 
 import json
+import mmap
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -46,7 +48,7 @@ def check_export(target: Path, folder: Path) -> None:
         raise InputError(f"{target} belongs to a results folder; export under another name")
     if not target.exists() or (target.is_dir() and not any(target.iterdir())):
         return
-    if not _holds(target / "dataset_info.json" if target.is_dir() else target, _OWN_COLUMN, within=-1):
+    if not _holds(target / "dataset_info.json" if target.is_dir() else target, _OWN_COLUMN, within=sys.maxsize):
         raise InputError(f"{target} exists, and is not an earlier export; export under another name")
 
 
@@ -76,6 +78,10 @@ def _is_ours(path: Path) -> bool:
 
 
 def _holds(path: Path, words: bytes, *, within: int) -> bool:
-    with suppress(OSError), path.open("rb") as file:
-        return words in file.read(within)
+    with (
+        suppress(OSError, ValueError),
+        path.open("rb") as file,
+        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text,
+    ):
+        return text.find(words, 0, within) >= 0
     return False

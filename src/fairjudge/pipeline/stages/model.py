@@ -1,10 +1,13 @@
 """What the model did: the predictions that the run left, and its script run again."""
 
+import shutil
+import sys
 from dataclasses import replace
+from importlib.metadata import distributions
 from pathlib import Path
 
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts
-from fairjudge.pipeline.fingerprints import LIBRARIES, code_of, content_of, installed
+from fairjudge.pipeline.fingerprints import LIBRARIES, code_of, content_of
 from fairjudge.pipeline.stages import Stage, StageInput
 from fairjudge.replay import place, replay_run, score_submission
 
@@ -24,7 +27,14 @@ def _replay_inputs(given: StageInput) -> object:
     settings, code = given.options.replay, given.code
     assert settings
     found = code and ([(each.kind, each.status, each.span.where) for each in code.mitigations], code.gate)
-    return settings.python or list(map(installed, LIBRARIES["tasks"])), settings.twins, given.run.format, found
+    return settings.python, _libraries(settings.python), settings.twins, given.run.format, found
+
+
+def _libraries(python: str | None) -> list[str]:
+    """Return the versions of the usual modelling libraries in an interpreter's environment, without starting it."""
+    prefix = Path(shutil.which(Path(python).expanduser()) or python).parent.parent if python else None
+    folders = sorted(map(str, prefix.glob("lib/python*/site-packages"))) if prefix else sys.path
+    return [found.version for name in LIBRARIES["tasks"] for found in distributions(name=name, path=folders)]
 
 
 # Both end by ranking the model against its task's baselines, which each worker would otherwise train for itself.

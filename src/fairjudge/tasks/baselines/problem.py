@@ -49,8 +49,7 @@ class Problem:
         for path in sorted(self.images.rglob("*")) if self.images else ():
             hashed.update(f"{path.name} {path.stat().st_size}".encode(errors="replace"))
             if path.is_file():
-                with path.open("rb") as file:  # its start stands in for an image: a set can run to gigabytes
-                    hashed.update(file.read(4096))
+                hashed.update(path.read_bytes())
         return hashed.hexdigest()
 
 
