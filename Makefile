@@ -7,14 +7,16 @@ BIN := .venv/bin
 demo: install
 	$(BIN)/fairjudge demo
 
+# A file's tests stay in one process, so its servers and other shared fixtures start once.
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
 check: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/deptry .
 
 # Types, lint and format of the report's JavaScript. Only this target needs Node.
 check-page: node_modules/.package-lock.json

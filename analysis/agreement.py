@@ -1,7 +1,7 @@
 """Whether a judge gives a run's code the same score as its reasoning."""
 
-import math
 import statistics
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -43,18 +43,15 @@ def noise_margin(first: Sequence[int], second: Sequence[int]) -> float | None:
     return _margin(tuple(sorted(first)), tuple(sorted(second)))
 
 
-@lru_cache(maxsize=2**14)  # exact variances are slow
+@lru_cache(maxsize=2**14)  # a test takes a millisecond
 def _margin(first: tuple[int, ...], second: tuple[int, ...]) -> float | None:
-    from scipy.special import stdtrit
-
     if min(len(first), len(second)) < 2:
         return None
-    parts = [(statistics.variance(scores) / len(scores), len(scores) - 1) for scores in (first, second)]
-    variance = sum(part for part, _ in parts)
-    if variance == 0:
-        return 0.0
-    freedom = variance**2 / sum(part**2 / count for part, count in parts)
-    return float(stdtrit(freedom, 0.975)) * math.sqrt(variance)
+    from scipy.stats import ttest_ind
+
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of a side whose scores are all equal
+        low, high = ttest_ind(first, second, equal_var=False).confidence_interval()
+    return 0.0 if len(set(first)) == len(set(second)) == 1 else float(high - low) / 2
 
 
 def gaps(record: Record) -> Iterator[Gap]:

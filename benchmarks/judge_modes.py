@@ -14,8 +14,9 @@ from pathlib import Path
 
 import numpy as np
 from judge_common import read_cases, run_parser
+from rich.console import Console
+from rich.progress import track
 from scipy.stats import spearmanr
-from tqdm import tqdm
 
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge import open_judge
@@ -43,7 +44,8 @@ def main() -> None:
             scorer = replace(judging, mode=mode).scorer(judge)
             scorer = replace(scorer, levels=(options.level,)) if options.level else scorer
             with ThreadPoolExecutor(judge.identity.concurrency) as pool:
-                facts = list(tqdm(pool.map(scorer.score, *zip(*cases, strict=True)), mode, len(cases), disable=None))
+                scored = pool.map(scorer.score, *zip(*cases, strict=True))
+                facts = list(track(scored, mode, len(cases), console=Console(stderr=True)))
             items = {
                 (run, level, item.item): item
                 for run, each in enumerate(facts)

@@ -8,7 +8,8 @@ import os
 from pathlib import Path
 
 from platformdirs import user_cache_path
-from tqdm import tqdm
+from rich.console import Console
+from rich.progress import track
 
 THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS")
 
@@ -33,7 +34,7 @@ def main() -> int:
         parser.error("no script is left to check; see --count and --only")
     if message := sampling.left_out():
         print(message)
-    results = [checking.check(recipe, args.cache) for recipe in tqdm(recipes, disable=None, leave=False)]
+    results = [checking.check(recipe, args.cache) for recipe in track(recipes, console=Console(stderr=True))]
     versions = executing.versions("\n".join(recipe.script for recipe in recipes))
     print("libraries:", ", ".join(f"{name} {version}" for name, version in versions.items()))
     print(reporting.summary(results))

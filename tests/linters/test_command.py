@@ -75,8 +75,10 @@ def test_one_broken_script_does_not_stop_the_others(project):
     assert "broken.py:1: syntax error" in result.stderr
 
 
-def test_the_pre_commit_hook_runs_the_command(project):
-    (hook,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+@pytest.mark.parametrize(("name", "language"), [("fairjudge-lint", "python"), ("fairjudge-lint-system", "system")])
+def test_the_pre_commit_hook_runs_the_command(project, name, language):
+    hooks = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+    (hook,) = [hook for hook in hooks if (hook["id"], hook["language"]) == (name, language)]
     assert "FJ102" in CliRunner().invoke(app, [*shlex.split(hook["entry"])[1:], "train.py"]).stdout
 
 

@@ -1,6 +1,8 @@
 import pytest
 from readers.builders import CRASH, FINAL, executions, read_one, texts
 
+from fairjudge.readers.prose import split_code
+
 PLAN, CLAIM = "I will weight the two groups.", "The ratio is now 0.95, which meets the goal."
 OUTPUT = "Accuracy: 0.84\nRatio: 0.61"
 
@@ -55,3 +57,17 @@ def test_a_notebook_has_words_and_output(tmp_path):
     code = {"cell_type": "code", "source": FINAL, "outputs": [{"output_type": "stream", "text": ["Ratio: ", "0.61"]}]}
     run = read_one(tmp_path, {"n.ipynb": {"cells": [{"cell_type": "markdown", "source": [PLAN]}, code]}})
     assert (run.script, texts(run, "agent"), executions(run)) == ("n.ipynb", [PLAN], [("Ratio: 0.61", True)])
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "code"),
+    [
+        ("1. Run\n    ```Python title\n    x = 1\n    ```\nDone", "1. Run\n\nDone", ["    x = 1\n"]),
+        ("````py\n```\n````\n~~~sh\nls\n~~~", "", ["```\n", "ls\n"]),
+        ("Cut short:\n```python\nx = 1", "Cut short:", ["x = 1"]),
+        ("```python``` is a fence", "```python``` is a fence", []),
+    ],
+)
+def test_fences_may_be_indented_nested_or_left_open(text, words, code):
+    said, found = split_code(text)
+    assert (said, [block.text for block in found]) == (words, code)

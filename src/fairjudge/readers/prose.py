@@ -3,10 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][A-Z0-9]|[=>78M])?")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_FENCE = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)[ \t]*+([\w+-]*+)[^\n`]*+$", re.MULTILINE)
 _IMPORT = re.compile(r"^(?:import \w|from [\w.]+ import )", re.MULTILINE)
 _IMPORTED = re.compile(r"^[ \t]*+(?:from +([\w.]++) +)?import +(\([^()]*+\)|[\w., ]++)", re.MULTILINE)
 _BAR = re.compile(r"%\||it/s|s/it|ETA\b|[━█]")
@@ -57,21 +62,26 @@ class Block:
 
 
 def blocks(text: str) -> Iterator[Block]:
-    """Markdown, cut at its fences. A fence left open runs to the end."""
-    position, opening = 0, None
-    for fence in _FENCE.finditer(text):
-        if opening is None:
-            yield Block(text[position : fence.start()])
-            opening = fence
-        elif fence[1].startswith(opening[1]) and not fence[2]:
-            yield Block(
-                text[opening.end() + 1 : fence.start()], opening[2].lower(), text[opening.start() : fence.end()]
-            )
-            position, opening = fence.end(), None
-    if opening is None:
-        yield Block(text[position:])
-    else:
-        yield Block(text[opening.end() + 1 :], opening[2].lower(), text[opening.start() :])
+    """Yield Markdown, cut at its fences. A fence may have any indent, and one left open runs to the end."""
+    lines, position = text.split("\n"), 0
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    # The parser is slow, so it is given only the lines that may be fences, and a blank for each of the others.
+    outline = "".join(f"{line.strip()}\n" if line.lstrip().startswith(("```", "~~~")) else "\n" for line in lines)
+    for token in _markdown().parse(outline.replace("\r", " ")):
+        if token.type == "fence" and token.map:
+            first, end = token.map[0], starts[token.map[1]] - 1
+            inside = text[starts[first + 1] : starts[first + 1 + token.content.count("\n")]]
+            yield Block(text[position : starts[first]])
+            yield Block(inside, re.split(r"[^\w+-]", token.info.strip())[0].lower(), text[starts[first] : end])
+            position = end
+    yield Block(text[position:])
+
+
+@cache
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # slow to import
+
+    return MarkdownIt("zero").enable("fence").disable("inline")
 
 
 def split_code(text: str) -> tuple[str, list[Block]]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import mannwhitneyu
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.tables import as_numbers
@@ -113,7 +114,7 @@ def _separates(column: "pd.Series[Any]", truth: Mask) -> bool:
     if min(ones, zeros) < _LEAST_ROWS:
         return False
     ranks = _ranks(column)
-    auc = (ranks.rank()[truth].sum() - ones * (ones + 1) / 2) / (ones * zeros)
+    auc = mannwhitneyu(ranks[truth], ranks[~truth], method="asymptotic").statistic / (ones * zeros)
     if max(auc, 1 - auc) >= (1 + _NEARLY_ALL) / 2:
         return True
     counts = pd.crosstab(ranks.to_numpy(), truth) if ranks.nunique() * _LEAST_ROWS <= len(truth) else None
