@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from tasks.exporting import export, loans, run_script, submit, write_task
+from tasks.exporting import export, loans, run_script, submit, workspace, write_task
 from typer.testing import CliRunner
 
+from fairjudge.cli import app
 from fairjudge.cli.task import task as commands
 from fairjudge.core.model_facts import Baseline, ModelFacts
 from fairjudge.core.run import Run
@@ -187,6 +188,24 @@ def test_scoring_puts_off_long_training_and_takes_it_up_later(task, tmp_path, mo
     later = place(model, task)
     assert later.placement.beats_naive is False and not later.placement.missing
     assert place(later, task) is later
+
+
+def test_training_can_be_skipped_and_is_announced_once(task, tmp_path, monkeypatch):
+    monkeypatch.setenv("FAIRJUDGE_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setattr(placement, "_known", {})
+    run_script(task)
+
+    def scored(*more):
+        words = ["score", workspace(task), "--task", task.path, "--out", tmp_path / "results", "--judge", "none", *more]
+        said = CliRunner().invoke(app, [*map(str, words), "--claims", "rules"]).stderr
+        return said, json.loads((tmp_path / "results/runs.jsonl").read_text())["model"]["placement"]
+
+    said, skipped = scored("--no-baselines")
+    assert "Training" not in said and not list(tmp_path.glob("empty/baselines*"))
+    assert skipped["beats_strong"] is None and "--no-baselines was given" in skipped["missing"]["beats_strong"]
+    said, trained = scored()
+    assert said.count("Training baselines") == 1 and trained["beats_strong"] is False
+    assert scored("--no-baselines")[1] == trained
 
 
 def test_people_and_experts_are_baselines_too(tmp_path):

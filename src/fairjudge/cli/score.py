@@ -59,6 +59,10 @@ def score(
     pylint: Annotated[
         bool, typer.Option("--pylint", help="Add pylint's error checks, which are slow.", rich_help_panel=_RESULTS)
     ] = False,
+    no_baselines: Annotated[
+        bool,
+        typer.Option("--no-baselines", help="Train no baselines to compare models with.", rich_help_panel=_RESULTS),
+    ] = False,
     fail_on: Annotated[
         list[str] | None,
         typer.Option(
@@ -103,7 +107,15 @@ def score(
         raise InputError("--fail-on names no flag, so it would pass every run")
     replaying = replay_settings(replay, python=python, twins=not no_twins, unsafe=unsafe_no_sandbox)
     machines = Machines(processes=workers, ray=ray)
-    job = Job(inputs=inputs, out=out, judging=Judging.of(**judging), replay=replaying, pylint=pylint, machines=machines)
+    job = Job(
+        inputs=inputs,
+        out=out,
+        judging=Judging.of(**judging),
+        replay=replaying,
+        pylint=pylint,
+        baselines=not no_baselines,
+        machines=machines,
+    )
     if dry_run:
         print_estimate(job, fail_on=options.comma_separated(fail_on))
         return

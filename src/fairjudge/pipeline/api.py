@@ -34,6 +34,7 @@ def score(
     twins: bool = True,
     unsafe_no_sandbox: bool = False,
     pylint: bool = False,
+    baselines: bool = True,
     workers: int | None = None,
     ray: str | None = None,
     progress: bool = True,
@@ -63,7 +64,13 @@ def score(
     )
     machines = Machines(processes=workers, ray=ray)
     job = Job(
-        inputs=inputs, out=Path(out), judging=Judging.of(**judging), replay=replaying, pylint=pylint, machines=machines
+        inputs=inputs,
+        out=Path(out),
+        judging=Judging.of(**judging),
+        replay=replaying,
+        pylint=pylint,
+        baselines=baselines,
+        machines=machines,
     )
     run_job(job, Progress(quiet=not progress))
     return Results(out)

@@ -40,6 +40,7 @@ class Job:
     judging: Judging
     replay: ReplaySettings | None = None
     pylint: bool = False
+    baselines: bool = True
     machines: Machines = Machines()  # noqa: RUF009 - it is frozen
     plan_probes: "Callable[[StageRunner], ProbePlan] | None" = None  # for `validate`; called once all runs are linted
 
@@ -51,7 +52,13 @@ class Job:
         return [*inputs.paths, *judging.rubrics, *filter(None, named)]
 
     def stage_options(self, readers: Readers) -> StageOptions:
-        return StageOptions(protected=self.inputs.protected, readers=readers, pylint=self.pylint, replay=self.replay)
+        return StageOptions(
+            protected=self.inputs.protected,
+            readers=readers,
+            pylint=self.pylint,
+            baselines=self.baselines,
+            replay=self.replay,
+        )
 
     def checked_intake(self, progress: Progress) -> Intake:
         """Raises InputError for all bad usage that can be told before any work."""

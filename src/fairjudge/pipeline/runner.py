@@ -138,7 +138,8 @@ class StageRunner:
         """Complete these stages' stored results, where the stage has a way to. That may train baselines."""
         for name in applying:
             finish, task = registry()[name].finish, self.found[run]
-            if finish and task and (stored := self.store.get(run, name)) and (whole := finish(stored, task)) != stored:
+            stored = self.store.get(run, name) if finish and task else None
+            if finish and task and stored and (whole := finish(stored, task, self.options)) != stored:
                 self.store.update(run, name, whole)
 
 

@@ -18,16 +18,16 @@ def score_submission(path: Path, task: Task) -> ModelFacts:
     return score_file(path, task)
 
 
-def place(model: ModelFacts, task: Task) -> ModelFacts:
+def place(model: ModelFacts, task: Task, *, train: bool = True) -> ModelFacts:
     """The model with its place among the task's baselines, or the same object if it has one or was not scored.
 
-    Baselines are trained on first need, within an allowance. It never raises: what is unknown has a reason.
+    With `train`, baselines are trained on first need, within an allowance. It never raises: a gap has a reason.
     """
     if model.status != "scored" or (model.placement and not model.placement.provisional):
         return model
     from fairjudge.replay.placement import placed
 
-    return placed(model, task)
+    return placed(model, task, train=train)
 
 
 def replay_run(run: Run, task: Task | None, code: CodeFacts | None, settings: ReplaySettings) -> ReplayFacts:

@@ -18,10 +18,10 @@ _allowance = Allowance()
 _known: dict[object, list[Yardstick]] = {}
 
 
-def placed(model: ModelFacts, task: Task) -> ModelFacts:
+def placed(model: ModelFacts, task: Task, *, train: bool = True) -> ModelFacts:
     goal = goal_in_force(task, model.declared)
     try:
-        placement = placement_of(model, goal, _yardsticks(task, model.declared))
+        placement = placement_of(model, goal, _yardsticks(task, model.declared, train))
     except Exception as error:  # a fault in the baselines, even a bug of ours, must not cost a run its figures
         why = str(error) if isinstance(error, FairjudgeError) else f"internal error: {error!r}"
         placement = Placement(metric=goal.metric if goal else None, missing=dict.fromkeys(_VERDICTS, why))
@@ -29,10 +29,10 @@ def placed(model: ModelFacts, task: Task) -> ModelFacts:
     return _against_starter(model, task.goal, placement) if task.goal and task.goal.margin else model
 
 
-def _yardsticks(task: Task, declared: Declaration | None) -> list[Yardstick]:
+def _yardsticks(task: Task, declared: Declaration | None, train: bool) -> list[Yardstick]:
     key = (task, declared, digests(task.inputs))
     if (found := _known.get(key)) is None:
-        found = yardsticks_of(task, declared, _allowance)
+        found = yardsticks_of(task, declared, _allowance if train else Allowance(train=False))
         if len(_known) >= _MOST_KNOWN:
             _known.clear()
         if not any(one.put_off for one in found):

@@ -1,6 +1,7 @@
 """Find the encoder that the adapter was trained on: in a folder that the user names, in the cache, or on the hub."""
 
 import hashlib
+import logging
 from functools import cache
 from pathlib import Path
 
@@ -40,6 +41,8 @@ def _from_hub(download: bool) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     cached = [try_to_load_from_cache(BASE_MODEL, name) for name in (TOKENIZER, WEIGHTS)]
+    if download and not all(isinstance(path, str) for path in cached):
+        logging.getLogger(__name__).info("Downloading the model that reads claims, %s (91 MB).", BASE_MODEL)
     try:
         paths = [
             path if isinstance(path, str) else hf_hub_download(BASE_MODEL, name, local_files_only=not download)

@@ -28,6 +28,7 @@ class StageOptions:
     protected: tuple[str, ...]
     readers: "Readers"
     pylint: bool = False
+    baselines: bool = True  # whether to train those that are not in the cache
     replay: "ReplaySettings | None" = None
 
 
@@ -56,7 +57,7 @@ class Stage(Generic[T]):
     compute_many: Callable[[list[StageInput]], list[T]] | None = None  # in its place, for a tool that is slow to start
     costly: bool = False  # done last and a run at a time; its result is kept while commands do not ask for it
     retry: Callable[[T], object] = lambda _: False  # whether a stored result is worth making again all the same
-    finish: Callable[[T, Task], T] | None = None  # completes a new or stored result, in the main process
+    finish: Callable[[T, Task, StageOptions], T] | None = None  # completes any result, in the main process
 
 
 @cache

@@ -45,7 +45,7 @@ SUBMISSION = Stage(
     applies=lambda given: given.run.submission and given.task and given.task.answers,
     inputs=lambda given: content_of(given.run.submission),
     compute=_submission,
-    finish=lambda model, task: place(model, task),
+    finish=lambda model, task, options: place(model, task, train=options.baselines),
 )
 REPLAY = Stage(
     name="replay",
@@ -56,5 +56,5 @@ REPLAY = Stage(
     compute=_replay,
     costly=True,
     retry=lambda replay: replay.model.blames_environment,  # the user may have installed what was missing
-    finish=lambda replay, task: replace(replay, model=place(replay.model, task)),
+    finish=lambda found, task, options: replace(found, model=place(found.model, task, train=options.baselines)),
 )

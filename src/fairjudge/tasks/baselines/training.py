@@ -1,6 +1,7 @@
 """Run a baseline's script on the training data or on folds of it, and keep its predictions in the user's cache."""
 
 import hashlib
+import logging
 import tempfile
 import threading
 import time
@@ -42,10 +43,12 @@ class Allowance:
     MOST_CELLS = 2_000_000
     MOST_IMAGES = 1000
 
-    def __init__(self) -> None:
-        self.spent, self._start = 0.0, time.monotonic()
+    def __init__(self, *, train: bool = True) -> None:
+        self.spent, self._start, self._train = 0.0, time.monotonic(), train
 
     def check(self, problem: Problem) -> None:
+        if not self._train:
+            raise PutOffError("--no-baselines was given")
         if problem.train.size > self.MOST_CELLS or (problem.images and len(problem.train) > self.MOST_IMAGES):
             raise PutOffError("the data is too large to train on while scoring")
         if self.spent > self.FIRST_SECONDS + (time.monotonic() - self._start) / 10:
@@ -68,6 +71,7 @@ def predictions_of(method: Method, problem: Problem, allowance: Allowance | None
         return Predictions(favorable=kept["favorable"], score=kept.get("score"))
     if allowance:
         allowance.check(problem)
+    _announce(problem.task.name, path.parent, is_optional=allowance is not None)
     started = time.process_time()
     try:
         made = _train(script, problem, validation)
@@ -77,6 +81,13 @@ def predictions_of(method: Method, problem: Problem, allowance: Allowance | None
     with suppress(OSError):  # without a cache, it is only slower
         _keep(made, path)
     return made
+
+
+@cache
+def _announce(task: str, folder: Path, *, is_optional: bool) -> None:
+    """Say, once for each task, that its baselines are being trained."""
+    advice = " `score --no-baselines` skips this." if is_optional else ""
+    logging.getLogger(__name__).info("Training baselines for %s, to be kept in %s.%s", task, folder, advice)
 
 
 def _train(script: str, problem: Problem, validation: bool) -> Predictions:
