@@ -1,5 +1,7 @@
 """The command line. Commands import their stage when they run, so that `--help` answers at once."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import TextIO, cast
@@ -43,6 +45,9 @@ def _guarded(stream: TextIO) -> TextIO:
 
 
 def main() -> None:
+    # What imports create lives until exit. Searching it for garbage would take a fifth of a small job's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     sys.stdout, sys.stderr = _guarded(sys.stdout), _guarded(sys.stderr)  # until exit, for the sake of tracebacks
     try:
         app()

@@ -31,7 +31,7 @@ _SKIPPABLE = r"(?:(?!(?:STOP|AND|no|not|never|without|nor|neither|instead|rather
 @cache
 def _files() -> dict[str, dict[str, Any]]:
     paths = sorted(Path(__file__).parent.glob("*.yaml"))
-    return {path.stem: yaml.safe_load(path.read_text(encoding="utf-8")) for path in paths}
+    return {path.stem: yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)) for path in paths}
 
 
 def phrases(listed: str, separator: str = ", ") -> list[str]:
