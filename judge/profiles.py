@@ -22,7 +22,7 @@ _BUNDLED = Path(__file__).with_name("profiles.toml")
 
 
 class Profile(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(defer_build=True, frozen=True, extra="forbid", allow_inf_nan=False)
 
     name: str
     model: str = Field(min_length=1)

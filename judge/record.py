@@ -17,7 +17,7 @@ RECORDS = Path(__file__).with_name("records.json")
 class TrackRecord(BaseModel):
     """It holds for one model, asked the checklists in direct mode. The mappings are keyed by `view`."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(defer_build=True, frozen=True, extra="forbid")
 
     model: str
     prompts: str  # see `prompts_digest`

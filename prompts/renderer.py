@@ -3,13 +3,8 @@
 import hashlib
 import re
 from collections.abc import Mapping
-from functools import cached_property
 from pathlib import Path
 from typing import Any
-
-import jinja2
-import jinja2.meta
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.text import read_text
@@ -27,27 +22,22 @@ def fence(text: str, name: str) -> str:
     return f"<{name}>\n{text.strip(chr(10))}\n</{name}>"
 
 
-_ENVIRONMENT = ImmutableSandboxedEnvironment(
-    undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
-)
-_ENVIRONMENT.filters["fence"] = fence
-
-
 class Template:
     """A template file: one whole prompt, or a block for each part of one."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self.source = read_text(path)
-        try:
-            self._template = _ENVIRONMENT.from_string(self.source)
-        except jinja2.TemplateSyntaxError as error:
-            raise InputError(f"{path}:{error.lineno}: {error.message}") from error
+        from jinja2 import StrictUndefined, TemplateSyntaxError, meta, sandbox  # a job with no judge does without it
 
-    @cached_property
-    def uses(self) -> set[str]:
-        """The names of the values that it reads."""
-        return jinja2.meta.find_undeclared_variables(_ENVIRONMENT.parse(self.source))
+        self.path, self.source = path, read_text(path)
+        environment = sandbox.ImmutableSandboxedEnvironment(
+            undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
+        )
+        environment.filters["fence"] = fence
+        try:
+            self._template = environment.from_string(self.source)
+        except TemplateSyntaxError as error:
+            raise InputError(f"{path}:{error.lineno}: {error.message}") from error
+        self.uses = meta.find_undeclared_variables(environment.parse(self.source))  # the names of the values it reads
 
     def render(self, block: str | None, values: Mapping[str, Any]) -> str:
         """One block, or with None the whole file."""

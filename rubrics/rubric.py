@@ -22,7 +22,7 @@ MOST_CHECKS = 12  # of one item: its distribution sums over every combination of
 class Check(BaseModel):
     """A yes/no question. At a level for which it has no wording, its answer is No."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(defer_build=True, frozen=True, extra="forbid")
 
     code: Wordings = ()
     assisted: Wordings = ()  # in place of `code`, where the linter's evidence is shown
@@ -45,7 +45,7 @@ class Check(BaseModel):
 
 
 class Item(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(defer_build=True, frozen=True, extra="forbid")
 
     id: Text
     title: Text

@@ -14,7 +14,7 @@ from fairjudge.pipeline.intake import Intake
 from fairjudge.pipeline.judging import JudgeQueue, JudgeStages, open_panel
 from fairjudge.pipeline.progress import Progress
 from fairjudge.pipeline.runner import StageRunner
-from fairjudge.pipeline.settings import Inputs, Judging
+from fairjudge.pipeline.settings import NO_JUDGE, Inputs, Judging
 from fairjudge.pipeline.stages import StageOptions, registry
 from fairjudge.pipeline.workers import Machines
 from fairjudge.replay import ReplaySettings, check_replay
@@ -63,7 +63,8 @@ class Job:
     def checked_intake(self, progress: Progress) -> Intake:
         """Raises InputError for all bad usage that can be told before any work."""
         check_folder(self.out, self.named_files)
-        self.judging.rubric()
+        if self.judging != Judging(judges=(NO_JUDGE,), claims=self.judging.claims):  # else nothing uses or alters it
+            self.judging.rubric()
         intake = Intake(self.inputs, progress.warn)
         if self.replay and not self.machines.ray:
             check_replay(self.replay)
