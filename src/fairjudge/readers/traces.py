@@ -58,8 +58,9 @@ def of_text(path: Path, start: str, *, in_data: bool) -> Trace | None:
         return Trace.LOG
     if suffix in (".eval", ".traj"):
         return Trace.UNKNOWN_LOG
-    if _NAMED_JSON.search(path.name) or _JSON.match(start.lstrip("\ufeff")) or _holds_calls(path, start):
-        return _of_json(path, start, in_data=in_data)
+    bare = start.lstrip("\ufeff\0")  # a crash can leave a block of zeros
+    if _NAMED_JSON.search(path.name) or _JSON.match(bare) or _holds_calls(path, start):
+        return _of_json(path, bare, in_data=in_data)
     is_log = names.is_work_log(path) and not (names.is_source_code(path) or names.is_table(path))
     is_log = is_log and (not in_data or "log" in path.name.lower())  # data may be transcripts of interviews
     if is_log and _OWN_WORDS.search(start) and _ON_MODELS.search(start):
