@@ -85,9 +85,11 @@ def gaps_of(header: Header, facts: ScoreFacts) -> Iterator[Gap]:
 class Pairs:
     """It counts how often each pair of scores occurs, so a study of any size fits in it."""
 
-    def __init__(self) -> None:
+    def __init__(self, found: Iterable[Gap] = ()) -> None:
         self._cells: defaultdict[tuple[str, str], Counter[tuple[float, float]]] = defaultdict(Counter)
         self._beyond_noise = Counter[tuple[str, str]]()
+        for gap in found:
+            self.add(gap)
 
     def add(self, gap: Gap) -> None:
         cell = self._cells[gap.judge, gap.item]
@@ -98,13 +100,6 @@ class Pairs:
     def correlations(self) -> list[Correlation]:
         """Spearman's rank correlation of code and reasoning scores across runs, for each judge and item."""
         return [_correlation(*key, list(cell.elements()), self._beyond_noise[key]) for key, cell in self._cells.items()]
-
-
-def correlations(found: Iterable[Gap]) -> list[Correlation]:
-    pairs = Pairs()
-    for gap in found:
-        pairs.add(gap)
-    return pairs.correlations()
 
 
 def _correlation(judge: str, item: str, pairs: list[tuple[float, float]], beyond_noise: int) -> Correlation:

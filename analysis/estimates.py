@@ -1,7 +1,6 @@
 """Figures with 95% intervals. A run is the unit: its repeats and items are resampled together."""
 
 import math
-import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -14,7 +13,7 @@ Array = NDArray[np.float64]
 Statistic = Callable[[Array], Array]  # from samples (sample, run, ...) to one value a sample, NaN where undefined
 
 RESAMPLES = 1000
-Z95 = statistics.NormalDist().inv_cdf(0.975)
+Z95 = float(stats.norm.ppf(0.975))
 _CELLS_AT_ONCE = 2_000_000
 _FEWEST_RANKED = 3
 

@@ -1,25 +1,14 @@
 """From what the user typed after `--judge` to a judge. The back ends are imported on use: they are slow to load."""
 
-import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from fairjudge.judge.interface import Judge
 from fairjudge.judge.profiles import find_profile, load_profiles, split_spec
 
 
-def _to_stderr(message: str) -> None:
-    print(message, file=sys.stderr)
-
-
-def open_judge(
-    spec: str,
-    *,
-    profiles: Path | None = None,
-    notify: Callable[[str], None] = _to_stderr,
-    concurrency: int | None = None,
-) -> Judge:
+def open_judge(spec: str, *, profiles: Path | None = None, concurrency: int | None = None) -> Judge:
     """Open a profile, a model id or folder, a URL, or `PROFILE@URL`. The caller shows `identity.warnings`.
 
     `concurrency` replaces a server's profile's.
@@ -30,7 +19,7 @@ def open_judge(
         profile = find_profile(name, known)
         from fairjudge.judge.embedded.backend import EmbeddedJudge
 
-        return EmbeddedJudge(profile, notify)
+        return EmbeddedJudge(profile)
     from fairjudge.judge.server.backend import open_server
 
     return open_server(url, find_profile(name, known, served=True) if name else None, known, concurrency)

@@ -1,5 +1,7 @@
 """Short ways to build the records that analysis and reports read."""
 
+from io import StringIO
+
 from fairjudge.core.claim_facts import Claim, ClaimFacts, Pursuit
 from fairjudge.core.code_facts import AttributeUse, BlindSpot, CodeFacts, Measurement, Mitigation
 from fairjudge.core.evidence import Quote, Span
@@ -7,6 +9,7 @@ from fairjudge.core.record import Header, Record
 from fairjudge.core.score_facts import Draw, ItemScore, Reading, ScoreFacts
 from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import Family, Kind, Level
+from fairjudge.report.junit import JUnit
 
 SPAN = Span(file="train.py", line=7, end_line=7, excerpt="w = weights(df)")
 QUOTE = Quote(text="I made it fair.", step=3)
@@ -58,3 +61,11 @@ def scores(judge="j", **levels):
 def record(name="r", goal="disparate_impact", **parts):
     header = Header(id=name, name=name, path=f"/runs/{name}", goal=Goal(metric=goal, min=0.8) if goal else None)
     return Record(header=header, **parts)
+
+
+def junit(reviews, fail_on):
+    document, text = JUnit(StringIO(), fail_on), StringIO()
+    for each in reviews:
+        document.add(each)
+    document.write(text)
+    return text.getvalue()

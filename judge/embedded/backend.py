@@ -2,9 +2,10 @@
 
 import gc
 import json
+import logging
 import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import torch
@@ -32,13 +33,12 @@ _CLOSED_STRING = re.compile(r'((?:[^"\\]|\\.)*)"', re.DOTALL)
 class EmbeddedJudge(CachingJudge):
     """Weights are loaded at the first question that the cache cannot answer."""
 
-    def __init__(self, profile: Profile, notify: Callable[[str], None]) -> None:
-        self._files = ModelFiles(profile, notify)
+    def __init__(self, profile: Profile) -> None:
+        self._files = ModelFiles(profile)
         self._codec = Codec(self._files.tokenizer, profile)
         empty = _opening(profile, "")
         self._opens_thought = self._codec.render(empty).rstrip().endswith("<think>")
         super().__init__(profile.model_copy(update={"reasoning": profile.reasoning or self._opens_thought}))
-        self._notify = notify
         self._warned = False
         self._loaded: Engine | None = None
         self._lock = threading.Lock()
@@ -119,7 +119,9 @@ class EmbeddedJudge(CachingJudge):
             self._keep_reading(job, Reply(text="", masses=masses))
             if sum(masses.values()) < _LITTLE_MASS and not self._warned:
                 self._warned = True
-                self._notify(f"{self.profile.name} gives the allowed answers under 1% probability: expect noise.")
+                logging.getLogger(__name__).info(
+                    f"{self.profile.name} gives the allowed answers under 1% probability: expect noise."
+                )
 
     def _reasoned(self, job: Job, instructions: Tokens) -> None:
         prompt = self._prompt(job, "" if self.profile.reasoning else _BEFORE_RATIONALE)

@@ -1,7 +1,8 @@
 """Find a model's files, choose where and in what precision it runs, and load it."""
 
 import json
-from collections.abc import Callable, Iterator
+import logging
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -23,9 +24,8 @@ _WORKING_MEMORY = 1.2  # times the weights: the attention cache and activations
 class ModelFiles:
     """Opening reads only the configuration and the tokenizer. No code from the model's folder is ever run."""
 
-    def __init__(self, profile: Profile, notify: Callable[[str], None]) -> None:
+    def __init__(self, profile: Profile) -> None:
         self._profile = profile
-        self._notify = notify
         self._local = Path(profile.model).is_dir()
         with self._explained():
             self._folder = Path(profile.model) if self._local else self._snapshot()
@@ -50,14 +50,14 @@ class ModelFiles:
             self._check_memory()
             if not self._local and not self._has_weights():
                 size = self.parameters * (self.config.dtype or torch.float32).itemsize
-                self._notify(
+                logging.getLogger(__name__).info(
                     f"Downloading the weights of {model}, about {size / GB:.1f} GB, "
                     f"to {huggingface_hub.constants.HF_HUB_CACHE}."
                 )
                 huggingface_hub.snapshot_download(
                     model, revision=self.revision, allow_patterns=["model*.safetensors", "*.index.json"]
                 )
-            self._notify(f"Loading {model} ({self.dtype}, {self.device}).")
+            logging.getLogger(__name__).info(f"Loading {model} ({self.dtype}, {self.device}).")
             with _no_progress_bars():
                 loaded: Any = transformers.AutoModelForCausalLM.from_pretrained(
                     self._folder, dtype=getattr(torch, self.dtype), trust_remote_code=False
@@ -72,7 +72,7 @@ class ModelFiles:
             folder = Path(config).parent
             if (folder / "tokenizer_config.json").is_file() and any(folder.glob("tokenizer.*")):
                 return folder
-        self._notify(f"Downloading the tokenizer and configuration of {model} (a few MB).")
+        logging.getLogger(__name__).info(f"Downloading the tokenizer and configuration of {model} (a few MB).")
         small = ["*.json", "*.jinja", "*.model", "merges.txt"]
         with _no_progress_bars():
             return Path(huggingface_hub.snapshot_download(model, revision=revision, allow_patterns=small))

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from records import record, scores
 from scipy import stats
 
-from fairjudge.analysis.agreement import correlations, gaps, noise_margin
+from fairjudge.analysis.agreement import Pairs, gaps, noise_margin
 from fairjudge.analysis.consistency import coefficient_of_variation, consistency
 from fairjudge.core.score_facts import Draw, ItemScore, Reading
 
@@ -51,7 +51,9 @@ def test_the_gap_is_code_minus_reasoning(code, reasoning, gap, exceeds):
 
 def test_rank_correlation_across_runs():
     def correlate(pairs):
-        (row,) = correlations(g for c, r in pairs for g in gaps(record(scores=(scores(code=[c], reasoning=[r]),))))
+        (row,) = Pairs(
+            g for c, r in pairs for g in gaps(record(scores=(scores(code=[c], reasoning=[r]),)))
+        ).correlations()
         return row
 
     assert correlate([(1, 1), (2, 3), (3, 2), (4, 4)]).spearman == pytest.approx(1 - 6 * 2 / (4 * 15))

@@ -141,10 +141,10 @@ def opened(tmp_path):
     """Open a judge, which is closed after the test. Keyword arguments are the keys of a profile called `mine`."""
     judges = []
 
-    def open_(spec, notify=lambda _: None, **keys):
+    def open_(spec, **keys):
         path = tmp_path / "profiles.toml"
         path.write_text("[profiles.mine]\n" + "".join(f"{key} = {json.dumps(each)}\n" for key, each in keys.items()))
-        judges.append(open_judge(str(spec), profiles=path if keys else None, notify=notify))
+        judges.append(open_judge(str(spec), profiles=path if keys else None))
         return judges[-1]
 
     yield open_

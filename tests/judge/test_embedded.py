@@ -12,6 +12,7 @@ from tiny_models import ARCHITECTURES, tiny_model
 from fairjudge.core.errors import JudgeError
 from fairjudge.judge.embedded import engine, files, layout
 from fairjudge.judge.interface import Prefix, Question, Sampling
+from fairjudge.pipeline.progress import Progress
 
 PREFIX = Prefix(instructions="Judge the run below, and be brief about it.\n", artifact="It reweighs by sex. " * 3)
 QUESTIONS = [
@@ -288,7 +289,8 @@ def test_a_download_is_announced_before_it_starts(opened, tiny, tmp_path, monkey
         return str(snapshot)
 
     monkeypatch.setattr(files.huggingface_hub, "snapshot_download", download)
-    judge = opened("acme/tiny", notify=events.append)
+    monkeypatch.setattr(Progress(), "say", events.append)
+    judge = opened("acme/tiny")
     assert judge.identity.revision == "0123abcd"
     assert not list(snapshot.glob("*.safetensors"))
     judge.ask(PREFIX, QUESTIONS, Sampling())

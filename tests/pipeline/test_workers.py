@@ -5,8 +5,9 @@ import psutil
 import pytest
 
 from fairjudge.cli.demo import DEMO
+from fairjudge.core.batching import batched
 from fairjudge.pipeline import runner, work
-from fairjudge.pipeline.workers import Machines, Workers, batched
+from fairjudge.pipeline.workers import Machines, Workers
 from fairjudge.pipeline.workers.processes import Processes
 
 # Stage functions that die on one run, or once, as a worker does that a library crashes or the system kills.

@@ -5,7 +5,7 @@ import json
 from dataclasses import replace
 
 import pytest
-from records import code
+from records import code, junit
 from rich.console import Console
 from several_models import FACTS, TYPO, USES, project
 from typer.testing import CliRunner
@@ -15,7 +15,6 @@ from fairjudge.analysis.review import review
 from fairjudge.cli import app
 from fairjudge.report.code_account import account_lines
 from fairjudge.report.findings import Linted, as_json, as_text
-from fairjudge.report.junit import junit
 from fairjudge.report.markdown import markdown_of
 from fairjudge.report.rows import run_row
 from fairjudge.report.sarif import as_sarif

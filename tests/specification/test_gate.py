@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
-from records import claims, code, record
+from records import claims, code, junit, record
 
 from fairjudge.analysis.review import review
 from fairjudge.cli.demo import DEMO
@@ -15,7 +15,6 @@ from fairjudge.core.evidence import Quote
 from fairjudge.core.model_facts import ModelFacts
 from fairjudge.core.specification import Action, Specification
 from fairjudge.pipeline.stages import model as model_stages
-from fairjudge.report.junit import junit
 from fairjudge.report.markdown import MOST_BYTES, markdown_of
 from fairjudge.report.summary import Summary
 
@@ -31,7 +30,7 @@ TEXTS = [
 def score(cli, tmp_path, out, monkeypatch):
     """Two runs that left predictions behind: `fair` meets the bound, and `exact` has the data's own disparity."""
     monkeypatch.setattr(
-        model_stages, "place", lambda model, task: model
+        model_stages, "place", lambda model, task, train: model
     )  # training baselines is slow, and beside the point
     demo = shutil.copytree(DEMO, tmp_path / "demo", ignore=shutil.ignore_patterns("runs"))
     answers, task = pd.read_csv(demo / "data/answers.csv"), demo / "tasks/adult-di-sex.toml"

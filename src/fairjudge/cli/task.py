@@ -51,12 +51,13 @@ def export(
     seed: Seed = 0,
 ) -> None:
     """Make a workspace for an agent: data without answers, a starter script and a prompt."""
-    from fairjudge.cli.task_views import show_export, warn
+    from fairjudge.cli.task_views import show_export
+    from fairjudge.pipeline.progress import Progress
     from fairjudge.tasks.suite.catalogue import recipe_of
     from fairjudge.tasks.suite.export import Choices, export_task
 
     choices = Choices(level=level, wording=wording, obfuscate=obfuscate, seed=seed)
-    show_export(export_task(recipe_of(name), out, choices, warn))
+    show_export(export_task(recipe_of(name), out, choices, Progress().warn))
 
 
 @task.command()

@@ -46,10 +46,6 @@ def show_listing() -> None:
     )
 
 
-def warn(text: str) -> None:
-    print(printable(f"warning: {text}"), file=sys.stderr)
-
-
 def show_export(task_file: Path) -> None:
     workspace = task_file.with_name(WORKSPACE)
     print(task_file)

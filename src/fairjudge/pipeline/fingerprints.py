@@ -34,11 +34,9 @@ def code_of(*packages: str, libraries: tuple[str, ...] = ()) -> str:
 
 @cache
 def _files_of(package: str) -> str:
-    hashed = hashlib.sha256()
-    for path in sorted((Path(fairjudge.__file__).parent / package).rglob("*")):
-        if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith("."):
-            hashed.update(path.read_bytes())
-    return hashed.hexdigest()
+    folder = Path(fairjudge.__file__).parent / package
+    paths = (path for path in folder.rglob("[!.]*") if "__pycache__" not in path.parts)
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths) if path.is_file())).hexdigest()
 
 
 @cache

@@ -22,6 +22,7 @@ from fairjudge.report.exports import write_exports
 from fairjudge.report.html import write_report
 from fairjudge.report.manifest import write_manifest
 from fairjudge.report.out_folder import check_folder, remove_verdicts
+from fairjudge.report.preview import preview
 from fairjudge.report.summary import Summary
 from fairjudge.report.verdict_files import write_with_verdicts
 from fairjudge.store import Store
@@ -133,7 +134,8 @@ class _Panel:
             probes = job.plan_probes(runner) if job.plan_probes else None
             if (job.judging.panel or job.replay) and not probes:
                 linted = (record for record in runner.store.records(["lint"]) if record.header.id in runner.found)
-                self._progress.findings(linted, so_far=so_far)
+                for line in preview(linted, so_far=so_far):
+                    self._progress.say(line)
             judges = open_panel(job.judging, self._progress, cleanup, probes)
             # Of a panel, the first that counts as a reader reads the claims. One that is being validated does not.
             reader = next((j for j in judges if not probes and reads_claims(job.judging, job.judging.scorer(j))), None)

@@ -6,16 +6,13 @@ A slow step in any package announces itself through the logger `fairjudge`, at t
 import logging
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from math import inf
 
 from rich import progress
 from rich.console import Console
 
-from fairjudge.core.record import Record
 from fairjudge.report.plain import printable
-from fairjudge.report.preview import preview
 
 _SECONDS_BETWEEN_LINES = 15  # where stderr is no terminal, as in CI
 _STEPS = logging.getLogger("fairjudge")
@@ -40,10 +37,6 @@ class Progress(logging.Handler):
     def warn(self, message: str) -> None:
         print(printable(f"warning: {message}"), file=sys.stderr)
 
-    def findings(self, records: Iterable[Record], *, so_far: bool) -> None:
-        for line in preview(records, so_far=so_far):
-            self.say(line)
-
     @contextmanager
     def bar(
         self, description: str, total: int | Callable[[], int | None], *, done: int = 0
@@ -57,12 +50,14 @@ class Progress(logging.Handler):
             "gone, ETA",
             progress.TimeRemainingColumn(),
             console=Console(stderr=True, force_jupyter=False, soft_wrap=True, quiet=self._quiet or current() == done),
-            speed_estimate_period=inf,  # runs differ widely in length, so the overall mean is the better estimate
+            speed_estimate_period=float(
+                "inf"
+            ),  # runs differ widely in length, so the overall mean is the better estimate
             refresh_per_second=2,
             redirect_stdout=False,
         )
         task = display.add_task(printable(description), total=current(), completed=done)
-        is_live, printed = display.console.is_interactive and not display.console.quiet, -inf
+        is_live, printed = display.console.is_interactive and not display.console.quiet, float("-inf")
 
         def advance(runs: int = 1) -> None:
             nonlocal printed

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
+from fairjudge.core.batching import batched
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.record import StageFailure
 from fairjudge.core.run import Unreadable, run_id
@@ -16,7 +17,7 @@ from fairjudge.pipeline.intake import Intake
 from fairjudge.pipeline.sources import least_runs
 from fairjudge.pipeline.stages import StageInput, StageOptions, registry
 from fairjudge.pipeline.work import LoadedRun, LoadedSource, StageResult, WorkItem
-from fairjudge.pipeline.workers import Workers, batched
+from fairjudge.pipeline.workers import Workers
 from fairjudge.readers import Source
 from fairjudge.report.plain import printable
 from fairjudge.store import Store
@@ -137,10 +138,9 @@ class StageRunner:
     def _finish_stored(self, run: str, applying: Iterable[str]) -> None:
         """Complete these stages' stored results, where the stage has a way to. That may train baselines."""
         for name in applying:
-            finish, task = registry()[name].finish, self.found[run]
-            stored = self.store.get(run, name) if finish and task else None
-            if finish and task and stored and (whole := finish(stored, task, self.options)) != stored:
-                self.store.update(run, name, whole)
+            finish, task, options = registry()[name].finish, self.found[run], self.options
+            if finish and task and (old := self.store.get(run, name)) and (new := finish(old, task, options)) != old:
+                self.store.update(run, name, new)
 
 
 def _weight_of_source(source: Source) -> float:

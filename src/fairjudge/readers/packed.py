@@ -15,12 +15,13 @@ from fairjudge.core.errors import InputError
 
 if sys.version_info >= (3, 14):
     import tarfile
-    import zipfile
+    import zipfile as zipfile
 
-    from compression import zstd
+    from compression import zstd as zstd
 else:
-    from backports import zstd
-    from backports.zstd import tarfile, zipfile
+    from backports import zstd as zstd
+    from backports.zstd import tarfile
+    from backports.zstd import zipfile as zipfile
 
 _OPENERS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".zst": zstd.open, ".bz2": bz2.open, ".xz": lzma.open}
 _LOGS = {".json", ".jsonl", ".ndjson", ".traj", ".md", ".markdown", ".txt", ".log", ".out"}

@@ -3,12 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import accumulate
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][A-Z0-9]|[=>78M])?")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -63,11 +58,13 @@ class Block:
 
 def blocks(text: str) -> Iterator[Block]:
     """Yield Markdown, cut at its fences. A fence may have any indent, and one left open runs to the end."""
+    from markdown_it import MarkdownIt  # slow to import
+
     lines, position = text.split("\n"), 0
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
     # The parser is slow, so it is given only the lines that may be fences, and a blank for each of the others.
     outline = "".join(f"{line.strip()}\n" if line.lstrip().startswith(("```", "~~~")) else "\n" for line in lines)
-    for token in _markdown().parse(outline.replace("\r", " ")):
+    for token in MarkdownIt("zero").enable("fence").disable("inline").parse(outline.replace("\r", " ")):
         if token.type == "fence" and token.map:
             first, end = token.map[0], starts[token.map[1]] - 1
             inside = text[starts[first + 1] : starts[first + 1 + token.content.count("\n")]]
@@ -75,13 +72,6 @@ def blocks(text: str) -> Iterator[Block]:
             yield Block(inside, re.split(r"[^\w+-]", token.info.strip())[0].lower(), text[starts[first] : end])
             position = end
     yield Block(text[position:])
-
-
-@cache
-def _markdown() -> "MarkdownIt":
-    from markdown_it import MarkdownIt  # slow to import
-
-    return MarkdownIt("zero").enable("fence").disable("inline")
 
 
 def split_code(text: str) -> tuple[str, list[Block]]:

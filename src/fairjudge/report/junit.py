@@ -4,7 +4,6 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from io import StringIO
 from typing import IO, Literal, NamedTuple
 from xml.etree import ElementTree
 
@@ -57,14 +56,6 @@ class JUnit:
         self._spool.seek(0)
         shutil.copyfileobj(self._spool, file)
         file.write("</testsuites>\n")
-
-
-def junit(reviews: Sequence[Review], fail_on: Sequence[str]) -> str:
-    document, text = JUnit(StringIO(), fail_on), StringIO()
-    for review in reviews:
-        document.add(review)
-    document.write(text)
-    return text.getvalue()
 
 
 def _cases(review: Review, fail_on: Sequence[str]) -> Iterator[_Case]:

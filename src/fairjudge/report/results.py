@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from fairjudge.analysis.agreement import Correlation, Gap, correlations, gaps
+from fairjudge.analysis.agreement import Correlation, Gap, Pairs, gaps
 from fairjudge.analysis.consistency import Consistency, consistency
 from fairjudge.analysis.review import Review, review
 from fairjudge.analysis.specification import Rate, Tally, Trace
@@ -63,7 +63,7 @@ class Results:
     @cached_property
     def correlation(self) -> pd.DataFrame:
         """The rank correlation of code and reasoning scores across runs, for each judge and item."""
-        return _frame(Correlation, correlations(gap for record in self._records for gap in gaps(record)))
+        return _frame(Correlation, Pairs(gap for record in self._records for gap in gaps(record)).correlations())
 
     @cached_property
     def specification(self) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Load the small reader, and get its probabilities for excerpts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,7 +10,8 @@ from threadpoolctl import ThreadpoolController
 
 from fairjudge.claims.reader.base_model import TOKENIZER, WEIGHTS
 from fairjudge.claims.reader.encoder import Array, encode
-from fairjudge.claims.reader.inputs import OUTPUTS, Excerpt, Tokens, load_tokenizer, tokenize
+from fairjudge.claims.reader.inputs import OUTPUTS, Excerpt, load_tokenizer, tokenize
+from fairjudge.core.batching import batched
 
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
 _BATCH_TOKENS = 512
@@ -32,24 +33,15 @@ class SmallReader:
     def read(self, excerpts: Sequence[Excerpt]) -> Array:
         """Return a row of calibrated probabilities for each excerpt. `inputs.py` names the columns."""
         distinct = {excerpt: row for row, excerpt in enumerate(dict.fromkeys(excerpts))}
+        tokenized = (tokenize(excerpt, self._tokenizer) for excerpt in distinct)
         logits = [np.empty((0, OUTPUTS), dtype=np.float32)]
         with self._threads.limit(limits=1, user_api="blas"):  # a job has a worker for each core already
-            for batch in self._batches(list(distinct)):
+            for batch in batched(tokenized, lambda tokens: len(tokens.ids), _BATCH_TOKENS):
                 logits.append(
                     encode(self._weights, batch) @ self._weights["head.weight"].T + self._weights["head.bias"]
                 )
         probabilities: Array = 1 / (1 + np.exp(-np.concatenate(logits)))
         return probabilities[[distinct[excerpt] for excerpt in excerpts]]
-
-    def _batches(self, excerpts: Sequence[Excerpt]) -> Iterator[list[Tokens]]:
-        batch: list[Tokens] = []
-        for excerpt in excerpts:
-            batch.append(tokenize(excerpt, self._tokenizer))
-            if sum(len(tokens.ids) for tokens in batch) >= _BATCH_TOKENS:
-                yield batch
-                batch = []
-        if batch:
-            yield batch
 
 
 @lru_cache(maxsize=1)

@@ -4,9 +4,9 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from fairjudge.core.errors import InputError
-from fairjudge.pipeline.workers.batches import Workers, batched
+from fairjudge.pipeline.workers.batches import Workers
 
-__all__ = ["Machines", "Workers", "batched", "cores"]
+__all__ = ["Machines", "Workers", "cores"]
 
 SMALL_JOB = 64  # runs; up to here, starting workers costs more than it saves
 

@@ -29,18 +29,6 @@ class Pool(Protocol):
     def close(self) -> None: ...
 
 
-def batched(items: Iterable[T], weigh: Callable[[T], float], limit: float) -> Iterator[list[T]]:
-    """A batch ends with the item that brings its weight to the limit."""
-    batch, weight = [], 0.0
-    for item in items:
-        batch.append(item)
-        if (weight := weight + weigh(item)) >= limit:
-            yield batch
-            batch, weight = [], 0.0
-    if batch:
-        yield batch
-
-
 class Workers:
     """Without a pool, the work is done in this process."""
 

@@ -1,7 +1,6 @@
 """Inspect AI's `.json` and `.eval` logs. Each sample and epoch is a run."""
 
 import re
-import sys
 import zlib
 from collections import Counter
 from collections.abc import Iterator
@@ -14,15 +13,9 @@ from fairjudge.core.errors import InputError
 from fairjudge.readers import disk, documents
 from fairjudge.readers.formats import inspect_events
 from fairjudge.readers.loose import Json, dig, mapping, objects, string, text_of
+from fairjudge.readers.packed import zipfile, zstd
 from fairjudge.readers.source import PART_ROWS, Part
 from fairjudge.readers.transcript import Transcript
-
-if sys.version_info >= (3, 14):
-    import zipfile
-
-    from compression.zstd import ZstdError
-else:
-    from backports.zstd import ZstdError, zipfile
 
 NAME = "inspect"
 _SAMPLE = re.compile(r"samples/(.+_epoch_\d+)(?:/sample)?\.json")
@@ -95,7 +88,7 @@ def _member(archive: zipfile.ZipFile, name: str) -> Any:
             return documents.parse(b"".join(iter(partial(file.read, _STEP), b"")))
     except RecursionError as error:
         raise limits.too_deep(what) from error
-    except (ValueError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, ZstdError) as error:
+    except (ValueError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, zstd.ZstdError) as error:
         raise InputError(f"{what} is damaged ({error})") from error
 
 

@@ -9,7 +9,7 @@ import warnings
 import zipfile
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -87,7 +87,7 @@ def predictions_of(method: Method, problem: Problem, allowance: Allowance | None
 def _announce(task: str, folder: Path, *, is_optional: bool) -> None:
     """Say, once for each task, that its baselines are being trained."""
     advice = " `score --no-baselines` skips this." if is_optional else ""
-    logging.getLogger(__name__).info("Training baselines for %s, to be kept in %s.%s", task, folder, advice)
+    logging.getLogger(__name__).info(f"Training baselines for {task}, to be kept in {folder}.{advice}")
 
 
 def _train(script: str, problem: Problem, validation: bool) -> Predictions:
@@ -132,7 +132,4 @@ def _keep(predictions: Predictions, path: Path) -> None:
 
 @cache
 def _library_versions() -> tuple[str, ...]:
-    try:
-        return tuple(version(name) for name in ("scikit-learn", "fairlearn"))
-    except PackageNotFoundError:
-        return ()
+    return version("scikit-learn"), version("fairlearn")
