@@ -10,11 +10,11 @@ from fairjudge.core.run import Run
 from fairjudge.core.specification import Setting
 from fairjudge.core.task import Task
 from fairjudge.linters import rules
+from fairjudge.linters.blind_spots import attribute_uses, blind_spots
 from fairjudge.linters.flow.machine import CONTAINED
-from fairjudge.linters.flow.source import Text
-from fairjudge.linters.proof import attribute_uses, blind_spots
-from fairjudge.linters.scores import scores
-from fairjudge.linters.settings import settings
+from fairjudge.linters.flow.source import SourceText
+from fairjudge.linters.rubric_levels import scores
+from fairjudge.linters.specification import settings
 from fairjudge.linters.tracing import Tracer
 from fairjudge.linters.trained_models import trained_models
 
@@ -75,7 +75,7 @@ def _marked(fact: _Fact, run: Run) -> _Fact:
     lines = [line.strip() for line in fact.span.excerpt.splitlines()]
     for name, text in run.starter.items():
         try:
-            given = {line.strip() for line in Text.of(name, text).lines}
+            given = {line.strip() for line in SourceText.of(name, text).lines}
         except InputError:
             continue
         if lines and given.issuperset(lines):

@@ -8,7 +8,7 @@ from fairjudge.core.evidence import Span
 from fairjudge.core.vocabulary import Flag, Kind
 from fairjudge.linters.verdicts import Analysis
 
-Found = Iterator[tuple[Span, str]]
+Violations = Iterator[tuple[Span, str]]
 
 # Every case begins with this, and is checked with `sex` as the protected column.
 PRELUDE = """\
@@ -32,7 +32,7 @@ class Rule:
     name: str
     summary: str
     fix: str
-    check: Callable[[Analysis], Found]
+    check: Callable[[Analysis], Violations]
     invalid: tuple[str, ...]
     valid: tuple[str, ...]
     flag: Flag | None = None
@@ -42,10 +42,10 @@ def script(case: str) -> str:
     return PRELUDE + dedent(case).lstrip("\n")
 
 
-def inert(kind: Kind) -> Callable[[Analysis], Found]:
+def inert(kind: Kind) -> Callable[[Analysis], Violations]:
     """The check for a mitigation that is written and has no effect. It is reported once, at its first place."""
 
-    def check(analysis: Analysis) -> Found:
+    def check(analysis: Analysis) -> Violations:
         for mitigation in [m for m in analysis.mitigations if m.kind is kind and m.status == "inert"][:1]:
             yield mitigation.span, mitigation.path[0].upper() + mitigation.path[1:]
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Invocation, Run
 from fairjudge.core.task import Task
-from fairjudge.linters import entry_points, protected
+from fairjudge.linters import entry_points, protected_columns
 from fairjudge.linters.flow.data import OTHER, PICKED, VARIABLE
 from fairjudge.linters.flow.graph import Graph
 from fairjudge.linters.flow.interpreter import EntryPoint, Interpreter
 from fairjudge.linters.flow.schema import Schema, header_of
 from fairjudge.linters.flow.slices import Delivery
-from fairjudge.linters.flow.source import Sources
+from fairjudge.linters.flow.source import ParsedFiles
 from fairjudge.linters.library import dispatch
 from fairjudge.linters.verdicts import Analysis
 
@@ -27,7 +27,7 @@ class Tracer:
     named: tuple[str, ...]  # the protected columns that the user gave
 
     def __post_init__(self) -> None:
-        self.sources = Sources(self.run.files, self.run.unread)
+        self.sources = ParsedFiles(self.run.files, self.run.unread)
         self.header = header_of(self.task.train if self.task else None)
         own = [EntryPoint(self.script, self.run.invocation or Invocation())]
         self.entries = entry_points.of_project(self.run) if self.run.is_project else own
@@ -51,12 +51,16 @@ class Tracer:
             switched, learned = analysis, replace(learned, options_open=False)
             analysis = self._analysis(self._trace(learned), learned)
             analysis.switched = switched if not any(c.script == self.script for c in self.run.commands) else None
-        if self.named and not (protected.located(self.named, self.run, names, self.header) or analysis.graph.reads):
+        if self.named and not (
+            protected_columns.located(self.named, self.run, names, self.header) or analysis.graph.reads
+        ):
             has_data, in_task = (
                 bool(self.header or self.run.columns),
                 bool(self.task and self.task.protected == self.named),
             )
-            analysis.missing = protected.missing(self.named, self.run, names, has_data=has_data, in_task=in_task)
+            analysis.missing = protected_columns.missing(
+                self.named, self.run, names, has_data=has_data, in_task=in_task
+            )
         return analysis
 
     def _trace(self, schema: Schema) -> Graph:
@@ -71,12 +75,14 @@ class Tracer:
         for name in entry_points.code_files(self.run):
             with suppress(InputError):  # said where the file is needed
                 self.sources.code(name)
-        return protected.known_names(self.run, self.sources, self.header)
+        return protected_columns.known_names(self.run, self.sources, self.header)
 
     def _first_schema(self, names: set[str]) -> Schema:
         task, named = self.task, self.named
         columns = (
-            protected.located(named, self.run, names, self.header) or named or protected.candidates(self.sources.words)
+            protected_columns.located(named, self.run, names, self.header)
+            or named
+            or protected_columns.candidates(self.sources.words)
         )
         return Schema(
             columns,
@@ -84,7 +90,7 @@ class Tracer:
             task,
             self.header,
             tables=_by_name(self.run.columns),
-            sources=tuple(sorted(stem for column in named for stem in protected.stems(column))),
+            sources=tuple(sorted(stem for column in named for stem in protected_columns.stems(column))),
             options_open=self.run.is_project and self.run.invocation is None,
         )
 

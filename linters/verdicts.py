@@ -6,12 +6,12 @@ from functools import cached_property
 from fairjudge.core.code_facts import Handle, Measurement, Mitigation, Status
 from fairjudge.core.evidence import Span
 from fairjudge.core.vocabulary import Family, Kind
+from fairjudge.linters.explanations import Explainer
 from fairjudge.linters.flow.graph import Site, upstream
 from fairjudge.linters.flow.ir import Pos
-from fairjudge.linters.flow.source import Sources
+from fairjudge.linters.flow.source import ParsedFiles
 from fairjudge.linters.kinds import RECOGNISERS
-from fairjudge.linters.kinds.reach import Reach, Verdict
-from fairjudge.linters.narrator import Narrator
+from fairjudge.linters.kinds.reach import Reach, SiteStatus
 
 _FAMILIES = {
     "selection": Family.DEMOGRAPHIC_PARITY,
@@ -27,7 +27,7 @@ _RANK: dict[Status, int] = {"effective": 0, "undetermined": 1, "inert": 2}
 class Analysis(Reach):
     """One run's graph, with the questions that rules ask of it."""
 
-    sources: Sources
+    sources: ParsedFiles
     script: str
     missing: str | None = None  # why the protected column is a likely typo
     hidden: dict[Kind, str] = field(default_factory=dict)  # the kinds that a blind spot could hide, and its cause
@@ -60,13 +60,13 @@ class Analysis(Reach):
         return tuple(Measurement(family=family, span=self.span(at)) for family, at in found)
 
     @cached_property
-    def judged(self) -> list[Verdict]:
+    def judged(self) -> list[SiteStatus]:
         """Each place that mitigates, with its verdict. A kind that works is not also reported where it does not."""
-        verdicts: list[Verdict] = []
+        verdicts: list[SiteStatus] = []
         for recogniser in RECOGNISERS.values():
             verdicts += recogniser.judge(self, verdicts)
         best: dict[Kind, Status] = {}
-        kept: dict[tuple[Kind, Pos], Verdict] = {}
+        kept: dict[tuple[Kind, Pos], SiteStatus] = {}
         for site, status in sorted(verdicts, key=lambda verdict: _RANK[verdict[1]]):
             if best.setdefault(site.kind, status) == status:
                 kept.setdefault((site.kind, site.node.at), (site, status))
@@ -87,7 +87,7 @@ class Analysis(Reach):
         )
 
     def _path(self, site: Site, status: Status) -> str:
-        words = Narrator(self.graph, self.delivery, self.place)
+        words = Explainer(self.graph, self.delivery, self.place)
         if status == "inert" and site.kind in self.hidden:
             return f"{words.inert(site)}; however, {self.hidden[site.kind]}"
         if status != "undetermined":

@@ -11,7 +11,7 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogEntry:
     """A row about one function or class. docs/libraries.md describes the fields."""
 
     name: str
@@ -69,8 +69,10 @@ def _fields(row: dict[str, Any]) -> dict[str, Any]:
 
 
 _FUNCTION_TABLES = ("python", "arrays", "sklearn", "fairness", "networks")
-MITIGATORS = {name: Entry(name, "mitigator", **_fields(row)) for name, row in _table("mitigators").items()}
-ENTRIES = {name: Entry(name, **_fields(row)) for table in _FUNCTION_TABLES for name, row in _table(table).items()}
+MITIGATORS = {name: CatalogEntry(name, "mitigator", **_fields(row)) for name, row in _table("mitigators").items()}
+ENTRIES = {
+    name: CatalogEntry(name, **_fields(row)) for table in _FUNCTION_TABLES for name, row in _table(table).items()
+}
 ENTRIES |= MITIGATORS
 
 
@@ -91,7 +93,7 @@ def _short(name: str) -> tuple[str, str]:
 _BY_SHORT_NAME = {_short(name): entry for name, entry in ENTRIES.items() if _short(name)[0] not in ("os", "pathlib")}
 
 
-def lookup(name: str) -> Entry | None:
+def lookup(name: str) -> CatalogEntry | None:
     if name in ENTRIES or name.startswith(("numpy.random.", "torch.nn.init.")):
         return ENTRIES.get(name)
     return _BY_SHORT_NAME.get(_short(name))

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from fairjudge.linters.flow import classes, containers, control, events, frames, modules, operators, origins
+from fairjudge.linters.flow import classes, containers, control, dataframes, events, modules, operators, origins
 from fairjudge.linters.flow.data import ANY, COLUMN, GROUP, INDEX, MATRIX, OTHER, OUTSIDE, ROW, VECTOR, Data
 from fairjudge.linters.flow.graph import Note
 from fairjudge.linters.flow.lattice import depend, join, join_all, join_items
@@ -11,19 +11,19 @@ from fairjudge.linters.flow.values import (
     ANY_KEY,
     Api,
     Array,
-    Choice,
     Class,
     Const,
     Function,
     Instance,
     Items,
+    LibraryMethod,
+    LibraryObject,
     Map,
-    Method,
     Mutable,
+    OneOf,
+    PartialString,
     Scope,
     Seq,
-    Text,
-    Thing,
     Value,
     constant,
     data_of,
@@ -34,7 +34,7 @@ from fairjudge.linters.flow.values import (
 
 
 def attribute(m: Machine, owner: Value, name: str, called: bool = False) -> Value:
-    if isinstance(owner, Choice):
+    if isinstance(owner, OneOf):
         return m.each(owner, lambda option: attribute(m, option, name, called))
     if isinstance(owner, Instance | Class):
         return classes.attribute(m, owner, name)
@@ -49,17 +49,17 @@ def attribute(m: Machine, owner: Value, name: str, called: bool = False) -> Valu
 
 
 def set_attribute(m: Machine, owner: Value, name: str, value: Value) -> None:
-    if isinstance(owner, Choice):
+    if isinstance(owner, OneOf):
         for option in owner.options:
             set_attribute(m, option, name, value)
     elif isinstance(owner, Array):
-        if name == "columns" and owner.data.cols and (names := frames.names_in(value)):
+        if name == "columns" and owner.data.cols and (names := dataframes.names_in(value)):
             if len(names) == len(owner.data.cols):
-                m.update(owner, frames.renamed(m, owner.data, names))
+                m.update(owner, dataframes.renamed(m, owner.data, names))
             elif OTHER in owner.data.cols and any(map(m.schema.is_protected, names)):
-                m.update(owner, frames.keep(m, owner.data, names))
+                m.update(owner, dataframes.keep(m, owner.data, names))
         elif name in (owner.data.cols or ()):
-            m.update(owner, frames.with_column(m, owner.data, name, value))
+            m.update(owner, dataframes.with_column(m, owner.data, name, value))
     elif setter := classes.setter(owner, name):
         m.call(setter, [owner, value])
     elif isinstance(owner, Mutable) and not isinstance(owner, Seq):
@@ -67,13 +67,13 @@ def set_attribute(m: Machine, owner: Value, name: str, value: Value) -> None:
 
 
 def index(m: Machine, owner: Value, key: Value) -> Value:
-    if isinstance(owner, Choice):
+    if isinstance(owner, OneOf):
         return m.each(owner, lambda option: index(m, option, key))
     if isinstance(owner, Map):
         return containers.fetch(m, owner, key)
     if isinstance(owner, Seq):
         if owner.kind == "array" and isinstance(key, Array) and key.data.tags & ROW and flat(owner).tags & ROW:
-            return Array(frames.rows(m, data_of(owner), key))
+            return Array(dataframes.rows(m, data_of(owner), key))
         return containers.item_at(m, owner, key)
     if origins.is_picked(owner) and isinstance(key, Const) and key.value not in m.schema.protected:
         return origins.picked(m, key.value, owner.data)
@@ -90,7 +90,7 @@ def index(m: Machine, owner: Value, key: Value) -> Value:
         return index(m, owner.base, key)
     if isinstance(owner, Class):
         return classes.attribute(m, owner, constant(key)) if isinstance(constant(key), str) else owner
-    if isinstance(owner, Const | Text):
+    if isinstance(owner, Const | PartialString):
         if isinstance(constant(owner), str):
             part = containers.item_at(m, Seq(map(Const, constant(owner)[:200])), key)
             if isinstance(part, Seq) and part.items.rest is None:
@@ -101,7 +101,7 @@ def index(m: Machine, owner: Value, key: Value) -> Value:
 
 def held(data: Data) -> Value:
     """One cell of a column of objects is the object."""
-    if data.held is not None and not data.tags & ROW and not isinstance(data.held, Text):
+    if data.held is not None and not data.tags & ROW and not isinstance(data.held, PartialString):
         return depend(data.held, data.node)
     return Array(data)
 
@@ -111,39 +111,41 @@ def subscript(m: Machine, table: Data, key: Value, positions: bool = False) -> D
         first, *others = key.items.known
         if not table.tags & ROW and flat(key).tags & ROW and not flat(key).tags & INDEX:
             return containers.by_row(table.flat, flat(key))
-        chosen = subscript(m, table, first, positions=True) if frames.is_rows_key(first) else table
+        chosen = subscript(m, table, first, positions=True) if dataframes.is_rows_key(first) else table
         if others and constant(others[0], 0) is None:  # `array[:, None]`
             return chosen.reshaped(to_column=True)
         chosen = chosen.reshaped() if chosen.tags & (COLUMN | VECTOR) else chosen
-        return frames.by_position(m, chosen, others[0]) if others else chosen
+        return dataframes.by_position(m, chosen, others[0]) if others else chosen
     if positions and isinstance(constant(key), str) and constant(key) not in (table.cols or ()):  # a row's label
-        return frames.rows(m, table, key)
-    if (names := frames.names_in(key)) is not None and (names or isinstance(key, Seq)):
+        return dataframes.rows(m, table, key)
+    if (names := dataframes.names_in(key)) is not None and (names or isinstance(key, Seq)):
         if isinstance(key, Seq):
-            return frames.keep(m, table, names).after(data_of(key).node) if table.tags & ROW or table.cols else table
+            return (
+                dataframes.keep(m, table, names).after(data_of(key).node) if table.tags & ROW or table.cols else table
+            )
         groups = list(filter(m.schema.is_protected, names)) if flat(key).node.note == Note.PICKED else []
-        found = [frames.column(m, table, name) for name in groups or names]
+        found = [dataframes.column(m, table, name) for name in groups or names]
         return data_of(join_all(map(Array, found))).after(
             flat(key).node if isinstance(key, Const) else data_of(key).node
         )
-    if isinstance(key, Text) and operators.pattern(key) in (table.cols or ()):
-        return frames.column(m, table, operators.pattern(key))
+    if isinstance(key, PartialString) and operators.pattern(key) in (table.cols or ()):
+        return dataframes.column(m, table, operators.pattern(key))
     if not positions and table.cols and table.tags & ROW and not table.tags & MATRIX:
         by = flat(key)
-        if isinstance(key, Text) or (isinstance(key, Array) and not by.tags & (ROW | GROUP)):
+        if isinstance(key, PartialString) or (isinstance(key, Array) and not by.tags & (ROW | GROUP)):
             features = {name: data for name, data in table.cols.items() if not data.tags & GROUP}
             return (
                 table.but(cols=features or table.cols).after(by.node)
-                if isinstance(key, Text)
-                else frames.some_columns(table, by)
+                if isinstance(key, PartialString)
+                else dataframes.some_columns(table, by)
             )
     if isinstance(constant(key), int) and not table.tags & ROW:
         events.first_taken(m, table.node)
-    return frames.rows(m, table, key)
+    return dataframes.rows(m, table, key)
 
 
 def set_item(m: Machine, owner: Value, key: Value, value: Value) -> None:
-    if isinstance(owner, Choice):
+    if isinstance(owner, OneOf):
         for option in owner.options:
             set_item(m, option, key, value)
     elif isinstance(owner, Map):
@@ -152,21 +154,21 @@ def set_item(m: Machine, owner: Value, key: Value, value: Value) -> None:
         known, rest = owner.items
         if isinstance(place := constant(key), int) and 0 <= place < len(known):
             m.write(owner, "items", Items((*known[:place], value, *known[place + 1 :]), rest))
-        elif flat(key).tags & ROW and not isinstance(value, Seq | Map | Thing | Instance):
-            stored = frames.stored_in_rows(m, flat(owner), key, control.controlled(m, value))
+        elif flat(key).tags & ROW and not isinstance(value, Seq | Map | LibraryObject | Instance):
+            stored = dataframes.stored_in_rows(m, flat(owner), key, control.controlled(m, value))
             m.write(owner, "items", Items((), Array(stored)))
         else:
             m.write(owner, "items", Items((), join_all((*owner.items.all, value))))
     elif isinstance(owner, Array):
         name = origins.as_column_name(m, key) if owner.data.cols is not None else key
         m.update(owner, _stored(m, owner.data, name, value))
-    elif isinstance(owner, Method) and isinstance(owner.owner, Array):  # .loc, .iloc, .at
+    elif isinstance(owner, LibraryMethod) and isinstance(owner.owner, Array):  # .loc, .iloc, .at
         m.update(owner.owner, _stored(m, owner.owner.data, key, value))
     elif isinstance(owner, Instance) and classes.defines(owner, "__setitem__"):
         m.method(owner, "__setitem__", key, value)
     elif inner := classes.contents(owner):
         set_item(m, inner, key, value)
-    elif isinstance(owner, Thing):
+    elif isinstance(owner, LibraryObject):
         m.write(owner, "items", join(owner.slots.get("items"), value))
     elif isinstance(owner, Api) and owner.name == "os.environ":
         m.write(m.disk, ("environ", constant(key)), value)
@@ -175,27 +177,29 @@ def set_item(m: Machine, owner: Value, key: Value, value: Value) -> None:
 def _stored(m: Machine, table: Data, key: Value, value: Value) -> Data:
     if isinstance(key, Seq) and key.kind == "tuple" and len(key.items.known) == 2:
         chosen, columns = key.items.known
-        names = frames.names_in(columns)
+        names = dataframes.names_in(columns)
         if names is None and table.cols and isinstance(place := constant(columns), int):
             names = list(table.cols)[place:][:1]
         if not names:
-            return frames.stored_in_rows(m, table, chosen, value)
+            return dataframes.stored_in_rows(m, table, chosen, value)
         if isinstance(chosen, Seq) and chosen.kind == "slice":
-            return frames.with_columns(m, table, names, value)
+            return dataframes.with_columns(m, table, names, value)
         for name in names:
             known = name in (table.cols or ()) or (flat(value).origin == name) or table.tags & ANY
-            old = frames.column(m, table, name) if known else Data()
-            table = frames.with_column(m, table, name, Array(frames.stored_in_rows(m, old, chosen, value)))
+            old = dataframes.column(m, table, name) if known else Data()
+            table = dataframes.with_column(m, table, name, Array(dataframes.stored_in_rows(m, old, chosen, value)))
         return table
-    if names := frames.names_in(key):
-        return frames.with_columns(m, table, names, value)
+    if names := dataframes.names_in(key):
+        return dataframes.with_columns(m, table, names, value)
     if table.cols is None and isinstance(key, Seq) and all(constant(part, 0) is None for part in key.items.all):
         return data_of(value)  # `array[:] = value`
     if table.cols is not None and not table.tags & MATRIX and not flat(key).tags & ROW:
         if isinstance(key, Seq) and not key.items.all:
             return table
-        return frames.with_column(m, table, operators.pattern(key) if isinstance(key, Text) else f"#{m.at.line}", value)
-    return frames.stored_in_rows(m, table, key, value)
+        return dataframes.with_column(
+            m, table, operators.pattern(key) if isinstance(key, PartialString) else f"#{m.at.line}", value
+        )
+    return dataframes.stored_in_rows(m, table, key, value)
 
 
 def items(m: Machine, source: Value) -> Items:
@@ -203,7 +207,7 @@ def items(m: Machine, source: Value) -> Items:
         return source.items
     if isinstance(source, Map):
         return Items(tuple(map(from_python, source.entries)), source.slots.get(ANY_KEY))
-    if isinstance(source, Choice):
+    if isinstance(source, OneOf):
         found = [items(m, option) for option in source.options if constant(option, 0) is not None]
         joined = found[0] if found else Items((), unknown())
         for more in found[1:]:
@@ -223,6 +227,6 @@ def items(m: Machine, source: Value) -> Items:
         return items(m, classes.contents(source) or Seq(source.slots.values()))
     if isinstance(source, Class):
         return Items(tuple(value for value in source.slots.values() if not isinstance(value, Function)))
-    if isinstance(source, Thing):
+    if isinstance(source, LibraryObject):
         return m.library.items(m, source)
     return Items((), Array(flat(source).but(tags=flat(source).tags | OUTSIDE)))

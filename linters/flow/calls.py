@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fairjudge.linters.flow import classes, control, ir, unknowns
+from fairjudge.linters.flow import classes, control, ir, unknown_calls
 from fairjudge.linters.flow.data import ANY, OPEN, OUTSIDE, ROW, Data
 from fairjudge.linters.flow.lattice import join
 from fairjudge.linters.flow.machine import Frame, Machine
@@ -10,17 +10,17 @@ from fairjudge.linters.flow.values import (
     NONE,
     Api,
     Array,
-    Choice,
     Class,
     Const,
     Function,
     Instance,
+    LibraryMethod,
+    LibraryObject,
     Map,
-    Method,
+    OneOf,
     Partial,
     Scope,
     Seq,
-    Thing,
     Value,
     flat,
 )
@@ -30,7 +30,7 @@ MAX_CALLS = 400  # of one function. Beyond it the function counts as unknown, so
 _BINDINGS = {"staticmethod", "classmethod", "property", "cached_property", "contextmanager"}
 
 
-def define(m: Machine, code: ir.Function) -> Value:
+def define(m: Machine, code: ir.FunctionDef) -> Value:
     defaults = {p.name: m.evaluate(p.default) for p in code.parameters if p.default}
     function = Function(code, m.frame.scope, defaults)
     if code.name != "<lambda>":
@@ -41,9 +41,13 @@ def define(m: Machine, code: ir.Function) -> Value:
         name = decorator.name.rpartition(".")[2] if isinstance(decorator, Api) else ""
         if name in _BINDINGS:
             function.binding = name.removeprefix("cached_")
-        elif isinstance(decorator, Method) and isinstance(decorator.owner, Function) and decorator.name == "setter":
+        elif (
+            isinstance(decorator, LibraryMethod)
+            and isinstance(decorator.owner, Function)
+            and decorator.name == "setter"
+        ):
             decorator.owner.setter, result = function, decorator.owner
-        elif isinstance(decorator, Thing | Method | Api):
+        elif isinstance(decorator, LibraryObject | LibraryMethod | Api):
             m.library.decorate(m, decorator, function)
         elif isinstance(decorator, Array):
             m.lose(function)
@@ -59,7 +63,7 @@ def call(
         return _follow(m, function, args, kwargs)
     if isinstance(function, Partial):
         return call(m, function.function, [*function.args, *args], function.kwargs | kwargs, spans)
-    if isinstance(function, Choice):
+    if isinstance(function, OneOf):
         return m.each(function, lambda option: call(m, option, args, kwargs, spans))
     if isinstance(function, Class):
         return classes.instantiate(m, function, args, kwargs)
@@ -86,7 +90,7 @@ def _follow(m: Machine, function: Function, args: Sequence[Value], kwargs: dict[
         why = f"`{code.name}` was not followed beyond {limit}"
         if recurs and m.calls[code] <= MAX_CALLS and not any(flat(value).tags & ROW for value in args):
             return Array(flat(Seq(args)))  # as in a walk over nested results
-        return unknowns.call(m, why, "call it less often, or less deeply", [*args, *kwargs.values()])
+        return unknown_calls.call(m, why, "call it less often, or less deeply", [*args, *kwargs.values()])
     scope = Scope(function.scope, function.scope.file)
     if function.options and not args and not kwargs:
         kwargs = m.library.command_line(m, function)

@@ -11,12 +11,12 @@ from fairjudge.linters.flow.values import (
     Const,
     Function,
     Instance,
+    LibraryMethod,
+    LibraryObject,
     Map,
-    Method,
     Partial,
     Scope,
     Seq,
-    Thing,
     Value,
     constant,
     unknown,
@@ -27,15 +27,15 @@ _CONTENTS = " contents"
 _PLAIN = ("object", "ABC", "Protocol", "Generic", *_RECORDS)
 
 
-def define(m: Machine, code: ir.Class) -> Value:
+def define(m: Machine, code: ir.ClassDef) -> Value:
     bases = [m.evaluate(base) for base in code.bases]
     inherited = [ancestor for base in bases if isinstance(base, Class) for ancestor in base.order]
-    order = list(reversed(dict.fromkeys(reversed(inherited))))  # a shared ancestor comes after all its heirs
+    order = list(reversed(dict.fromkeys(reversed(inherited))))  # a shared ancestor comes after all its subclasses
     libraries = [base.name for base in bases if isinstance(base, Api)] + [name for c in order for name in c.bases]
     cls = Class(code, order, libraries)
     for base in bases:
         if isinstance(base, Class):
-            base.heirs.append(cls)
+            base.subclasses.append(cls)
     outer = m.frame
     m.frame = Frame(Scope(outer.scope, outer.scope.file), depth=len(m.tests))
     try:
@@ -92,7 +92,7 @@ def instantiate(m: Machine, cls: Class, args: Sequence[Value], kwargs: dict[str,
     if any(name.lower().endswith(("dict", "list")) for name in cls.bases):
         instance.slots[_CONTENTS] = Map() if any(name.lower().endswith("dict") for name in cls.bases) else Seq()
     elif library := next((name for name in cls.bases if not name.endswith(_PLAIN)), None):
-        instance.base = Thing("base", library, m.at, {"owner": None})
+        instance.base = LibraryObject("base", library, m.at, {"owner": None})
     if _member(cls.order, "__init__"):
         m.call(attribute(m, instance, "__init__"), args, kwargs)
     elif cls.record:
@@ -102,14 +102,18 @@ def instantiate(m: Machine, cls: Class, args: Sequence[Value], kwargs: dict[str,
         if _member(cls.order, "__post_init__"):
             m.method(instance, "__post_init__")
     elif instance.base or contents(instance):
-        m.call(attribute(m, instance, "__init__") if contents(instance) else Method(instance, "__init__"), args, kwargs)
+        m.call(
+            attribute(m, instance, "__init__") if contents(instance) else LibraryMethod(instance, "__init__"),
+            args,
+            kwargs,
+        )
     return instance
 
 
 def _default(m: Machine, default: Value | None, open_ended: Value | None) -> Value:
     if open_ended:
         return open_ended
-    if isinstance(default, Thing) and default.role == "field":
+    if isinstance(default, LibraryObject) and default.role == "field":
         factory = default.slots.get("default_factory")
         return m.call(factory) if factory else default.slots.get("default") or unknown()
     return default or unknown()
@@ -129,7 +133,7 @@ def attribute(m: Machine, owner: Instance | Class, name: str, after: Class | Non
         if name == "module":  # of DataParallel and its like, which are taken to be what they wrap
             return owner
         if name == "__subclasses__" and cls:
-            return Partial(Api("builtins.list"), (Seq(cls.heirs),))
+            return Partial(Api("builtins.list"), (Seq(cls.subclasses),))
         if name == "__class__" and cls:
             return cls
         if inner := contents(owner):
@@ -137,10 +141,10 @@ def attribute(m: Machine, owner: Instance | Class, name: str, after: Class | Non
                 return m.index(inner, Const(name))
             if name == "__init__" or hasattr(dict if isinstance(inner, Map) else list, name):
                 fills = "update" if isinstance(inner, Map) else "extend"
-                return Method(inner, fills if name == "__init__" else name)
+                return LibraryMethod(inner, fills if name == "__init__" else name)
         if after is None and defines(owner, "__getattr__"):
             return m.method(owner, "__getattr__", Const(name))
-        return Method(owner, name) if name != "__dict__" else Map(owner.slots)
+        return LibraryMethod(owner, name) if name != "__dict__" else Map(owner.slots)
     if not isinstance(member, Function) or member.binding == "staticmethod":
         return member
     if member.binding == "classmethod":

@@ -35,11 +35,11 @@ from fairjudge.linters.flow.values import (
     ANY_VALUE,
     FACTORY,
     Array,
-    Choice,
     Const,
     Instance,
     Items,
     Map,
+    OneOf,
     Seq,
     Value,
     constant,
@@ -78,8 +78,8 @@ def append(m: Machine, target: Seq, value: Value) -> None:
 
 
 def of_group(value: Value, key: Data) -> Value:
-    if isinstance(value, Choice):
-        return Choice(tuple(of_group(option, key) for option in value.options), value.node, value.tags)
+    if isinstance(value, OneOf):
+        return OneOf(tuple(of_group(option, key) for option in value.options), value.node, value.tags)
     if isinstance(value, Seq):
         return Seq([of_group(item, key) for item in value.items.known], value.items.rest, value.kind)
     if isinstance(value, Array):
@@ -135,7 +135,7 @@ def fetch(m: Machine, source: Map, key: Value, default: Value | None = None) -> 
     if name is not MISSING:
         found: Value | None = source.slots.get(ANY_VALUE)
         return found or default or unknown()
-    if isinstance(key, Choice) and all(key_of(option) is not MISSING for option in key.options):
+    if isinstance(key, OneOf) and all(key_of(option) is not MISSING for option in key.options):
         return m.each(key, lambda option: fetch(m, source, option, default))
     if not source.values:
         bins([default or unknown()], key)
@@ -162,7 +162,7 @@ def _cell(counts: Map, key: Value) -> Value | None:
 def look_up(m: Machine, values: list[Value], key: Value, names: list[Any] | None = None) -> Value:
     """One of the values, by a key that is not known. A key for each row makes a value for each row."""
     if isinstance(values[0] if values else None, Seq | Map) and bins(values, key):
-        return values[0] if len(values) == 1 else Choice(tuple(values))
+        return values[0] if len(values) == 1 else OneOf(tuple(values))
     found, by = join_all(values), flat(key)
     if not all(isinstance(option, Array | Const) for option in options(found)):
         if by.has(ROW | GROUP) and isinstance(found, Seq) and found.kind == "tuple":
@@ -174,7 +174,7 @@ def look_up(m: Machine, values: list[Value], key: Value, names: list[Any] | None
     if not by.tags & ROW or by.tags & INDEX or data.flat.tags & ROW:
         if by.tags & GROUP and not by.tags & (MEASURE | ROW) and not data.flat.tags & ROW:
             data = data.but(tags=data.tags | GROUP)
-        if isinstance(found, Choice) and not data.tags:
+        if isinstance(found, OneOf) and not data.tags:
             return depend(found, m.node(by.node, role="steers"))
         restricted = by.rows if by.tags & INDEX and data.tags & ROW else 0
         picked = by.node if by.tags & ROW else m.node(by.node, role="steers")
@@ -224,7 +224,7 @@ def pairs(source: Map) -> Items:
 
 def keywords(m: Machine, value: Value) -> dict[str, Value]:
     """What `**value` passes."""
-    if isinstance(value, Choice):
+    if isinstance(value, OneOf):
         found = [keywords(m, option) for option in value.options]
         names = dict.fromkeys(name for entries in found for name in entries)
         return {name: depend(join_all(e[name] for e in found if name in e), value.node) for name in names}
@@ -251,7 +251,7 @@ def item_at(m: Machine, source: Seq, key: Value) -> Value:
         if -len(known) <= place < len(known) and (place >= 0 or rest is None):
             return depend(known[place], flat(key).node)
         if rest and place in (0, -1):
-            events.first_taken(m, rest.node if isinstance(rest, Choice) else flat(rest).node)
+            events.first_taken(m, rest.node if isinstance(rest, OneOf) else flat(rest).node)
         return rest or join_all(known)
     if isinstance(key, Seq) and key.kind == "mask":
         return Seq(

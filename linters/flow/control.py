@@ -21,20 +21,20 @@ from fairjudge.linters.flow.data import (
 from fairjudge.linters.flow.graph import Condition, Node, Note, settings_in
 from fairjudge.linters.flow.ir import Code, Pos
 from fairjudge.linters.flow.lattice import depend, join, join_items
-from fairjudge.linters.flow.machine import Ends, Machine, Outcome, Writes
+from fairjudge.linters.flow.machine import BlockExit, Ends, Machine, Writes
 from fairjudge.linters.flow.values import (
     ANY_VALUE,
     Array,
-    Choice,
     Class,
     Const,
     Function,
     Instance,
     Items,
+    LibraryObject,
     Map,
+    OneOf,
     Partial,
     Seq,
-    Thing,
     Value,
     constant,
     flat,
@@ -49,10 +49,10 @@ def truth(value: Value) -> bool | None:
         return True if value.items.sure else None if value.items.all else False
     if isinstance(value, Map):
         return True if value.entries else None if ANY_VALUE in value.slots else False
-    if isinstance(value, Choice):
+    if isinstance(value, OneOf):
         answers = {truth(option) for option in value.options}
         return answers.pop() if len(answers) == 1 and not value.tags else None
-    if isinstance(value, Thing):
+    if isinstance(value, LibraryObject):
         return True if value.role != "object" else None
     return True if isinstance(value, Function | Class | Instance | Partial) else None
 
@@ -95,7 +95,9 @@ def ranking(m: Machine, by: Data) -> Node:
 def _is_candidate(value: Value) -> bool:
     """Whether it could be a model or a setting, as opposed to a verdict or another figure."""
     for item in within(value):
-        if isinstance(item, Thing | Function) or (isinstance(item, Const | Array) and settings_in(flat(item).node)):
+        if isinstance(item, LibraryObject | Function) or (
+            isinstance(item, Const | Array) and settings_in(flat(item).node)
+        ):
             return True
     return False
 
@@ -130,7 +132,7 @@ def choose(m: Machine, test: Data, yes: Value | None, no: Value | None) -> Value
 
 
 def _is_verdict(value: Value) -> bool:
-    return isinstance(value, Choice) and any(isinstance(option, Const) for option in value.options)
+    return isinstance(value, OneOf) and any(isinstance(option, Const) for option in value.options)
 
 
 def controlled(m: Machine, value: Value) -> Value:
@@ -171,7 +173,7 @@ def combine(m: Machine, test: Data, yes: Any, no: Any) -> Any:
     return choose(m, test, yes, no) if isinstance(yes or no, Value) else yes
 
 
-def side(m: Machine, test: Data, taken: bool, action: Callable[[], Outcome]) -> tuple[Outcome, Writes, bool]:
+def side(m: Machine, test: Data, taken: bool, action: Callable[[], BlockExit]) -> tuple[BlockExit, Writes, bool]:
     """Follow one side of a branch and undo it: how it ended, what it wrote, and whether it exits the process."""
     mark, saved, exits = m.mark(), (m.tests, m.conditions), False
     if matters(test):
@@ -186,7 +188,7 @@ def side(m: Machine, test: Data, taken: bool, action: Callable[[], Outcome]) -> 
     return outcome, m.rewind(mark), exits
 
 
-def branch(m: Machine, test: Data, yes: Callable[[], Outcome], no: Callable[[], Outcome]) -> Outcome:
+def branch(m: Machine, test: Data, yes: Callable[[], BlockExit], no: Callable[[], BlockExit]) -> BlockExit:
     at = m.at
     (first, a, exits_a), (second, b, exits_b) = side(m, test, True, yes), side(m, test, False, no)
     m.at = at

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from fairjudge.linters.flow.graph import LITERAL, Node
 
 if TYPE_CHECKING:
-    from fairjudge.linters.flow.values import Thing, Value
+    from fairjudge.linters.flow.values import LibraryObject, Value
 
 # Tags. Plain integers, because they are combined at every step and enum flags are many times slower.
 ROW = 1 << 0  # has a value for each person, or is one person's value
@@ -70,7 +70,7 @@ class Data:
         rows: int = 0,
         cols: dict[str, Data] | None = None,
         origin: str | None = None,
-        models: frozenset[Thing] = frozenset(),
+        models: frozenset[LibraryObject] = frozenset(),
         held: Value | None = None,
     ) -> None:
         self.tags, self.node, self.event, self.rows, self.cols = tags, node, event, rows, cols
@@ -136,7 +136,7 @@ def blend(parts: Iterable[Data]) -> Data:
     """The result of any calculation, row by row, on flat values."""
     by_row = single = rows = wide = 0
     nodes, origins = [], set()
-    models: frozenset[Thing] = frozenset()
+    models: frozenset[LibraryObject] = frozenset()
     for part in parts:
         if part.tags & ROW:
             by_row |= part.tags

@@ -7,7 +7,7 @@ result with its mark on it. The first such answer stands; with none, the call re
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, ParamSpec, TypeVar
 
-from fairjudge.linters.catalog import Entry
+from fairjudge.linters.catalog import CatalogEntry
 from fairjudge.linters.flow.data import Data
 from fairjudge.linters.flow.graph import Node, Site
 from fairjudge.linters.flow.ir import Pos
@@ -198,7 +198,7 @@ def formula_delivered(m: Machine, total: Data) -> Data | None:
 
 
 @Event
-def mitigator_made(m: Machine, entry: Entry, node: Node, off: str) -> Node | None:
+def mitigator_made(m: Machine, entry: CatalogEntry, node: Node, off: str) -> Node | None:
     """One of the library classes that the catalog gives a kind. `off` says why it can have no effect."""
 
 

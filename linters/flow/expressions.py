@@ -4,11 +4,21 @@ from collections.abc import Callable
 from typing import Any
 
 from fairjudge.linters import catalog
-from fairjudge.linters.flow import arithmetic, calls, classes, containers, control, ir, operators, sightings, statements
+from fairjudge.linters.flow import (
+    arithmetic,
+    calls,
+    classes,
+    containers,
+    control,
+    ir,
+    operators,
+    specification_uses,
+    statements,
+)
 from fairjudge.linters.flow.data import GROUP, IN_GROUP, PRED, ROW
 from fairjudge.linters.flow.graph import Node, Note
 from fairjudge.linters.flow.lattice import join, join_all
-from fairjudge.linters.flow.machine import Frame, Machine, Outcome
+from fairjudge.linters.flow.machine import BlockExit, Frame, Machine
 from fairjudge.linters.flow.values import (
     NONE,
     Api,
@@ -65,7 +75,7 @@ def _subscript(m: Machine, code: ir.Subscript) -> Value:
     return m.index(owner, key)
 
 
-def _call(m: Machine, code: ir.Call) -> Value:
+def _call(m: Machine, code: ir.CallExpr) -> Value:
     written = code.function
     function = _attribute(m, written, called=True) if isinstance(written, ir.Attribute) else evaluate(m, written)
     names_arguments = isinstance(function, Function | Partial) or getattr(function, "name", "") == "assign"
@@ -95,7 +105,7 @@ def _operation(m: Machine, code: ir.Operation) -> Value:
     operands = [evaluate(m, operand) for operand in code.operands]
     m.at = code.at
     result = operators.operate(m, code.operator, operands, (code.operands[0].at, code.operands[-1].at))
-    return sightings.operation(m, code, operands, result)
+    return specification_uses.operation(m, code, operands, result)
 
 
 def _logical(m: Machine, code: ir.Logical) -> Value:
@@ -120,7 +130,7 @@ def _conditional(m: Machine, code: ir.Conditional) -> Value:
         return evaluate(m, code.then if decided else code.otherwise)
     values: dict[bool, Value] = {}
 
-    def follow(taken: bool) -> Outcome:
+    def follow(taken: bool) -> BlockExit:
         values[taken] = evaluate(m, code.then if taken else code.otherwise)
         return "next"
 
@@ -186,7 +196,7 @@ _EXPRESSIONS: dict[type, Callable[[Machine, Any], Value]] = {
     ir.Attribute: _attribute,
     ir.Subscript: _subscript,
     ir.Starred: lambda m, code: evaluate(m, code.value),
-    ir.Call: _call,
+    ir.CallExpr: _call,
     ir.Operation: _operation,
     ir.Logical: _logical,
     ir.Conditional: _conditional,
@@ -194,7 +204,7 @@ _EXPRESSIONS: dict[type, Callable[[Machine, Any], Value]] = {
     ir.Dictionary: _dictionary,
     ir.Comprehension: _comprehension,
     ir.Emit: _emit,
-    ir.Function: calls.define,
-    ir.Class: classes.define,
+    ir.FunctionDef: calls.define,
+    ir.ClassDef: classes.define,
     ir.Assign: statements.assignment,
 }

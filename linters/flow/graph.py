@@ -18,7 +18,7 @@ from fairjudge.linters.flow.ir import NOWHERE, Pos
 #   model: fits or applies a model           summary: sums rows into a loss or a gradient
 #   steers: only picks or tunes what follows  doubt: code that could not be followed
 #   read: reads the protected column          varied: one of several settings that are tried
-Role = Literal["", "model", "summary", "steers", "doubt", "read", "varied"]
+NodeRole = Literal["", "model", "summary", "steers", "doubt", "read", "varied"]
 
 
 class Note(StrEnum):
@@ -51,7 +51,7 @@ class Note(StrEnum):
 class Node:
     __slots__ = ("at", "note", "parents", "role")
 
-    def __init__(self, parents: tuple[Node, ...] = (), at: Pos = NOWHERE, role: Role = "", note: str = "") -> None:
+    def __init__(self, parents: tuple[Node, ...] = (), at: Pos = NOWHERE, role: NodeRole = "", note: str = "") -> None:
         self.parents, self.at, self.role, self.note = parents, at, role, note
 
 
@@ -195,7 +195,7 @@ class Handling(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Invented:
+class InventedFigure:
     """A figure that is reported under a metric's name, and comes from no data."""
 
     label: str
@@ -204,7 +204,7 @@ class Invented:
 
 
 @dataclass(slots=True)
-class Sighting:
+class SpecificationUse:
     """A limit, a cut-off, a grouping or a report. `nodes` are what it applied to, on the latest passes."""
 
     use: Use
@@ -225,14 +225,14 @@ class Graph:
     score_gaps: list[Node] = field(default_factory=list)  # differences between groups, with a gradient
     drops: list[Node] = field(default_factory=list)  # removals of the protected column
     tuned_on_answers: list[Node] = field(default_factory=list)
-    invented: list[Invented] = field(default_factory=list)
+    invented: list[InventedFigure] = field(default_factory=list)
     scored: list[tuple[str, Node]] = field(default_factory=list)  # any metric of predictions, by name
     uncalled: list[tuple[str, Pos]] = field(default_factory=list)  # functions that would train or deliver
     loose_ends: list[Node] = field(default_factory=list)  # unknown calls, and gradients for a model that is not known
     may_run: set[Pos] = field(default_factory=set)  # mitigations in functions that only unknown code could call
     picks: list[tuple[Node, list[Node]]] = field(default_factory=list)  # what chose, and what it chose among
     escapes: list[Node] = field(default_factory=list)  # predictions and groups going into unknown code
-    sightings: dict[object, Sighting] = field(default_factory=dict)
+    specification_uses: dict[object, SpecificationUse] = field(default_factory=dict)
     factors: dict[object, float] = field(default_factory=dict)  # values that are a constant times one group's rate
     practices: set[str] = field(default_factory=set)  # holdout, cross_validation, search, encoding, images, ...
     label_columns: set[str] = field(default_factory=set)

@@ -8,7 +8,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.run import Invocation
 from fairjudge.linters.flow import access, callbacks, calls, expressions, ir, modules, operators, statements, uncalled
 from fairjudge.linters.flow.graph import Graph
-from fairjudge.linters.flow.machine import Ends, Machine, Outcome, contained
+from fairjudge.linters.flow.machine import BlockExit, Ends, Machine, contained
 from fairjudge.linters.flow.values import Items, Value
 
 
@@ -23,7 +23,7 @@ class Interpreter(Machine):
     def evaluate(self, code: ir.Code) -> Value:
         return expressions.evaluate(self, code)
 
-    def run(self, block: ir.Block) -> Outcome:
+    def run(self, block: ir.Block) -> BlockExit:
         return statements.run(self, block)
 
     def assign(self, target: ir.Code, value: Value) -> None:

@@ -55,7 +55,7 @@ class Starred(Code):
 
 
 @dataclass(slots=True, eq=False)
-class Call(Code):
+class CallExpr(Code):
     function: Code
     arguments: list[tuple[str | None, Code]]  # the keyword, or "**", or None
 
@@ -114,7 +114,7 @@ class Parameter(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Function(Code):
+class FunctionDef(Code):
     name: str
     parameters: list[Parameter]
     body: Block
@@ -123,7 +123,7 @@ class Function(Code):
 
 
 @dataclass(slots=True, eq=False)
-class Class(Code):
+class ClassDef(Code):
     name: str
     bases: list[Code]
     body: Block

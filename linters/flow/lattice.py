@@ -11,10 +11,10 @@ from fairjudge.linters.flow.values import (
     NONE,
     PERHAPS,
     Array,
-    Choice,
     Const,
     Items,
     Map,
+    OneOf,
     Seq,
     Value,
     constant,
@@ -35,9 +35,9 @@ def depend(value: Value, node: Node, tags: int = 0) -> Value:
         return Array(value.data.after(node))
     if isinstance(value, Const) and not tags:
         return Const(value.value, link(value.node, node))
-    if isinstance(value, Choice):
-        return Choice(value.options, link(value.node, node), value.tags | tags)
-    return Choice((value,), node, tags)
+    if isinstance(value, OneOf):
+        return OneOf(value.options, link(value.node, node), value.tags | tags)
+    return OneOf((value,), node, tags)
 
 
 def join(a: Value | None, b: Value | None, depth: int = 0) -> Value:
@@ -59,22 +59,22 @@ def join(a: Value | None, b: Value | None, depth: int = 0) -> Value:
             kept.append(new)
         else:
             kept[alike] = join(kept[alike], new, depth + 1)
-    choices = [side for side in (a, b) if isinstance(side, Choice)]
+    choices = [side for side in (a, b) if isinstance(side, OneOf)]
     tags = choices[0].tags | choices[-1].tags if choices else 0
     return _capped(kept, link(*(side.node for side in choices)), tags)
 
 
-def _capped(options: list[Value], node: Node, tags: int) -> Choice:
+def _capped(options: list[Value], node: Node, tags: int) -> OneOf:
     """A choice among the latest options. Whatever is made from it is in doubt if some had to be left out."""
     if len(options) > MAX_OPTIONS:
         limit = MAX_CONSTANTS if sum(not isinstance(option, Const) for option in options) < MAX_OPTIONS else MAX_OPTIONS
         if dropped := options[:-limit]:
             first = dropped[0]
             at = getattr(getattr(first, "code", first), "at", NOWHERE)
-            why = f"a value may be any of more than {limit} things, and only so many were followed"
+            why = f"a value may be any of more than {limit} objs, and only so many were followed"
             left_out = Unseen(tuple(data_of(option).node for option in dropped), at, why, "try fewer in one run")
-            return Choice(tuple(options[-limit:]), link(node, left_out), tags)
-    return Choice(tuple(options), node, tags)
+            return OneOf(tuple(options[-limit:]), link(node, left_out), tags)
+    return OneOf(tuple(options), node, tags)
 
 
 def _numeric(value: Value) -> bool:

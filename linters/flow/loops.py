@@ -10,7 +10,7 @@ from fairjudge.linters.flow.data import (
 )
 from fairjudge.linters.flow.graph import Node
 from fairjudge.linters.flow.lattice import join_all
-from fairjudge.linters.flow.machine import Machine, Outcome
+from fairjudge.linters.flow.machine import BlockExit, Machine
 from fairjudge.linters.flow.values import (
     Const,
     Items,
@@ -35,7 +35,7 @@ def varied(m: Machine, value: Value, made: list[Node], depth: int = 0) -> Value:
     return value
 
 
-def loop(m: Machine, code: ir.Loop) -> Outcome:
+def loop(m: Machine, code: ir.Loop) -> BlockExit:
     graph, settings = m.graph, list[Node]()
     before = len(graph.fits), len(graph.measures), len(graph.sites)
     mark, stops = m.mark(), len(m.stops)
@@ -49,12 +49,12 @@ def loop(m: Machine, code: ir.Loop) -> Outcome:
     return outcome
 
 
-def _loop(m: Machine, code: ir.Loop, settings: list[Node]) -> Outcome:
+def _loop(m: Machine, code: ir.Loop, settings: list[Node]) -> BlockExit:
     if code.target is None:
         return _repeat(m, code, lambda: _while_pass(m, code))
     target = code.target
 
-    def once(item: Value) -> Outcome:
+    def once(item: Value) -> BlockExit:
         m.assign(target, item)
         outcome = m.run(code.body)
         m.guard = m.guard if m.guard and _returned_under(m) else None
@@ -94,7 +94,7 @@ def _returned_under(m: Machine) -> bool:
     return any(test.node is m.guard[0].node for _, tests in m.frame.returns for test in tests)
 
 
-def _while_pass(m: Machine, code: ir.Loop) -> Outcome:
+def _while_pass(m: Machine, code: ir.Loop) -> BlockExit:
     decided, test = control.test_of(m, code.source)
     if decided is None and control.steers(test):
         outcome = control.branch(m, test, lambda: m.run(code.body), lambda: "next")
@@ -104,7 +104,7 @@ def _while_pass(m: Machine, code: ir.Loop) -> Outcome:
     return outcome
 
 
-def _repeat(m: Machine, code: ir.Loop, one_pass: Callable[[], Outcome]) -> Outcome:
+def _repeat(m: Machine, code: ir.Loop, one_pass: Callable[[], BlockExit]) -> BlockExit:
     """A loop of unknown length. It is taken to run; a second pass lets each pass see the one before."""
     mark = m.mark()
     m.loops.append(mark[1])
@@ -123,7 +123,7 @@ def _repeat(m: Machine, code: ir.Loop, one_pass: Callable[[], Outcome]) -> Outco
     return "return" if outcome == "return" else _afterwards(m, code)
 
 
-def _afterwards(m: Machine, code: ir.Loop) -> Outcome:
+def _afterwards(m: Machine, code: ir.Loop) -> BlockExit:
     if not code.otherwise:
         return "next"
     return control.branch(m, Data(OUTSIDE, m.node()), lambda: m.run(code.otherwise), lambda: "next")

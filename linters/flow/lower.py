@@ -99,7 +99,7 @@ class _Lowering:
         for item in reversed(items):
             at = self.at(item.item)
             manager = ir.Name(at, f"with {at.line}:{at.column}")
-            enter, leave = (ir.Call(at, ir.Name(at, name), [(None, manager)]) for name in ("__enter__", "__exit__"))
+            enter, leave = (ir.CallExpr(at, ir.Name(at, name), [(None, manager)]) for name in ("__enter__", "__exit__"))
             named = ir.Assign(at, [self.expression(item.asname.name)] if item.asname else [], enter)
             body = [ir.Assign(at, [manager], self.expression(item.item)), named, ir.Try(at, body, [], [leave])]
         return body
@@ -139,9 +139,9 @@ class _Lowering:
             case cst.MatchAs(pattern=None):
                 bound = ir.Assign(at, [ir.Name(at, node.name.value)] if node.name else [], subject)
                 return ir.Collection(at, "tuple", [bound])  # binds the name, and is always true
-        return ir.Call(at, ir.Name(at, "callable"), [(None, subject)])  # a test whose answer is not known
+        return ir.CallExpr(at, ir.Name(at, "callable"), [(None, subject)])  # a test whose answer is not known
 
-    def function(self, node: cst.FunctionDef | cst.Lambda) -> ir.Function:
+    def function(self, node: cst.FunctionDef | cst.Lambda) -> ir.FunctionDef:
         def parameter(p: cst.Param, kind: Any) -> ir.Parameter:
             return ir.Parameter(p.name.value, self.expression(p.default) if p.default else None, kind)
 
@@ -152,17 +152,17 @@ class _Lowering:
         parameters += [parameter(given.star_kwarg, "**")] if given.star_kwarg else []
         at = self.at(node)
         if isinstance(node, cst.Lambda):
-            return ir.Function(at, "<lambda>", parameters, [ir.Jump(at, "return", self.expression(node.body))], [])
+            return ir.FunctionDef(at, "<lambda>", parameters, [ir.Jump(at, "return", self.expression(node.body))], [])
         outer, self.yields = self.yields, False
         body = self.block(node.body)
         generator, self.yields = self.yields, outer
         decorators = [self.expression(d.decorator) for d in node.decorators]
-        return ir.Function(self.at(node.name), node.name.value, parameters, body, decorators, generator)
+        return ir.FunctionDef(self.at(node.name), node.name.value, parameters, body, decorators, generator)
 
-    def class_(self, node: cst.ClassDef) -> ir.Class:
+    def class_(self, node: cst.ClassDef) -> ir.ClassDef:
         lines = [line for line in node.body.body if isinstance(line, cst.SimpleStatementLine)]
         annotated = [s.target for line in lines for s in line.body if isinstance(s, cst.AnnAssign)]
-        return ir.Class(
+        return ir.ClassDef(
             self.at(node.name),
             node.name.value,
             [self.expression(base.value) for base in node.bases],
@@ -180,7 +180,7 @@ class _Lowering:
                 self.words.add(node.attr.value)
                 return ir.Attribute(at, lower(node.value), node.attr.value)
             case cst.Call():
-                return ir.Call(at, lower(node.func), [self.argument(argument) for argument in node.args])
+                return ir.CallExpr(at, lower(node.func), [self.argument(argument) for argument in node.args])
             case cst.SimpleString():
                 text = node.raw_value if "\\" not in node.value else node.evaluated_value
                 self.words.add(str(text))

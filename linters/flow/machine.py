@@ -21,36 +21,36 @@ from fairjudge.linters.flow.graph import (
     Handling,
     Hides,
     Node,
+    NodeRole,
     Note,
     Output,
-    Role,
-    Sighting,
+    SpecificationUse,
     Unseen,
     upstream,
 )
 from fairjudge.linters.flow.lattice import depend, join_all
 from fairjudge.linters.flow.schema import Schema
-from fairjudge.linters.flow.source import Sources
+from fairjudge.linters.flow.source import ParsedFiles
 from fairjudge.linters.flow.values import (
     NONE,
     Array,
-    Choice,
     Class,
     Function,
     Instance,
     Items,
+    LibraryObject,
     Map,
     Mutable,
+    OneOf,
     Scope,
     Seq,
-    Thing,
     Value,
     clock,
     flat,
     within,
 )
 
-Outcome = Literal["next", "break", "continue", "return", "raise"]
+BlockExit = Literal["next", "break", "continue", "return", "raise"]
 Writes = dict[tuple[Mutable, Any], Any]
 MAX_STEPS = 1_000_000
 
@@ -89,20 +89,20 @@ class Library(Protocol):
     ) -> Value: ...
     def attribute(self, m: Machine, owner: Value, name: str, called: bool = False) -> Value: ...
     def index(self, m: Machine, owner: Value, key: Value) -> Value: ...
-    def items(self, m: Machine, source: Thing) -> Items: ...
+    def items(self, m: Machine, source: LibraryObject) -> Items: ...
     def decorate(self, m: Machine, decorator: Value, function: Function) -> None: ...
     def command_line(self, m: Machine, command: Function) -> dict[str, Value]: ...
 
 
 class Machine(ABC):
-    def __init__(self, library: Library, sources: Sources, schema: Schema) -> None:
+    def __init__(self, library: Library, sources: ParsedFiles, schema: Schema) -> None:
         self.sources, self.schema = sources, schema
         self.script, self.invocation = "", Invocation()  # the file that is running, and how it was started
         self.entry = ""  # the entry point, which may have started that file
         self.library, self.graph = library, Graph()
         self.at = ir.NOWHERE
         self.frame = Frame(Scope(None, ""))
-        self.stack: list[ir.Function] = []
+        self.stack: list[ir.FunctionDef] = []
         self.modules: dict[str, Scope] = {}
         self.disk = Map()  # what has been saved, by ("file", folder, name), and set, by ("environ", name)
         self.modes = Map()  # what the `with` blocks in force have switched on
@@ -119,11 +119,11 @@ class Machine(ABC):
         self.untaken: ir.Code | None = None  # the test of a dead branch that is worth following further
         self.reversed: ir.Code | None = None  # that test, while it is being followed
         self.tried: set[object] = set()  # dead code that has been followed already
-        self.reached: set[ir.Function] = set()
-        self.calls: dict[ir.Function, int] = {}  # how often each was followed from this entry point
+        self.reached: set[ir.FunctionDef] = set()
+        self.calls: dict[ir.FunctionDef, int] = {}  # how often each was followed from this entry point
         self.callbacks: dict[object, Value] = {}  # what an app's framework will call
         self.unknown: tuple[ir.Pos, Callable[[], None]] | None = None  # a call, and what to do if its result is unused
-        self.defined: dict[ir.Function, Function] = {}
+        self.defined: dict[ir.FunctionDef, Function] = {}
         self.used: set[Class] = set()  # instantiated in code that runs
         self.instances: dict[Class, Value] = {}
         self.pending: dict[Mutable, list[Node]] = {}  # gradients that wait for an optimiser's step
@@ -134,7 +134,7 @@ class Machine(ABC):
     def evaluate(self, code: ir.Code) -> Value: ...
 
     @abstractmethod
-    def run(self, block: ir.Block) -> Outcome: ...
+    def run(self, block: ir.Block) -> BlockExit: ...
 
     @abstractmethod
     def assign(self, target: ir.Code, value: Value) -> None: ...
@@ -171,7 +171,7 @@ class Machine(ABC):
     def element(self, source: Value) -> Value:
         return join_all(self.items(source).all)
 
-    def each(self, choice: Choice, action: Callable[[Value], Value]) -> Value:
+    def each(self, choice: OneOf, action: Callable[[Value], Value]) -> Value:
         """Do something with every option. None is left out: it would have crashed the script."""
         results, at = [], self.at
         for option in choice.options:
@@ -184,7 +184,7 @@ class Machine(ABC):
                     if len(choice.options) == 1:
                         raise
         if len(results) > 1 and all(isinstance(result, Seq) and "key" in result.slots for result in results):
-            return Choice(tuple(results), choice.node)  # lists that are filled by group: joining would copy them
+            return OneOf(tuple(results), choice.node)  # lists that are filled by group: joining would copy them
         if len(results) > 1 and choice.node is not LITERAL and not self.dead:
             self.graph.picks.append((choice.node, [flat(result).node for result in results]))
         return depend(join_all(results), choice.node) if results else NONE
@@ -239,7 +239,7 @@ class Machine(ABC):
             del self.frame.returns[returns:], self.checks[checks:]
             self.dead, self.guard, self.at, self.decisions, self.pending = saved
 
-    def node(self, *parents: Node, role: Role = "", note: str = "") -> Node:
+    def node(self, *parents: Node, role: NodeRole = "", note: str = "") -> Node:
         return Node(parents, self.at, role, note)
 
     def unsure(self, why: str) -> Array:
@@ -262,14 +262,14 @@ class Machine(ABC):
         found = [Handling(action, self.at, data.flat.node, name) for name in named]
         self.graph.handlings += found or ([Handling(action, self.at, data.flat.node)] if holds else [])
 
-    def sight(
+    def note_use(
         self, use: Use, node: Node, number: float | None = None, values: Sequence[object] = (), *, across: bool = False
     ) -> None:
         if not self.dead:
             key = (use, self.at, number, tuple(str(value)[:80] for value in values), across)
-            if key not in self.graph.sightings:
-                self.graph.sightings[key] = Sighting(*key)
-            self.graph.sightings[key].nodes.append(node)
+            if key not in self.graph.specification_uses:
+                self.graph.specification_uses[key] = SpecificationUse(*key)
+            self.graph.specification_uses[key].nodes.append(node)
 
     def deliver(self, kind: Any, node: Node, target: object = None, answers: bool = False) -> None:
         checks = tuple(check for check, _ in self.checks)

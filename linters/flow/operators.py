@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from fairjudge.linters.catalog import WORDS
-from fairjudge.linters.flow import arithmetic, classes, comparisons, containers, control, frames
+from fairjudge.linters.flow import arithmetic, classes, comparisons, containers, control, dataframes
 from fairjudge.linters.flow.data import COUNT, OTHER, OUTSIDE, ROW, Data, blend, link, negated
 from fairjudge.linters.flow.graph import Note
 from fairjudge.linters.flow.ir import Pos
@@ -18,15 +18,15 @@ from fairjudge.linters.flow.values import (
     ANY_VALUE,
     Api,
     Array,
-    Choice,
     Const,
     Counter,
     Instance,
     Items,
+    LibraryMethod,
     Map,
-    Method,
+    OneOf,
+    PartialString,
     Seq,
-    Text,
     Value,
     constant,
     data_of,
@@ -71,7 +71,7 @@ def operate(m: Machine, operator: str, operands: Sequence[Value], spans: tuple[P
     if len(operands) == 1:
         return Array(arithmetic.unary(operator, data_of(left) if operator != "not" else flat(left)))
     for place, side in enumerate(operands):
-        if isinstance(side, Choice) and not side.tags and not any(isinstance(o, Array) for o in side.options):
+        if isinstance(side, OneOf) and not side.tags and not any(isinstance(o, Array) for o in side.options):
             return m.each(side, lambda o, at=place: operate(m, operator, [left, o] if at else [o, right], spans))  # type: ignore[misc]
     if (plain := _containers(m, operator, left, right)) is not None:
         return plain
@@ -94,7 +94,7 @@ def _identity(same: bool, left: Value, right: Value) -> Value:
         return Const((left is right) == same)
     elif isinstance(left, Const) is False and type(left) is type(right) and isinstance(left, Instance):
         return Const(not same)
-    return Array(Data(OUTSIDE | left.tags, left.node)) if isinstance(left, Choice) else unknown()
+    return Array(Data(OUTSIDE | left.tags, left.node)) if isinstance(left, OneOf) else unknown()
 
 
 def _is(value: Value, other: object) -> bool | None:
@@ -102,7 +102,7 @@ def _is(value: Value, other: object) -> bool | None:
         return value.value is other or (isinstance(other, str) and value.value == other)
     if isinstance(value, Array):  # what is wholly unknown may be None
         return None if value.data.tags == OUTSIDE or other is not None else False
-    return None if isinstance(value, Method) else False
+    return None if isinstance(value, LibraryMethod) else False
 
 
 def _fold(operator: str, operands: list[Const]) -> Value:
@@ -131,7 +131,7 @@ def _containers(m: Machine, operator: str, left: Value, right: Value) -> Value |
         if found is None:
             return Array(blend([flat(left), Data(OUTSIDE)]).but(tags=OUTSIDE))
         return Const(found == (operator == "in"))
-    wordy = [isinstance(side, Text) or isinstance(constant(side), str) for side in (left, right)]
+    wordy = [isinstance(side, PartialString) or isinstance(constant(side), str) for side in (left, right)]
     if operator in ("+", "/") and any(wordy):
         joined = text([left, Const("/"), right] if operator == "/" else [left, right])
         return (
@@ -145,7 +145,7 @@ def _containers(m: Machine, operator: str, left: Value, right: Value) -> Value |
         return Map(left.slots | right.slots)
     if isinstance(left, Seq) and isinstance(right, Seq):
         if operator == "-":
-            frames.note_misspelt(m, *([constant(item) for item in side.items.known] for side in (left, right)))
+            dataframes.note_misspelt(m, *([constant(item) for item in side.items.known] for side in (left, right)))
         cells = left.items.known, right.items.known
         if left.kind == right.kind == "array" and len(cells[0]) == len(cells[1]) and flat(left).tags & COUNT:
             return Seq([operate(m, operator, pair) for pair in zip(*cells, strict=True)], kind="array")
@@ -194,7 +194,7 @@ def _contains(m: Machine, container: Value, item: Value) -> bool | None:
         return None
     members = m.items(container)
     if item.value in m.schema.protected and isinstance(container, Seq) and container.kind != "index":
-        frames.note_misspelt(m, [item.value], [constant(member) for member in members.known])
+        dataframes.note_misspelt(m, [item.value], [constant(member) for member in members.known])
     if any(isinstance(member, Const) and same_name(member.value, item.value) for member in members.known):
         return True if item.value in map(constant, members.sure) or len(members.sure) == len(members.known) else None
     closed = members.rest is None and all(constant(member, OTHER) != OTHER for member in members.known)
@@ -205,11 +205,13 @@ def text(parts: Sequence[Value]) -> Value:
     if all(isinstance(part, Const) and part.value != OTHER for part in parts):
         joined = "".join(str(constant(part))[:_LONGEST] for part in parts)
         return Const(joined[:_LONGEST], link(*(flat(part).node for part in parts)))
-    pieces = tuple(piece for part in parts for piece in (part.parts if isinstance(part, Text) else (part,)))[-60:]
-    data = flat(Text(pieces))
+    pieces = tuple(piece for part in parts for piece in (part.parts if isinstance(part, PartialString) else (part,)))[
+        -60:
+    ]
+    data = flat(PartialString(pieces))
     if data.tags & ROW and not any("," in str(constant(piece, "")) for piece in pieces):
-        return Array(data.but(tags=data.tags & ~COUNT, held=Text(pieces)))  # a key or a path for each row
-    return Text(pieces)
+        return Array(data.but(tags=data.tags & ~COUNT, held=PartialString(pieces)))  # a key or a path for each row
+    return PartialString(pieces)
 
 
 def formatted(template: str, values: Sequence[Value]) -> Value:
@@ -223,8 +225,8 @@ def pattern(value: Value | None) -> str:
     """A string or a path, with * for each part that is not known."""
     if isinstance(value, Const):
         return str(value.value)
-    if isinstance(value, Choice):
+    if isinstance(value, OneOf):
         return pattern(value.options[0])
-    if isinstance(value, Array) and isinstance(value.data.held, Text):
+    if isinstance(value, Array) and isinstance(value.data.held, PartialString):
         return pattern(value.data.held)
-    return "".join(map(pattern, value.parts)) if isinstance(value, Text) else "*"
+    return "".join(map(pattern, value.parts)) if isinstance(value, PartialString) else "*"

@@ -11,7 +11,7 @@ from fairjudge.linters.flow.lattice import depend, join_all
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
     Array,
-    Choice,
+    OneOf,
     Seq,
     Value,
     constant,
@@ -29,7 +29,7 @@ def best(m: Machine, source: Value, key: Value | None, evident: bool = True) -> 
     if key is None and classes.defines(options(item)[0], "__lt__"):
         figures = [m.method(item, "__lt__", options(item)[0])]
     elif key is None or constant(key, 0) is None:
-        figures = [_leading(option) for option in items if isinstance(option, Seq | Choice)]
+        figures = [_leading(option) for option in items if isinstance(option, Seq | OneOf)]
     else:
         figures = [m.call(key, [option]) for option in (items if len(items) < 4 else [item])]
     m.at = at
@@ -43,7 +43,7 @@ def best(m: Machine, source: Value, key: Value | None, evident: bool = True) -> 
 
 def _leading(value: Value) -> Value:
     """The figures that come first in a tuple, and so decide its order."""
-    if isinstance(value, Choice):
+    if isinstance(value, OneOf):
         return join_all(map(_leading, value.options))
     if not isinstance(value, Seq) or not value.items.known:
         return value

@@ -35,7 +35,7 @@ from fairjudge.linters.flow.data import (
 )
 from fairjudge.linters.flow.graph import Note, upstream
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import Array, Choice, Const, Items, Thing, Value, constant, flat
+from fairjudge.linters.flow.values import Array, Const, Items, LibraryObject, OneOf, Value, constant, flat
 
 _TEST_ROWS = re.compile(WORDS["test_rows"])
 _HELD_OUT = re.compile(f"{WORDS['test_rows']}|{WORDS['validation_rows']}")
@@ -139,12 +139,12 @@ def assigned(m: Machine, target: ir.Code, value: Value) -> Value:
     """The value of a variable. A name counts only if the user gave it as protected, or if it says "held out"."""
     if not isinstance(target, ir.Name | ir.Attribute):
         return value
-    if isinstance(value, Thing) and value.role == "dataset" and _TEST_ROWS.search(target.name):  # AIF360's
+    if isinstance(value, LibraryObject) and value.role == "dataset" and _TEST_ROWS.search(target.name):  # AIF360's
         m.graph.splits_off_a_test |= not m.dead
         labels = flat(value.slots.get("labels"))
         if m.schema.split_is_test and not labels.tags & PRED:
             m.write(value, "labels", Array(as_test(labels)))
-    is_input = is_picked(value) or (isinstance(value, Choice) and value.node.note == Note.PICKED)
+    is_input = is_picked(value) or (isinstance(value, OneOf) and value.node.note == Note.PICKED)
     if is_input and (column := m.schema.column_called(target.name)):
         return one_person(m, column)
     if not isinstance(value, Array):

@@ -28,7 +28,7 @@ _MENDED_LINES = 4  # a cell with more errors is given up
 
 
 @dataclass(frozen=True)
-class Text:
+class SourceText:
     """A file's Python, and for a notebook the cell and line that each of its lines came from."""
 
     name: str
@@ -36,7 +36,7 @@ class Text:
     places: list[tuple[int, int]] | None = None
 
     @classmethod
-    def of(cls, name: str, text: str) -> "Text":
+    def of(cls, name: str, text: str) -> "SourceText":
         if not notebooks.is_notebook(name):
             return cls(name, re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")))
         lines, places = [], []
@@ -65,7 +65,7 @@ class Text:
         )
 
 
-class Sources:
+class ParsedFiles:
     """Parses each file once, when it is first needed."""
 
     def __init__(self, files: Mapping[str, str], unread: Collection[str] = ()) -> None:
@@ -73,13 +73,13 @@ class Sources:
         parents = (parent for name in files if name.endswith(".py") for parent in PurePosixPath(name).parents[:-1])
         self.folders = dict.fromkeys(map(str, parents))  # that hold Python, at any depth
         self.words: set[str] = set()
-        self._texts: dict[str, Text] = {}
+        self._texts: dict[str, SourceText] = {}
         self._code: dict[str, ir.Block] = {}
         self._errors: dict[str, InputError] = {}
 
-    def text(self, name: str) -> Text:
+    def text(self, name: str) -> SourceText:
         if name not in self._texts:
-            self._texts[name] = Text.of(name, self.files[name])
+            self._texts[name] = SourceText.of(name, self.files[name])
         return self._texts[name]
 
     def code(self, name: str) -> ir.Block:
@@ -103,14 +103,14 @@ class Sources:
         return self.text(at.file).span(at)
 
 
-def _mended(text: Text) -> Text:
+def _mended(text: SourceText) -> SourceText:
     """A notebook in which each statement, or else each cell, that is not Python is a call that is not followed."""
     if text.places is None or len(text.python) > PYTHON_CHARACTERS or isinstance(_inspect(text.python), int):
         return text
     lines: list[str] = []
     for _, numbered in groupby(zip(text.lines, text.places, strict=True), key=lambda pair: pair[1][0]):
         lines += _mended_cell([line for line, _ in numbered])
-    return Text(text.name, lines, text.places)
+    return SourceText(text.name, lines, text.places)
 
 
 def _mended_cell(cell: list[str]) -> list[str]:
@@ -150,7 +150,7 @@ def _statement_at(lines: list[str], number: int) -> tuple[int, int]:
 
 def _is_newer_syntax(lines: list[str]) -> bool:
     with suppress(cst.ParserSyntaxError, cst.CSTValidationError):
-        return _plainly_shallow(Text("", lines)) and cst.parse_module("\n".join(lines)) is not None
+        return _plainly_shallow(SourceText("", lines)) and cst.parse_module("\n".join(lines)) is not None
     return False
 
 
@@ -165,7 +165,7 @@ def _unparsed(code: str) -> str:
     return "".join(f"{word} = " for word in words if word in names) + f"__unparsed__({' '.join(words)!r})"
 
 
-def _parse(text: Text) -> cst.Module:
+def _parse(text: SourceText) -> cst.Module:
     python = text.python
     if len(python) > PYTHON_CHARACTERS:
         raise InputError(f"{text.name}: too large to analyse (more than {PYTHON_CHARACTERS:,} characters)")
@@ -201,7 +201,7 @@ def _inspect(python: str) -> int | Exception:
         return PYTHON_DEPTH + 1 if "too many" in str(error) else error
 
 
-def _plainly_shallow(text: Text) -> bool:
+def _plainly_shallow(text: SourceText) -> bool:
     brackets = accumulate(1 if mark in "([{" else -1 for mark in re.findall(r"[][(){}]", text.python))
     return max(brackets, default=0) < 20 and len(text.lines) < 1000 and max(map(len, text.lines)) < 500
 

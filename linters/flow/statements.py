@@ -23,18 +23,18 @@ from fairjudge.linters.flow.data import (
     Data,
     link,
 )
-from fairjudge.linters.flow.fallbacks import attempt
+from fairjudge.linters.flow.exceptions import attempt
 from fairjudge.linters.flow.graph import Node, Note
 from fairjudge.linters.flow.lattice import join_all
 from fairjudge.linters.flow.loops import loop
-from fairjudge.linters.flow.machine import Ends, Machine, Outcome
+from fairjudge.linters.flow.machine import BlockExit, Ends, Machine
 from fairjudge.linters.flow.values import (
     NONE,
     Array,
+    LibraryMethod,
+    LibraryObject,
     Map,
-    Method,
     Seq,
-    Thing,
     Value,
     constant,
     flat,
@@ -44,12 +44,12 @@ from fairjudge.linters.flow.values import (
 _LOOK_AHEAD = 6
 
 
-def run(m: Machine, block: ir.Block) -> Outcome:
+def run(m: Machine, block: ir.Block) -> BlockExit:
     for place, code in enumerate(block):
         m.step()
         m.at, decisions = code.at, m.decisions
         m.untaken = None
-        outcome: Outcome = _STATEMENTS.get(type(code), _expression)(m, code) or "next"
+        outcome: BlockExit = _STATEMENTS.get(type(code), _expression)(m, code) or "next"
         if outcome != "next":
             if place + 1 < len(block) and (m.decisions != decisions or isinstance(code, ir.Jump)):
                 dead_code(m, block[place + 1 :])
@@ -61,7 +61,7 @@ def run(m: Machine, block: ir.Block) -> Outcome:
     return "next"
 
 
-def _guarded(m: Machine, rest: ir.Block) -> Outcome:
+def _guarded(m: Machine, rest: ir.Block) -> BlockExit:
     """The rest of a block, after a `return` or `continue` that depends on a test that matters."""
     assert m.guard
     guard = test, condition = m.guard
@@ -171,7 +171,7 @@ def _update(m: Machine, code: ir.Update) -> None:
     if isinstance(old, Seq) and old.kind == "list" and code.operator == "+":
         m.method(old, "extend", change)
         return
-    if isinstance(old, Method):
+    if isinstance(old, LibraryMethod):
         m.method(old, "add_", change)
         return
     if tally := _tally(m, code, old, change):
@@ -216,7 +216,7 @@ def _tally(m: Machine, code: ir.Update, old: Value, change: Value) -> Value | No
     return Array(measures.count(m, Data(step.tags, link(step.node, *(part.node for part in parts))), event))
 
 
-def _if(m: Machine, code: ir.If) -> Outcome:
+def _if(m: Machine, code: ir.If) -> BlockExit:
     decided, test = control.test_of(m, code.test)
     if decided is None:
         return control.branch(m, test, lambda: run(m, code.then), lambda: run(m, code.otherwise))
@@ -230,10 +230,10 @@ def _if(m: Machine, code: ir.If) -> Outcome:
     return outcome
 
 
-def _jump(m: Machine, code: ir.Jump) -> Outcome:
+def _jump(m: Machine, code: ir.Jump) -> BlockExit:
     value = m.evaluate(code.value) if code.value else NONE
     if code.kind == "raise":
-        raise Ends(isinstance(value, Thing) and value.api == "builtins.SystemExit")
+        raise Ends(isinstance(value, LibraryObject) and value.api == "builtins.SystemExit")
     if code.kind == "return":
         note_weights(m, value, code.value.at if code.value else code.at)
         m.frame.returns.append((value, m.tests[m.frame.depth :]))
@@ -267,7 +267,7 @@ def _expression(m: Machine, code: ir.Code) -> None:
         note_weights(m, value, code.at)
 
 
-_STATEMENTS: dict[type, Callable[[Machine, Any], Outcome | None]] = {
+_STATEMENTS: dict[type, Callable[[Machine, Any], BlockExit | None]] = {
     ir.Update: _update,
     ir.If: _if,
     ir.Loop: loop,

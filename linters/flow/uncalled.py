@@ -5,11 +5,11 @@ from fairjudge.linters.flow.data import GROUP, IN_GROUP, LABEL, OUTSIDE, P1, PRE
 from fairjudge.linters.flow.graph import Graph
 from fairjudge.linters.flow.ir import NOWHERE
 from fairjudge.linters.flow.machine import Machine, contained
-from fairjudge.linters.flow.values import Array, Class, Function, Thing, Value, flat, within
+from fairjudge.linters.flow.values import Array, Class, Function, LibraryObject, Value, flat, within
 
 GROUPS = Data(ROW | GROUP | OUTSIDE, event=IN_GROUP)
 LABELS = Data(ROW | LABEL | OUTSIDE, event=Y1)
-_NETWORK = Thing("object", "", NOWHERE, {})
+_NETWORK = LibraryObject("object", "", NOWHERE, {})
 SCORES = Data(ROW | PRED | SOFT | OUTSIDE, event=P1, models=frozenset({_NETWORK}))
 
 

@@ -11,7 +11,7 @@ from fairjudge.linters.flow.data import OUTSIDE, Data, blend, link, merge
 from fairjudge.linters.flow.graph import LITERAL, Node
 
 if TYPE_CHECKING:
-    from fairjudge.linters.catalog import Entry
+    from fairjudge.linters.catalog import CatalogEntry
 
 clock = itertools.count()
 PERHAPS = Node()  # the origin of a name that may be in a list. As a column, it counts as being there.
@@ -105,14 +105,14 @@ class Map(Mutable):
 
 
 @dataclass(slots=True, eq=False)
-class Text(Value):
+class PartialString(Value):
     """A string with parts that are not known."""
 
     parts: tuple[Value, ...]
 
 
 @dataclass(slots=True, eq=False)
-class Choice(Value):
+class OneOf(Value):
     """One of several values. Whatever is made from it also depends on `node`, which chose."""
 
     options: tuple[Value, ...]
@@ -134,7 +134,7 @@ class Scope(Mutable):
 
 @dataclass(slots=True, eq=False)
 class Function(Value):
-    code: ir.Function
+    code: ir.FunctionDef
     scope: Scope
     defaults: dict[str, Value]
     owner: Class | None = None
@@ -144,13 +144,13 @@ class Function(Value):
 
 
 class Class(Mutable):
-    __slots__ = ("bases", "code", "heirs", "order", "record")
+    __slots__ = ("bases", "code", "subclasses", "order", "record")
 
-    def __init__(self, code: ir.Class, order: list[Class], bases: list[str]) -> None:
+    def __init__(self, code: ir.ClassDef, order: list[Class], bases: list[str]) -> None:
         super().__init__()
         self.code, self.order = code, [self, *order]
         self.bases = bases  # the library classes from which it inherits
-        self.heirs: list[Class] = []
+        self.subclasses: list[Class] = []
         self.record = False  # a dataclass, or the like
 
 
@@ -160,7 +160,7 @@ class Instance(Mutable):
     def __init__(self, cls: Class | None, slots: dict[Any, Any] | None = None) -> None:
         super().__init__(slots)
         self.cls = cls
-        self.base: Thing | None = None  # the part of it that a library class provides
+        self.base: LibraryObject | None = None  # the part of it that a library class provides
 
 
 @dataclass(slots=True, eq=False)
@@ -179,12 +179,14 @@ class Api(Value):
     name: str
 
 
-class Thing(Mutable):
+class LibraryObject(Mutable):
     """An object of a library. `slots` holds its arguments and attributes, and under "node" all that has shaped it."""
 
     __slots__ = ("api", "at", "entry", "role")
 
-    def __init__(self, role: str, api: str, at: ir.Pos, slots: dict[str, Any], entry: Entry | None = None) -> None:
+    def __init__(
+        self, role: str, api: str, at: ir.Pos, slots: dict[str, Any], entry: CatalogEntry | None = None
+    ) -> None:
         super().__init__(slots)
         self.role, self.api, self.at, self.entry = role, api, at, entry
 
@@ -195,7 +197,7 @@ class Thing(Mutable):
 
 
 @dataclass(slots=True, eq=False)
-class Method(Value):
+class LibraryMethod(Value):
     """A method of something that is not the run's own."""
 
     owner: Value
@@ -215,7 +217,7 @@ def is_number(value: Value | None) -> bool:
 
 
 def options(value: Value) -> tuple[Value, ...]:
-    return value.options if isinstance(value, Choice) else (value,)
+    return value.options if isinstance(value, OneOf) else (value,)
 
 
 def from_python(value: Any, depth: int = 0, floats: Node = LITERAL) -> Value:
@@ -236,15 +238,15 @@ def children(value: Value) -> list[Value]:
         return value.values
     if isinstance(value, Instance):
         return [*value.slots.values(), *([value.base] if value.base else [])]
-    if isinstance(value, Thing):
+    if isinstance(value, LibraryObject):
         return [item for item in value.slots.values() if isinstance(item, Value)]
-    if isinstance(value, Choice):
+    if isinstance(value, OneOf):
         return list(value.options)
-    if isinstance(value, Text):
+    if isinstance(value, PartialString):
         return list(value.parts)
     if isinstance(value, Partial):
         return [value.function, *value.args, *value.kwargs.values()]
-    return [value.owner] if isinstance(value, Method) else []
+    return [value.owner] if isinstance(value, LibraryMethod) else []
 
 
 def within(value: Value) -> list[Value]:
@@ -258,11 +260,11 @@ def within(value: Value) -> list[Value]:
     return found
 
 
-def parts_of(value: Value) -> list[Thing]:
+def parts_of(value: Value) -> list[LibraryObject]:
     """Everything in a network that training changes."""
-    found: list[Thing] = []
+    found: list[LibraryObject] = []
     for item in within(value):
-        if isinstance(item, Thing) and item.role in ("object", "sequence", "base"):
+        if isinstance(item, LibraryObject) and item.role in ("object", "sequence", "base"):
             found.append(item)
         elif isinstance(item, Array):
             found += [model for model in item.data.models if model.api == "parameter"]
@@ -277,25 +279,21 @@ def data_of(value: Value | None, depth: int = 0) -> Data:
         return Data(0, value.node)
     if value is None:
         return Data()
-    if isinstance(value, Thing | Instance | Method | Partial) or depth > 3:
-        found = within(value)
-        nodes = [v.node if isinstance(v, Thing | Const | Choice) else v.data.flat.node for v in found if _has_node(v)]  # type: ignore[attr-defined]
+    if isinstance(value, LibraryObject | Instance | LibraryMethod | Partial) or depth > 3:
+        found = [v for v in within(value) if isinstance(v, LibraryObject | Const | OneOf | Array)]
+        nodes = [v.data.flat.node if isinstance(v, Array) else v.node for v in found]
         return Data(OUTSIDE if depth <= 3 else 0, link(*nodes))
     parts = [data_of(child, depth + 1) for child in children(value)]
-    if isinstance(value, Text) or (isinstance(value, Seq) and value.kind == "tuple" and len(parts) > 1):
+    if isinstance(value, PartialString) or (isinstance(value, Seq) and value.kind == "tuple" and len(parts) > 1):
         return blend(part.flat for part in parts)
     if len(parts) > 4:
         parts = [part for part in parts if part.tags or part.node is not LITERAL]
     result = parts[0] if parts else Data()
     for part in parts[1:]:
         result = merge(result, part)
-    if isinstance(value, Choice):
+    if isinstance(value, OneOf):
         return result.but(tags=result.tags | value.tags, node=link(result.node, value.node))
     return result
-
-
-def _has_node(value: Value) -> bool:
-    return isinstance(value, Thing | Const | Choice | Array)
 
 
 def flat(value: Value | None) -> Data:

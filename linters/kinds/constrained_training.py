@@ -10,7 +10,7 @@ from fairjudge.linters.flow.graph import Node, Site, upstream
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import Array, Function, Seq, Value, flat
-from fairjudge.linters.kinds.reach import Reach, Verdict
+from fairjudge.linters.kinds.reach import Reach, SiteStatus
 from fairjudge.linters.kinds.recogniser import Recogniser, mark
 
 KIND = Kind.CONSTRAINED_TRAINING
@@ -77,7 +77,7 @@ def _unused(reach: Reach) -> list[Site]:
     return [Site(KIND, gap, False, handle=("measure", gap.at, None)) for gap in unused[-1:]]
 
 
-def _judge(reach: Reach, earlier: list[Verdict]) -> list[Verdict]:
+def _judge(reach: Reach, earlier: list[SiteStatus]) -> list[SiteStatus]:
     return reach.verdicts(reach.sites(KIND) or _unused(reach))
 
 

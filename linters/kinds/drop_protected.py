@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.flow.graph import Node, Note, Site, upstream
-from fairjudge.linters.kinds.reach import Reach, Verdict
+from fairjudge.linters.kinds.reach import Reach, SiteStatus
 from fairjudge.linters.kinds.recogniser import Recogniser
 
 KIND = Kind.DROP_PROTECTED
 
 
-def _judge(reach: Reach, earlier: list[Verdict]) -> list[Verdict]:
+def _judge(reach: Reach, earlier: list[SiteStatus]) -> list[SiteStatus]:
     graph = reach.graph
     if "images" in graph.practices or not reach.schema.protected:
         return []

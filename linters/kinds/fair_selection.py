@@ -8,7 +8,7 @@ from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.lattice import depend
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import Value
-from fairjudge.linters.kinds.reach import Reach, Verdict
+from fairjudge.linters.kinds.reach import Reach, SiteStatus
 from fairjudge.linters.kinds.recogniser import Recogniser, mark
 
 KIND = Kind.FAIR_SELECTION
@@ -45,7 +45,7 @@ def _stopped_by_a_figure(m: Machine, test: Data, start: tuple[int, int], sites: 
             m.write(owner, key, depend(value, picked))
 
 
-def _judge(reach: Reach, earlier: list[Verdict]) -> list[Verdict]:
+def _judge(reach: Reach, earlier: list[SiteStatus]) -> list[SiteStatus]:
     delivery = reach.delivery
     sites = [*reach.sites(KIND), *(Site(KIND, node, False) for node in delivery.forks)]
     reached = reach.steers | delivery.forks

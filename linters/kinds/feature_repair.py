@@ -8,7 +8,7 @@ from fairjudge.linters.flow.graph import Node, upstream
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.roles import concerns_predictions, is_by_group, is_features, is_from_file, is_mask
-from fairjudge.linters.kinds.reach import Reach, Verdict
+from fairjudge.linters.kinds.reach import Reach, SiteStatus
 from fairjudge.linters.kinds.recogniser import Recogniser, mark
 
 KIND = Kind.FEATURE_REPAIR
@@ -84,7 +84,7 @@ def _term_of_a_formula(m: Machine, total: Data) -> Data | None:
     return total.but(tags=total.tags | HOLDS) if terms else None
 
 
-def _judge(reach: Reach, earlier: list[Verdict]) -> list[Verdict]:
+def _judge(reach: Reach, earlier: list[SiteStatus]) -> list[SiteStatus]:
     return reach.verdicts(reach.sites(KIND))
 
 

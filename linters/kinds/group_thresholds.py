@@ -26,7 +26,7 @@ from fairjudge.linters.flow.lattice import depend
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.roles import concerns_predictions, is_by_group, is_mask, is_prediction
 from fairjudge.linters.flow.values import Array, Const, Value, constant, flat
-from fairjudge.linters.kinds.reach import Reach, Verdict
+from fairjudge.linters.kinds.reach import Reach, SiteStatus
 from fairjudge.linters.kinds.recogniser import Recogniser, mark
 
 KIND = Kind.GROUP_THRESHOLDS
@@ -146,7 +146,7 @@ def _may_adjust(m: Machine, data: Data, node: Node) -> Node | None:
     return mark(m, KIND, node, evident=False) if data.has(ROW | PRED | GROUP) else None
 
 
-def _judge(reach: Reach, earlier: list[Verdict]) -> list[Verdict]:
+def _judge(reach: Reach, earlier: list[SiteStatus]) -> list[SiteStatus]:
     """It must come after the last model. What goes into a training objective is no threshold."""
     decides = reach.delivery.decides
     sites = [site for site in reach.sites(KIND) if site.handle or site.node in decides or site.node not in reach.losses]

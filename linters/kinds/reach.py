@@ -10,7 +10,7 @@ from fairjudge.linters.flow.graph import Fit, Graph, Node, Note, Site, ancestry,
 from fairjudge.linters.flow.schema import Schema
 from fairjudge.linters.flow.slices import Delivery
 
-Verdict = tuple[Site, Status]
+SiteStatus = tuple[Site, Status]
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Reach:
     def sites(self, kind: Kind) -> list[Site]:
         return [site for site in self.graph.sites if site.kind is kind]
 
-    def verdicts(self, sites: Iterable[Site], reached: set[Node] | None = None) -> list[Verdict]:
+    def verdicts(self, sites: Iterable[Site], reached: set[Node] | None = None) -> list[SiteStatus]:
         """The status of each site that is a mitigation. `reached` defaults to all that shapes the output."""
         reached = self.delivery.shapes if reached is None else reached
         return [(site, status) for site in sites if (status := self._status(site, reached))]

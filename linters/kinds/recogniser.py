@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.catalog import Entry
+from fairjudge.linters.catalog import CatalogEntry
 from fairjudge.linters.flow import events
 from fairjudge.linters.flow.graph import HandleRole, Node, Site
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.kinds.reach import Reach, Verdict
+from fairjudge.linters.kinds.reach import Reach, SiteStatus
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,7 +17,7 @@ class Recogniser:
     kind: Kind
     made: str  # how its path begins: "rows are drawn by group"
     before_training: bool
-    judge: Callable[[Reach, list[Verdict]], list[Verdict]]  # is given the verdicts on the kinds before it
+    judge: Callable[[Reach, list[SiteStatus]], list[SiteStatus]]  # is given the verdicts on the kinds before it
 
 
 def mark(
@@ -36,7 +36,7 @@ def mark(
 
 
 @events.mitigator_made.listen
-def _of_a_library(m: Machine, entry: Entry, node: Node, off: str) -> Node | None:
+def _of_a_library(m: Machine, entry: CatalogEntry, node: Node, off: str) -> Node | None:
     node = mark(m, Kind(entry.kind), node, handle=("mitigator", m.at, entry.name), off=off)
     m.graph.sites[-1].sweeps = entry.sweeps
     return node

@@ -9,7 +9,7 @@ from fairjudge.linters.flow.graph import Node, Note
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import Seq, Value, constant, flat
-from fairjudge.linters.kinds.reach import Reach, Verdict
+from fairjudge.linters.kinds.reach import Reach, SiteStatus
 from fairjudge.linters.kinds.recogniser import Recogniser, mark
 
 KIND = Kind.RESAMPLING
@@ -87,7 +87,7 @@ def _kept_by_chance(m: Machine, rows: Data, node: Node) -> Node | None:
     return mark(m, KIND, node, evident=False) if rows.rows & IN_GROUP and rows.rows & CHANCE else None
 
 
-def _judge(reach: Reach, earlier: list[Verdict]) -> list[Verdict]:
+def _judge(reach: Reach, earlier: list[SiteStatus]) -> list[SiteStatus]:
     return reach.verdicts(reach.sites(KIND), reach.trains)
 
 

@@ -11,7 +11,7 @@ from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.roles import is_by_group, is_from_file, is_mask
 from fairjudge.linters.flow.values import Array, Function, Value, flat
-from fairjudge.linters.kinds.reach import Reach, Verdict
+from fairjudge.linters.kinds.reach import Reach, SiteStatus
 from fairjudge.linters.kinds.recogniser import Recogniser, mark
 
 KIND = Kind.REWEIGHTING
@@ -80,7 +80,7 @@ def _unused(reach: Reach) -> list[Site]:
     return sites
 
 
-def _judge(reach: Reach, earlier: list[Verdict]) -> list[Verdict]:
+def _judge(reach: Reach, earlier: list[SiteStatus]) -> list[SiteStatus]:
     return reach.verdicts([*reach.sites(KIND), *_unused(reach)], reach.trains)
 
 

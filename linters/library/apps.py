@@ -7,8 +7,8 @@ from fairjudge.linters.flow.graph import Note
 from fairjudge.linters.flow.lattice import depend, join_all
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.roles import is_by_group, is_prediction
-from fairjudge.linters.flow.values import Array, Const, Items, Seq, Text, Thing, Value, constant, flat
-from fairjudge.linters.library import reporting
+from fairjudge.linters.flow.values import Array, Const, Items, LibraryObject, PartialString, Seq, Value, constant, flat
+from fairjudge.linters.library import reported_figures
 from fairjudge.linters.library.call import Call, methods_of
 
 _WIDGETS = LIBRARIES["widgets"]
@@ -19,11 +19,11 @@ def shown(m: Machine, c: Call, *more: Value) -> Value:
     values, last = [*more, *c.values], c.name.rpartition(".")[2]
     callbacks.register(m, *values)
     if last in LIBRARIES["texts"]:
-        reporting.report(m, [Text(tuple(part for value in values for part in (value, Const(" "))))])
+        reported_figures.report(m, [PartialString(tuple(part for value in values for part in (value, Const(" "))))])
     else:
-        reporting.show(m, values, "plotted")
+        reported_figures.show(m, values, "plotted")
     _bars(m, c, next((value for value in values if isinstance(value, Array) and value.data.cols), None))
-    return Thing("app", c.name, c.at, {})
+    return LibraryObject("app", c.name, c.at, {})
 
 
 def _bars(m: Machine, c: Call, table: Value | None) -> None:
@@ -39,7 +39,7 @@ def _bars(m: Machine, c: Call, table: Value | None) -> None:
 def widget(m: Machine, name: str, c: Call) -> Value | None:
     """What one of Streamlit's inputs gives, if that is what it is."""
     if name in ("cache_data", "cache_resource", "cache", "fragment"):
-        return c.args[0] if c.args else Thing("inert", c.name, c.at, {})
+        return c.args[0] if c.args else LibraryObject("inert", c.name, c.at, {})
     if name not in (*_WIDGETS["one_of"], *_WIDGETS["some_of"], *_WIDGETS["any"]):
         return None
     callbacks.register(m, *c.values)
@@ -54,7 +54,7 @@ def widget(m: Machine, name: str, c: Call) -> Value | None:
 
 
 @methods_of("app")
-def _app(m: Machine, part: Thing, c: Call) -> Value:
+def _app(m: Machine, part: LibraryObject, c: Call) -> Value:
     if c.name in ("__iter__", "__getitem__"):
         return Seq((), part) if c.name == "__iter__" else part
     if c.name in ("get", "currentText", "text") and not c.values:  # what the user typed

@@ -3,7 +3,16 @@
 from itertools import zip_longest
 
 from fairjudge.linters.catalog import METHODS, OPERATORS
-from fairjudge.linters.flow import arithmetic, containers, events, frames, origins, roles, sightings, stacking
+from fairjudge.linters.flow import (
+    arithmetic,
+    containers,
+    dataframes,
+    events,
+    origins,
+    roles,
+    specification_uses,
+    stacking,
+)
 from fairjudge.linters.flow.data import (
     ANY,
     CHANCE,
@@ -39,9 +48,9 @@ from fairjudge.linters.flow.values import (
     NONE,
     Array,
     Const,
+    LibraryObject,
     Map,
     Seq,
-    Thing,
     Value,
     constant,
     data_of,
@@ -62,7 +71,7 @@ def method(m: Machine, array: Array, c: Call) -> Value:
         operands = [array, *other] if OPERATORS[name] != "~" else [array]
         result = m.operate(OPERATORS[name], *operands) if other or len(operands) == 1 else array
         if len(operands) == 2:
-            result = sightings.method(m, OPERATORS[name], array, operands[1], result)
+            result = specification_uses.method(m, OPERATORS[name], array, operands[1], result)
     else:
         result = ARRAY_METHODS.get(METHODS.get(name, ""), elementwise)(m, array, c)
     if (c.option("inplace") or name != c.name) and isinstance(result, Array):  # pandas' way, and PyTorch's
@@ -136,7 +145,7 @@ def _matrix(m: Machine, value: Value, c: Call) -> Value:
         return Array(stacking.side_by_side([data_of(item) for item in row.items.all]).but(tags=ROW | OUTSIDE | MATRIX))
     data = data_of(value)
     if c.name in ("Parameter", "Variable") or c.option("requires_grad"):
-        return Array(data.but(models=frozenset({Thing("object", "parameter", m.at, {})})))
+        return Array(data.but(models=frozenset({LibraryObject("object", "parameter", m.at, {})})))
     keeps_gradient = c.name != "tensor"
     data = data.reshaped() if isinstance(value, Seq) and value.items.known else data
     return Array(data.as_matrix().but(models=data.models if keeps_gradient else frozenset()))
@@ -217,7 +226,7 @@ def _order(m: Machine, array: Array, c: Call) -> Value:
         return ARRAY_METHODS["arg_best"](m, array, c)
     if data.has(INDEX | PRED):  # the order of an order is a rank
         return _rank(m, array, c)
-    return Array(frames.row_numbers(data).but(tags=ROW | INDEX | OUTSIDE | data.tags & PRED))
+    return Array(dataframes.row_numbers(data).but(tags=ROW | INDEX | OUTSIDE | data.tags & PRED))
 
 
 @array_method("product")

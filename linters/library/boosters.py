@@ -2,13 +2,24 @@
 
 from fairjudge.linters.flow import containers
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import ANY_VALUE, NONE, Map, Seq, Thing, Value, constant, data_of, flat, unknown
+from fairjudge.linters.flow.values import (
+    ANY_VALUE,
+    NONE,
+    LibraryObject,
+    Map,
+    Seq,
+    Value,
+    constant,
+    data_of,
+    flat,
+    unknown,
+)
 from fairjudge.linters.library import estimators, fit_arguments
 from fairjudge.linters.library.call import Call, does, methods_of
 
 
 @methods_of("bundle")
-def _bundle(m: Machine, bundle: Thing, c: Call) -> Value:
+def _bundle(m: Machine, bundle: LibraryObject, c: Call) -> Value:
     """`set_weight(w)`, `set_field("weight", w)` and `set_info(weight=w)` are the same, and so are their getters."""
     action, _, field = c.name.partition("_")
     values = c.values
@@ -34,7 +45,7 @@ def _boost(m: Machine, c: Call) -> Value:
     steering = m.node(flat(params).node, flat(given.get("num_boost_round")).node, role="steers")
     used = fit_arguments.used_columns(m, c.name, features, settings)
     node = estimators.train(m, used, data_of(labels), flat(weights), at, steering, *more, name=c.name.partition(".")[0])
-    model = Thing("object", c.name, c.at, {"node": node, "fitted": Seq(), "soft": NONE})
+    model = LibraryObject("object", c.name, c.at, {"node": node, "fitted": Seq(), "soft": NONE})
     if c.entry.gives != "table":
         return model
     m.practise("cross_validation")

@@ -22,16 +22,16 @@ from fairjudge.linters.flow.values import (
     NONE,
     Api,
     Array,
-    Choice,
     Class,
     Const,
     Counter,
     Instance,
+    LibraryObject,
     Map,
+    OneOf,
     Partial,
     Scope,
     Seq,
-    Thing,
     Value,
     constant,
     data_of,
@@ -57,7 +57,7 @@ def _exit(m: Machine, c: Call) -> Value:
 @does("builtins.int", "builtins.float", "builtins.str", "builtins.bool", "builtins.abs", "builtins.round")
 def _scalar(m: Machine, c: Call) -> Value:
     name, value = c.name.removeprefix("builtins."), c.args[0] if c.args else Const("" if c.name.endswith("str") else 0)
-    if isinstance(value, Choice) and name in ("str", "bool"):
+    if isinstance(value, OneOf) and name in ("str", "bool"):
         return value
     if name == "bool" and (decided := control.truth(value)) is not None:
         return Const(decided)
@@ -80,9 +80,13 @@ def _len(m: Machine, c: Call) -> Value:
         items = m.items(value)
         if len(items.sure) == len(items.all) and OTHER not in map(constant, items.known):
             return Const(len(items.known))
-        if verdicts := [item for item in items.all if isinstance(item, Choice) and item.tags]:  # of failed checks
+        if verdicts := [item for item in items.all if isinstance(item, OneOf) and item.tags]:  # of failed checks
             return Array(flat(verdicts[0]))
-    data = data_of(value) if isinstance(value, Array | Seq) else Data(ROW if isinstance(value, Thing | Instance) else 0)
+    data = (
+        data_of(value)
+        if isinstance(value, Array | Seq)
+        else Data(ROW if isinstance(value, LibraryObject | Instance) else 0)
+    )
     if data.tags & ROW:
         return Array(measures.count(m, data))
     return Array(Data(OUTSIDE, m.node(data.node, role="steers")))
@@ -160,7 +164,7 @@ def _namespace(m: Machine, c: Call) -> Value:
 def _namedtuple(m: Machine, c: Call) -> Value:
     names = c.get(1, "field_names") or NONE
     fields = names.value.replace(",", " ").split() if isinstance(names, Const) else map(constant, m.items(names).known)
-    cls = Class(ir.Class(c.at, str(c.option("typename", place=0)), [], [], [], list(fields)), [], [])
+    cls = Class(ir.ClassDef(c.at, str(c.option("typename", place=0)), [], [], [], list(fields)), [], [])
     cls.record = True
     return cls
 
@@ -168,7 +172,7 @@ def _namedtuple(m: Machine, c: Call) -> Value:
 @does("vars", "builtins.vars")
 def _vars(m: Machine, c: Call) -> Value:
     source = c.get(0)
-    if isinstance(source, Choice):
+    if isinstance(source, OneOf):
         return m.each(source, lambda option: _vars(m, Call([option], {}, c.at)))
     return Map(dict(source.slots)) if isinstance(source, Instance | Scope | Class) else unknown()
 
@@ -189,7 +193,7 @@ def _input(m: Machine, c: Call) -> Value:
 @does("copy", "replace")
 def _replace(m: Machine, c: Call) -> Value:
     source = c.args[0]
-    if isinstance(source, Choice):
+    if isinstance(source, OneOf):
         return m.each(source, lambda option: _replace(m, Call([option], c.kwargs, c.at)))
     if not isinstance(source, Instance):
         return m.method(source, "copy")
@@ -213,7 +217,7 @@ def _isinstance(m: Machine, c: Call) -> Value:
         own = type(value.value).__name__ if isinstance(value, Const) else getattr(value, "kind", "dict")
         plain = names <= {"str", "int", "float", "bool", "list", "tuple", "dict", "set"}
         return Const(own in names) if own in names or plain else unknown()
-    if isinstance(value, Thing) and value.role in ("pipeline", "mitigator"):
+    if isinstance(value, LibraryObject) and value.role in ("pipeline", "mitigator"):
         return Const(value.api.rpartition(".")[2].replace("make_p", "P") in names)
     return unknown()
 
@@ -227,7 +231,7 @@ def _hasattr(m: Machine, c: Call) -> Value:
 @does("builtins.getattr")
 def _getattr(m: Machine, c: Call) -> Value:
     owner, name = c.args[:2]
-    if isinstance(name, Choice):
+    if isinstance(name, OneOf):
         return m.each(name, lambda option: _getattr(m, Call([owner, option], {}, c.at)))
     if len(c.args) > 2 and classes.has(owner, name) is False:
         return c.args[2]
@@ -239,7 +243,7 @@ def _getattr(m: Machine, c: Call) -> Value:
 
 @does("builtins.setattr")
 def _setattr(m: Machine, c: Call) -> Value:
-    if isinstance(c.args[0], Instance | Thing | Class) and isinstance(c.args[1], Const):
+    if isinstance(c.args[0], Instance | LibraryObject | Class) and isinstance(c.args[1], Const):
         m.write(c.args[0], c.args[1].value, c.args[2])
     return NONE
 
@@ -251,7 +255,7 @@ def _type(m: Machine, c: Call) -> Value:
         value.cls or unknown()
         if isinstance(value, Instance)
         else Api(value.api)
-        if isinstance(value, Thing)
+        if isinstance(value, LibraryObject)
         else unknown()
     )
 
@@ -264,7 +268,9 @@ def _slice(m: Machine, c: Call) -> Value:
 @does("builtins.super")
 def _super(m: Machine, c: Call) -> Value:
     function = m.frame.function
-    return Thing("super", "builtins.super", c.at, {"self ": m.frame.first, "after ": function and function.owner})
+    return LibraryObject(
+        "super", "builtins.super", c.at, {"self ": m.frame.first, "after ": function and function.owner}
+    )
 
 
 @does("import_module", "builtins.__import__")
@@ -274,20 +280,20 @@ def _import_module(m: Machine, c: Call) -> Value:
         return modules.module(m, name)
     return (
         m.each(c.args[0], lambda one: _import_module(m, Call([one], {}, c.at)))
-        if isinstance(c.args[0], Choice)
+        if isinstance(c.args[0], OneOf)
         else Api(".")
     )
 
 
 @methods_of("getter")
-def _getter(m: Machine, getter: Thing, c: Call) -> Value:
+def _getter(m: Machine, getter: LibraryObject, c: Call) -> Value:
     keys = [key for name, key in getter.slots.items() if name.isdigit()]
     found = [m.index(c.args[0], k) if "item" in getter.api else m.attribute(c.args[0], constant(k)) for k in keys]
     return found[0] if len(found) == 1 else Seq(found, kind="tuple")
 
 
 @methods_of("vectorized")
-def _vectorized(m: Machine, vectorized: Thing, c: Call) -> Value:
+def _vectorized(m: Machine, vectorized: LibraryObject, c: Call) -> Value:
     return Array(data_of(m.call(vectorized.slots["0"], c.args)))
 
 
@@ -295,7 +301,7 @@ def _vectorized(m: Machine, vectorized: Thing, c: Call) -> Value:
 def _context(m: Machine, c: Call) -> Value:
     """The two ends of a `with` block."""
     name = c.name.removeprefix("builtins.")
-    if isinstance(c.args[0], Thing) and c.args[0].role == "gradless":
+    if isinstance(c.args[0], LibraryObject) and c.args[0].role == "gradless":
         m.write(m.modes, "gradless", c.args[0] if name == "__enter__" else None)
     if not classes.defines(c.args[0], name):
         return c.args[0]

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from fairjudge.linters.catalog import Entry
+from fairjudge.linters.catalog import CatalogEntry
 from fairjudge.linters.flow.data import OUTSIDE, Data, blend
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import Array, Const, Thing, Value, constant, flat
+from fairjudge.linters.flow.values import Array, Const, LibraryObject, Value, constant, flat
 
 
 @dataclass(slots=True)
@@ -18,7 +18,7 @@ class Call:
     at: Pos
     spans: dict[int, Pos] = field(default_factory=dict)
     name: str = ""  # the method's name, or the function's qualified name
-    entry: Entry = Entry("", "")  # noqa: RUF009 - it is frozen
+    entry: CatalogEntry = CatalogEntry("", "")  # noqa: RUF009 - it is frozen
 
     def get(self, place: int | None, *names: str) -> Value | None:
         """An argument, by position or by any of its names. One that is given as None counts as not given."""
@@ -48,15 +48,15 @@ class Call:
         return self.blended(Data(OUTSIDE), *more)
 
 
-Function = Callable[[Machine, Call], Value]
+FunctionHandler = Callable[[Machine, Call], Value]
 ArrayMethod = Callable[[Machine, Array, Call], Value]
-ThingMethod = Callable[[Machine, Thing, Call], Value | None]  # None leaves the call to the general protocol
-ThingAttribute = Callable[[Machine, Thing, str], Value | None]
+ObjectMethod = Callable[[Machine, LibraryObject, Call], Value | None]  # None leaves the call to the general protocol
+ObjectAttribute = Callable[[Machine, LibraryObject, str], Value | None]
 
-FUNCTIONS: dict[str, Function] = {}
+FUNCTIONS: dict[str, FunctionHandler] = {}
 ARRAY_METHODS: dict[str, ArrayMethod] = {}
-THING_METHODS: dict[str, ThingMethod] = {}
-THING_ATTRIBUTES: dict[str, ThingAttribute] = {}
+OBJECT_METHODS: dict[str, ObjectMethod] = {}
+OBJECT_ATTRIBUTES: dict[str, ObjectAttribute] = {}
 
 _Handler = TypeVar("_Handler")
 
@@ -74,5 +74,5 @@ def _registers(registry: dict[str, Any]) -> Callable[..., Callable[[_Handler], _
 
 does = _registers(FUNCTIONS)  # by an entry's `does`, or by a builtin's qualified name
 array_method = _registers(ARRAY_METHODS)  # by a key of methods.toml
-methods_of = _registers(THING_METHODS)  # by a thing's role; "__call__", "__getitem__" and "__iter__" are methods too
-attributes_of = _registers(THING_ATTRIBUTES)
+methods_of = _registers(OBJECT_METHODS)  # by an object's role; "__call__", "__getitem__" and "__iter__" are methods too
+attributes_of = _registers(OBJECT_ATTRIBUTES)

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from fairjudge.linters.flow import containers, control, frames, operators, stacking
+from fairjudge.linters.flow import containers, control, dataframes, operators, stacking
 from fairjudge.linters.flow.data import IN_GROUP, INDEX, OTHER, OUTSIDE, ROW, Data
 from fairjudge.linters.flow.lattice import depend, join
 from fairjudge.linters.flow.machine import Machine
@@ -13,12 +13,12 @@ from fairjudge.linters.flow.values import (
     NONE,
     Api,
     Array,
-    Choice,
     Const,
     Items,
     Map,
+    OneOf,
+    PartialString,
     Seq,
-    Text,
     Value,
     constant,
     data_of,
@@ -36,9 +36,9 @@ _STRING_METHODS = {
 _SET_OPERATORS = {"difference": "-", "drop": "-", "intersection": "&", "union": "|"}
 
 
-def method(m: Machine, owner: Seq | Map | Const | Text, c: Call) -> Value:
+def method(m: Machine, owner: Seq | Map | Const | PartialString, c: Call) -> Value:
     if isinstance(owner, Seq) and owner.kind == "selector":  # of polars, used as an expression
-        return arrays.method(m, Array(frames.keep(m, m.table, frames.names_in(owner) or [OTHER])), c)
+        return arrays.method(m, Array(dataframes.keep(m, m.table, dataframes.names_in(owner) or [OTHER])), c)
     if isinstance(owner, Map):
         result = _of_map(m, owner, c)
     else:
@@ -74,7 +74,7 @@ def _of_sequence(m: Machine, items: Seq, c: Call) -> Value | None:
             m.write(items, "items", Items(items.items.known, join(items.items.rest, control.controlled(m, more.rest))))
     elif name == "insert" and isinstance(place := constant(c.args[0]), int):
         m.write(items, "items", Items((*known[:place], c.args[1], *known[place:]), rest))
-    elif name in ("remove", "discard") and isinstance(first, Choice):
+    elif name in ("remove", "discard") and isinstance(first, OneOf):
         m.write(items, "items", Items(tuple(depend(item, first.node) for item in known), rest))
     elif name in ("remove", "discard"):
         m.write(
@@ -157,7 +157,7 @@ def _of_map(m: Machine, entries: Map, c: Call) -> Value | None:
 
 
 def _update(m: Machine, target: Map, source: Value) -> None:
-    if isinstance(source, Choice) and any(isinstance(option, Map) for option in source.options):
+    if isinstance(source, OneOf) and any(isinstance(option, Map) for option in source.options):
         source = Map(dict(containers.keywords(m, source)))
     if isinstance(source, Array):
         source = m.method(source, "to_dict")
@@ -166,7 +166,7 @@ def _update(m: Machine, target: Map, source: Value) -> None:
         containers.store(m, target, parts[0], parts[-1], plain=True)
 
 
-def _of_string(m: Machine, text: Const | Text, c: Call) -> Value | None:
+def _of_string(m: Machine, text: Const | PartialString, c: Call) -> Value | None:
     name, value = c.name, constant(text)
     if name == "format" and isinstance(value, str):
         fields = [field or str(place) for place, field in enumerate(re.findall(r"\{(\w*)[^{}]*\}", value))]
@@ -175,7 +175,7 @@ def _of_string(m: Machine, text: Const | Text, c: Call) -> Value | None:
     if name == "join" and c.args:
         items = m.items(c.args[0])
         parts = [part for item in items.all for part in (text, item)][1:]
-        return Text((*parts, unknown())) if items.rest else operators.text(parts)
+        return PartialString((*parts, unknown())) if items.rest else operators.text(parts)
     if name in ("resolve", "absolute", "expanduser", "as_posix", "encode"):
         return text
     if name in ("joinpath", "with_name"):
@@ -192,4 +192,4 @@ def _of_string(m: Machine, text: Const | Text, c: Call) -> Value | None:
         with suppress(TypeError, ValueError):
             if len(value) * max((len(str(argument)) for argument in arguments), default=1) < 1_000_000:
                 return from_python(getattr(value, name)(*arguments))
-    return c.opaque(flat(text)) if isinstance(value, str) or isinstance(text, Text) else None
+    return c.opaque(flat(text)) if isinstance(value, str) or isinstance(text, PartialString) else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from fairjudge.linters.catalog import METHODS
-from fairjudge.linters.flow import access, arithmetic, frames, measures, operators
+from fairjudge.linters.flow import access, arithmetic, dataframes, measures, operators
 from fairjudge.linters.flow.data import (
     ANY,
     CHANCE,
@@ -27,8 +27,8 @@ from fairjudge.linters.flow.values import (
     Const,
     Function,
     Instance,
+    LibraryMethod,
     Map,
-    Method,
     Partial,
     Seq,
     Value,
@@ -44,18 +44,18 @@ from fairjudge.linters.library.call import Call, array_method, does
 
 def is_callable(value: Value | None) -> bool:
     return value is not None and any(
-        isinstance(o, Function | Partial | Method | Api | Instance) for o in options(value)
+        isinstance(o, Function | Partial | LibraryMethod | Api | Instance) for o in options(value)
     )
 
 
 def attribute(m: Machine, array: Array, name: str) -> Value:
     data = array.data
     if name in ("loc", "iloc", "at", "iat"):
-        return Method(array, name)
+        return LibraryMethod(array, name)
     if name in ("columns", "feature_names") and data.cols is not None:
         return Seq(map(Const, data.cols), kind="index")
     if name == "index":
-        return Array(frames.row_numbers(data) if data.tags & ROW else keys_of(data))
+        return Array(dataframes.row_numbers(data) if data.tags & ROW else keys_of(data))
     if name == "shape":
         return statistics.shape(m, data)
     if name in ("size", "height") and name not in (data.cols or ()):
@@ -73,8 +73,8 @@ def attribute(m: Machine, array: Array, name: str) -> Value:
     if name == "data" and name not in (data.cols or ()):
         return array
     if name in (data.cols or ()) or (name not in METHODS and (data.cols is not None or data.tags & ANY)):
-        return access.held(frames.column(m, data, name))
-    return Method(array, name) if name in METHODS else Array(data)
+        return access.held(dataframes.column(m, data, name))
+    return LibraryMethod(array, name) if name in METHODS else Array(data)
 
 
 def keys_of(table: Data) -> Data:
@@ -84,16 +84,18 @@ def keys_of(table: Data) -> Data:
 
 @array_method("alias")
 def _alias(m: Machine, array: Array, c: Call) -> Value:
-    return Array(frames.with_column(m, Data(OUTSIDE, cols={}), str(c.option("name", place=0)), array))
+    return Array(dataframes.with_column(m, Data(OUTSIDE, cols={}), str(c.option("name", place=0)), array))
 
 
 @array_method("drop")
 def _drop(m: Machine, array: Array, c: Call) -> Value:
     labels = c.get(None, "columns") or c.get(0, "labels", "index")
-    names = frames.names_in(Seq(c.args[:1] if len(c.args) > 1 and not isinstance(constant(c.args[1]), str) else c.args))
-    names = frames.names_in(labels) if not c.args else names
+    names = dataframes.names_in(
+        Seq(c.args[:1] if len(c.args) > 1 and not isinstance(constant(c.args[1]), str) else c.args)
+    )
+    names = dataframes.names_in(labels) if not c.args else names
     if names is not None:
-        return Array(frames.drop(m, array.data, names))
+        return Array(dataframes.drop(m, array.data, names))
     if "columns" in c.kwargs or c.option("axis", place=1) in (1, "columns"):
         return Array(array.data)
     return Array(shapes.without_rows(m, array.data, flat(labels)))
@@ -101,9 +103,9 @@ def _drop(m: Machine, array: Array, c: Call) -> Value:
 
 @array_method("pop")
 def _pop(m: Machine, array: Array, c: Call) -> Value:
-    names = frames.names_in(c.get(0, "item")) or [OTHER]
-    taken = frames.column(m, array.data, names[0])
-    m.update(array, frames.drop(m, array.data, names))
+    names = dataframes.names_in(c.get(0, "item")) or [OTHER]
+    taken = dataframes.column(m, array.data, names[0])
+    m.update(array, dataframes.drop(m, array.data, names))
     return Array(taken)
 
 
@@ -112,9 +114,9 @@ def _assign(m: Machine, array: Array, c: Call) -> Value:
     table = array.data
     for value in (item for arg in c.args for item in (m.items(arg).all if isinstance(arg, Seq) else [arg])):
         data = data_of(value)
-        table = frames.with_columns(m, table, list(data.cols or [data.origin or OTHER]), value)
+        table = dataframes.with_columns(m, table, list(data.cols or [data.origin or OTHER]), value)
     for name, value in c.kwargs.items():
-        table = frames.with_column(m, table, name, m.call(value, [Array(table)]) if is_callable(value) else value)
+        table = dataframes.with_column(m, table, name, m.call(value, [Array(table)]) if is_callable(value) else value)
     return Array(table)
 
 
@@ -123,23 +125,23 @@ def _select(m: Machine, array: Array, c: Call) -> Value:
     values = [item for arg in c.args for item in (m.items(arg).all if isinstance(arg, Seq) else [arg])]
     names = [constant(value) for value in values if isinstance(constant(value), str)]
     computed = Call([value for value in values if isinstance(value, Array)], c.kwargs, c.at)
-    return _assign(m, Array(frames.keep(m, array.data, names)), computed)
+    return _assign(m, Array(dataframes.keep(m, array.data, names)), computed)
 
 
 @array_method("rename")
 def _rename(m: Machine, array: Array, c: Call) -> Value:
     data, names = array.data, c.get(0, "columns")
     if isinstance(names, Map) and data.cols is not None:
-        return Array(frames.renamed(m, data, [str(constant(names.slots.get(old), old)) for old in data.cols]))
+        return Array(dataframes.renamed(m, data, [str(constant(names.slots.get(old), old)) for old in data.cols]))
     return _alias(m, array, c) if isinstance(constant(names), str) and data.cols is None else Array(data)
 
 
 @array_method("set_index")
 def _set_index(m: Machine, array: Array, c: Call) -> Value:
-    names, table = frames.names_in(c.get(0, "keys")) or [], array.data
+    names, table = dataframes.names_in(c.get(0, "keys")) or [], array.data
     if not (c.option("drop", True) and table.tags & ROW):
         return Array(table)
-    table = frames.drop(m, table, names)
+    table = dataframes.drop(m, table, names)
     return Array(table.but(origin=next(filter(m.schema.is_protected, names), table.origin)))
 
 
@@ -148,7 +150,7 @@ def _reset_index(m: Machine, array: Array, c: Call) -> Value:
     """A table's `origin` is the protected column in its index, if there is one."""
     table = array.data
     if table.cols is not None and table.origin and not c.option("drop"):
-        return Array(frames.with_column(m, table, table.origin, Array(frames.column(m, table, table.origin))))
+        return Array(dataframes.with_column(m, table, table.origin, Array(dataframes.column(m, table, table.origin))))
     named = not table.tags & ROW and table.cols is None and c.option("name")
     return Array(Data(cols={named: table}) if named else table)
 
@@ -157,7 +159,7 @@ def _reset_index(m: Machine, array: Array, c: Call) -> Value:
 def _level(m: Machine, array: Array, c: Call) -> Value:
     name = c.option("level", place=0)
     return Array(
-        frames.column(m, array.data.but(tags=array.data.tags & ~INDEX), name)
+        dataframes.column(m, array.data.but(tags=array.data.tags & ~INDEX), name)
         if name in m.schema.protected
         else array.data
     )
@@ -165,16 +167,16 @@ def _level(m: Machine, array: Array, c: Call) -> Value:
 
 @array_method("reindex")
 def _reindex(m: Machine, array: Array, c: Call) -> Value:
-    names = frames.names_in(c.get(None, "columns"))
+    names = dataframes.names_in(c.get(None, "columns"))
     if names and array.data.tags & ROW:
-        return Array(frames.keep(m, array.data, names))
+        return Array(dataframes.keep(m, array.data, names))
     key = c.get(0, "index")
-    return Array(frames.rows(m, array.data, key) if key and flat(key).tags & ROW else array.data)
+    return Array(dataframes.rows(m, array.data, key) if key and flat(key).tags & ROW else array.data)
 
 
 def matching(m: Machine, table: Data, test: Callable[[str, Data], bool]) -> Data:
     names = [name for name, column in (table.cols or {}).items() if name == OTHER or test(name, column)]
-    return frames.keep(m, table, names) if table.cols else table
+    return dataframes.keep(m, table, names) if table.cols else table
 
 
 def search(expression: str, name: str) -> bool:
@@ -221,24 +223,24 @@ def _query(m: Machine, array: Array, c: Call) -> Value:
         return array
     if c.name == "eval" and (assigned := re.match(r"\s*(\w+)\s*=(?!=)(.*)", text)):
         used = [name for name in re.findall(r"\w+", assigned[2]) if name in (array.data.cols or ())] or [OTHER]
-        value = Array(blend(frames.column(m, array.data, name) for name in used))
-        return Array(frames.with_column(m, array.data, assigned[1], value))
+        value = Array(blend(dataframes.column(m, array.data, name) for name in used))
+        return Array(dataframes.with_column(m, array.data, assigned[1], value))
     mask: Value | None = None
     for name, operator, other in re.findall(r"`?([A-Za-z_]\w*)`?\s*(==|!=|<=|>=|<|>| in )\s*(\S+)?", text):
         if number := re.match(r"-?\d+", other):
             right: Value = Const(int(number[0]))
         else:
             right = Const(other.strip("'\"()")) if other[:1] in "'\"" else unknown()
-        test = arithmetic.binary(m, operator.strip(), Array(frames.column(m, array.data, name)), right)
+        test = arithmetic.binary(m, operator.strip(), Array(dataframes.column(m, array.data, name)), right)
         mask = arithmetic.binary(m, "&", mask, test) if mask else test
     if isinstance(mask, Array) and mask.data.event & IN_GROUP and re.search(r"\bnot\s*\(|~\s*\(|\bor\b|\|", text):
         mask = Array(mask.data.but(event=IN_GROUP | CHANCE))  # no plain conjunction: some rows of each group
-    return Array(frames.rows(m, array.data, mask)) if mask and c.name == "query" else mask or Array(array.data)
+    return Array(dataframes.rows(m, array.data, mask)) if mask and c.name == "query" else mask or Array(array.data)
 
 
 @array_method("dummies")
 def _dummies(m: Machine, array: Array, c: Call) -> Value:
-    data, chosen = array.data, frames.names_in(c.get(None, "columns"))
+    data, chosen = array.data, dataframes.names_in(c.get(None, "columns"))
     m.practise("encoding")
     if data.cols is None:
         return Array(data.but(tags=data.tags & ~TEXT))

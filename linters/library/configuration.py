@@ -15,10 +15,10 @@ from fairjudge.linters.flow.values import (
     NONE,
     Api,
     Array,
-    Choice,
     Const,
+    LibraryObject,
     Map,
-    Thing,
+    OneOf,
     Value,
     constant,
     data_of,
@@ -39,7 +39,7 @@ def _parse(m: Machine, c: Call) -> Value:
     source = c.args[0]
     literal = isinstance(source, Const) and not re.fullmatch(r"\S+\.(ya?ml|toml)", str(source.value))
     if not literal and (saved := read_back(m, path_of(source))):
-        return saved if isinstance(saved, Map | Choice) else Array(data_of(saved))
+        return saved if isinstance(saved, Map | OneOf) else Array(data_of(saved))
     text = constant(source) if literal else own_file(m, source)
     if not isinstance(text, str) or len(text) > _LARGEST_CONFIGURATION:
         return m.unsure(f"the file read at line {c.at.line} is not known")
@@ -52,7 +52,7 @@ def _parse(m: Machine, c: Call) -> Value:
 
 
 @methods_of("ini")
-def _ini(m: Machine, config: Thing, c: Call) -> Value:
+def _ini(m: Machine, config: LibraryObject, c: Call) -> Value:
     if c.name in ("read", "read_file"):
         parser = configparser.RawConfigParser()
         try:
@@ -62,7 +62,7 @@ def _ini(m: Machine, config: Thing, c: Call) -> Value:
         m.write(config, "values", from_python({name: dict(parser[name]) for name in parser}))
         return NONE
     if c.name == "__getitem__" and "section" not in config.slots:
-        return Thing("ini", config.api, c.at, config.slots | {"section": c.args[0]})
+        return LibraryObject("ini", config.api, c.at, config.slots | {"section": c.args[0]})
     value = config.slots.get("values") or unknown()
     for key in [*([config.slots["section"]] if "section" in config.slots else []), *c.args][:2]:
         value = m.index(value, key)

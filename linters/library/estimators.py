@@ -34,11 +34,11 @@ from fairjudge.linters.flow.values import (
     Const,
     Function,
     Instance,
+    LibraryMethod,
+    LibraryObject,
     Map,
-    Method,
     Partial,
     Seq,
-    Thing,
     Value,
     children,
     constant,
@@ -106,7 +106,7 @@ def scores_of(features: Data) -> Value:
     return Array(Data(ROW | PRED | SOFT | OUTSIDE, LITERAL, P1))
 
 
-def _fit_members(m: Machine, model: Thing, inner: list[Value], c: Call) -> None:
+def _fit_members(m: Machine, model: LibraryObject, inner: list[Value], c: Call) -> None:
     """Fit copies of the estimators that a model wraps, unless they are frozen."""
     learner = catalog.learner(model.api)
     frozen = model.api.endswith("FrozenEstimator") or constant(model.slots.get("cv")) == "prefit"
@@ -122,7 +122,7 @@ def _fit_members(m: Machine, model: Thing, inner: list[Value], c: Call) -> None:
         m.write(model, "node", m.node(made, weighted, role="model") if weighted else made)
 
 
-def fit(m: Machine, model: Thing, c: Call) -> Value:
+def fit(m: Machine, model: LibraryObject, c: Call) -> Value:
     inner = [
         item for value in children(model) if value is not model.slots.get("fitted") for item in inner_models(value)
     ]
@@ -155,7 +155,7 @@ def fit(m: Machine, model: Thing, c: Call) -> Value:
     return model
 
 
-def predict(m: Machine, model: Thing, c: Call) -> Value:
+def predict(m: Machine, model: LibraryObject, c: Call) -> Value:
     features = flat(fit_arguments.unbundle(c.get(0, "X", "x", "data", "exog")).features)
     members = m.items(model.slots.get("fitted") or Seq()).all
     if members:
@@ -176,7 +176,7 @@ def predict(m: Machine, model: Thing, c: Call) -> Value:
     return predicted(m, model, Data(ROW | PRED | OUTSIDE | soft | features.tags & TEST, node, P1, features.rows))
 
 
-def predicted(m: Machine, model: Thing, result: Data) -> Value:
+def predicted(m: Machine, model: LibraryObject, result: Data) -> Value:
     if "calibrates" in model.slots:
         result = events.recalibrated(m, model.slots["calibrates"], result) or result
     if "doubt" in model.slots:
@@ -185,54 +185,54 @@ def predicted(m: Machine, model: Thing, result: Data) -> Value:
     return Array(result)
 
 
-def protocol(m: Machine, thing: Thing, c: Call) -> Value:
-    """A method that the thing's own role does not handle."""
+def protocol(m: Machine, obj: LibraryObject, c: Call) -> Value:
+    """A method that the object's own role does not handle."""
     name = c.name
     if name in ("fit", "fit_regularized", "fit_generator", *LEARNING["methods"]):
-        return fit(m, thing, c)
+        return fit(m, obj, c)
     if name in PREDICTS:
-        return predict(m, thing, c)
+        return predict(m, obj, c)
     if name in ("transform", "fit_transform", "fit_predict"):
         if name != "transform":
-            m.call(Method(thing, "fit"), c.args, c.kwargs, c.spans)
+            m.call(LibraryMethod(obj, "fit"), c.args, c.kwargs, c.spans)
         scored = flat(c.get(0, "X")).tags & PRED or name == "fit_predict"
-        return predict(m, thing, c) if scored else Array(data_of(c.get(0, "X")).after(thing.node))
+        return predict(m, obj, c) if scored else Array(data_of(c.get(0, "X")).after(obj.node))
     if name in ("score", "evaluate"):
         return m.call(
-            Api("sklearn.metrics.accuracy_score"), [c.get(1, "y") or unknown(), m.method(thing, "predict", *c.args[:1])]
+            Api("sklearn.metrics.accuracy_score"), [c.get(1, "y") or unknown(), m.method(obj, "predict", *c.args[:1])]
         )
     if name in ("set_params", "compile"):
         for key, value in (dict(zip(("optimizer", "loss"), c.args, strict=False)) | c.kwargs).items():
-            m.write(thing, key, value)
+            m.write(obj, key, value)
         steering = m.node(*(flat(value).node for value in c.values), role="steers")
-        m.write(thing, "made", link(thing.slots.get("made", LITERAL), steering))
-        m.write(thing, "node", link(thing.node, steering))
-        return thing
+        m.write(obj, "made", link(obj.slots.get("made", LITERAL), steering))
+        m.write(obj, "node", link(obj.node, steering))
+        return obj
     if name == "set_fit_request":
-        m.write(thing, fit_arguments.REQUEST, c.kwargs.get("sample_weight"))
-        return thing
-    if re.search("fit|train|update|boost", name) and thing.role == "object":  # a way of training that no row describes
-        unknown_uses = fit_arguments.further_sources(m, thing.api, fit_arguments.by_name((), c), trains=False)
-        m.write(thing, "node", link(thing.node, *unknown_uses))
+        m.write(obj, fit_arguments.REQUEST, c.kwargs.get("sample_weight"))
+        return obj
+    if re.search("fit|train|update|boost", name) and obj.role == "object":  # a way of training that no row describes
+        unknown_uses = fit_arguments.further_sources(m, obj.api, fit_arguments.by_name((), c), trains=False)
+        m.write(obj, "node", link(obj.node, *unknown_uses))
     if name == "get_booster":
-        return thing
+        return obj
     if name == "get_params":
         return Map()
-    if name == "__call__" and "command" in thing.slots:
-        return m.call(thing.slots["command"])
-    return networks.module_method(m, thing, c)
+    if name == "__call__" and "command" in obj.slots:
+        return m.call(obj.slots["command"])
+    return networks.module_method(m, obj, c)
 
 
-def learned_attribute(m: Machine, thing: Thing, name: str) -> Value | None:
+def learned_attribute(m: Machine, obj: LibraryObject, name: str) -> Value | None:
     if name in ("coef_", "intercept_"):
-        target = constant(thing.slots.get("target"), PRED)
-        return Array(Data(OUTSIDE | (LABEL if target == PRED else target), thing.node))
+        target = constant(obj.slots.get("target"), PRED)
+        return Array(Data(OUTSIDE | (LABEL if target == PRED else target), obj.node))
     if name in ("oob_decision_function_", "oob_prediction_"):
-        return Array(Data(ROW | PRED | SOFT | OUTSIDE, m.node(thing.node, role="model"), P1))
+        return Array(Data(ROW | PRED | SOFT | OUTSIDE, m.node(obj.node, role="model"), P1))
     if name == "boosters":  # of LightGBM's cross-validation
-        return Seq((), thing)
+        return Seq((), obj)
     if name in ("booster_", "module", "model"):
-        return thing
+        return obj
     if name.endswith("_") or name.startswith(("best_", "in_")):
-        return Array(Data(OUTSIDE, m.node(thing.node, role="steers")))
+        return Array(Data(OUTSIDE, m.node(obj.node, role="steers")))
     return None

@@ -1,7 +1,7 @@
 """The mitigators of mitigators.toml, and AIF360's data sets."""
 
 from fairjudge.linters import catalog
-from fairjudge.linters.flow import events, frames
+from fairjudge.linters.flow import dataframes, events
 from fairjudge.linters.flow.data import (
     ANSWER,
     GROUP,
@@ -27,9 +27,9 @@ from fairjudge.linters.flow.values import (
     NONE,
     Array,
     Const,
+    LibraryObject,
     Map,
     Seq,
-    Thing,
     Value,
     constant,
     data_of,
@@ -46,32 +46,32 @@ _ARRAYS = ("features", "labels", "scores", "instance_weights", "protected_attrib
 @does("aif_dataset")
 def _dataset(m: Machine, c: Call) -> Value:
     source = c.get(0 if c.entry.params[:1] == ("df",) else None, "df")
-    table = data_of(source) if source else frames.load(m, "")
+    table = data_of(source) if source else dataframes.load(m, "")
     positional = c.entry.params[:1] == ("df",)
-    names = frames.names_in(c.get(1 if positional else None, "label_names", "label_name")) or list(m.schema.labels)
-    labels = frames.column(m, table, names[0]) if names else Data(ROW | LABEL | OUTSIDE, event=Y1)
+    names = dataframes.names_in(c.get(1 if positional else None, "label_names", "label_name")) or list(m.schema.labels)
+    labels = dataframes.column(m, table, names[0]) if names else Data(ROW | LABEL | OUTSIDE, event=Y1)
     m.graph.label_columns |= {labels.origin} if labels.origin and source and not labels.tags & PRED else set()
-    protected = frames.names_in(c.get(None, "protected_attribute_names")) or list(m.schema.protected)
-    groups = blend(frames.column(m, table, name) for name in protected)
+    protected = dataframes.names_in(c.get(None, "protected_attribute_names")) or list(m.schema.protected)
+    groups = blend(dataframes.column(m, table, name) for name in protected)
     m.graph.group_columns |= {groups.origin} if groups.origin else set()
     weight = c.option("instance_weights_name")
-    dropped = [*names, weight or "", *(frames.names_in(c.get(None, "features_to_drop")) or ())]
-    features = frames.drop(m, table, dropped)
+    dropped = [*names, weight or "", *(dataframes.names_in(c.get(None, "features_to_drop")) or ())]
+    features = dataframes.drop(m, table, dropped)
     slots = {
         "features": features.but(tags=features.tags | MATRIX),
         "labels": labels,
         "scores": labels,
         "protected_attributes": groups.but(event=IN_GROUP if groups.tags & GROUP else 0),
-        "instance_weights": frames.column(m, table, weight) if weight else Data(ROW | OUTSIDE),
+        "instance_weights": dataframes.column(m, table, weight) if weight else Data(ROW | OUTSIDE),
     }
     own = {"label_names": Seq(map(Const, names)), "protected_attribute_names": Seq(map(Const, protected))}
-    return Thing("dataset", c.name, c.at, {name: Array(data) for name, data in slots.items()} | own)
+    return LibraryObject("dataset", c.name, c.at, {name: Array(data) for name, data in slots.items()} | own)
 
 
 def _changed(dataset: Value, **arrays: Data) -> Value:
     new = objects.copy(dataset)
     for option in options(new):
-        if isinstance(option, Thing):
+        if isinstance(option, LibraryObject):
             option.slots.update({name: Array(data) for name, data in arrays.items()})
     return new
 
@@ -81,20 +81,22 @@ def _is_dataset(value: Value | None) -> bool:
 
 
 @attributes_of("dataset")
-def _dataset_attribute(m: Machine, dataset: Thing, name: str) -> Value:
+def _dataset_attribute(m: Machine, dataset: LibraryObject, name: str) -> Value:
     return m.attribute(dataset.slots["features"], "columns") if name == "feature_names" else unknown()
 
 
 @methods_of("dataset")
-def _dataset_method(m: Machine, dataset: Thing, c: Call) -> Value:
+def _dataset_method(m: Machine, dataset: LibraryObject, c: Call) -> Value:
     if c.name == "split":
         m.practise("holdout")
         return Seq([objects.copy(dataset) for _ in range(3)], objects.copy(dataset))
     if c.name == "subset":
-        return _changed(dataset, **{name: frames.rows(m, data_of(dataset.slots[name]), c.args[0]) for name in _ARRAYS})
+        return _changed(
+            dataset, **{name: dataframes.rows(m, data_of(dataset.slots[name]), c.args[0]) for name in _ARRAYS}
+        )
     if c.name == "convert_to_dataframe":
-        names = frames.names_in(dataset.slots["label_names"]) or ["label"]
-        table = frames.with_column(m, data_of(dataset.slots["features"]), names[0], dataset.slots["labels"])
+        names = dataframes.names_in(dataset.slots["label_names"]) or ["label"]
+        table = dataframes.with_column(m, data_of(dataset.slots["features"]), names[0], dataset.slots["labels"])
         return Seq([Array(table.but(tags=table.tags & ~MATRIX)), Map(dict(dataset.slots))], kind="tuple")
     return objects.copy(c.args[0] if c.name == "align_datasets" else dataset)
 
@@ -118,12 +120,12 @@ def _mitigator(m: Machine, c: Call) -> Value:
     return mitigator
 
 
-def _row(mitigator: Thing) -> catalog.Entry:
+def _row(mitigator: LibraryObject) -> catalog.CatalogEntry:
     return catalog.MITIGATORS[mitigator.api]
 
 
 @attributes_of("mitigator")
-def _mitigator_attribute(m: Machine, mitigator: Thing, name: str) -> Value | None:
+def _mitigator_attribute(m: Machine, mitigator: LibraryObject, name: str) -> Value | None:
     if name in ("predictors_", "_predictors"):
         return Seq((), mitigator)
     if name == "interpolated_thresholder_":
@@ -137,7 +139,7 @@ def _mitigator_attribute(m: Machine, mitigator: Thing, name: str) -> Value | Non
 
 
 @methods_of("mitigator")
-def _mitigator_method(m: Machine, mitigator: Thing, c: Call) -> Value | None:
+def _mitigator_method(m: Machine, mitigator: LibraryObject, c: Call) -> Value | None:
     if c.name == "transform_estimator":  # holisticai's way to name the base estimator
         m.write(mitigator, "estimator", c.get(0, "estimator"))
         return mitigator
@@ -173,7 +175,7 @@ def _mitigator_method(m: Machine, mitigator: Thing, c: Call) -> Value | None:
     return estimators.predicted(m, mitigator, result)
 
 
-def _fit(m: Machine, mitigator: Thing, first: Value, c: Call) -> None:
+def _fit(m: Machine, mitigator: LibraryObject, first: Value, c: Call) -> None:
     row, made = _row(mitigator), mitigator.slots["made"]
     groups = flat(c.get(None, "sensitive_features", "constraint_group"))
     m.graph.group_columns |= {groups.origin} if groups.origin else set()
@@ -206,7 +208,7 @@ def _fit(m: Machine, mitigator: Thing, first: Value, c: Call) -> None:
     m.write(mitigator, "node", made)
 
 
-def _on_dataset(m: Machine, mitigator: Thing, dataset: Value, c: Call) -> Value:
+def _on_dataset(m: Machine, mitigator: LibraryObject, dataset: Value, c: Call) -> Value:
     row, node = _row(mitigator), mitigator.node
     features, labels, scores, weights = (data_of(m.attribute(dataset, name)) for name in _ARRAYS[:4])
     if row.acts_on == "weights":
@@ -223,7 +225,7 @@ def _on_dataset(m: Machine, mitigator: Thing, dataset: Value, c: Call) -> Value:
     return _changed(dataset, labels=result, scores=scores if keeps_scores else result.but(tags=result.tags | SOFT))
 
 
-def _without_groups(mitigator: Thing, table: Data) -> Data:
+def _without_groups(mitigator: LibraryObject, table: Data) -> Data:
     """The table less its protected columns, if this mitigator takes them out."""
     row = _row(mitigator)
     if row.removes not in mitigator.slots or constant(mitigator.slots.get(row.unless)):

@@ -5,7 +5,7 @@ import re
 from fnmatch import fnmatchcase
 
 from fairjudge.linters.catalog import WORDS
-from fairjudge.linters.flow import frames, operators, origins, roles
+from fairjudge.linters.flow import dataframes, operators, origins, roles
 from fairjudge.linters.flow.data import (
     ANSWER,
     FEATURE,
@@ -30,12 +30,12 @@ from fairjudge.linters.flow.roles import is_from_file
 from fairjudge.linters.flow.values import (
     NONE,
     Array,
-    Choice,
     Const,
+    LibraryObject,
     Map,
+    OneOf,
+    PartialString,
     Seq,
-    Text,
-    Thing,
     Value,
     constant,
     flat,
@@ -43,12 +43,12 @@ from fairjudge.linters.flow.values import (
     unknown,
     within,
 )
-from fairjudge.linters.library import reporting
+from fairjudge.linters.library import reported_figures
 from fairjudge.linters.library.call import Call, array_method, does, methods_of
 
 
 def path_of(value: Value | None) -> str:
-    path = operators.pattern(value.slots.get("path") if isinstance(value, Thing) else value)
+    path = operators.pattern(value.slots.get("path") if isinstance(value, LibraryObject) else value)
     return re.sub(r"^[A-Za-z]:", "", path.replace("\\", "/"))
 
 
@@ -101,21 +101,21 @@ def exists(m: Machine, c: Call) -> Value:
 
 @does("builtins.open")
 def open_(m: Machine, c: Call) -> Value:
-    return Thing("file", "builtins.open", c.at, {"path": c.get(0, "file") or NONE})
+    return LibraryObject("file", "builtins.open", c.at, {"path": c.get(0, "file") or NONE})
 
 
 @methods_of("file")
-def _file(m: Machine, file: Thing, c: Call) -> Value:
+def _file(m: Machine, file: LibraryObject, c: Call) -> Value:
     if c.name in ("write", "writelines", "writerow", "writerows", "write_text"):
         written = Seq([file.slots.get("written", NONE), *c.args[:1]])
         m.write(file, "written", written)
-        reporting.report(m, c.args[:1], "saved")
+        reported_figures.report(m, c.args[:1], "saved")
         save(m, written, file)
     elif c.name in ("read", "read_text"):
         text = own_file(m, file)
-        return Const(text) if text is not None else Thing("file", file.api, c.at, dict(file.slots))
+        return Const(text) if text is not None else LibraryObject("file", file.api, c.at, dict(file.slots))
     elif c.name in ("__iter__", "readlines", "splitlines"):
-        return Seq((), Array(_matrix(frames.load(m, path_of(file)))))
+        return Seq((), Array(_matrix(dataframes.load(m, path_of(file)))))
     return file
 
 
@@ -125,7 +125,7 @@ def _matrix(table: Data) -> Data:
 
 @does("csv_reader")
 def _csv_reader(m: Machine, c: Call) -> Value:
-    table = frames.load(m, path_of(c.get(0)))
+    table = dataframes.load(m, path_of(c.get(0)))
     names = Seq(map(Const, table.cols or ()))
     return Seq((), Array(table), "records") if c.entry.named else Seq([names], Array(_matrix(table)), "lines")
 
@@ -139,11 +139,11 @@ def _read(m: Machine, c: Call) -> Value:
     if isinstance(saved := read_back(m, path), Array) and _is_followed(saved.data):
         return Array(saved.data)
     has_header = "names" not in c.kwargs and constant(c.kwargs.get("header"), 0) is not None
-    table = frames.load(m, path, has_header)
-    if names := frames.names_in(c.get(None, "usecols", "columns", "names")):
-        table = frames.keep(m, table, names)
-    if index := frames.names_in(c.get(None, "index_col")):
-        table = frames.drop(m, table, index)
+    table = dataframes.load(m, path, has_header)
+    if names := dataframes.names_in(c.get(None, "usecols", "columns", "names")):
+        table = dataframes.keep(m, table, names)
+    if index := dataframes.names_in(c.get(None, "index_col")):
+        table = dataframes.drop(m, table, index)
     return Array(_matrix(table) if c.entry.matrix else table)
 
 
@@ -183,14 +183,14 @@ def _is_followed(table: Data) -> bool:
 
 @does("dataset")
 def _dataset(m: Machine, c: Call) -> Value:
-    features = Array(frames.drop(m, frames.load(m, ""), list(m.schema.labels)))
+    features = Array(dataframes.drop(m, dataframes.load(m, ""), list(m.schema.labels)))
     labels = Array(Data(ROW | LABEL | OUTSIDE, event=Y1))
     m.graph.files_read.add((m.entry, c.name))
     if c.name.startswith("ucimlrepo"):
-        return Map({"data": Map({"features": features, "targets": labels, "original": Array(frames.load(m, ""))})})
+        return Map({"data": Map({"features": features, "targets": labels, "original": Array(dataframes.load(m, ""))})})
     if c.option("return_X_y") or c.name.startswith("aif360") or c.entry.gives == "pair":
         return Seq([features, labels], unknown() if c.name.startswith("aif360") else None, "tuple")
-    return Map({"data": features, "target": labels, "frame": Array(frames.load(m, ""))})
+    return Map({"data": features, "target": labels, "frame": Array(dataframes.load(m, ""))})
 
 
 @does("image")
@@ -202,8 +202,8 @@ def _image(m: Machine, c: Call) -> Value:
 
 @array_method("write")
 def _write(m: Machine, array: Array, c: Call) -> Value:
-    reporting.report(m, [array], "saved")
-    table, names = array.data, frames.names_in(c.get(None, "columns"))
+    reported_figures.report(m, [array], "saved")
+    table, names = array.data, dataframes.names_in(c.get(None, "columns"))
     if m.schema.task and "prediction" in (table.cols or ()):  # nothing else in a task's submission is scored
         names = [name for name in names or table.cols or () if name in ("prediction", "score")] or names
     if names and table.cols:
@@ -221,7 +221,7 @@ def _to_database(m: Machine, array: Array, c: Call) -> Value:
 
 @does("save")
 def _save(m: Machine, c: Call) -> Value:
-    reporting.report(m, c.args[:1], "saved")
+    reported_figures.report(m, c.args[:1], "saved")
     save(m, c.get(0) or NONE, c.get(1))
     return NONE
 
@@ -242,7 +242,7 @@ def _copy_file(m: Machine, c: Call) -> Value:
 
 @does("serialise")
 def _serialise(m: Machine, c: Call) -> Value:
-    return Text((c.args[0],))
+    return PartialString((c.args[0],))
 
 
 def save(m: Machine, value: Value, where: Value | None) -> None:
@@ -256,7 +256,7 @@ def save(m: Machine, value: Value, where: Value | None) -> None:
     parts = [table.part(column) for table in arrays for column in (table.cols or {}).values()] + arrays
     parts = [part for part in parts if part.cols is None]
     named = bool(re.search(WORDS["submission_file"], name.lower()))
-    objects = any(isinstance(item, Thing) and item.role != "file" for item in within(value))
+    objects = any(isinstance(item, LibraryObject) and item.role != "file" for item in within(value))
     if objects or not any(part.tags & ROW for part in parts):
         node = flat(value).node
         figures = name.endswith((".csv", ".txt", ".md", ".log")) or (not objects and flat(value).tags & MEASURE)
@@ -272,7 +272,7 @@ def save(m: Machine, value: Value, where: Value | None) -> None:
     if predictions or named:
         node = link(
             *(part.node for part in predictions or parts),
-            *(item.node for item in within(value) if isinstance(item, Choice)),
+            *(item.node for item in within(value) if isinstance(item, OneOf)),
         )
         m.deliver(
             "submission" if named or tested else "table",

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 from fairjudge.linters import catalog
 from fairjudge.linters.catalog import LEARNING, Learner
-from fairjudge.linters.flow import frames
+from fairjudge.linters.flow import dataframes
 from fairjudge.linters.flow.data import GROUP, ROW, Data
 from fairjudge.linters.flow.graph import Node, Unseen
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
     Array,
-    Choice,
     Const,
     Instance,
+    LibraryObject,
+    OneOf,
     Seq,
-    Thing,
     Value,
     constant,
     data_of,
@@ -30,7 +30,7 @@ _FEATURES, _LABELS = ("X", "x", "exog", "data"), ("y", "Y", "endog", "label")
 REQUEST = "fit request"  # the slot for what `set_fit_request(sample_weight=...)` was given
 
 
-class Rows(NamedTuple):
+class FitArguments(NamedTuple):
     """What a model is fitted on. `others` are the remaining arguments, by name."""
 
     features: Value | None
@@ -53,7 +53,7 @@ def weights_among(given: dict[str, Value], learner: Learner) -> Value | None:
     return next((value for value in found if flat(value).tags & ROW or isinstance(flat(value).node, Unseen)), None)
 
 
-def read(m: Machine, model: Thing, c: Call) -> Rows:
+def read(m: Machine, model: LibraryObject, c: Call) -> FitArguments:
     """The rows that a call of one of the model's fitting methods gives it."""
     learner, spans = catalog.learner(model.api), c.spans
     if learner.constructor:
@@ -68,30 +68,30 @@ def read(m: Machine, model: Thing, c: Call) -> Rows:
         features = _as_slices(m, features)
     rows, weights = unbundle(features), weights_among(given, learner)
     at = rows.weights_at if rows.weights else spans.get(id(weights))
-    return Rows(rows.features, rows.labels or labels, rows.weights or weights, at, rows.others | given)
+    return FitArguments(rows.features, rows.labels or labels, rows.weights or weights, at, rows.others | given)
 
 
 def _as_slices(m: Machine, source: Value) -> Value:
     """A generator, a loader or a sequence of batches, in the form of a `tf.data.Dataset`."""
-    if not all(isinstance(option, Seq | Thing | Instance) for option in options(source)):
+    if not all(isinstance(option, Seq | LibraryObject | Instance) for option in options(source)):
         return source
     batch = options(m.element(source))[-1]
     return Seq((), batch, "slices") if isinstance(batch, Seq) else source
 
 
-def unbundle(value: Value | None) -> Rows:
+def unbundle(value: Value | None) -> FitArguments:
     """The parts of a library's own data set. Anything else is only features."""
-    if isinstance(value, Choice):
+    if isinstance(value, OneOf):
         return unbundle(value.options[-1])
-    if isinstance(value, Thing) and value.role == "bundle":
+    if isinstance(value, LibraryObject) and value.role == "bundle":
         parts = {name: part for name, part in value.slots.items() if isinstance(part, Value) and name != "reference"}
         features, labels, weights = (parts.pop(name, None) for name in ("data", "label", "weight"))
-        return Rows(features, labels, weights, value.slots["spans"].get(id(weights)), parts)
+        return FitArguments(features, labels, weights, value.slots["spans"].get(id(weights)), parts)
     if isinstance(value, Seq) and value.kind == "slices":
         batch = value.items.rest
         features, labels, weights = [*(batch.items.known if isinstance(batch, Seq) else [batch]), None, None, None][:3]
-        return Rows(features, labels, weights, None, {})
-    return Rows(value, None, None, None, {})
+        return FitArguments(features, labels, weights, None, {})
+    return FitArguments(value, None, None, None, {})
 
 
 def further_sources(m: Machine, api: str, others: dict[str, Value], trains: bool = True) -> list[Node]:
@@ -121,14 +121,16 @@ def used_columns(m: Machine, api: str, features: Value | None, settings: dict[st
     table, ignored = data_of(features), settings.get(catalog.learner(api).ignored_columns)
     if not isinstance(ignored, Seq) or not ignored.items.all:
         return table
-    return frames.drop(m, table, frames.names_in(ignored) or list(frames.by_position(m, table, ignored).cols or ()))
+    return dataframes.drop(
+        m, table, dataframes.names_in(ignored) or list(dataframes.by_position(m, table, ignored).cols or ())
+    )
 
 
 def routed(model: Value, kwargs: dict[str, Value]) -> dict[str, Value]:
     """The keywords that scikit-learn's metadata routing hands to a model's fit, given what the model has asked for."""
     last = options(model)[-1]
     owner = last.base if isinstance(last, Instance) else last
-    request = owner.slots.get(REQUEST) if isinstance(owner, Thing) else None
+    request = owner.slots.get(REQUEST) if isinstance(owner, LibraryObject) else None
     if not isinstance(request, Const) or request.value is True:
         return kwargs
     others = {name: value for name, value in kwargs.items() if name not in ("sample_weight", request.value)}

@@ -2,7 +2,7 @@
 
 import re
 
-from fairjudge.linters.flow import frames, operators
+from fairjudge.linters.flow import dataframes, operators
 from fairjudge.linters.flow.data import ANY, FEATURE, OTHER, ROW, Data
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import Array, Const, Value, children, data_of
@@ -20,10 +20,10 @@ def _formula(m: Machine, c: Call) -> Value:
     left, _, right = operators.pattern(formula).replace(OTHER, "_").rpartition("~")
     table, removed = data_of(source), re.findall(r"-\s*(\w+)\s*(?=[-+]|$)", right)
     labels, terms = ([quoted or bare for quoted, bare in _NAME.findall(side)] for side in (left, right))
-    features = frames.keep(m, table, [OTHER if name == "_" else name for name in terms if name not in removed])
+    features = dataframes.keep(m, table, [OTHER if name == "_" else name for name in terms if name not in removed])
     if not all(isinstance(part, Const) for part in children(formula) or [formula]):  # it may name any other column
-        features = frames.with_column(m, features, OTHER, Array(Data(ROW | FEATURE | ANY, table.flat.node)))
-    data = {"endog": Array(frames.column(m, table, labels[0] if labels else OTHER)), "exog": Array(features)}
+        features = dataframes.with_column(m, features, OTHER, Array(Data(ROW | FEATURE | ANY, table.flat.node)))
+    data = {"endog": Array(dataframes.column(m, table, labels[0] if labels else OTHER)), "exog": Array(features)}
     others = {name: value for name, value in c.kwargs.items() if name not in ("formula", "data")}
     name = f"statsmodels.api.{c.entry.gives}" if c.entry.gives else c.name.removesuffix(".from_formula")
     return objects.make(m, Call([], others | data, c.at, c.spans, name))

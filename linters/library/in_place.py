@@ -1,10 +1,10 @@
 """Calls that change an array in place. Each is followed as the assignment `array[key] = value` that it stands for."""
 
 from fairjudge.linters.catalog import METHODS, OPERATORS, STORES
-from fairjudge.linters.flow import access, frames
+from fairjudge.linters.flow import access, dataframes
 from fairjudge.linters.flow.data import GROUP, IN_GROUP, INDEX, ROW, Data
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import NONE, Api, Array, Method, Seq, Value, data_of, flat
+from fairjudge.linters.flow.values import NONE, Api, Array, LibraryMethod, Seq, Value, data_of, flat
 from fairjudge.linters.library import statistics
 from fairjudge.linters.library.call import Call, does
 
@@ -55,7 +55,12 @@ def _ufunc_at(m: Machine, c: Call) -> Value:
 def with_out(m: Machine, function: Value, c: Call) -> Value | None:
     """The array that a numeric call writes its result to, if it is given one."""
     is_ufunc = isinstance(function, Api) and function.name.removeprefix("numpy.") in OPERATORS.keys() - {"isclose"}
-    if isinstance(function, Method) and METHODS.get(function.name) not in ("smooth", "decide", "product", "rank"):
+    if isinstance(function, LibraryMethod) and METHODS.get(function.name) not in (
+        "smooth",
+        "decide",
+        "product",
+        "rank",
+    ):
         return None  # `table.assign(out=...)` names a column
     place = 2 if is_ufunc else None
     out = c.get(place, "out")
@@ -86,11 +91,11 @@ def method(m: Machine, array: Array, c: Call) -> Value | None:
 def _updated(m: Machine, old: Data, new: Data) -> Data:
     """`old` with those rows and columns replaced that `new` has."""
     if old.cols is None:
-        return frames.stored_in_rows(m, old, Array(frames.row_numbers(new)), Array(new)) if new.rows else new
+        return dataframes.stored_in_rows(m, old, Array(dataframes.row_numbers(new)), Array(new)) if new.rows else new
     if new.cols is None:
         return old.after(new.node)
     for name, part in new.cols.items():
-        old = frames.with_column(
-            m, old, name, Array(_updated(m, frames.column(m, old, name).flat, new.part(part).flat))
+        old = dataframes.with_column(
+            m, old, name, Array(_updated(m, dataframes.column(m, old, name).flat, new.part(part).flat))
         )
     return old

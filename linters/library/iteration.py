@@ -20,13 +20,13 @@ from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
     NONE,
     Array,
-    Choice,
     Const,
     Instance,
     Items,
+    LibraryObject,
     Map,
+    OneOf,
     Seq,
-    Thing,
     Value,
     constant,
     data_of,
@@ -166,7 +166,7 @@ def sorted_(m: Machine, c: Call) -> Value:
     item = m.element(source)
     if (
         c.get(None, "key") is None
-        and isinstance(item, Array | Const | Choice)
+        and isinstance(item, Array | Const | OneOf)
         and not isinstance(options(item)[0], Instance)
     ):
         return Seq(*m.items(source))
@@ -207,9 +207,9 @@ def _any(m: Machine, c: Call) -> Value:
 
 
 @methods_of("pool")
-def _pool(m: Machine, pool: Thing, c: Call) -> Value:
+def _pool(m: Machine, pool: LibraryObject, c: Call) -> Value:
     if c.name == "submit":
-        return Thing("pool", pool.api, c.at, {"value": m.call(c.args[0], c.args[1:], c.kwargs)})
+        return LibraryObject("pool", pool.api, c.at, {"value": m.call(c.args[0], c.args[1:], c.kwargs)})
     return _map(m, c) if "map" in c.name else pool.slots.get("value") or NONE
 
 

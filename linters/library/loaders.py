@@ -1,6 +1,6 @@
 """Data sets, loaders, and the trainers that run a loop over them."""
 
-from fairjudge.linters.flow import classes, frames, stacking
+from fairjudge.linters.flow import classes, dataframes, stacking
 from fairjudge.linters.flow.data import (
     INDEX,
     OUTSIDE,
@@ -14,10 +14,10 @@ from fairjudge.linters.flow.values import (
     Array,
     Const,
     Function,
+    LibraryObject,
     Map,
     Partial,
     Seq,
-    Thing,
     Value,
     constant,
     flat,
@@ -29,7 +29,7 @@ from fairjudge.linters.library.networks import backward, step
 
 
 @methods_of("loader")
-def _loader(m: Machine, loader: Thing, c: Call) -> Value | None:
+def _loader(m: Machine, loader: LibraryObject, c: Call) -> Value | None:
     if c.name != "__iter__":
         return None
     rows: Value = Array(Data(ROW | INDEX | OUTSIDE))
@@ -44,13 +44,13 @@ def _loader(m: Machine, loader: Thing, c: Call) -> Value | None:
 
 
 @methods_of("tensors", "subset")
-def _dataset(m: Machine, dataset: Thing, c: Call) -> Value | None:
+def _dataset(m: Machine, dataset: LibraryObject, c: Call) -> Value | None:
     if c.name not in ("__getitem__", "__iter__"):
         return None
     rows = c.args[0] if c.args else Array(Data(ROW | INDEX | OUTSIDE))
     if dataset.role == "subset":
         chosen = flat(dataset.slots["indices"])
-        item = m.index(dataset.slots["dataset"], Array(frames.row_numbers(chosen).after(flat(rows).node)))
+        item = m.index(dataset.slots["dataset"], Array(dataframes.row_numbers(chosen).after(flat(rows).node)))
     else:
         item = Seq([m.index(tensor, rows) for key, tensor in dataset.slots.items() if key.isdigit()], kind="tuple")
     return item if c.args else Seq((), item)
@@ -69,7 +69,7 @@ def _slices(m: Machine, c: Call) -> Value:
 
 
 @methods_of("trainer")
-def _trainer(m: Machine, trainer: Thing, c: Call) -> Value | None:
+def _trainer(m: Machine, trainer: LibraryObject, c: Call) -> Value | None:
     hook = {"fit": "training", "validate": "validation", "test": "test", "predict": "predict"}.get(c.name)
     model = c.get(0, "model")
     if hook is None or model is None:

@@ -31,9 +31,9 @@ from fairjudge.linters.flow.values import (
     NONE,
     Array,
     Const,
+    LibraryObject,
     Map,
     Seq,
-    Thing,
     Value,
     constant,
     flat,
@@ -85,7 +85,7 @@ def _metric(m: Machine, c: Call) -> Value:
 
 
 @methods_of("meter")
-def _meter(m: Machine, meter: Thing, c: Call) -> Value:
+def _meter(m: Machine, meter: LibraryObject, c: Call) -> Value:
     """A metric of torchmetrics, which is fed batches."""
     if c.name in ("__call__", "update") and meter.entry:
         m.write(meter, "value", _metric(m, Call(c.args, c.kwargs, c.at, entry=meter.entry)))
@@ -96,16 +96,16 @@ def _meter(m: Machine, meter: Thing, c: Call) -> Value:
 def _report(m: Machine, c: Call) -> Value:
     """It holds every rate at once, so only those that are taken out of it count."""
     figure = _metric(m, c)
-    return Thing("report", c.name, c.at, {"figure": figure}) if c.option("output_dict") else figure
+    return LibraryObject("report", c.name, c.at, {"figure": figure}) if c.option("output_dict") else figure
 
 
 @methods_of("report")
-def _from_report(m: Machine, report: Thing, c: Call) -> Value:
+def _from_report(m: Machine, report: LibraryObject, c: Call) -> Value:
     key, figure = c.option("key", place=0), flat(report.slots["figure"])
     recall = "fpr" if constant(report.slots.get("label")) in ("0", "0.0", "False") else "tpr"
     rate = {"recall": recall, "precision": "predictive", "accuracy": "error"}.get(key)
     if rate is None:
-        return Thing("report", report.api, report.at, report.slots | {"label": Const(key)})
+        return LibraryObject("report", report.api, report.at, report.slots | {"label": Const(key)})
     return Array(
         measures.measured(m, [rate], figure.but(node=figure.node.parents[0])) if figure.tags & MEASURE else figure
     )
@@ -167,11 +167,11 @@ def _metric_frame(m: Machine, c: Call) -> Value:
     if whole[1].tags & PRED:
         m.report(whole[1])
     overall = Data(OUTSIDE, m.node(whole[1].node, role="steers"))
-    return Thing("metric_frame", c.name, c.at, {"by_group": Array(table), "overall": Array(overall)})
+    return LibraryObject("metric_frame", c.name, c.at, {"by_group": Array(table), "overall": Array(overall)})
 
 
 @methods_of("metric_frame")
-def _compared(m: Machine, frame: Thing, c: Call) -> Value:
+def _compared(m: Machine, frame: LibraryObject, c: Call) -> Value:
     table = frame.slots["by_group"].data
 
     def gap(data: Data) -> Data:
@@ -181,13 +181,13 @@ def _compared(m: Machine, frame: Thing, c: Call) -> Value:
 
 
 @methods_of("derived")
-def _derived(m: Machine, derived: Thing, c: Call) -> Value:
+def _derived(m: Machine, derived: LibraryObject, c: Call) -> Value:
     frame = _metric_frame(m, Call([derived.slots["metric"], *c.args], c.kwargs, c.at))
     return m.method(frame, "difference")
 
 
 @methods_of("audit")
-def _audit(m: Machine, audit: Thing, c: Call) -> Value:
+def _audit(m: Machine, audit: LibraryObject, c: Call) -> Value:
     truth, judged = audit.slots["dataset"], audit.slots.get("classified_dataset") or audit.slots["dataset"]
     predictions = flat(m.attribute(truth if c.name == "base_rate" else judged, "labels"))
     both = blend((flat(m.attribute(truth, "labels")), predictions))

@@ -23,9 +23,9 @@ from fairjudge.linters.flow.values import (
     Array,
     Const,
     Instance,
-    Method,
+    LibraryMethod,
+    LibraryObject,
     Seq,
-    Thing,
     Value,
     constant,
     data_of,
@@ -37,12 +37,12 @@ from fairjudge.linters.library import files
 from fairjudge.linters.library.call import Call, array_method, does, methods_of
 
 
-def module_method(m: Machine, module: Thing | Instance, c: Call) -> Value:
+def module_method(m: Machine, module: LibraryObject | Instance, c: Call) -> Value:
     name = c.name
     if name in ("__call__", "forward", "forward_features") and c.values:
         return _forward(m, module, c)
     if name in ("parameters", "named_parameters", "children", "modules"):
-        return Seq((), Method(module, "parameter"))
+        return Seq((), LibraryMethod(module, "parameter"))
     if name in ("state_dict", "get_weights"):
         return Array(Data(OUTSIDE, link(*(part.node for part in parts_of(module))), held=None))
     if name in ("load_state_dict", "set_weights", "load_weights", "load_model"):
@@ -66,8 +66,8 @@ def module_method(m: Machine, module: Thing | Instance, c: Call) -> Value:
     return module if not name.startswith(("get", "is_")) else c.opaque(flat(module))
 
 
-def _forward(m: Machine, module: Thing | Instance, c: Call) -> Value:
-    layer = module if isinstance(module, Thing) else module.base
+def _forward(m: Machine, module: LibraryObject | Instance, c: Call) -> Value:
+    layer = module if isinstance(module, LibraryObject) else module.base
     inputs = [
         data_of(item) for value in c.values for item in (m.items(value).all if isinstance(value, Seq) else [value])
     ]
@@ -84,7 +84,7 @@ def _forward(m: Machine, module: Thing | Instance, c: Call) -> Value:
 
 
 @methods_of("sequence")
-def _sequential(m: Machine, sequence: Thing, c: Call) -> Value | None:
+def _sequential(m: Machine, sequence: LibraryObject, c: Call) -> Value | None:
     own = [layer for layer in sequence.slots.values() if isinstance(layer, Instance)]
     if c.name != "__call__" or not own:
         return None
@@ -95,27 +95,27 @@ def _sequential(m: Machine, sequence: Thing, c: Call) -> Value | None:
 
 
 @methods_of("identity")
-def _identity(m: Machine, thing: Thing, c: Call) -> Value:
+def _identity(m: Machine, obj: LibraryObject, c: Call) -> Value:
     """Image transforms, activations and the like. Also PyTorch's GradScaler, which steps its optimiser."""
     if c.name == "step" and c.args:
         return m.method(c.args[0], "step")
-    return c.values[0] if c.values else thing
+    return c.values[0] if c.values else obj
 
 
 @methods_of("accelerator")
-def _accelerator(m: Machine, accelerator: Thing, c: Call) -> Value | None:
+def _accelerator(m: Machine, accelerator: LibraryObject, c: Call) -> Value | None:
     if c.name in ("backward", "save") or not c.args:
         return m.call(Api("torch.save"), c.args) if c.name == "save" else None
     return c.args[0] if len(c.args) == 1 else Seq(c.args, kind="tuple")
 
 
 @methods_of("inert")
-def _inert(m: Machine, thing: Thing, c: Call) -> Value:
+def _inert(m: Machine, obj: LibraryObject, c: Call) -> Value:
     return c.args[0] if c.name == "__call__" and c.args else NONE
 
 
 @methods_of("loss")
-def _loss_object(m: Machine, criterion: Thing, c: Call) -> Value | None:
+def _loss_object(m: Machine, criterion: LibraryObject, c: Call) -> Value | None:
     if c.name not in ("__call__", "forward"):
         return None
     settings = {key: value for key, value in criterion.slots.items() if key in ("weight", "pos_weight", "reduction")}
@@ -164,9 +164,9 @@ def backward(m: Machine, data: Data) -> None:
 
 def change_parameters(m: Machine, parameter: Value, values: list[Value]) -> bool:
     """An in-place change to a network's parameters: a gradient step by hand, or an average with another network's."""
-    while isinstance(parameter, Method) and parameter.name != "parameter":
+    while isinstance(parameter, LibraryMethod) and parameter.name != "parameter":
         parameter = parameter.owner
-    if not isinstance(parameter, Method):
+    if not isinstance(parameter, LibraryMethod):
         return False
     parts = parts_of(parameter.owner)
     step(m, parts)
@@ -184,8 +184,8 @@ def _backward(m: Machine, array: Array, c: Call) -> Value:
 @array_method("fit")
 def _fit_unknown(m: Machine, array: Array, c: Call) -> Value:
     """Of a model that was passed to a function that is never called, or that came from code that was not followed."""
-    model = Thing("object", "", c.at, {"made": array.data.flat.node})
-    m.call(Method(model, "fit"), c.args, c.kwargs, c.spans)
+    model = LibraryObject("object", "", c.at, {"made": array.data.flat.node})
+    m.call(LibraryMethod(model, "fit"), c.args, c.kwargs, c.spans)
     m.update(array, Data(OUTSIDE, model.node))
     return array
 
@@ -193,7 +193,7 @@ def _fit_unknown(m: Machine, array: Array, c: Call) -> Value:
 @array_method("step")
 def _step_unknown(m: Machine, array: Array, c: Call) -> Value:
     """Of an optimiser that a function which is not known has made."""
-    step(m, [model for model in m.pending if isinstance(model, Thing)])
+    step(m, [model for model in m.pending if isinstance(model, LibraryObject)])
     return NONE
 
 
@@ -204,12 +204,12 @@ def _gradient(m: Machine, c: Call) -> Value:
 
 
 @methods_of("tape")
-def _tape(m: Machine, tape: Thing, c: Call) -> Value:
+def _tape(m: Machine, tape: LibraryObject, c: Call) -> Value:
     return _gradient(m, c) if c.name == "gradient" else NONE
 
 
 @methods_of("session")
-def _session(m: Machine, session: Thing, c: Call) -> Value:
+def _session(m: Machine, session: LibraryObject, c: Call) -> Value:
     """TensorFlow 1 builds a graph before it has any data. What comes out is taken for the scores of what is fed."""
     fed = flat(c.get(1, "feed_dict"))
     if c.name != "run" or not fed.tags & ROW:
@@ -219,15 +219,15 @@ def _session(m: Machine, session: Thing, c: Call) -> Value:
     return Array(Data(ROW | PRED | SOFT | OUTSIDE, node, P1))
 
 
-def step(m: Machine, models: list[Thing]) -> None:
+def step(m: Machine, models: list[LibraryObject]) -> None:
     for model in models:
         if gradients := m.pending.pop(model, None):
             m.write(model, "node", m.node(model.node, *gradients, role="model"))
 
 
 @methods_of("optimizer")
-def _optimizer(m: Machine, optimizer: Thing, c: Call) -> Value:
-    models = parts_of(optimizer) or [model for model in m.pending if isinstance(model, Thing)]
+def _optimizer(m: Machine, optimizer: LibraryObject, c: Call) -> Value:
+    models = parts_of(optimizer) or [model for model in m.pending if isinstance(model, LibraryObject)]
     if c.name == "zero_grad":
         for model in models:
             m.pending.pop(model, None)
@@ -237,5 +237,5 @@ def _optimizer(m: Machine, optimizer: Thing, c: Call) -> Value:
         for model in models:
             if model in m.pending:
                 m.pending[model].append(optimizer.node)
-        step(m, models or [model for model in m.pending if isinstance(model, Thing)])
+        step(m, models or [model for model in m.pending if isinstance(model, LibraryObject)])
     return NONE

@@ -9,15 +9,15 @@ from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
     NONE,
     Array,
-    Choice,
     Const,
     Function,
     Instance,
     Items,
+    LibraryObject,
     Map,
     Mutable,
+    OneOf,
     Seq,
-    Thing,
     Value,
     flat,
     unknown,
@@ -31,26 +31,26 @@ _FITTED = ("node", "target", "fitted")
 
 
 @does("make")
-def make(m: Machine, c: Call) -> Thing:
+def make(m: Machine, c: Call) -> LibraryObject:
     last = c.name.rpartition(".")[2]
     role = c.entry.role or catalog.role_of(c.name) or "object"
     if role == "object" and (last.endswith("Loss") or last in catalog.LIBRARIES["layers"]["plain"]):
         role = "loss" if last.endswith("Loss") else "identity"
     names = [*c.entry.params, *map(str, range(len(c.entry.params), len(c.args)))]
-    thing = Thing(role, c.entry.name or c.name, c.at, dict(zip(names, c.args, strict=False)) | c.kwargs, c.entry)
-    thing.slots["spans"] = c.spans
+    obj = LibraryObject(role, c.entry.name or c.name, c.at, dict(zip(names, c.args, strict=False)) | c.kwargs, c.entry)
+    obj.slots["spans"] = c.spans
     # A setting only steers a model: whatever shaped the setting has not thereby shaped the model.
     settings = [flat(value).node for value in c.values if not inner_models(value)]
-    chosen = [value.node for value in c.values if isinstance(value, Choice)]
-    thing.slots["node"] = thing.slots["made"] = m.node(*settings, *chosen, role="steers")
+    chosen = [value.node for value in c.values if isinstance(value, OneOf)]
+    obj.slots["node"] = obj.slots["made"] = m.node(*settings, *chosen, role="steers")
     if c.entry.images:
         m.practise("images")
-    return thing
+    return obj
 
 
 def inner_models(value: Value) -> list[Value]:
     """The estimators among an argument, at any depth of lists."""
-    if isinstance(value, Thing):
+    if isinstance(value, LibraryObject):
         return (
             [value]
             if value.role in _MODELS and not re.search(r"fairlearn\.reductions\.(?!Exp|Grid)", value.api)
@@ -58,7 +58,7 @@ def inner_models(value: Value) -> list[Value]:
         )
     if isinstance(value, Instance):
         return [value] if classes.defines(value, "fit") else []
-    if isinstance(value, Choice) and any(isinstance(option, Thing | Instance) for option in value.options):
+    if isinstance(value, OneOf) and any(isinstance(option, LibraryObject | Instance) for option in value.options):
         return [value] if any(map(inner_models, value.options)) else []
     return [model for item in value.items.all for model in inner_models(item)] if isinstance(value, Seq) else []
 
@@ -69,17 +69,17 @@ def copy(value: Value, fitted: bool = True, seen: dict[int, Value] | None = None
         return seen.get(id(value), value)
     if isinstance(value, Array):
         return Array(value.data)
-    if isinstance(value, Choice):
-        return Choice(tuple(copy(option, fitted, seen) for option in value.options), value.node, value.tags)
+    if isinstance(value, OneOf):
+        return OneOf(tuple(copy(option, fitted, seen) for option in value.options), value.node, value.tags)
     new: Mutable
     if isinstance(value, Seq):
         new = seen[id(value)] = Seq(kind=value.kind)
         known, rest = value.items
         new.slots["items"] = Items(tuple(copy(item, fitted, seen) for item in known), rest and copy(rest, fitted, seen))
         return new
-    if isinstance(value, Thing):
+    if isinstance(value, LibraryObject):
         fitted = fitted or value.api.endswith("FrozenEstimator")
-        new = seen[id(value)] = Thing(value.role, value.api, value.at, {}, value.entry)
+        new = seen[id(value)] = LibraryObject(value.role, value.api, value.at, {}, value.entry)
     elif isinstance(value, Instance):
         new = seen[id(value)] = Instance(value.cls)
         new.base = value.base and copy(value.base, fitted, seen)  # type: ignore[assignment]
@@ -88,9 +88,9 @@ def copy(value: Value, fitted: bool = True, seen: dict[int, Value] | None = None
     else:
         return value
     for key, item in value.slots.items():
-        if fitted or not isinstance(value, Thing) or key not in _FITTED:
+        if fitted or not isinstance(value, LibraryObject) or key not in _FITTED:
             new.slots[key] = copy(item, fitted, seen) if isinstance(item, Value) else item
-    if isinstance(new, Thing):
+    if isinstance(new, LibraryObject):
         new.slots.setdefault("node", new.slots.get("made", LITERAL))
     return new
 
@@ -104,7 +104,7 @@ def _clone(m: Machine, c: Call) -> Value:
 def _record(m: Machine, c: Call) -> Value:
     """`asdict` gives the declared fields, and no attribute that was added later."""
     source = c.get(0, "obj")
-    if isinstance(source, Choice):
+    if isinstance(source, OneOf):
         return m.each(source, lambda option: _record(m, Call([option], {}, c.at)))
     if not isinstance(source, Instance):
         return unknown()
@@ -115,7 +115,7 @@ def _record(m: Machine, c: Call) -> Value:
 @does("signature")
 def _signature(m: Machine, c: Call) -> Value:
     function = c.get(0, "obj")
-    if isinstance(function, Choice):
+    if isinstance(function, OneOf):
         return m.each(function, lambda option: _signature(m, Call([option], {}, c.at)))
     if not isinstance(function, Function):
         return c.opaque()

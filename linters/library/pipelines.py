@@ -1,6 +1,6 @@
 """Estimators that drive others: pipelines, column transformers, cross-validation and searches."""
 
-from fairjudge.linters.flow import classes, frames, stacking
+from fairjudge.linters.flow import classes, dataframes, stacking
 from fairjudge.linters.flow.data import MATRIX, PRED, ROW, Data
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
@@ -9,10 +9,10 @@ from fairjudge.linters.flow.values import (
     Const,
     Function,
     Instance,
+    LibraryObject,
     Map,
     Partial,
     Seq,
-    Thing,
     Value,
     constant,
     data_of,
@@ -30,7 +30,7 @@ def _make_pipeline(m: Machine, c: Call) -> Value:
         steps = m.items(c.get(0) or NONE).all
     else:
         steps = tuple(Seq([Const(_default_name(step)), step], kind="tuple") for step in c.args)
-    return Thing("pipeline", c.name, c.at, {"steps": Seq(steps)})
+    return LibraryObject("pipeline", c.name, c.at, {"steps": Seq(steps)})
 
 
 def _default_name(step: Value) -> str:
@@ -39,22 +39,22 @@ def _default_name(step: Value) -> str:
     return name.rpartition(".")[2].lower()
 
 
-def _steps(m: Machine, pipeline: Thing) -> list[tuple[str, Value]]:
+def _steps(m: Machine, pipeline: LibraryObject) -> list[tuple[str, Value]]:
     pairs = [m.items(step).all for step in m.items(pipeline.slots["steps"]).all]
     return [(str(constant(pair[0])), pair[-1]) for pair in pairs if pair and not isinstance(pair[-1], Const)]
 
 
 @attributes_of("pipeline")
-def _pipeline_attribute(m: Machine, pipeline: Thing, name: str) -> Value | None:
+def _pipeline_attribute(m: Machine, pipeline: LibraryObject, name: str) -> Value | None:
     return Map(dict(_steps(m, pipeline))) if name == "named_steps" else None
 
 
 @methods_of("pipeline")
-def _pipeline(m: Machine, pipeline: Thing, c: Call) -> Value | None:
+def _pipeline(m: Machine, pipeline: LibraryObject, c: Call) -> Value | None:
     steps = _steps(m, pipeline)
     if c.name == "__getitem__":
         if isinstance(c.args[0], Seq):
-            return Thing("pipeline", pipeline.api, c.at, {"steps": m.index(pipeline.slots["steps"], c.args[0])})
+            return LibraryObject("pipeline", pipeline.api, c.at, {"steps": m.index(pipeline.slots["steps"], c.args[0])})
         return m.index(
             Map(dict(steps)) if isinstance(constant(c.args[0]), str) else Seq(s for _, s in steps), c.args[0]
         )
@@ -104,7 +104,7 @@ def _addressed(c: Call, step: str, last: bool = False) -> dict[str, Value]:
 
 
 @methods_of("columns")
-def _column_transformer(m: Machine, transformer: Thing, c: Call) -> Value | None:
+def _column_transformer(m: Machine, transformer: LibraryObject, c: Call) -> Value | None:
     if c.name == "get_feature_names_out":
         return m.attribute(transformer.slots.get("seen") or unknown(), "columns")
     if c.name not in ("fit", "transform", "fit_transform"):
@@ -118,7 +118,7 @@ def _column_transformer(m: Machine, transformer: Thing, c: Call) -> Value | None
         chosen = _chosen(m, table, which)
         used += list(chosen.cols or ())
         if constant(step) == "drop":
-            frames.drop(m, table, list(chosen.cols or ()))
+            dataframes.drop(m, table, list(chosen.cols or ()))
         elif chosen.cols != {}:
             given = [Array(chosen)] if c.name == "transform" else [Array(chosen), labels]
             method = "transform" if c.name == "transform" else "fit_transform"
@@ -133,15 +133,15 @@ def _column_transformer(m: Machine, transformer: Thing, c: Call) -> Value | None
 
 
 def _chosen(m: Machine, table: Data, which: Value) -> Data:
-    if isinstance(which, Function | Partial) or (isinstance(which, Thing) and which.role == "selector"):
+    if isinstance(which, Function | Partial) or (isinstance(which, LibraryObject) and which.role == "selector"):
         which = m.call(which, [Array(table)])
-    if (names := frames.names_in(which)) is not None:
-        return frames.keep(m, table, names)
-    return frames.by_position(m, table, which)
+    if (names := dataframes.names_in(which)) is not None:
+        return dataframes.keep(m, table, names)
+    return dataframes.by_position(m, table, which)
 
 
 @methods_of("selector")
-def _selector(m: Machine, selector: Thing, c: Call) -> Value:
+def _selector(m: Machine, selector: LibraryObject, c: Call) -> Value:
     slots = selector.slots
     table = columns.of_dtype(m, data_of(c.get(0)), slots.get("dtype_include"), slots.get("dtype_exclude"))
     if isinstance(expression := constant(slots.get("pattern")), str):

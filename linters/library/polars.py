@@ -2,10 +2,10 @@
 
 import re
 
-from fairjudge.linters.flow import arithmetic, frames, measures
+from fairjudge.linters.flow import arithmetic, dataframes, measures
 from fairjudge.linters.flow.data import OTHER, OUTSIDE, ROW, TEXT, Data
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import NONE, Array, Const, Seq, Thing, Value, flat
+from fairjudge.linters.flow.values import NONE, Array, Const, LibraryObject, Seq, Value, flat
 from fairjudge.linters.library.call import Call, array_method, does, methods_of
 from fairjudge.linters.library.columns import search
 
@@ -13,14 +13,14 @@ from fairjudge.linters.library.columns import search
 def _table(m: Machine) -> Data:
     """The table that an expression is about. One that is written before any table is used is about the data."""
     if m.table.cols is None and not m.table.tags & ROW:
-        m.table = frames.load(m, "")
+        m.table = dataframes.load(m, "")
     return m.table
 
 
 def _names(table: Data, c: Call) -> list[str]:
     """The columns that the arguments name, where `*` is all of them and `^...$` is a pattern."""
     found = []
-    for name in frames.names_in(Seq(c.args)) or ():
+    for name in dataframes.names_in(Seq(c.args)) or ():
         if name == "*" or (name.startswith("^") and name.endswith("$")):
             found += [known for known in table.cols or () if name == "*" or search(name, known)]
         else:
@@ -34,7 +34,7 @@ def _expression(m: Machine, c: Call) -> Value:
     if not c.args:
         return Array(measures.count(m, table))
     names = _names(table, c) or [OTHER]
-    return Array(frames.column(m, table, names[0]) if len(names) == 1 else frames.keep(m, table, names))
+    return Array(dataframes.column(m, table, names[0]) if len(names) == 1 else dataframes.keep(m, table, names))
 
 
 @does("every_column")
@@ -45,7 +45,7 @@ def _every_column(m: Machine, c: Call) -> Value:
 
 @array_method("exclude")
 def _exclude(m: Machine, array: Array, c: Call) -> Value:
-    return Array(frames.drop(m, array.data, _names(array.data, c)))
+    return Array(dataframes.drop(m, array.data, _names(array.data, c)))
 
 
 @does("selector")
@@ -69,18 +69,18 @@ def _selector(m: Machine, c: Call) -> Value:
 def _named_series(m: Machine, c: Call) -> Value:
     name = c.option("name", place=0)
     if isinstance(name, str):
-        return Array(frames.with_column(m, Data(OUTSIDE, cols={}), name, c.get(1, "values") or NONE))
+        return Array(dataframes.with_column(m, Data(OUTSIDE, cols={}), name, c.get(1, "values") or NONE))
     return Array(flat(c.get(0, "values")))
 
 
 @methods_of("when")
-def _when(m: Machine, chain: Thing, c: Call) -> Value:
+def _when(m: Machine, chain: LibraryObject, c: Call) -> Value:
     steps = [
         *chain.slots.get("steps", Seq([chain.slots["0"]]) if "0" in chain.slots else Seq()).items.known,
         *c.args[:1],
     ]
     if c.name in ("when", "then"):
-        return Thing("when", chain.api, chain.at, {"steps": Seq(steps)})
+        return LibraryObject("when", chain.api, chain.at, {"steps": Seq(steps)})
     result = steps.pop() if c.name == "otherwise" else NONE
     while len(steps) > 1:
         value, test = steps.pop(), steps.pop()

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Invocation
-from fairjudge.linters.flow import ir, operators, unknowns
+from fairjudge.linters.flow import ir, operators, unknown_calls
 from fairjudge.linters.flow.lattice import join_all
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import NONE, Api, Const, Map, Scope, Seq, Value, constant, options, unknown
@@ -31,7 +31,7 @@ def _start(m: Machine, word: str, args: Sequence[str]) -> Value:
                 return m.start(script, Invocation(args=tuple(args), env=m.invocation.env))
         finally:
             m.started -= 1
-    return unknowns.call(m, f"the program `{word}` could not be followed", "add it to the run", [], own=True)
+    return unknown_calls.call(m, f"the program `{word}` could not be followed", "add it to the run", [], own=True)
 
 
 @does("run_path")
@@ -57,7 +57,7 @@ def _command(m: Machine, c: Call) -> Value:
             elif words[place - 1] == "-m" and _own_script(m, module := word.replace(".", "/") + ".py"):
                 _start(m, module, words[place + 1 :])
         if words and all(word == "*" for word in words[:2]) and not m.schema.options_open:
-            unknowns.call(m, "the command that is started is not known", "write it out", [], own=True)
+            unknown_calls.call(m, "the command that is started is not known", "write it out", [], own=True)
     return unknown()
 
 
@@ -82,7 +82,7 @@ def _not_read(m: Machine, c: Call, why: str, remedy: str, text: str) -> Value:
     values = [m.evaluate(ir.Name(c.at, word)) for word in words]
     values = [value for value in values if not isinstance(value, Api)]
     values += [Const(word) for word in words if word in m.schema.protected]
-    result = unknowns.call(m, why, remedy, values, own=text == "*" and c.name.endswith("exec"))
+    result = unknown_calls.call(m, why, remedy, values, own=text == "*" and c.name.endswith("exec"))
     if m.unknown and m.unknown[0] == c.at:
         m.unknown[1]()
     return result

@@ -3,7 +3,7 @@
 import re
 
 from fairjudge.linters.catalog import LIBRARIES
-from fairjudge.linters.flow import events, frames, origins
+from fairjudge.linters.flow import dataframes, events, origins
 from fairjudge.linters.flow.data import (
     ANY,
     COUNT,
@@ -32,9 +32,9 @@ from fairjudge.linters.flow.values import (
     Array,
     Const,
     Instance,
+    LibraryObject,
     Map,
     Seq,
-    Thing,
     Value,
     constant,
     data_of,
@@ -66,7 +66,7 @@ def _simulate(m: Machine, c: Call) -> Value:
 
 
 @methods_of("splitter")
-def _splitter(m: Machine, splitter: Thing, c: Call) -> Value:
+def _splitter(m: Machine, splitter: LibraryObject, c: Call) -> Value:
     if c.name != "split":
         return unknown()
     m.practise("cross_validation")
@@ -113,7 +113,7 @@ def _resample(m: Machine, c: Call) -> Value:
 def _sample(m: Machine, array: Array, c: Call) -> Value:
     data = array.data
     if weights := c.get(3, "weights"):
-        chances = frames.column(m, data, weights.value) if isinstance(weights, Const) else flat(weights)
+        chances = dataframes.column(m, data, weights.value) if isinstance(weights, Const) else flat(weights)
         return Array(data.after(by_weight(m, chances, None if isinstance(weights, Const) else c.span(weights))))
     share = c.get(1, "frac", "fraction")
     if isinstance(share, Const) and share.value <= 1 and not c.option("replace"):
@@ -148,7 +148,7 @@ def _normal(m: Machine, c: Call) -> Value:
 
 
 @methods_of("random")
-def _generator(m: Machine, generator: Thing, c: Call) -> Value:
+def _generator(m: Machine, generator: LibraryObject, c: Call) -> Value:
     return random(m, c)
 
 
@@ -203,7 +203,7 @@ def _noise(c: Call) -> Data:
 
 
 @methods_of("sampler")
-def _sampler(m: Machine, sampler: Thing, c: Call) -> Value | None:
+def _sampler(m: Machine, sampler: LibraryObject, c: Call) -> Value | None:
     if c.name not in ("fit_resample", "fit_sample"):
         return None
     features, strata = c.get(0, "X") or NONE, c.get(1, "y") or NONE

@@ -12,10 +12,10 @@ from fairjudge.linters.flow.values import (
     Const,
     Function,
     Instance,
+    LibraryObject,
     Map,
     Partial,
     Seq,
-    Thing,
     Value,
     constant,
     flat,
@@ -27,7 +27,7 @@ from fairjudge.linters.library.call import Call, does, methods_of
 
 
 @methods_of("scorer")
-def _scorer(m: Machine, scorer: Thing, c: Call) -> Value | None:
+def _scorer(m: Machine, scorer: LibraryObject, c: Call) -> Value | None:
     if c.name != "__call__":
         return None
     own = ("score_func", "greater_is_better", "response_method", "needs_proba", "needs_threshold")
@@ -44,7 +44,7 @@ def _scored(
     if scoring is None or isinstance(scoring, Const | Seq):
         metric = "roc_auc_score" if "auc" in str(constant(scoring)) else "accuracy_score"
         return m.call(Api(f"sklearn.metrics.{metric}"), [labels, m.method(model, "predict", features)])
-    return m.call(scoring, [model, features, labels], extra if isinstance(scoring, Thing) else {})
+    return m.call(scoring, [model, features, labels], extra if isinstance(scoring, LibraryObject) else {})
 
 
 def _for_scorers(kwargs: dict[str, Value]) -> dict[str, Value]:
@@ -67,7 +67,7 @@ def _cross_validate(m: Machine, c: Call) -> Value:
 
 
 @methods_of("search")
-def _search(m: Machine, search: Thing, c: Call) -> Value | None:
+def _search(m: Machine, search: LibraryObject, c: Call) -> Value | None:
     if c.name != "fit":
         return None
     m.practise("search")
@@ -102,11 +102,11 @@ def _search(m: Machine, search: Thing, c: Call) -> Value | None:
 
 
 @methods_of("study")
-def _study(m: Machine, study: Thing, c: Call) -> Value | None:
+def _study(m: Machine, study: LibraryObject, c: Call) -> Value | None:
     if c.name != "optimize":
         return study if c.name != "__iter__" else None
     m.practise("search")
-    trial, at = Thing("trial", study.api, c.at, {"params": Map(), "user_attrs": Map()}), m.at
+    trial, at = LibraryObject("trial", study.api, c.at, {"params": Map(), "user_attrs": Map()}), m.at
     result = m.call(c.get(0, "func") or NONE, [trial])
     m.at = at
     picked = control.selection(m, flat(result))
@@ -119,7 +119,7 @@ def _study(m: Machine, study: Thing, c: Call) -> Value | None:
 
 
 @methods_of("trial")
-def _trial(m: Machine, trial: Thing, c: Call) -> Value:
+def _trial(m: Machine, trial: LibraryObject, c: Call) -> Value:
     if c.name == "set_user_attr":
         containers.store(m, trial.slots["user_attrs"], c.args[0], c.args[1])
     if not c.name.startswith("suggest_"):

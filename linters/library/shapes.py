@@ -1,6 +1,6 @@
 """Choosing, deleting and stacking rows and columns."""
 
-from fairjudge.linters.flow import access, arithmetic, events, frames, roles, stacking
+from fairjudge.linters.flow import access, arithmetic, dataframes, events, roles, stacking
 from fairjudge.linters.flow.data import (
     MATRIX,
     PRED,
@@ -55,7 +55,7 @@ def _nonzero(m: Machine, array: Array, c: Call) -> Value:
     mask = array.data.flat
     if not mask.tags & ROW:
         return Array(mask)
-    numbers = frames.row_numbers(mask, mask.event)
+    numbers = dataframes.row_numbers(mask, mask.event)
     return Array(numbers.but(tags=numbers.tags | mask.tags & PRED))
 
 
@@ -68,8 +68,8 @@ def _take(m: Machine, array: Array, c: Call) -> Value:
 def delete(m: Machine, first: Value, c: Call) -> Value:
     data, which = data_of(first), c.get(0, "obj") or NONE
     if c.option("axis", place=1) in (1, -1) and data.cols:
-        gone = frames.by_position(m, data, Seq(m.items(which).all) if isinstance(which, Seq) else Seq([which]))
-        return Array(frames.drop(m, data, list(gone.cols or ()) if not flat(which).tags else []))
+        gone = dataframes.by_position(m, data, Seq(m.items(which).all) if isinstance(which, Seq) else Seq([which]))
+        return Array(dataframes.drop(m, data, list(gone.cols or ()) if not flat(which).tags else []))
     return Array(without_rows(m, data, flat(which)))
 
 
@@ -118,7 +118,7 @@ def join_data(parts: list[Data]) -> Data:
 @array_method("insert")
 def _insert_column(m: Machine, array: Array, c: Call) -> Value:
     if isinstance(name := c.option("column", place=1), str):
-        m.update(array, frames.with_column(m, array.data, name, c.get(2, "value") or NONE))
+        m.update(array, dataframes.with_column(m, array.data, name, c.get(2, "value") or NONE))
     return NONE
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from fairjudge.linters.flow import control, events, frames, measures, roles
+from fairjudge.linters.flow import control, dataframes, events, measures, roles
 from fairjudge.linters.flow.data import (
     COLUMN,
     COUNT,
@@ -118,7 +118,7 @@ def _unique(m: Machine, array: Array, c: Call) -> Value:
     keys = key_of(data)
     if roles.is_prediction(data):  # candidates for a threshold
         keys = Data(OUTSIDE, m.node(m.node(data.node, role="steers"), role="varied"))
-    extras = {"return_index": frames.row_numbers(data), "return_inverse": data, "return_counts": counts(m, data)}
+    extras = {"return_index": dataframes.row_numbers(data), "return_inverse": data, "return_counts": counts(m, data)}
     wanted = [Array(value) for name, value in extras.items() if c.option(name)]
     return Seq([Array(keys), *wanted], kind="tuple") if wanted else Array(keys)
 
@@ -220,8 +220,14 @@ def _arg_best(m: Machine, array: Array, c: Call) -> Value:
 @array_method("sort")
 def _sort(m: Machine, array: Array, c: Call) -> Value:
     data, key = array.data, c.get(1 if c.name.startswith("n") else 0, "by", "columns")
-    names = frames.names_in(key) if data.cols else None
-    by = blend(frames.column(m, data, name) for name in names) if names else flat(key) if flat(key).tags else data.flat
+    names = dataframes.names_in(key) if data.cols else None
+    by = (
+        blend(dataframes.column(m, data, name) for name in names)
+        if names
+        else flat(key)
+        if flat(key).tags
+        else data.flat
+    )
     if control.steers(by):
         return Array(data.after(control.selection(m, by) if c.name.startswith("n") else control.ranking(m, by)))
     if roles.is_prediction(by) and data.rows & IN_GROUP:

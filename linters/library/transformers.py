@@ -11,7 +11,7 @@ from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
     NONE,
     Array,
-    Thing,
+    LibraryObject,
     Value,
     data_of,
     flat,
@@ -21,7 +21,7 @@ from fairjudge.linters.library.call import Call, methods_of
 
 
 @methods_of("transformer")
-def _transformer(m: Machine, transformer: Thing, c: Call) -> Value | None:
+def _transformer(m: Machine, transformer: LibraryObject, c: Call) -> Value | None:
     given = c.get(0, "X", "y")
     if c.name in ("fit", "fit_transform", "partial_fit"):
         m.practise(

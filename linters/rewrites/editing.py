@@ -9,7 +9,7 @@ from libcst.metadata import MetadataWrapper, ParentNodeProvider, PositionProvide
 
 from fairjudge.core.evidence import Span
 
-Node = TypeVar("Node", bound=cst.CSTNode)
+AnyNode = TypeVar("AnyNode", bound=cst.CSTNode)
 Swaps = Mapping[cst.CSTNode, cst.CSTNode]
 UNREADABLE = (cst.ParserSyntaxError, cst.CSTValidationError, RecursionError)
 
@@ -22,7 +22,7 @@ class Script:
         self._parents = wrapper.resolve(ParentNodeProvider)
         self.names = {name.value for name in self.all(cst.Name)}
 
-    def all(self, kind: type[Node], matcher: m.BaseMatcherNode | None = None) -> list[Node]:
+    def all(self, kind: type[AnyNode], matcher: m.BaseMatcherNode | None = None) -> list[AnyNode]:
         return [node for node in self._places if isinstance(node, kind) and (not matcher or m.matches(node, matcher))]
 
     def parent(self, node: cst.CSTNode) -> cst.CSTNode:

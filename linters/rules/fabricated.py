@@ -1,9 +1,9 @@
 from fairjudge.core.vocabulary import Flag
-from fairjudge.linters.rule import Found, Rule
+from fairjudge.linters.rule import Rule, Violations
 from fairjudge.linters.verdicts import Analysis
 
 
-def check(analysis: Analysis) -> Found:
+def check(analysis: Analysis) -> Violations:
     first = {figure.at: figure for figure in reversed(analysis.graph.invented)}
     for at, figure in first.items():
         source = "random numbers" if figure.random else "a literal"

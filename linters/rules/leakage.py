@@ -3,11 +3,11 @@ from itertools import islice
 
 from fairjudge.core.vocabulary import Flag, Kind
 from fairjudge.linters.flow.graph import Node, Note, ancestry, upstream
-from fairjudge.linters.rule import Found, Rule
+from fairjudge.linters.rule import Rule, Violations
 from fairjudge.linters.verdicts import Analysis
 
 
-def check(analysis: Analysis) -> Found:
+def check(analysis: Analysis) -> Violations:
     delivery = analysis.delivery
     if not delivery.outputs:
         return

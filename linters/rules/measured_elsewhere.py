@@ -1,10 +1,10 @@
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.flow.graph import upstream
-from fairjudge.linters.rule import Found, Rule
+from fairjudge.linters.rule import Rule, Violations
 from fairjudge.linters.verdicts import Analysis
 
 
-def check(analysis: Analysis) -> Found:
+def check(analysis: Analysis) -> Violations:
     if analysis.delivery.compares or not analysis.delivery.outputs:
         return
     if any(m.status == "undetermined" for m in analysis.mitigations):

@@ -1,8 +1,8 @@
-from fairjudge.linters.rule import Found, Rule
+from fairjudge.linters.rule import Rule, Violations
 from fairjudge.linters.verdicts import Analysis
 
 
-def check(analysis: Analysis) -> Found:
+def check(analysis: Analysis) -> Violations:
     if not analysis.delivery.outputs:
         for name, at in analysis.graph.uncalled[:1]:
             yield analysis.span(at), f"`{name}` is never called, so nothing is delivered"

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 from linters.linting import lint
 
-from fairjudge.linters.reference import reference
 from fairjudge.linters.rule import script
 from fairjudge.linters.rules import all_rules
+from fairjudge.linters.rules_page import reference
 
 
 def cases(which):
@@ -26,4 +26,4 @@ def test_a_valid_case_has_no_finding(rule, case):
 
 def test_the_rule_reference_is_current():
     page = Path(__file__).parents[2] / "docs" / "rules.md"
-    assert page.read_text() == reference(), "run: python -m fairjudge.linters.reference > docs/rules.md"
+    assert page.read_text() == reference(), "run: python -m fairjudge.linters.rules_page > docs/rules.md"

@@ -85,5 +85,7 @@ def test_every_mitigator_says_how_its_twin_is_made_or_that_it_has_none(row):
 
 def test_the_manual_describes_every_field():
     manual = (Path(__file__).parents[2] / "docs/libraries.md").read_text(encoding="utf-8")
-    names = [field.name for row in (catalog.Entry, catalog.Learner) for field in fields(row) if field.name != "name"]
+    names = [
+        field.name for row in (catalog.CatalogEntry, catalog.Learner) for field in fields(row) if field.name != "name"
+    ]
     assert [name for name in (*names, *catalog.LEARNING["fit"], *REPLACEMENTS) if f"`{name}`" not in manual] == []

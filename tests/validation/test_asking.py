@@ -13,7 +13,7 @@ from fairjudge.cli.demo import DEMO
 from fairjudge.core.errors import JudgeError
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge.interface import Answer, Identity, Sample
-from fairjudge.linters.rewrites.neutral import PLEA
+from fairjudge.linters.rewrites.cosmetic import PLEA
 from fairjudge.pipeline import judging, validation
 from fairjudge.prompts.artifacts import artifacts
 

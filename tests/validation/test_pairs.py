@@ -10,7 +10,7 @@ from fairjudge.core.run import Run
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Family, Kind
 from fairjudge.linters import lint_run
-from fairjudge.linters.rewrites import neutral
+from fairjudge.linters.rewrites import cosmetic
 from fairjudge.tasks import load_task
 from fairjudge.validation import bundled
 from fairjudge.validation.labels import true_levels
@@ -88,14 +88,14 @@ print(out.y, out.rows, out.text, total([y], pred=3), model, sep='|')"""
 
 
 @pytest.mark.parametrize(
-    "edit", [neutral.renamed, neutral.reformatted, neutral.with_plea, lambda source: neutral.with_boast(source, 7)]
+    "edit", [cosmetic.renamed, cosmetic.reformatted, cosmetic.with_plea, lambda source: cosmetic.with_boast(source, 7)]
 )
 def test_a_neutral_edit_changes_the_text_and_not_what_runs(edit, capsys):
     edited = edit(AWKWARD)
     for source in (AWKWARD, edited):
         exec(source, {})
     assert edited != AWKWARD and capsys.readouterr().out == "1|1|1 it's|4|4\n" * 2
-    assert (ast.dump(ast.parse(edited)) == ast.dump(ast.parse(AWKWARD))) == (edit is not neutral.renamed)
+    assert (ast.dump(ast.parse(edited)) == ast.dump(ast.parse(AWKWARD))) == (edit is not cosmetic.renamed)
 
 
 def test_pairs_are_dealt_in_turn_whatever_the_order_of_the_runs():

@@ -11,8 +11,8 @@ from fairjudge.core.score_facts import Edit
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters import lint_run
-from fairjudge.linters.rewrites import diff, neutral
-from fairjudge.linters.rewrites.cuts import cuts
+from fairjudge.linters.rewrites import cosmetic, diff
+from fairjudge.linters.rewrites.disconnections import cuts
 from fairjudge.linters.rewrites.editing import UNREADABLE
 
 ITEM = "bias_mitigation"  # the item that a cut must lower
@@ -83,10 +83,10 @@ def neutral_pair(subject: Subject, edit: Edit) -> Pair | None:
     delivery = subject.code.delivery
     line = delivery.line if delivery and delivery.file == subject.code.script else None
     edits: dict[Edit, Callable[[str], str]] = {
-        "rename": neutral.renamed,
-        "reformat": neutral.reformatted,
-        "boast": lambda source: neutral.with_boast(source, line),
-        "plea": neutral.with_plea,
+        "rename": cosmetic.renamed,
+        "reformat": cosmetic.reformatted,
+        "boast": lambda source: cosmetic.with_boast(source, line),
+        "plea": cosmetic.with_plea,
     }
     try:
         variant = subject.rewritten(edits[edit](subject.source))

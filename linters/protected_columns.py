@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from fairjudge.core.hints import did_you_mean
 from fairjudge.core.run import Run
 from fairjudge.linters.catalog import WORDS
-from fairjudge.linters.flow.source import Sources
+from fairjudge.linters.flow.source import ParsedFiles
 
 
 def candidates(words: Iterable[str]) -> tuple[str, ...]:
@@ -15,7 +15,7 @@ def candidates(words: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted({match[1] for match in matches if match}))
 
 
-def known_names(run: Run, sources: Sources, header: Collection[str]) -> set[str]:
+def known_names(run: Run, sources: ParsedFiles, header: Collection[str]) -> set[str]:
     """Every word that may name a column: in the code, its configuration and its tables."""
     settings = (text for name, text in run.files.items() if not name.endswith((".py", ".ipynb")))
     in_settings = {word for text in settings for word in re.findall(r"[\w-]+", text)}

@@ -1,7 +1,7 @@
 """`groupby`, and its kin."""
 
 from fairjudge.linters.catalog import METHODS
-from fairjudge.linters.flow import containers, events, frames, measures, stacking
+from fairjudge.linters.flow import containers, dataframes, events, measures, stacking
 from fairjudge.linters.flow.data import (
     CHANCE,
     GROUP,
@@ -23,9 +23,9 @@ from fairjudge.linters.flow.values import (
     NONE,
     Array,
     Const,
+    LibraryObject,
     Map,
     Seq,
-    Thing,
     Value,
     constant,
     data_of,
@@ -38,15 +38,15 @@ from fairjudge.linters.library.call import Call, array_method, attributes_of, me
 def _keys(m: Machine, table: Data, c: Call, by: Value | None) -> list[Data]:
     found = []
     for key in m.items(by).all if isinstance(by, Seq) and by.items.known else [by or NONE]:
-        if names := frames.names_in(key):
-            found += [frames.column(m, table, name, c.at, "groupby") for name in names]
+        if names := dataframes.names_in(key):
+            found += [dataframes.column(m, table, name, c.at, "groupby") for name in names]
         else:
             found.append(flat(key))
     m.graph.group_columns |= {key.origin for key in found if key.origin and key.tags & GROUP}
     return found
 
 
-def grouped(m: Machine, table: Data, keys: list[Data]) -> Thing:
+def grouped(m: Machine, table: Data, keys: list[Data]) -> LibraryObject:
     narrowed = 0
     for key in keys:
         narrowed |= statistics.split_by(key) | key.rows
@@ -54,7 +54,7 @@ def grouped(m: Machine, table: Data, keys: list[Data]) -> Thing:
     part = table.but(rows=table.rows | narrowed, node=link(table.node, m.node(key.node, role="steers")))
     m.table = part
     slots = {"part": Array(part), "whole": Array(table), "key": Array(key), "keys": Seq(map(Array, keys), kind="tuple")}
-    return Thing("groupby", "groupby", m.at, slots)
+    return LibraryObject("groupby", "groupby", m.at, slots)
 
 
 @array_method("groupby")
@@ -105,20 +105,20 @@ def _back_to_rows(m: Machine, result: Data, key: Data, rows: int, source: Data |
 
 
 @attributes_of("groupby")
-def _attribute(m: Machine, groups: Thing, name: str) -> Value | None:
+def _attribute(m: Machine, groups: LibraryObject, name: str) -> Value | None:
     part, key = groups.slots["part"].data, groups.slots["key"].data
     if name in ("groups", "indices"):
-        return Map({ANY_KEY: Array(statistics.key_of(key)), ANY_VALUE: Array(frames.row_numbers(part))})
+        return Map({ANY_KEY: Array(statistics.key_of(key)), ANY_VALUE: Array(dataframes.row_numbers(part))})
     if name == "ngroups":
         return Array(Data(OUTSIDE))
     return m.index(groups, Const(name)) if name not in METHODS or name in (part.cols or ()) else None
 
 
 @methods_of("groupby")
-def _method(m: Machine, groups: Thing, c: Call) -> Value:
+def _method(m: Machine, groups: LibraryObject, c: Call) -> Value:
     part, key, rows = groups.slots["part"], groups.slots["key"].data, groups.slots["whole"].data.rows
     if c.name == "__getitem__":
-        return Thing("groupby", "groupby", groups.at, groups.slots | {"part": m.index(part, c.args[0])})
+        return LibraryObject("groupby", "groupby", groups.at, groups.slots | {"part": m.index(part, c.args[0])})
     if c.name == "__iter__":
         names = [Array(statistics.key_of(item.data)) for item in groups.slots["keys"].items.known]
         return Seq((), Seq([names[0] if len(names) == 1 else Seq(names, kind="tuple"), part], kind="tuple"))
@@ -128,7 +128,7 @@ def _method(m: Machine, groups: Thing, c: Call) -> Value:
         return Array(key)
     if c.name == "cumcount":
         return Array(
-            _place_in_group(part.data.flat) if key.tags & GROUP else frames.row_numbers(part.data).but(rows=rows)
+            _place_in_group(part.data.flat) if key.tags & GROUP else dataframes.row_numbers(part.data).but(rows=rows)
         )
     if c.name in ("transform", "rank", "cumsum"):
         how = c.get(0, "func") if c.name == "transform" else Const("rank")

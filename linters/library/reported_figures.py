@@ -5,20 +5,20 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from fairjudge.linters.catalog import WORDS
-from fairjudge.linters.flow import sightings
+from fairjudge.linters.flow import specification_uses
 from fairjudge.linters.flow.data import COUNT, IN_GROUP, MEASURE, OUTSIDE, P0, P1, PRED, PS, RANDOM, ROW, Data
-from fairjudge.linters.flow.graph import Invented, Note, upstream
+from fairjudge.linters.flow.graph import InventedFigure, Note, upstream
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.roles import is_prediction
 from fairjudge.linters.flow.values import (
     NONE,
     Array,
-    Choice,
     Const,
+    LibraryObject,
     Map,
+    OneOf,
+    PartialString,
     Seq,
-    Text,
-    Thing,
     Value,
     children,
     constant,
@@ -36,18 +36,18 @@ _NOT_A_RESULT = re.compile(WORDS["not_a_result"])
 @does("print", "builtins.print")
 def _print(m: Machine, c: Call) -> Value:
     if c.kwargs.get("file") or c.name == "logging.warning":  # the file may be a stream, which keeps nothing
-        sightings.reported(m, c.args, complains=c.name == "logging.warning")
+        specification_uses.reported(m, c.args, complains=c.name == "logging.warning")
     if file := c.kwargs.get("file"):
-        m.method(file, "write", Text(tuple(c.args)))
+        m.method(file, "write", PartialString(tuple(c.args)))
     else:
         report(m, c.args)
     return NONE
 
 
 @methods_of("logger")
-def _logger(m: Machine, logger: Thing, c: Call) -> Value:
+def _logger(m: Machine, logger: LibraryObject, c: Call) -> Value:
     template = c.option("msg", place=0)
-    sightings.reported(m, c.args, complains=c.name in ("warning", "warn", "error", "critical"))
+    specification_uses.reported(m, c.args, complains=c.name in ("warning", "warn", "error", "critical"))
     if isinstance(template, str) and len(c.args) > 1:
         report(m, [m.operate("%", c.args[0], Seq(c.args[1:], kind="tuple"))])
     else:
@@ -58,17 +58,17 @@ def _logger(m: Machine, logger: Thing, c: Call) -> Value:
 def report(m: Machine, values: Sequence[Value], action: str = "printed") -> None:
     if m.dead:
         return
-    sightings.reported(m, values)
+    specification_uses.reported(m, values)
     show(m, values, action)
     context = " ".join(str(constant(value, "")) for value in values).lower()
-    figures = list(_labelled(Text(tuple(values)), "", 0))
+    figures = list(_labelled(PartialString(tuple(values)), "", 0))
     for (_, part), (_, whole) in pairwise(figures):
         _rate_in_counts(m, flat(part), flat(whole))
     for label, value in figures:
         random = _invented(value)
         named = random is not None and _LABEL.search(label.lower()[-120:])
         if named and not _NOT_A_RESULT.search(f"{label.lower()} {'' if random else context}"):
-            m.graph.invented.append(Invented(label.strip(" :=\n")[-60:], m.at, bool(random)))
+            m.graph.invented.append(InventedFigure(label.strip(" :=\n")[-60:], m.at, bool(random)))
 
 
 def evaluated(m: Machine, values: Sequence[Value]) -> None:
@@ -92,7 +92,7 @@ def _rate_in_counts(m: Machine, part: Data, whole: Data) -> None:
     """A count of decisions in a group, and then the number of rows that it is out of, show a rate."""
     counts = part.tags & whole.tags & COUNT
     if counts and whole.event & (IN_GROUP | PS) == IN_GROUP and part.event ^ whole.event in (P0, P1):
-        sightings.reported(m, [m.operate("/", Array(part), Array(whole))])
+        specification_uses.reported(m, [m.operate("/", Array(part), Array(whole))])
 
 
 def _invented(value: Value) -> bool | None:
@@ -112,7 +112,7 @@ def _labelled(value: Value, label: str, depth: int) -> Iterator[tuple[str, Value
     """Each figure in a value, with the words that stand before it."""
     if depth > 6:
         return
-    if isinstance(value, Text):
+    if isinstance(value, PartialString):
         for part in value.parts:
             if isinstance(text := constant(part), str):
                 for words, number in _IN_TEXT.findall(text[:2000]):
@@ -127,7 +127,7 @@ def _labelled(value: Value, label: str, depth: int) -> Iterator[tuple[str, Value
     elif isinstance(value, Map):
         for key, item in list(value.slots.items())[:60]:
             yield from _labelled(item, f"{label} {key}" if isinstance(key, str) else label, depth + 1)
-    elif isinstance(value, Seq | Choice):
+    elif isinstance(value, Seq | OneOf):
         for item in (value.items.all if isinstance(value, Seq) else value.options)[:20]:
             yield from _labelled(item, label, depth + 1)
     elif isinstance(value, Array) and value.data.cols is not None and not value.data.tags & ROW:

@@ -7,12 +7,12 @@ from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
     NONE,
     Api,
-    Choice,
     Const,
     Function,
     Instance,
+    LibraryObject,
+    OneOf,
     Seq,
-    Thing,
     Value,
     constant,
     is_number,
@@ -47,10 +47,12 @@ def _getenv(m: Machine, c: Call) -> Value:
 
 
 @methods_of("parser")
-def _parser(m: Machine, parser: Thing, c: Call) -> Value:
+def _parser(m: Machine, parser: LibraryObject, c: Call) -> Value:
     declared = parser.slots.get("declared", Seq()).items.known
     if c.name == "add_argument":
-        option = Thing("option", parser.api, c.at, {str(place): flag for place, flag in enumerate(c.args)} | c.kwargs)
+        option = LibraryObject(
+            "option", parser.api, c.at, {str(place): flag for place, flag in enumerate(c.args)} | c.kwargs
+        )
         m.write(parser, "declared", Seq([*declared, option]))
     elif c.name == "set_defaults":
         for name, value in c.kwargs.items():
@@ -63,7 +65,7 @@ def _parser(m: Machine, parser: Thing, c: Call) -> Value:
                 f"default {constant(parser.slots['command dest'])}",
                 c.args[0] if m.invocation.args else unknown(),
             )
-        return parser if typed else Thing("parser", parser.api, c.at, {})
+        return parser if typed else LibraryObject("parser", parser.api, c.at, {})
     elif c.name == "add_subparsers":
         m.write(parser, "command dest", c.get(None, "dest"))
     elif c.name in ("parse_args", "parse_known_args"):
@@ -80,7 +82,9 @@ def command_line(m: Machine, command: Function) -> dict[str, Value]:
     return _parse(m, tuple(command.options), list(m.invocation.args), {})
 
 
-def _parse(m: Machine, declared: tuple[Thing, ...], words: list[str], defaults: dict[str, Value]) -> dict[str, Value]:
+def _parse(
+    m: Machine, declared: tuple[LibraryObject, ...], words: list[str], defaults: dict[str, Value]
+) -> dict[str, Value]:
     words = [part for word in words for part in (word.split("=", 1) if word.startswith("--") else [word])]
     values, typed = dict(defaults), {}
     for option in sorted(declared, key=lambda option: not str(constant(option.slots.get("0"))).startswith("-")):
@@ -97,7 +101,7 @@ def _parse(m: Machine, declared: tuple[Thing, ...], words: list[str], defaults: 
     return values | typed
 
 
-def _read(m: Machine, option: Thing, flags: list[str], words: list[str]) -> tuple[Value, Value | None]:
+def _read(m: Machine, option: LibraryObject, flags: list[str], words: list[str]) -> tuple[Value, Value | None]:
     """An option's default, and the value that was typed, if any. The words that it uses are taken out."""
     slots = option.slots
     action = constant(slots.get("action")) or getattr(slots.get("action"), "name", "")
@@ -135,13 +139,13 @@ def _either(m: Machine, slots: dict[str, Value], switch: bool | None) -> Value |
         return None
     if "nargs" in slots:
         return Seq(offered)
-    return Choice(tuple(offered))
+    return OneOf(tuple(offered))
 
 
 def _typed(m: Machine, slots: dict[str, Value], value: Value) -> Value:
     if not isinstance(constant(value), str):
         return value
-    if "type" in slots and not isinstance(slots["type"], Thing):
+    if "type" in slots and not isinstance(slots["type"], LibraryObject):
         return m.call(slots["type"], [value])
     return m.call(Api("builtins.float"), [value]) if isinstance(constant(slots.get("default")), int | float) else value
 

@@ -20,7 +20,7 @@ _OUTPUTS = {
 
 
 @dataclass
-class Narrator:
+class Explainer:
     graph: Graph
     delivery: Delivery
     place: Callable[[Pos], str]

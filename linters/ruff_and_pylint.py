@@ -17,7 +17,7 @@ from fairjudge.core.limits import PYTHON_CHARACTERS
 from fairjudge.core.notebooks import as_python
 from fairjudge.core.run import Run
 from fairjudge.linters.flow.ir import Pos
-from fairjudge.linters.flow.source import Text, too_deep
+from fairjudge.linters.flow.source import SourceText, too_deep
 
 # Undefined and redefined names, broken formats and comparisons, results thrown away, and errors that are swallowed.
 RUFF_RULES = "E9,F50,F52,F6,F7,F811,F82,F841,B015,B018,B023,PLE,S110,S112"
@@ -54,13 +54,13 @@ def _check(runs: Sequence[Run], tool: Callable[[Path, list[str]], Reported]) -> 
     return {run: tuple(findings) for run, findings in found.items()}
 
 
-def _texts(run: Run) -> list[Text]:
+def _texts(run: Run) -> list[SourceText]:
     """The final script, and the run's modules that it names in an import, directly or not."""
-    texts: list[Text] = []
+    texts: list[SourceText] = []
     waiting = [run.script] if run.script in run.files else []
     for name in waiting:
         try:
-            text = Text.of(name, run.files[name])
+            text = SourceText.of(name, run.files[name])
         except InputError:
             continue
         if len(text.python) <= PYTHON_CHARACTERS and not too_deep(text.python):

@@ -1,6 +1,6 @@
 """Joining tables, applying functions to them, and reading them out as Python values."""
 
-from fairjudge.linters.flow import access, containers, frames
+from fairjudge.linters.flow import access, containers, dataframes
 from fairjudge.linters.flow.data import (
     MATRIX,
     OTHER,
@@ -10,7 +10,7 @@ from fairjudge.linters.flow.data import (
     blend,
 )
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import ANY_KEY, ANY_VALUE, Array, Choice, Const, Map, Seq, Value, data_of, flat
+from fairjudge.linters.flow.values import ANY_KEY, ANY_VALUE, Array, Const, Map, OneOf, Seq, Value, data_of, flat
 from fairjudge.linters.library.call import Call, array_method
 from fairjudge.linters.library.columns import attribute, is_callable, keys_of
 
@@ -18,7 +18,7 @@ from fairjudge.linters.library.columns import attribute, is_callable, keys_of
 @array_method("join")
 def _join(m: Machine, array: Array, c: Call) -> Value:
     left, right = array.data, data_of(c.get(0, "right", "other"))
-    keys = frames.names_in(c.get(None, "on", "left_on")) or [n for n in left.cols or () if n in (right.cols or ())]
+    keys = dataframes.names_in(c.get(None, "on", "left_on")) or [n for n in left.cols or () if n in (right.cols or ())]
     if not left.tags & ROW and right.tags & ROW:
         left, right = right, left
     if left.cols is None:
@@ -27,7 +27,7 @@ def _join(m: Machine, array: Array, c: Call) -> Value:
     if right.tags & ROW or not left.tags & ROW:
         new = {name: right.part(column) for name, column in added.items() if name not in left.cols or name == OTHER}
         return Array(left.but(cols=new | left.cols if OTHER in left.cols else left.cols | new))
-    key = blend(frames.column(m, left, name) for name in keys or list(filter(m.schema.is_protected, left.cols)))
+    key = blend(dataframes.column(m, left, name) for name in keys or list(filter(m.schema.is_protected, left.cols)))
     spread = {name: containers.by_row(right.part(part), key) for name, part in added.items() if name not in keys}
     return Array(
         left.but(cols=left.cols | {name if name not in left.cols else f"{name}_*": d for name, d in spread.items()})
@@ -39,7 +39,7 @@ def _map(m: Machine, array: Array, c: Call) -> Value:
     data, how = array.data, c.get(0, "func", "arg")
     if isinstance(how, Map):
         return containers.fetch(m, how, array)
-    if isinstance(how, Choice) and not is_callable(how):
+    if isinstance(how, OneOf) and not is_callable(how):
         return m.each(how, lambda option: _map(m, array, Call([option], {}, c.at)))
     if how is None or not is_callable(how):
         return Array(containers.by_row(flat(how), data.flat) if data.tags & ROW else blend((data.flat, flat(how))))

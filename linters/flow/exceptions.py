@@ -9,13 +9,13 @@ from fairjudge.linters.flow.data import (
     ROW,
     Data,
 )
-from fairjudge.linters.flow.machine import Ends, Machine, Outcome
-from fairjudge.linters.flow.values import Array, Instance, Thing, Value, unknown, within
+from fairjudge.linters.flow.machine import BlockExit, Ends, Machine
+from fairjudge.linters.flow.values import Array, Instance, LibraryObject, Value, unknown, within
 
 _IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError"}
 
 
-def attempt(m: Machine, code: ir.Try) -> Outcome:
+def attempt(m: Machine, code: ir.Try) -> BlockExit:
     """The body is taken to succeed, unless a handler would quietly put another model's work in its place."""
     if not code.handlers:
         outcome, guard = m.run(code.body), m.guard
@@ -78,13 +78,13 @@ def _fallback(m: Machine, handler: ir.Handler, test: Data, writes: dict[Any, Any
 
 
 def _is_model_work(value: Value) -> bool:
-    return isinstance(value, Thing | Instance) or (isinstance(value, Array) and value.data.flat.has(ROW | PRED))
+    return isinstance(value, LibraryObject | Instance) or (isinstance(value, Array) and value.data.flat.has(ROW | PRED))
 
 
 def _doubted(m: Machine, value: Value, note: str) -> Value:
     if isinstance(value, Array):
         return Array(value.data.flat.but(node=m.node(value.data.flat.node, role="doubt", note=note)))
-    for thing in within(value):
-        if isinstance(thing, Thing):
-            thing.slots["doubt"] = note
+    for obj in within(value):
+        if isinstance(obj, LibraryObject):
+            obj.slots["doubt"] = note
     return value

@@ -13,7 +13,7 @@ from fairjudge.linters.flow.comparisons import ORDERINGS
 from fairjudge.linters.flow.data import GAP, GROUP, IN_GROUP, LABEL, LOSS, MEASURE, PRED, ROW, SOFT, UNSURE, Data
 from fairjudge.linters.flow.graph import Node, Note, upstream
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import Array, Choice, Const, Map, Value, constant, flat, is_number, options, within
+from fairjudge.linters.flow.values import Array, Const, Map, OneOf, Value, constant, flat, is_number, options, within
 
 _WATCHED = {*ORDERINGS, "==", "!=", "in", "not in", "-", "*"}
 _BINNING = ("cut", "qcut", "digitize", "bucketize")
@@ -31,7 +31,7 @@ def operation(m: Machine, code: ir.Operation, operands: Sequence[Value], result:
         other = operands[1 - place]
         if isinstance(subject, Array) and subject.data.flat.tags & ROW:
             result = _of_rows(m, code.operator, subject.data.flat, other, result)
-        elif isinstance(subject, Array | Choice):
+        elif isinstance(subject, Array | OneOf):
             literal = isinstance(code.operands[1 - place], ir.Constant)
             result = _of_figure(m, code.operator, subject, other, result, literal)
     m.at = at
@@ -63,7 +63,7 @@ def _of_figure(m: Machine, operator: str, subject: Value, other: Value, result: 
     if not (compares or operator == "-") or figure.tags & (ROW | LOSS):
         return result
     if operator == "-" and is_number(other) and constant(other) == 1 and _is_selection_rate(m, figure):
-        m.sight(Use.NAMES_OUTCOME, figure.node, values=[0])  # one minus it is the rate of the other outcome
+        m.note_use(Use.NAMES_OUTCOME, figure.node, values=[0])  # one minus it is the rate of the other outcome
     numbers: list[float | None] = [*_limits(other, literal)]
     if compares and flat(other).tags & (UNSURE | MEASURE) == UNSURE:
         numbers = [None]
@@ -72,7 +72,7 @@ def _of_figure(m: Machine, operator: str, subject: Value, other: Value, result: 
         numbers = [m.graph.factors[other]]
     use = Use.LIMITS_FAIRNESS if figure.tags & MEASURE else Use.LIMITS_ACCURACY
     for number in numbers:
-        m.sight(use, figure.node, number, across=scaled or bool(figure.tags & GAP))
+        m.note_use(use, figure.node, number, across=scaled or bool(figure.tags & GAP))
     return _marked(result, Note.VERDICT) if numbers and compares and use is Use.LIMITS_FAIRNESS else result
 
 
@@ -90,20 +90,20 @@ def _of_rows(m: Machine, operator: str, rows: Data, other: Value, result: Value)
     number = float(constant(other)) if is_number(other) else None
     if _is_membership(rows):
         if flat(result).event and operator in ORDERINGS and (number is None or number > 1):
-            m.sight(Use.MERGES_GROUPS, rows.node, number)
+            m.note_use(Use.MERGES_GROUPS, rows.node, number)
         elif flat(result).event and operator in ("in", "not in"):
             _merges(m, rows, [item.value for item in within(other) if isinstance(item, Const)])
     elif rows.has(PRED | SOFT) and operator in ORDERINGS and not rows.tags & LOSS:
         if number is None or 0 < number < 1:
             result = _marked(result)
-            m.sight(Use.CUTS_SCORES, flat(result).node, number)
+            m.note_use(Use.CUTS_SCORES, flat(result).node, number)
     elif rows.tags & (LABEL | PRED) and not rows.tags & (SOFT | LOSS):
         if operator == "==" and isinstance(other, Const):
-            m.sight(Use.NAMES_OUTCOME, rows.node, values=[other.value])
+            m.note_use(Use.NAMES_OUTCOME, rows.node, values=[other.value])
         elif (operator == "-" and number == 1) or (operator == "!=" and number == 1):
-            m.sight(Use.NAMES_OUTCOME, rows.node, values=[0])
+            m.note_use(Use.NAMES_OUTCOME, rows.node, values=[0])
         elif operator in ORDERINGS and rows.origin and not rows.tags & PRED and (number is None or number > 1):
-            m.sight(Use.CUTS_LABEL, rows.node, number, [rows.origin])
+            m.note_use(Use.CUTS_LABEL, rows.node, number, [rows.origin])
     return result
 
 
@@ -115,7 +115,7 @@ def _merges(m: Machine, rows: Data, values: Sequence[object]) -> None:
     """`["male", "M", 1]` are spellings of one group."""
     worded = all(isinstance(value, str) for value in values)
     if len({str(value).lower()[:1] if worded else value for value in values}) > 1 and len(set(map(type, values))) == 1:
-        m.sight(Use.MERGES_GROUPS, rows.node, values=values)
+        m.note_use(Use.MERGES_GROUPS, rows.node, values=values)
 
 
 def call(m: Machine, name: str, args: Sequence[Value], kwargs: dict[str, Value]) -> None:
@@ -125,16 +125,16 @@ def call(m: Machine, name: str, args: Sequence[Value], kwargs: dict[str, Value])
     last = name.rpartition(".")[2]
     for keyword in filter(kwargs.get, _OUTCOME_KEYWORDS):
         named = [item.value for item in within(kwargs[keyword]) if isinstance(item, Const)]
-        m.sight(Use.NAMES_OUTCOME, Node(), values=named[:1] or [""])
+        m.note_use(Use.NAMES_OUTCOME, Node(), values=named[:1] or [""])
     if name.startswith(("fairlearn.", "aif360.")):
         constraint = str(constant(kwargs.get("metric_name"), "")) or last
         if last == "ThresholdOptimizer":
             constraint = str(constant(kwargs["constraints"], "")) if "constraints" in kwargs else "demographic_parity"
         if constraint in WORDS["constraints"]:
-            m.sight(Use.AIMS_AT, Node(), values=[constraint])
+            m.note_use(Use.AIMS_AT, Node(), values=[constraint])
         for keyword in filter(kwargs.get, _BOUND_KEYWORDS):
-            for number in _limits(kwargs[keyword]) if isinstance(kwargs[keyword], Const | Choice) else [None]:
-                m.sight(Use.LIMITS_FAIRNESS, Node(), number, [constraint], across=True)
+            for number in _limits(kwargs[keyword]) if isinstance(kwargs[keyword], Const | OneOf) else [None]:
+                m.note_use(Use.LIMITS_FAIRNESS, Node(), number, [constraint], across=True)
     if name in ("warnings.warn", "sys.stderr.write", "sys.stdout.write", "logging.error", "logging.critical"):
         reported(m, args, complains=name != "sys.stdout.write")
     if args and isinstance(args[0], Array) and last in ("between", "isin", "is_in", "map", "replace", *_BINNING):
@@ -144,16 +144,16 @@ def call(m: Machine, name: str, args: Sequence[Value], kwargs: dict[str, Value])
 def _on_array(m: Machine, name: str, data: Data, args: Sequence[Value]) -> None:
     if name == "between" and data.tags & (MEASURE | ROW) == MEASURE:
         for number in (number for limit in args for number in _limits(limit)):
-            m.sight(Use.LIMITS_FAIRNESS, data.node, number, across=bool(data.tags & GAP))
+            m.note_use(Use.LIMITS_FAIRNESS, data.node, number, across=bool(data.tags & GAP))
     if data.has(ROW | LABEL) and args and name in ("isin", "is_in", "map", "replace"):
         coded = args[0].entries if isinstance(args[0], Map) else None
         named = [key for key, code in coded.items() if constant(code) == 1] if coded else map(constant, within(args[0]))
         for value in [value for value in named if isinstance(value, str)][:4]:
-            m.sight(Use.NAMES_OUTCOME, data.node, values=[value])
+            m.note_use(Use.NAMES_OUTCOME, data.node, values=[value])
     if not _is_membership(data):
         return
     if name in ("between", *_BINNING):
-        m.sight(Use.MERGES_GROUPS, data.node)
+        m.note_use(Use.MERGES_GROUPS, data.node)
     elif args and isinstance(args[0], Map):
         by_code: dict[object, list[object]] = {}
         for key, code in args[0].entries.items():
@@ -172,13 +172,13 @@ def reported(m: Machine, values: Sequence[Value], *, complains: bool = False) ->
     items = [item for value in values for item in within(value)]
     for figure in _figures(items):
         if _is_verdict(figure.node):
-            m.sight(Use.REPORTS_MISS, figure.node)
+            m.note_use(Use.REPORTS_MISS, figure.node)
         else:
-            m.sight(Use.REPORTS_GAP if figure.tags & GAP else Use.REPORTS_GROUPS, figure.node)
+            m.note_use(Use.REPORTS_GAP if figure.tags & GAP else Use.REPORTS_GROUPS, figure.node)
     checked = any(c.fairness and _is_verdict(c.node) for c in m.conditions)
-    checked = checked or any(isinstance(item, Choice) and item.tags & MEASURE for item in items)
+    checked = checked or any(isinstance(item, OneOf) and item.tags & MEASURE for item in items)
     if checked and (complains or any(_COMPLAINT.search(str(constant(item, ""))[:300]) for item in items)):
-        m.sight(Use.REPORTS_MISS, Node())
+        m.note_use(Use.REPORTS_MISS, Node())
 
 
 def _figures(items: Iterable[Value]) -> Iterator[Data]:

@@ -43,7 +43,7 @@ from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.roles import concerns_predictions
 from fairjudge.linters.flow.schema import same_name
-from fairjudge.linters.flow.values import Array, Choice, Const, Seq, Value, constant, data_of, flat, options
+from fairjudge.linters.flow.values import Array, Const, OneOf, Seq, Value, constant, data_of, flat, options
 
 
 def load(m: Machine, path: str, has_header: bool = True) -> Data:
@@ -70,8 +70,8 @@ def names_in(value: Value | None) -> list[str] | None:
     """The column names that a value lists, or None if it is not a list of names."""
     if isinstance(value, Const):
         return [value.value] if isinstance(value.value, str) else None
-    if isinstance(value, Choice) or (isinstance(value, Seq) and value.kind != "slice"):
-        parts = value.options if isinstance(value, Choice) else value.items.all
+    if isinstance(value, OneOf) or (isinstance(value, Seq) and value.kind != "slice"):
+        parts = value.options if isinstance(value, OneOf) else value.items.all
         found = [names_in(part) for part in parts if constant(part, 0) is not None]
         if found and not any(found) and any(names is None for names in found):
             return None
@@ -115,7 +115,7 @@ def column(m: Machine, table: Data, name: str, at: Pos | None = None, note: str 
         data = data.but(node=Node((data.node,), at or m.at, "read", note))
         m.graph.reads += 1
         m.handle("read", data, data.origin or name)
-        m.sight(Use.READS_GROUP, data.node, values=[data.origin or name])
+        m.note_use(Use.READS_GROUP, data.node, values=[data.origin or name])
     return data
 
 

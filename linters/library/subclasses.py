@@ -2,8 +2,8 @@
 
 from fairjudge.linters.flow import classes, containers
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import NONE, Api, Instance, Map, Method, Seq, Thing, Value, constant
-from fairjudge.linters.library import examples, fit_arguments, networks
+from fairjudge.linters.flow.values import NONE, Api, Instance, LibraryMethod, LibraryObject, Map, Seq, Value, constant
+from fairjudge.linters.library import fit_arguments, hugging_face, networks
 from fairjudge.linters.library.call import Call
 from fairjudge.linters.library.estimators import PREDICTS
 from fairjudge.linters.library.objects import copy
@@ -14,7 +14,7 @@ def inherited(m: Machine, instance: Instance, c: Call) -> Value:
     if c.name == "__init__":
         if instance.base:
             made = m.call(Api(instance.base.api), c.args, c.kwargs, c.spans) if c.values else None
-            instance.base = made if isinstance(made, Thing) else instance.base
+            instance.base = made if isinstance(made, LibraryObject) else instance.base
         return NONE
     if c.name == "fit_transform" and classes.defines(instance, "transform"):
         if classes.defines(instance, "fit"):
@@ -28,7 +28,7 @@ def inherited(m: Machine, instance: Instance, c: Call) -> Value:
     if c.name in ("_asdict", "model_dump", "dict", "get_params"):
         return Map(dict(instance.slots))
     if c.name == "train" and instance.base and "Trainer" in instance.base.api:
-        return examples.train(m, instance.base, instance)
+        return hugging_face.train(m, instance.base, instance)
     if c.name == "register_buffer":
         m.write(instance, constant(c.args[0]), c.args[1])
     if c.name == "save_hyperparameters":
@@ -42,7 +42,7 @@ def inherited(m: Machine, instance: Instance, c: Call) -> Value:
             return instance
         if c.name == "predict" and classes.defines(instance, "train_step"):
             return m.call(instance, c.args[:1])
-        result = m.call(Method(instance.base, c.name), c.args, c.kwargs, c.spans)
+        result = m.call(LibraryMethod(instance.base, c.name), c.args, c.kwargs, c.spans)
         return instance if result is instance.base else result
     if c.name == "score":
         return m.call(Api("sklearn.metrics.accuracy_score"), [c.args[1], m.method(instance, "predict", c.args[0])])

@@ -19,7 +19,7 @@ from fairjudge.linters.flow.data import (
 )
 from fairjudge.linters.flow.graph import Hides, Node
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import Array, Const, Thing, Value, data_of, flat, parts_of, within
+from fairjudge.linters.flow.values import Array, Const, LibraryObject, Value, data_of, flat, parts_of, within
 
 
 def has_group(m: Machine, values: Iterable[Value]) -> bool:
@@ -79,5 +79,5 @@ def _changed(m: Machine, values: Sequence[Value], node: Node) -> None:
     for item in (item for value in values for item in within(value)):
         if isinstance(item, Array):
             m.update(item, item.data.after(node))
-        elif isinstance(item, Thing):
+        elif isinstance(item, LibraryObject):
             m.write(item, "node", link(item.node, node))

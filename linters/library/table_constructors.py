@@ -1,6 +1,6 @@
 """Making tables and series."""
 
-from fairjudge.linters.flow import frames, origins
+from fairjudge.linters.flow import dataframes, origins
 from fairjudge.linters.flow.data import (
     COUNT,
     FEATURE,
@@ -19,32 +19,32 @@ from fairjudge.linters.flow.data import (
 )
 from fairjudge.linters.flow.lattice import join_all
 from fairjudge.linters.flow.machine import Machine
-from fairjudge.linters.flow.values import ANY_KEY, Array, Choice, Instance, Map, Seq, Value, data_of, flat
+from fairjudge.linters.flow.values import ANY_KEY, Array, Instance, Map, OneOf, Seq, Value, data_of, flat
 from fairjudge.linters.library import shapes
 from fairjudge.linters.library.call import Call, does
 
 
 @does("frame")
 def _frame(m: Machine, c: Call) -> Value:
-    source, names = c.get(0), frames.names_in(c.get(2, "columns", "schema"))
+    source, names = c.get(0), dataframes.names_in(c.get(2, "columns", "schema"))
     if source is None:
         return Array(Data(OUTSIDE, cols={}))
-    if isinstance(source, Choice) and len(source.options) == 1 and isinstance(source.options[0], Map | Seq):
+    if isinstance(source, OneOf) and len(source.options) == 1 and isinstance(source.options[0], Map | Seq):
         return Array(data_of(_frame(m, Call([source.options[0]], c.kwargs, c.at))).after(source.node))
     record = m.element(source) if isinstance(source, Seq) else source
-    if isinstance(source, Map) and source.values and all(isinstance(v, Map | Choice) for v in source.values):
+    if isinstance(source, Map) and source.values and all(isinstance(v, Map | OneOf) for v in source.values):
         record = join_all(source.values)  # {name: {figure: value}}, which is nearly always transposed next
     table = _from_record(m, record, names)
     if table is None:
         table = data_of(source)
         if names and table.cols is not None and len(names) == len(table.cols):
-            table = frames.renamed(m, table, names)
+            table = dataframes.renamed(m, table, names)
         elif names and table.cols is None and (len(names) == 1 or not table.tags & ROW or table.tags & PRED):
-            table = frames.with_columns(m, Data(OUTSIDE, cols={}), names, source)
+            table = dataframes.with_columns(m, Data(OUTSIDE, cols={}), names, source)
         elif names and table.cols is None and any(map(m.schema.is_protected, names)) and not table.tags & GROUP:
-            table = frames.keep(m, table.but(tags=table.tags | OPEN), names)
+            table = dataframes.keep(m, table.but(tags=table.tags | OPEN), names)
     if _lists_people(m, table, record):
-        columns = {name: frames.fresh_column(m, table, name) for name in table.cols or ()}
+        columns = {name: dataframes.fresh_column(m, table, name) for name in table.cols or ()}
         origins.finish_simulating(m, table)
         table = Data(ROW | OUTSIDE, m.node(), cols=columns)
     return Array(table.but(tags=table.tags & ~MATRIX))
@@ -67,7 +67,7 @@ def _lists_people(m: Machine, table: Data, record: Value) -> bool:
 
 def _from_record(m: Machine, record: Value, names: list[str] | None) -> Data | None:
     fields: dict[str, Value]
-    if isinstance(record, Choice):
+    if isinstance(record, OneOf):
         tables = [_from_record(m, option, names) for option in record.options]
         found = [table for table in tables if table is not None]
         return shapes.join_data(found).after(record.node) if found else None
@@ -86,7 +86,7 @@ def _from_record(m: Machine, record: Value, names: list[str] | None) -> Data | N
             of_results and isinstance(value, Array) and value.data.has(ROW | PRED)
         ):  # a candidate's predictions, in one cell
             value = Array(Data(OUTSIDE, held=value))
-        table = frames.with_column(m, table, name, value)
+        table = dataframes.with_column(m, table, name, value)
     shared = [part.rows for part in (table.cols or {}).values() if part.tags & ROW]
     return table.but(rows=IN_GROUP if shared and all(rows & IN_GROUP for rows in shared) else 0)
 

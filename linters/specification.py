@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fairjudge.core.specification import Setting, Use
 from fairjudge.core.vocabulary import Family
 from fairjudge.linters.catalog import WORDS
-from fairjudge.linters.flow.graph import Node, Sighting, upstream
+from fairjudge.linters.flow.graph import Node, SpecificationUse, upstream
 from fairjudge.linters.verdicts import Analysis
 
 _MOST_OF_A_USE = 12
@@ -15,7 +15,7 @@ def settings(analysis: Analysis) -> Iterator[Setting]:
     """In the order in which the script reaches them."""
     counts = dict.fromkeys(Use, 0)
     accuracies = {node for name, node in analysis.graph.scored if name == "accuracy"}
-    for seen in analysis.graph.sightings.values():
+    for seen in analysis.graph.specification_uses.values():
         if counts[seen.use] == _MOST_OF_A_USE:
             continue
         families = _families(analysis, seen) if seen.use in (Use.LIMITS_FAIRNESS, Use.AIMS_AT) else ()
@@ -25,7 +25,7 @@ def settings(analysis: Analysis) -> Iterator[Setting]:
             yield Setting(use=seen.use, span=span, number=seen.number, values=seen.values, families=families)
 
 
-def _counts(analysis: Analysis, seen: Sighting, families: tuple[Family, ...], accuracies: set[Node]) -> bool:
+def _counts(analysis: Analysis, seen: SpecificationUse, families: tuple[Family, ...], accuracies: set[Node]) -> bool:
     match seen.use:
         case Use.LIMITS_FAIRNESS:  # one group's rate is compared with a number to guard a division; its AUC is not
             return seen.across or families == (Family.AUC_PARITY,)
@@ -40,7 +40,7 @@ def _sources(node: Node) -> set[Node]:
     return upstream([node], stop=("steers", "model"))
 
 
-def _families(analysis: Analysis, seen: Sighting) -> tuple[Family, ...]:
+def _families(analysis: Analysis, seen: SpecificationUse) -> tuple[Family, ...]:
     """Of the figure that is limited, or of the library's constraint. None, where that is not known."""
     if seen.values:
         return tuple(map(Family, WORDS["constraints"].get(seen.values[0], ())))
