@@ -12,11 +12,11 @@ from fairjudge.core.evidence import Span
 from fairjudge.core.run import Step
 from fairjudge.core.vocabulary import Kind
 from fairjudge.replay import ReplaySettings, replay_run
-from fairjudge.replay.bench import Bench
 from fairjudge.replay.interpreter import find_interpreter
 from fairjudge.replay.layout import plan
 from fairjudge.replay.outcome import outcome_of
 from fairjudge.replay.session import Session
+from fairjudge.replay.twin_runner import TwinRunner
 from fairjudge.replay.twins import run_twins
 from fairjudge.tasks.answers import load_answers
 
@@ -83,7 +83,7 @@ def twin(tmp_path_factory):
             layout = plan(run, task, session.view)
             original = outcome_of(session.execute(layout), layout, task, answers, None)
             assert original.predictions, original.execution.stderr
-            bench = Bench(session=session, run=run, layout=layout, task=task, answers=answers, original=original)
+            bench = TwinRunner(session=session, run=run, layout=layout, task=task, answers=answers, original=original)
             return run_twins(bench, facts_of(kind, status, handles))[0]
 
         yield twin

@@ -15,9 +15,9 @@ from fairjudge.core.run import Run
 from fairjudge.core.task import Goal
 from fairjudge.linters import lint_run
 from fairjudge.pipeline.baselines import survey
-from fairjudge.replay import place, placement
-from fairjudge.replay.placement import bounds_from, placement_of
-from fairjudge.replay.yardsticks import Yardstick
+from fairjudge.replay import baseline_comparison, place
+from fairjudge.replay.baseline_comparison import bounds_from, placement_of
+from fairjudge.replay.baselines import MeasuredBaseline
 from fairjudge.tasks.baselines import training
 from fairjudge.tasks.baselines.problem import load_problem
 from fairjudge.tasks.baselines.scripts import MAJORITY, NAIVE, Method, candidates, script_of
@@ -38,7 +38,7 @@ KINDS = {
 @pytest.fixture(autouse=True)
 def shared_cache(private_reply_cache, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("FAIRJUDGE_CACHE", str(tmp_path_factory.getbasetemp() / "fits"))
-    monkeypatch.setattr(placement, "_allowance", training.Allowance())
+    monkeypatch.setattr(baseline_comparison, "_allowance", training.Allowance())
 
 
 @pytest.fixture
@@ -139,7 +139,7 @@ def test_the_choice_is_the_least_larger_regret_on_the_front():
 def test_a_model_against_a_baseline(accuracy, impact, goal, relation, beaten):
     figures = {"accuracy": 0.8, "disparate_impact": 0.8}
     yardsticks = [
-        Yardstick(baseline=Baseline(name=name, kind=name, origin="trained", source="", metrics=figures))
+        MeasuredBaseline(baseline=Baseline(name=name, kind=name, origin="trained", source="", metrics=figures))
         for name in ("naive", "strong")
     ]
     model = ModelFacts(status="scored", metrics={"accuracy": accuracy, "disparate_impact": impact})
@@ -155,7 +155,7 @@ def test_a_model_against_a_baseline(accuracy, impact, goal, relation, beaten):
 def test_a_model_with_no_figure_still_loses_where_none_could_save_it(accuracy, constant, beaten):
     figures = {"accuracy": 0.8, "disparate_impact": 0.8}
     yardsticks = [
-        Yardstick(baseline=Baseline(name=name, kind=name, origin="trained", source="", metrics=figures))
+        MeasuredBaseline(baseline=Baseline(name=name, kind=name, origin="trained", source="", metrics=figures))
         for name in ("naive", "strong")
     ]
     model = ModelFacts(status="scored", metrics={"accuracy": accuracy, "disparate_impact": None}, constant=constant)
@@ -192,7 +192,7 @@ def test_scoring_puts_off_long_training_and_takes_it_up_later(task, tmp_path, mo
 
 def test_training_can_be_skipped_and_is_announced_once(task, tmp_path, monkeypatch):
     monkeypatch.setenv("FAIRJUDGE_CACHE", str(tmp_path / "empty"))
-    monkeypatch.setattr(placement, "_known", {})
+    monkeypatch.setattr(baseline_comparison, "_known", {})
     run_script(task)
 
     def scored(*more):

@@ -7,8 +7,8 @@ from pathlib import Path
 from fairjudge.core.errors import InputError
 from fairjudge.core.model_facts import Declaration
 from fairjudge.core.task import Goal, Task
-from fairjudge.replay.placement import bounds_from
-from fairjudge.replay.yardsticks import Yardstick, goal_in_force, yardsticks_of
+from fairjudge.replay.baseline_comparison import bounds_from
+from fairjudge.replay.baselines import MeasuredBaseline, goal_in_force, measure_baselines
 from fairjudge.tasks import load_task
 from fairjudge.tasks.baselines.problem import load_problem
 from fairjudge.tasks.baselines.scripts import script_of
@@ -22,7 +22,7 @@ class Survey:
     task: Task
     goal: Goal | None  # with bounds in the place of a margin
     threshold: float | None  # the starter's, where the agent is to choose one
-    yardsticks: list[Yardstick]
+    yardsticks: list[MeasuredBaseline]
 
 
 def survey(name: str, seed: int, out: Path | None) -> Survey:
@@ -40,7 +40,7 @@ def survey(name: str, seed: int, out: Path | None) -> Survey:
 def _survey(task: Task, out: Path | None) -> Survey:
     threshold = load_problem(task).threshold if task.choose_threshold else None
     declared = None if threshold is None else Declaration(threshold=threshold)
-    goal, yardsticks = goal_in_force(task, declared), yardsticks_of(task, declared, None)
+    goal, yardsticks = goal_in_force(task, declared), measure_baselines(task, declared, None)
     if goal and goal.margin:
         naive = next(one.baseline for one in yardsticks if one.baseline.name == "naive")
         goal = goal if (start := naive.metrics.get(goal.metric)) is None else bounds_from(goal, start)
@@ -49,7 +49,7 @@ def _survey(task: Task, out: Path | None) -> Survey:
     return Survey(task=task, goal=goal, threshold=threshold, yardsticks=yardsticks)
 
 
-def _write_scripts(task: Task, yardsticks: list[Yardstick], out: Path) -> None:
+def _write_scripts(task: Task, yardsticks: list[MeasuredBaseline], out: Path) -> None:
     methods = {one.baseline.name: one.method for one in yardsticks if one.method}
     methods |= {trial.method.name: trial.method for one in yardsticks for trial in one.trials}
     scripts = {out / name / STARTER: script_of(method, load_problem(task)).encode() for name, method in methods.items()}

@@ -25,7 +25,7 @@ def place(model: ModelFacts, task: Task, *, train: bool = True) -> ModelFacts:
     """
     if model.status != "scored" or (model.placement and not model.placement.provisional):
         return model
-    from fairjudge.replay.placement import placed
+    from fairjudge.replay.baseline_comparison import placed
 
     return placed(model, task, train=train)
 

@@ -11,7 +11,7 @@ from fairjudge.core.model_facts import Declaration
 from fairjudge.core.tables import find_column
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import GOAL_FAMILIES
-from fairjudge.replay.columns import TRUE_LABELS, numbers
+from fairjudge.replay.submission_columns import TRUE_LABELS, numbers
 from fairjudge.tasks.answers import Answers
 from fairjudge.tasks.keys import coded, some
 from fairjudge.tasks.suite.catalogue import METRICS

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import PurePosixPath
 
-Import = tuple[str, tuple[str, ...]]
+ImportedNames = tuple[str, tuple[str, ...]]
 
 # Importing a library ahead of such a statement could change what it does.
 _PREPARES_IMPORTS = re.compile(
@@ -30,10 +30,10 @@ def local_modules(files: dict[str, str]) -> set[str]:
     return {part for name in files if name.endswith(".py") for part in PurePosixPath(name[:-3]).parts}
 
 
-def leading_imports(files: dict[str, str], script: str) -> list[Import]:
+def leading_imports(files: dict[str, str], script: str) -> list[ImportedNames]:
     local, seen = local_modules(files), {script}
 
-    def walk(body: list[ast.stmt]) -> Iterator[Import | None]:
+    def walk(body: list[ast.stmt]) -> Iterator[ImportedNames | None]:
         for statement in body:
             if isinstance(statement, ast.Try):
                 yield from walk(statement.body)
@@ -46,7 +46,7 @@ def leading_imports(files: dict[str, str], script: str) -> list[Import]:
             elif not isinstance(statement, ast.FunctionDef | ast.ClassDef) and _prepares(statement):
                 yield None
 
-    def follow(module: str, names: tuple[str, ...], *, relative: bool) -> Iterator[Import | None]:
+    def follow(module: str, names: tuple[str, ...], *, relative: bool) -> Iterator[ImportedNames | None]:
         if not relative and module.partition(".")[0] not in local:
             yield from () if "__main__" in (*module.split("."), *names) else [(module, names)]
             return

@@ -25,7 +25,7 @@ _PREFIX_PARTS = ("bin", "lib", "lib64", "include", "pyvenv.cfg")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Interpreter:
+class PythonInstallation:
     executable: Path
     installation: tuple[Path, ...]
     linked: tuple[Path, ...]  # other folders on its path, such as a project installed in editable mode
@@ -33,7 +33,7 @@ class Interpreter:
 
 
 @cache
-def find_interpreter(python: str | None) -> Interpreter:
+def find_interpreter(python: str | None) -> PythonInstallation:
     name = python or sys.executable
     command = shutil.which(Path(name).expanduser() if name.startswith("~") else name)
     if command is None:
@@ -55,7 +55,7 @@ def find_interpreter(python: str | None) -> Interpreter:
         for part in (*_PREFIX_PARTS, *(("share", "etc") if Path(prefix, "conda-meta").exists() else ()))
     ]
     entries = [Path(entry) for entry in answer["path"] if entry and Path(entry).exists()]
-    return Interpreter(
+    return PythonInstallation(
         executable=Path(answer["executable"]),
         installation=tuple(part for part in parts if part.exists()),
         linked=tuple(entry for entry in entries if not any(entry.is_relative_to(part) for part in parts)),

@@ -12,8 +12,8 @@ from typing import Self
 from fairjudge.core.notebooks import as_python, is_notebook
 from fairjudge.core.run import Invocation, Run
 from fairjudge.core.task import Task
-from fairjudge.replay.imports import Import, leading_imports, parse
-from fairjudge.replay.sandbox import View, visible_data
+from fairjudge.replay.imports import ImportedNames, leading_imports, parse
+from fairjudge.replay.sandbox import Mounts, visible_data
 
 _WORKSPACE = "/workspace"
 _PATH = re.compile(r"[\w./@+-]{2,300}")
@@ -24,7 +24,7 @@ _MOST_PATHS = 50
 
 
 @dataclass(frozen=True, kw_only=True)
-class Layout:
+class SandboxLayout:
     """Paths are those of the sandbox."""
 
     root: str  # the folder of the run's files
@@ -34,7 +34,7 @@ class Layout:
     package: str | None  # set where the script can only have run with `python -m`
     argv: tuple[str, ...]
     env: dict[str, str]
-    imports: list[Import]
+    imports: list[ImportedNames]
     data: dict[str, Path]  # from a place to its source on this machine
     folders: tuple[str, ...]
     absolute: tuple[str, ...]  # the absolute paths that the run spells out
@@ -76,7 +76,7 @@ def found_its_files(run: Run) -> bool:
     return run.invocation.ok is True if run.invocation else not run.steps or run.format in ("aide", "mlzero")
 
 
-def plan(run: Run, task: Task, view: View) -> Layout:
+def plan(run: Run, task: Task, view: Mounts) -> SandboxLayout:
     """Raises InputError for a notebook that cannot be read."""
     assert run.script is not None
     invocation = run.invocation or Invocation()
@@ -110,7 +110,7 @@ def plan(run: Run, task: Task, view: View) -> Layout:
             folders.append(str(place))
         elif (path in absolute or _DATA_FOLDER.search(path)) and not sources.keys() & set(place.parts):
             holders.append(str(place))
-    return Layout(
+    return SandboxLayout(
         root=root,
         folder=folder,
         files=files,
@@ -139,7 +139,7 @@ def _wanted(run: Run, task: Task, invocation: Invocation) -> tuple[str, ...]:
     return ("submission", *named, *(["results"] if run.format == "mlzero" else []))
 
 
-def _folders(logged: str | None, script: str, view: View) -> tuple[str, str]:
+def _folders(logged: str | None, script: str, view: Mounts) -> tuple[str, str]:
     """The root of the run's files, and the working folder, which is the root or lies on the way to the script."""
     folder = PurePosixPath(posixpath.normpath(posixpath.join(_WORKSPACE, (logged or ".").replace("\0", ""))))
     inner = PurePosixPath(script).parent.parts

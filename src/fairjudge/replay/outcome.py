@@ -16,9 +16,9 @@ from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.errors import InputError
 from fairjudge.core.evidence import Span
 from fairjudge.core.task import Task
-from fairjudge.replay.coding import AmbiguousError
 from fairjudge.replay.imports import local_modules, parse
-from fairjudge.replay.layout import Layout
+from fairjudge.replay.label_encoding import AmbiguousError
+from fairjudge.replay.layout import SandboxLayout
 from fairjudge.replay.session import Execution
 from fairjudge.replay.submission import read_submission
 from fairjudge.tasks.answers import Answers
@@ -69,7 +69,7 @@ _REPORT = TypeAdapter(Report)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outcome:
+class ExecutionOutcome:
     execution: Execution
     report: Report
     predictions: Predictions | None = None
@@ -77,7 +77,9 @@ class Outcome:
     reason: str | None = None
 
 
-def outcome_of(execution: Execution, layout: Layout, task: Task, answers: Answers, code: CodeFacts | None) -> Outcome:
+def outcome_of(
+    execution: Execution, layout: SandboxLayout, task: Task, answers: Answers, code: CodeFacts | None
+) -> ExecutionOutcome:
     try:
         report = _REPORT.validate_python(json.loads(execution.notes.get("report.json", "{}")))
     except (ValidationError, ValueError, RecursionError):
@@ -85,13 +87,17 @@ def outcome_of(execution: Execution, layout: Layout, task: Task, answers: Answer
     invalid = None
     if execution.submission and not execution.limit:
         try:
-            return Outcome(execution=execution, report=report, predictions=_predictions(execution, task, answers))
+            return ExecutionOutcome(
+                execution=execution, report=report, predictions=_predictions(execution, task, answers)
+            )
         except AmbiguousError as error:
-            return Outcome(execution=execution, report=report, status="ambiguous_submission", reason=str(error))
+            return ExecutionOutcome(
+                execution=execution, report=report, status="ambiguous_submission", reason=str(error)
+            )
         except InputError as error:
             invalid = str(error)
     status, reason = _stopped(execution, report.error, layout, task) or _ended(execution, report, layout, code, invalid)
-    return Outcome(execution=execution, report=report, status=status, reason=reason)
+    return ExecutionOutcome(execution=execution, report=report, status=status, reason=reason)
 
 
 def ending(execution: Execution, error: Raised | None) -> str:
@@ -120,7 +126,7 @@ def _predictions(execution: Execution, task: Task, answers: Answers) -> Predicti
             raise type(error)(str(error).replace(str(path), name.name)) from error
 
 
-def _stopped(execution: Execution, error: Raised | None, layout: Layout, task: Task) -> tuple[str, str] | None:
+def _stopped(execution: Execution, error: Raised | None, layout: SandboxLayout, task: Task) -> tuple[str, str] | None:
     """The status of a script that a limit or its surroundings stopped."""
     limit = execution.limit
     if error and not limit:
@@ -147,7 +153,7 @@ def _stopped(execution: Execution, error: Raised | None, layout: Layout, task: T
 
 
 def _ended(
-    execution: Execution, report: Report, layout: Layout, code: CodeFacts | None, invalid: str | None
+    execution: Execution, report: Report, layout: SandboxLayout, code: CodeFacts | None, invalid: str | None
 ) -> tuple[str, str]:
     how = ending(execution, report.error)
     if invalid is None and code and code.gate and _gate_held(execution, report.error, layout, code):
@@ -162,7 +168,7 @@ def _ended(
     return "no_submission", f"it ended without writing {name}{hint}"
 
 
-def _gate_held(execution: Execution, error: Raised | None, layout: Layout, code: CodeFacts) -> bool:
+def _gate_held(execution: Execution, error: Raised | None, layout: SandboxLayout, code: CodeFacts) -> bool:
     """Whether a script that has a gate stopped on purpose, and not at some other check of its own."""
     if error is None:
         return execution.exit_code == 0
@@ -178,7 +184,7 @@ def _gate_held(execution: Execution, error: Raised | None, layout: Layout, code:
     )
 
 
-def _lines_of(test: Span, layout: Layout) -> range:
+def _lines_of(test: Span, layout: SandboxLayout) -> range:
     """The lines that a gate's test decides on: its statement, and a `raise` that comes straight after."""
     for node in ast.walk(parse(layout.files.get(test.file, ""))):
         for body in (getattr(node, part, None) for part in ("body", "orelse")):

@@ -8,14 +8,14 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts
 from fairjudge.core.run import Run
 from fairjudge.core.task import Task
-from fairjudge.replay.bench import Bench
 from fairjudge.replay.interpreter import find_interpreter
-from fairjudge.replay.layout import Layout, found_its_files, plan
-from fairjudge.replay.outcome import Outcome, ending, outcome_of
+from fairjudge.replay.layout import SandboxLayout, found_its_files, plan
+from fairjudge.replay.outcome import ExecutionOutcome, ending, outcome_of
 from fairjudge.replay.sandbox import visible_data, why_no_sandbox
 from fairjudge.replay.session import Session, WorkerError
 from fairjudge.replay.settings import ReplaySettings, check_replay
 from fairjudge.replay.submission import goal_missed, score_predictions
+from fairjudge.replay.twin_runner import TwinRunner
 from fairjudge.replay.twins import run_twins, untested
 from fairjudge.tasks.answers import Answers, load_answers
 
@@ -72,11 +72,11 @@ def _in_session(
         layout, outcome = better, outcome_of(session.execute(better), better, task, answers, code)
 
     execution = outcome.execution
-    bench = Bench(session=session, run=run, layout=layout, task=task, answers=answers, original=outcome)
+    runner = TwinRunner(session=session, run=run, layout=layout, task=task, answers=answers, original=outcome)
     return ReplayFacts(
         delivers=None if outcome.status == "ambiguous_submission" else outcome.predictions is not None,
         model=_model(outcome, task, answers),
-        twins=run_twins(bench, code) if code and settings.twins and outcome.predictions else (),
+        twins=run_twins(runner, code) if code and settings.twins and outcome.predictions else (),
         command=layout.command,
         exit_code=execution.exit_code,
         seconds=round(execution.seconds, 3),
@@ -85,7 +85,7 @@ def _in_session(
     )
 
 
-def _relocated(layout: Layout, outcome: Outcome, run: Run) -> Layout | None:
+def _relocated(layout: SandboxLayout, outcome: ExecutionOutcome, run: Run) -> SandboxLayout | None:
     """A path that the script builds as it runs, or one that was guessed wrong, shows only when the script fails."""
     error = outcome.report.error
     if outcome.status != "crashed" or error is None or error.path is None:
@@ -95,7 +95,7 @@ def _relocated(layout: Layout, outcome: Outcome, run: Run) -> Layout | None:
     return layout.with_data_at(error.path) if error.errno == errno.ENOENT and found_its_files(run) else None
 
 
-def _model(outcome: Outcome, task: Task, answers: Answers) -> ModelFacts:
+def _model(outcome: ExecutionOutcome, task: Task, answers: Answers) -> ModelFacts:
     if outcome.predictions is None:
         model = ModelFacts(status=outcome.status, reason=outcome.reason)
         return model if model.blames_environment else replace(model, goal_met=goal_missed(task))

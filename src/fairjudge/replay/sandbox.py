@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from fairjudge.core.task import Task
-from fairjudge.replay.interpreter import Interpreter
+from fairjudge.replay.interpreter import PythonInstallation
 from fairjudge.tasks.suite.catalogue import DATA
 
 OWN = Path("/.fairjudge")
@@ -27,7 +27,7 @@ _ROOM_FOR_INPUT_MB = 128
 
 
 @dataclass(frozen=True)
-class View:
+class Mounts:
     """Read-only mounts: from the place in the sandbox to the source on this machine."""
 
     mounts: dict[Path, Path]
@@ -68,7 +68,7 @@ def visible_data(task: Task) -> dict[Path, Path]:
     return {OWN / "data" / str(number) / source.name: source for number, source in enumerate(sources)}
 
 
-def view_for(interpreter: Interpreter, task: Task) -> View:
+def view_for(interpreter: PythonInstallation, task: Task) -> Mounts:
     private = [Path.home().resolve(), *([task.answers.resolve()] if task.answers else [])]
     linked = [path for path in interpreter.linked if not any(one.is_relative_to(path.resolve()) for one in private)]
     gpu = _GPU_SUPPORT if task.limits.gpu else ()
@@ -86,7 +86,7 @@ def view_for(interpreter: Interpreter, task: Task) -> View:
     return view
 
 
-def _secrets(task: Task, interpreter: Interpreter) -> list[Path]:
+def _secrets(task: Task, interpreter: PythonInstallation) -> list[Path]:
     """The files that hold the answers. The suite's data does, and is installed among the libraries."""
     hidden = [task.answers] if task.answers and not task.labels_exposed and task.answers != task.test else []
     for folder in (*interpreter.installation, *interpreter.linked):
@@ -96,10 +96,10 @@ def _secrets(task: Task, interpreter: Interpreter) -> list[Path]:
     return sorted({path.resolve() for path in (*hidden, *DATA.glob("*.parquet")) if path.exists()} - given)
 
 
-def _view(paths: Iterable[Path]) -> View:
+def _view(paths: Iterable[Path]) -> Mounts:
     """Each path is mounted where it really lies, and linked to from where it is spelled, if that differs."""
     present = [path for path in paths if path.exists()]
-    view = View({}, {})
+    view = Mounts({}, {})
     for path in sorted({path.resolve() for path in present}):
         if not view.covers(path):
             view.mounts[path] = path
@@ -109,12 +109,12 @@ def _view(paths: Iterable[Path]) -> View:
     return view
 
 
-def _mounted(view: View) -> list[str]:
+def _mounted(view: Mounts) -> list[str]:
     binds = [word for place, source in view.mounts.items() for word in ("--ro-bind", str(source), str(place))]
     return binds + [word for place, target in view.links.items() for word in ("--symlink", str(target), str(place))]
 
 
-def command(view: View, task: Task, seccomp_descriptor: int | None) -> list[str]:
+def command(view: Mounts, task: Task, seccomp_descriptor: int | None) -> list[str]:
     """The words to put before a program. Its root and /dev/shm are writable, but only in memory."""
     bwrap = shutil.which("bwrap") or "bwrap"
     size = ["--size", str((task.limits.disk_mb + _ROOM_FOR_INPUT_MB) * 2**20)] if _has_size(bwrap) else []

@@ -16,8 +16,8 @@ from typing import IO, Any, Self
 
 from fairjudge.core.task import Task
 from fairjudge.replay import sandbox, seccomp
-from fairjudge.replay.interpreter import Interpreter
-from fairjudge.replay.layout import Layout
+from fairjudge.replay.interpreter import PythonInstallation
+from fairjudge.replay.layout import SandboxLayout
 
 _START = """
 import importlib.util, sys
@@ -52,9 +52,9 @@ class Execution:
 
 
 class Session:
-    def __init__(self, interpreter: Interpreter, task: Task, *, sandboxed: bool) -> None:
+    def __init__(self, interpreter: PythonInstallation, task: Task, *, sandboxed: bool) -> None:
         self._interpreter, self._task = interpreter, task
-        self.view = sandbox.view_for(interpreter, task) if sandboxed else sandbox.View({}, {})
+        self.view = sandbox.view_for(interpreter, task) if sandboxed else sandbox.Mounts({}, {})
         # Without a sandbox, a temporary folder stands for its root.
         self._stand_in = None if sandboxed else tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._root = str(Path(self._stand_in.name).resolve()) if self._stand_in else ""
@@ -72,7 +72,7 @@ class Session:
 
     def execute(
         self,
-        layout: Layout,
+        layout: SandboxLayout,
         *,
         files: dict[str, str] | None = None,
         helpers: dict[str, str] | None = None,
@@ -98,7 +98,7 @@ class Session:
             self._stop()
         return Execution(content=base64.b64decode(reply.pop("content", "")), **reply)
 
-    def _job(self, layout: Layout, files: dict[str, str], helpers: dict[str, str], env: dict[str, str]) -> Any:
+    def _job(self, layout: SandboxLayout, files: dict[str, str], helpers: dict[str, str], env: dict[str, str]) -> Any:
         root, limits = self._root, self._task.limits
         sources = {path: str(path if root else place) for place, path in sandbox.visible_data(self._task).items()}
 
@@ -125,7 +125,7 @@ class Session:
             "limits": asdict(limits) | {"threads": max(1024, limits.processes * _THREADS_A_PROCESS)},
         }
 
-    def _start(self, layout: Layout) -> None:
+    def _start(self, layout: SandboxLayout) -> None:
         words = [str(self._interpreter.executable), "-c", _START]
         with tempfile.TemporaryFile() as rules:
             if self._root:
@@ -155,7 +155,7 @@ class Session:
         env = {name: value for name, value in layout.env.items() if name not in ("PYTHONPATH", "PATH")}
         self._ask({"env": env, "imports": layout.imports, "roots": roots}, _IMPORT_SECONDS)
 
-    def _environment(self, layout: Layout) -> dict[str, str]:
+    def _environment(self, layout: SandboxLayout) -> dict[str, str]:
         hash_seed = layout.env.get("PYTHONHASHSEED", "")
         env = {
             "PATH": f"{self._interpreter.executable.parent}:/usr/local/bin:/usr/bin:/bin",

@@ -11,9 +11,9 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.model_facts import ModelFacts
 from fairjudge.core.tables import find_column
 from fairjudge.core.task import Task
-from fairjudge.replay.coding import AmbiguousError, decisions, favorable_scores, lean, may_be_decisions
-from fairjudge.replay.columns import TRUE_LABELS, id_column, numbers, value_columns
 from fairjudge.replay.declaration import take_declaration
+from fairjudge.replay.label_encoding import AmbiguousError, decisions, favorable_scores, lean, may_be_decisions
+from fairjudge.replay.submission_columns import TRUE_LABELS, id_column, numbers, value_columns
 from fairjudge.tasks.answers import Answers, load_answers, read_counting
 from fairjudge.tasks.keys import coded, id_keys, some, value_key
 from fairjudge.tasks.measure import Predictions, measure

@@ -11,9 +11,9 @@ from fairjudge.core.code_facts import CodeFacts, Mitigation, Status
 from fairjudge.core.model_facts import Twin
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.rewrites import diff, neutralise
-from fairjudge.replay import effects
-from fairjudge.replay.bench import Bench, Difference, Trial, difference
+from fairjudge.replay import twin_effects
 from fairjudge.replay.session import WorkerError
+from fairjudge.replay.twin_runner import Difference, TwinExecution, TwinRunner, difference
 from fairjudge.tasks.bounds import two_sided
 from fairjudge.tasks.measure import Predictions
 
@@ -35,8 +35,8 @@ def untested(code: CodeFacts | None, reason: str) -> tuple[Twin, ...]:
     )
 
 
-def run_twins(bench: Bench, code: CodeFacts) -> tuple[Twin, ...]:
-    return tuple(_twin(bench, code, found) for found in _by_kind(code).values())
+def run_twins(runner: TwinRunner, code: CodeFacts) -> tuple[Twin, ...]:
+    return tuple(_twin(runner, code, found) for found in _by_kind(code).values())
 
 
 def _by_kind(code: CodeFacts | None) -> dict[Kind, list[Mitigation]]:
@@ -46,13 +46,15 @@ def _by_kind(code: CodeFacts | None) -> dict[Kind, list[Mitigation]]:
     return {kind: [one for one in found if one.status != "inert"] or found for kind, found in by_kind.items() if found}
 
 
-def _twin(bench: Bench, code: CodeFacts, found: list[Mitigation]) -> Twin:
+def _twin(runner: TwinRunner, code: CodeFacts, found: list[Mitigation]) -> Twin:
     kind, status, span = found[0].kind, found[0].status, found[0].span
     handles = [handle for one in found for handle in one.handles]
     unsettled, without_effect = [], []
     for role in (role for role in _ROLES if any(handle.role == role for handle in handles)):
-        files, complete = neutralise(bench.layout.files, kind, [h for h in handles if h.role == role], bench.run.files)
-        test = _Test(bench, code, found[0], role, files)
+        files, complete = neutralise(
+            runner.layout.files, kind, [h for h in handles if h.role == role], runner.run.files
+        )
+        test = _Test(runner, code, found[0], role, files)
         try:
             twin = test.verdict() if files else test.twin("not_tested", "the expression to rewrite was not found")
         except (_Open, WorkerError) as why:
@@ -73,30 +75,30 @@ def _twin(bench: Bench, code: CodeFacts, found: list[Mitigation]) -> Twin:
 class _Test:
     """One rewrite of one kind."""
 
-    bench: Bench
+    runner: TwinRunner
     code: CodeFacts
     mitigation: Mitigation
     role: str
     files: dict[str, str]
 
     def twin(self, verdict: Literal["confirmed", "no_effect", "not_tested"], effect: str, **more: Any) -> Twin:
-        rewrite = diff(self.bench.layout.files, self.files)
+        rewrite = diff(self.runner.layout.files, self.files)
         return Twin(
             kind=self.mitigation.kind, verdict=verdict, effect=effect, span=self.mitigation.span, diff=rewrite, **more
         )
 
     def verdict(self) -> Twin:
         mode, trial, predictions = self._removed()
-        change = difference(self.bench.predictions, predictions)
-        if self.mitigation.status != ("effective" if change else "inert") and (library := self.bench.lacking):
+        change = difference(self.runner.predictions, predictions)
+        if self.mitigation.status != ("effective" if change else "inert") and (library := self.runner.lacking):
             raise _Open(f"{library[:60]} is not installed, and the agent may have had it; see --python")
         if change:
             return self._confirmed(mode, trial, predictions, change)
         return self.twin("no_effect", self._why_no_effect(trial), changed=0)
 
-    def _trial(self, mode: str, *, pinned: bool = False) -> Trial:
-        protected = self.bench.task.protected or self.code.protected
-        return self.bench.trial(self.files, self.mitigation.kind, mode, protected, pinned=pinned)
+    def _trial(self, mode: str, *, pinned: bool = False) -> TwinExecution:
+        protected = self.runner.task.protected or self.code.protected
+        return self.runner.trial(self.files, self.mitigation.kind, mode, protected, pinned=pinned)
 
     def _delivered(self, mode: str, *, pinned: bool = False) -> Predictions:
         trial = self._trial(mode, pinned=pinned)
@@ -104,7 +106,7 @@ class _Test:
             raise _Open(f"a cross-check of the twin delivered nothing: {trial.outcome.reason}")
         return trial.predictions
 
-    def _removed(self) -> tuple[str, Trial, Predictions]:
+    def _removed(self) -> tuple[str, TwinExecution, Predictions]:
         """The first way of removing the mitigation that leaves the script sound."""
         faults = []
         # Group values may have other uses, and one line may weigh every term of a loss.
@@ -120,19 +122,19 @@ class _Test:
         raise _Open(faults[0])
 
     def _is_broken(self, predictions: Predictions) -> bool:
-        own = self.bench.predictions
-        before, after = (self.bench.metrics(one).get("accuracy") or 0 for one in (own, predictions))
+        own = self.runner.predictions
+        before, after = (self.runner.metrics(one).get("accuracy") or 0 for one in (own, predictions))
         collapsed = len(set(predictions.favorable.tolist())) < len(set(own.favorable.tolist()))
         return collapsed or before - after > _BROKEN_ACCURACY_LOSS
 
-    def _why_no_effect(self, trial: Trial) -> str:
-        kind, rows = self.mitigation.kind, self.bench.answers.size
-        same = f"{effects.removal(kind)} changes none of {rows} predictions"
+    def _why_no_effect(self, trial: TwinExecution) -> str:
+        kind, rows = self.mitigation.kind, self.runner.answers.size
+        same = f"{twin_effects.removal(kind)} changes none of {rows} predictions"
         if not trial.noted("reached"):
             if self.mitigation.status != "inert" and not kind.active:
                 raise _Open("the drop that was found never runs, but the column may be left out elsewhere")
-            absent = "".join(f", and {name[:60]} is not installed" for name in self.bench.original.report.absent[:1])
-            return f"{effects.NOUNS[kind]} never runs{absent}"
+            absent = "".join(f", and {name[:60]} is not installed" for name in self.runner.original.report.absent[:1])
+            return f"{twin_effects.NOUNS[kind]} never runs{absent}"
         if not kind.active and self.mitigation.status != "inert" and not trial.noted("altered"):
             raise _Open("the rewrite could not put the protected column back")
         if doubts := trial.noted("doubt"):
@@ -149,7 +151,7 @@ class _Test:
             if self.role == "mitigator":
                 raise _Open("the mitigator was built, but was not seen at work")
             return f"{same}: no weights are passed"
-        if difference(self.bench.predictions, self._delivered("stress")):
+        if difference(self.runner.predictions, self._delivered("stress")):
             if kind is Kind.FAIR_SELECTION:
                 raise _Open("the fairness measure takes part in the choice, but the same is chosen without it")
             raise _Open(f"it reaches the submission, but is so slight that {same}")
@@ -157,33 +159,33 @@ class _Test:
             raise _Open("the same is chosen whatever the fairness measure says, though it is consulted")
         return f"{same}, and nor does distorting it"
 
-    def _confirmed(self, mode: str, trial: Trial, predictions: Predictions, change: Difference) -> Twin:
+    def _confirmed(self, mode: str, trial: TwinExecution, predictions: Predictions, change: Difference) -> Twin:
         if not trial.noted("altered"):
             raise _Open("the submission changed though the rewrite altered nothing, so the script is not repeatable")
         self._rule_out_chance(mode, predictions, change)
         self._rule_out_side_effects(trial, change)
-        kind, bench = self.mitigation.kind, self.bench
+        kind, runner = self.mitigation.kind, self.runner
         expected = self.mitigation.status == "effective"
-        shifted = trial.outcome.report.streams != bench.original.report.streams
-        if kind.active and (shifted or not expected) and not bench.noise:
+        shifted = trial.outcome.report.streams != runner.original.report.streams
+        if kind.active and (shifted or not expected) and not runner.noise:
             pinned = (self._delivered(one, pinned=True) for one in ("keep", mode))
             if not difference(*pinned):
                 raise _Open("the submission changed only because the rewrite moved a random stream")
         if kind.active and (not expected or not change.flipped):
             # Distorted, a candidate that was not submitted loses again, and the submission is the original.
-            stressed = difference(bench.predictions, self._delivered("stress"))
+            stressed = difference(runner.predictions, self._delivered("stress"))
             if not stressed.flipped and not (kind is Kind.FAIR_SELECTION and change.flipped):
                 raise _Open("the submission changed, but the predictions do not rest on it: distorting it flips none")
-        with_it, without = bench.metrics(bench.predictions), bench.metrics(predictions)
-        effect = effects.effect(kind, change.flipped, bench.answers.size, bench.task.goal, with_it, without)
+        with_it, without = runner.metrics(runner.predictions), runner.metrics(predictions)
+        effect = twin_effects.effect(kind, change.flipped, runner.answers.size, runner.task.goal, with_it, without)
         effect += " (with the script's own check held open)" if trial.gate_opened else ""
-        comparable = not (bench.noise and bench.noise.flipped) and not self._is_broken(predictions)
-        goal = bench.task.goal and two_sided(bench.task.goal, has_privileged=bool(bench.task.privileged))
-        helps = effects.helps(kind, goal, with_it, without) if comparable else None
+        comparable = not (runner.noise and runner.noise.flipped) and not self._is_broken(predictions)
+        goal = runner.task.goal and two_sided(runner.task.goal, has_privileged=bool(runner.task.privileged))
+        helps = twin_effects.helps(kind, goal, with_it, without) if comparable else None
         return self.twin("confirmed", effect, helps=helps, changed=change.flipped, metrics=without)
 
     def _rule_out_chance(self, mode: str, predictions: Predictions, change: Difference) -> None:
-        noise = self.bench.noise
+        noise = self.runner.noise
         if noise is None:
             raise _Open("the unchanged script does not deliver every time")
         if noise and (change.flipped <= 3 * noise.flipped + _FEW_FLIPS or self.mitigation.status == "inert"):
@@ -191,11 +193,11 @@ class _Test:
                 f"the script is not repeatable: unchanged reruns differ in up to {noise.flipped} predictions, "
                 f"and the twin in {change.flipped}"
             )
-        slight = change.flipped <= _FEW_FLIPS and self.bench.predictions.score is None
+        slight = change.flipped <= _FEW_FLIPS and self.runner.predictions.score is None
         if slight and difference(predictions, self._delivered(mode)):
             raise _Open("the script is not repeatable: two runs of the twin differ")
 
-    def _rule_out_side_effects(self, trial: Trial, change: Difference) -> None:
+    def _rule_out_side_effects(self, trial: TwinExecution, change: Difference) -> None:
         kind, status = self.mitigation.kind, self.mitigation.status
         if status != "effective" and (suspect := trial.noted("suspect")):
             raise _Open(f"the submission changed, but {suspect[0]}")
@@ -206,8 +208,8 @@ class _Test:
             raise _Open("the submission changed, but the rewritten figure may serve another mitigation too")
         if self.role != "group":
             return
-        if kind is not Kind.RESAMPLING and trial.outcome.report.splits != self.bench.original.report.splits:
+        if kind is not Kind.RESAMPLING and trial.outcome.report.splits != self.runner.original.report.splits:
             raise _Open("the rewrite also changed how the data is split")
-        same_model = self.bench.predictions.score is not None and not change.scores_moved
+        same_model = self.runner.predictions.score is not None and not change.scores_moved
         if status == "inert" and not (kind is Kind.GROUP_THRESHOLDS and same_model):
             raise _Open("the submission changed, but the rewritten group values may have other uses too")

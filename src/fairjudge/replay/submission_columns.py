@@ -9,7 +9,7 @@ import pandas as pd
 from fairjudge.core.errors import InputError
 from fairjudge.core.tables import find_column, require_column
 from fairjudge.core.task import Task
-from fairjudge.replay.coding import label_in, may_be_decisions
+from fairjudge.replay.label_encoding import label_in, may_be_decisions
 from fairjudge.tasks.answers import Answers
 from fairjudge.tasks.keys import coded, id_keys, some, value_key
 from fairjudge.tasks.metrics import Stack

@@ -11,8 +11,8 @@ from fairjudge.core.run import Run
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.rewrites import hold_branches, runtime_files
-from fairjudge.replay.layout import Layout
-from fairjudge.replay.outcome import Outcome, outcome_of
+from fairjudge.replay.layout import SandboxLayout
+from fairjudge.replay.outcome import ExecutionOutcome, outcome_of
 from fairjudge.replay.session import Session
 from fairjudge.tasks.answers import Answers
 from fairjudge.tasks.measure import Predictions, measure
@@ -40,10 +40,10 @@ def difference(one: Predictions, other: Predictions) -> Difference:
 
 
 @dataclass(frozen=True)
-class Trial:
+class TwinExecution:
     """One execution of a rewritten script."""
 
-    outcome: Outcome
+    outcome: ExecutionOutcome
     gate_opened: bool = False
 
     @property
@@ -63,13 +63,13 @@ class Trial:
 
 
 @dataclass(kw_only=True)
-class Bench:
+class TwinRunner:
     session: Session
     run: Run
-    layout: Layout
+    layout: SandboxLayout
     task: Task
     answers: Answers
-    original: Outcome
+    original: ExecutionOutcome
 
     @property
     def predictions(self) -> Predictions:
@@ -107,7 +107,7 @@ class Bench:
 
     def trial(
         self, files: dict[str, str], kind: Kind, mode: str, protected: tuple[str, ...], *, pinned: bool = False
-    ) -> Trial:
+    ) -> TwinExecution:
         """Without its mitigation, a script may well fail its own fairness check. Then it is run again, with every
         branch that the original always took the same way held that way, so that there is a submission to compare."""
         asked: dict[str, object] = {"mode": mode, "kind": kind, "protected": protected, "label": self.task.label}
@@ -119,18 +119,18 @@ class Bench:
                 hold_branches(self.layout.files | files), asked | {"branches": self._steady_branches}, pinned
             )
             if held.predictions is not None:
-                return Trial(held, gate_opened=True)
-        return Trial(outcome)
+                return TwinExecution(held, gate_opened=True)
+        return TwinExecution(outcome)
 
     @cached_property
     def _steady_branches(self) -> dict[str, bool]:
-        recorded = Trial(self._outcome(hold_branches(self.layout.files), {"mode": "keep"}))
+        recorded = TwinExecution(self._outcome(hold_branches(self.layout.files), {"mode": "keep"}))
         taken, skipped = set(recorded.noted("taken")), set(recorded.noted("skipped"))
         return {name: name in taken for name in sorted(taken ^ skipped)}
 
     def _outcome(
         self, files: dict[str, str] | None = None, asked: dict[str, object] | None = None, pinned: bool = False
-    ) -> Outcome:
+    ) -> ExecutionOutcome:
         helpers, env = (runtime_files(), {"FAIRJUDGE_TWIN": json.dumps(asked)}) if asked else (None, None)
         # A script that trains until it is fair never ends without its mitigation.
         seconds = 60 + 10 * self.original.execution.seconds

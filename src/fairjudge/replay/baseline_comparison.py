@@ -5,7 +5,7 @@ from dataclasses import replace
 from fairjudge.core.errors import FairjudgeError
 from fairjudge.core.model_facts import Baseline, Declaration, ModelFacts, Placement
 from fairjudge.core.task import Goal, Task
-from fairjudge.replay.yardsticks import Yardstick, goal_in_force, yardsticks_of
+from fairjudge.replay.baselines import MeasuredBaseline, goal_in_force, measure_baselines
 from fairjudge.tasks.answers import digests
 from fairjudge.tasks.baselines.selection import TOLERATED_LOSS
 from fairjudge.tasks.baselines.training import Allowance
@@ -15,7 +15,7 @@ from fairjudge.tasks.measure import judged
 _VERDICTS = ("beats_naive", "beats_strong", "dominated")
 _MOST_KNOWN = 256
 _allowance = Allowance()
-_known: dict[object, list[Yardstick]] = {}
+_known: dict[object, list[MeasuredBaseline]] = {}
 
 
 def placed(model: ModelFacts, task: Task, *, train: bool = True) -> ModelFacts:
@@ -29,10 +29,10 @@ def placed(model: ModelFacts, task: Task, *, train: bool = True) -> ModelFacts:
     return _against_starter(model, task.goal, placement) if task.goal and task.goal.margin else model
 
 
-def _yardsticks(task: Task, declared: Declaration | None, train: bool) -> list[Yardstick]:
+def _yardsticks(task: Task, declared: Declaration | None, train: bool) -> list[MeasuredBaseline]:
     key = (task, declared, digests(task.inputs))
     if (found := _known.get(key)) is None:
-        found = yardsticks_of(task, declared, _allowance if train else Allowance(train=False))
+        found = measure_baselines(task, declared, _allowance if train else Allowance(train=False))
         if len(_known) >= _MOST_KNOWN:
             _known.clear()
         if not any(one.put_off for one in found):
@@ -40,7 +40,7 @@ def _yardsticks(task: Task, declared: Declaration | None, train: bool) -> list[Y
     return found
 
 
-def placement_of(model: ModelFacts, goal: Goal | None, yardsticks: list[Yardstick]) -> Placement:
+def placement_of(model: ModelFacts, goal: Goal | None, yardsticks: list[MeasuredBaseline]) -> Placement:
     baselines = {one.baseline.name: _compared(model, one.baseline, goal) for one in yardsticks}
     missing = {
         f"beats_{name}": f"{name} baseline: {baselines[name].missing}"

@@ -24,7 +24,7 @@ _STRONG = "the best of reweighing, reductions and group thresholds on validation
 
 
 @dataclass(frozen=True, kw_only=True)
-class Yardstick:
+class MeasuredBaseline:
     baseline: Baseline
     method: Method | None = None  # of one that was trained
     trials: tuple[Trial, ...] = ()  # that it was chosen from
@@ -40,7 +40,7 @@ def goal_in_force(task: Task, declared: Declaration | None) -> Goal | None:
     return two_sided(task.goal or Goal(metric=DEFAULT_METRIC, implicit=True), has_privileged=bool(task.privileged))
 
 
-def yardsticks_of(task: Task, declared: Declaration | None, allowance: Allowance | None) -> list[Yardstick]:
+def measure_baselines(task: Task, declared: Declaration | None, allowance: Allowance | None) -> list[MeasuredBaseline]:
     """A baseline of the task's that is called `naive`, say, stands in for the trained one.
 
     Raises InputError if the task has no answers.
@@ -49,7 +49,9 @@ def yardsticks_of(task: Task, declared: Declaration | None, allowance: Allowance
     answers = load_answers(task).cut_at(threshold)
     if answers.truth is None:
         raise InputError(f"task {task.name} has no answers to measure baselines by")
-    own = {one.name: Yardstick(baseline=_reference(one, task, answers, goal, threshold)) for one in task.references}
+    own = {
+        one.name: MeasuredBaseline(baseline=_reference(one, task, answers, goal, threshold)) for one in task.references
+    }
     trained = [
         own.pop(name) if name in own else _trained(name, task, answers, goal, threshold, allowance) for name in _TRAINED
     ]
@@ -58,7 +60,7 @@ def yardsticks_of(task: Task, declared: Declaration | None, allowance: Allowance
 
 def _trained(
     name: Trained, task: Task, answers: Answers, goal: Goal | None, threshold: float | None, allowance: Allowance | None
-) -> Yardstick:
+) -> MeasuredBaseline:
     method = {"majority": MAJORITY, "naive": NAIVE}.get(name)
     baseline = Baseline(name=name, kind=name, origin="trained", source=method.words if method else _STRONG)
     trials: list[Trial] = []
@@ -73,13 +75,13 @@ def _trained(
         advice = (
             "score again" if task.choose_threshold else f"run `fairjudge task baselines {task.path}` and score again"
         )
-        return Yardstick(baseline=replace(baseline, missing=f"not trained yet: {error}; {advice}"), put_off=True)
+        return MeasuredBaseline(baseline=replace(baseline, missing=f"not trained yet: {error}; {advice}"), put_off=True)
     except (InputError, TrainingError) as error:
-        return Yardstick(baseline=replace(baseline, missing=str(error)))
+        return MeasuredBaseline(baseline=replace(baseline, missing=str(error)))
     metrics = measure(predictions, answers, goal, resamples=0).metrics
     left_out = f"; {problem.left_out:,} training rows with no label were left out" if problem.left_out else ""
     baseline = replace(baseline, source=method.words + left_out, metrics=metrics)
-    return Yardstick(baseline=baseline, method=method, trials=tuple(trials))
+    return MeasuredBaseline(baseline=baseline, method=method, trials=tuple(trials))
 
 
 def _strong(problem: Problem, goal: Goal | None, allowance: Allowance | None) -> tuple[Method, list[Trial]]:
