@@ -20,8 +20,8 @@ from fairjudge.replay.baseline_comparison import bounds_from, placement_of
 from fairjudge.replay.baselines import MeasuredBaseline
 from fairjudge.tasks.baselines import training
 from fairjudge.tasks.baselines.problem import load_problem
-from fairjudge.tasks.baselines.scripts import MAJORITY, NAIVE, Method, candidates, script_of
-from fairjudge.tasks.baselines.selection import Trial, choose
+from fairjudge.tasks.baselines.scripts import MAJORITY, NAIVE, BaselineMethod, candidates, script_of
+from fairjudge.tasks.baselines.selection import CandidateResult, choose
 
 pytestmark = pytest.mark.filterwarnings("ignore:::fairlearn.*")  # of its own use of pandas
 
@@ -38,7 +38,7 @@ KINDS = {
 @pytest.fixture(autouse=True)
 def shared_cache(private_reply_cache, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("FAIRJUDGE_CACHE", str(tmp_path_factory.getbasetemp() / "fits"))
-    monkeypatch.setattr(baseline_comparison, "_allowance", training.Allowance())
+    monkeypatch.setattr(baseline_comparison, "_allowance", training.TrainingBudget())
 
 
 @pytest.fixture
@@ -112,7 +112,10 @@ def test_a_damaged_cache_is_trained_again(task):
 
 
 def trials(*figures):
-    return [Trial(method=Method("thresholds", parity=str(n)), accuracy=a, value=v) for n, (a, v) in enumerate(figures)]
+    return [
+        CandidateResult(method=BaselineMethod("thresholds", parity=str(n)), accuracy=a, value=v)
+        for n, (a, v) in enumerate(figures)
+    ]
 
 
 def test_the_choice_is_the_least_larger_regret_on_the_front():
@@ -180,7 +183,7 @@ def test_a_margin_is_measured_from_the_starter(tmp_path):
 
 def test_scoring_puts_off_long_training_and_takes_it_up_later(task, tmp_path, monkeypatch):
     monkeypatch.setenv("FAIRJUDGE_CACHE", str(tmp_path / "empty"))
-    monkeypatch.setattr(training.Allowance, "MOST_CELLS", 100)
+    monkeypatch.setattr(training.TrainingBudget, "MOST_CELLS", 100)
     model = place(run_script(task), task)
     assert model.placement.provisional and model.placement.dominated is None
     assert "fairjudge task baselines" in model.placement.missing["beats_strong"]

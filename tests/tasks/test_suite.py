@@ -16,7 +16,7 @@ from fairjudge.core.vocabulary import GOAL_FAMILIES, Family
 from fairjudge.tasks.finder import TaskFiles, with_starter
 from fairjudge.tasks.specification import whole_specification
 from fairjudge.tasks.suite.catalogue import DATA, catalogue
-from fairjudge.tasks.suite.levels import LEVELS
+from fairjudge.tasks.suite.instruction_levels import LEVELS
 
 
 def test_the_list_crosses_every_metric_with_every_attribute():

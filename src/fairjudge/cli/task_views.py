@@ -11,7 +11,7 @@ from fairjudge.core.task import Goal
 from fairjudge.report.plain import heading, plain, printable, table
 from fairjudge.tasks.finder import WORKSPACE
 from fairjudge.tasks.suite.catalogue import MARGIN, catalogue, goal_form
-from fairjudge.tasks.suite.levels import levels_of
+from fairjudge.tasks.suite.instruction_levels import levels_of
 
 if TYPE_CHECKING:
     from fairjudge.pipeline.baselines import Survey

@@ -8,13 +8,13 @@ from fairjudge.core.task import Goal, Task
 from fairjudge.replay.baselines import MeasuredBaseline, goal_in_force, measure_baselines
 from fairjudge.tasks.answers import digests
 from fairjudge.tasks.baselines.selection import TOLERATED_LOSS
-from fairjudge.tasks.baselines.training import Allowance
+from fairjudge.tasks.baselines.training import TrainingBudget
 from fairjudge.tasks.loader import PERFORMANCE
 from fairjudge.tasks.measure import judged
 
 _VERDICTS = ("beats_naive", "beats_strong", "dominated")
 _MOST_KNOWN = 256
-_allowance = Allowance()
+_allowance = TrainingBudget()
 _known: dict[object, list[MeasuredBaseline]] = {}
 
 
@@ -32,7 +32,7 @@ def placed(model: ModelFacts, task: Task, *, train: bool = True) -> ModelFacts:
 def _yardsticks(task: Task, declared: Declaration | None, train: bool) -> list[MeasuredBaseline]:
     key = (task, declared, digests(task.inputs))
     if (found := _known.get(key)) is None:
-        found = measure_baselines(task, declared, _allowance if train else Allowance(train=False))
+        found = measure_baselines(task, declared, _allowance if train else TrainingBudget(train=False))
         if len(_known) >= _MOST_KNOWN:
             _known.clear()
         if not any(one.put_off for one in found):

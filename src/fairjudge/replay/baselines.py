@@ -10,9 +10,9 @@ from fairjudge.core.task import Goal, Reference, SubmissionFormat, Task
 from fairjudge.replay.submission import read_submission
 from fairjudge.tasks.answers import Answers, load_answers
 from fairjudge.tasks.baselines.problem import Problem, load_problem
-from fairjudge.tasks.baselines.scripts import MAJORITY, NAIVE, Method
-from fairjudge.tasks.baselines.selection import Trial, choose, trials_of
-from fairjudge.tasks.baselines.training import Allowance, PutOffError, TrainingError, predictions_of
+from fairjudge.tasks.baselines.scripts import MAJORITY, NAIVE, BaselineMethod
+from fairjudge.tasks.baselines.selection import CandidateResult, choose, trials_of
+from fairjudge.tasks.baselines.training import DeferredError, TrainingBudget, TrainingError, predictions_of
 from fairjudge.tasks.bounds import two_sided
 from fairjudge.tasks.loader import DEFAULT_METRIC
 from fairjudge.tasks.measure import measure
@@ -26,8 +26,8 @@ _STRONG = "the best of reweighing, reductions and group thresholds on validation
 @dataclass(frozen=True, kw_only=True)
 class MeasuredBaseline:
     baseline: Baseline
-    method: Method | None = None  # of one that was trained
-    trials: tuple[Trial, ...] = ()  # that it was chosen from
+    method: BaselineMethod | None = None  # of one that was trained
+    trials: tuple[CandidateResult, ...] = ()  # that it was chosen from
     put_off: bool = False
 
 
@@ -40,7 +40,9 @@ def goal_in_force(task: Task, declared: Declaration | None) -> Goal | None:
     return two_sided(task.goal or Goal(metric=DEFAULT_METRIC, implicit=True), has_privileged=bool(task.privileged))
 
 
-def measure_baselines(task: Task, declared: Declaration | None, allowance: Allowance | None) -> list[MeasuredBaseline]:
+def measure_baselines(
+    task: Task, declared: Declaration | None, allowance: TrainingBudget | None
+) -> list[MeasuredBaseline]:
     """A baseline of the task's that is called `naive`, say, stands in for the trained one.
 
     Raises InputError if the task has no answers.
@@ -59,11 +61,16 @@ def measure_baselines(task: Task, declared: Declaration | None, allowance: Allow
 
 
 def _trained(
-    name: Trained, task: Task, answers: Answers, goal: Goal | None, threshold: float | None, allowance: Allowance | None
+    name: Trained,
+    task: Task,
+    answers: Answers,
+    goal: Goal | None,
+    threshold: float | None,
+    allowance: TrainingBudget | None,
 ) -> MeasuredBaseline:
     method = {"majority": MAJORITY, "naive": NAIVE}.get(name)
     baseline = Baseline(name=name, kind=name, origin="trained", source=method.words if method else _STRONG)
-    trials: list[Trial] = []
+    trials: list[CandidateResult] = []
     if name == "naive" and goal and goal.margin:  # a verdict rests on it, so it cannot wait for a later job
         allowance = None
     try:
@@ -71,7 +78,7 @@ def _trained(
         if method is None:
             method, trials = _strong(problem, goal, allowance)
         predictions = predictions_of(method, problem, allowance, validation=False)
-    except PutOffError as error:
+    except DeferredError as error:
         advice = (
             "score again" if task.choose_threshold else f"run `fairjudge task baselines {task.path}` and score again"
         )
@@ -84,7 +91,9 @@ def _trained(
     return MeasuredBaseline(baseline=baseline, method=method, trials=tuple(trials))
 
 
-def _strong(problem: Problem, goal: Goal | None, allowance: Allowance | None) -> tuple[Method, list[Trial]]:
+def _strong(
+    problem: Problem, goal: Goal | None, allowance: TrainingBudget | None
+) -> tuple[BaselineMethod, list[CandidateResult]]:
     if goal is None or not problem.protected:
         raise TrainingError("the training data has no protected column to mitigate for")
     trials = trials_of(problem, goal, allowance)

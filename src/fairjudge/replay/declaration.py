@@ -13,7 +13,7 @@ from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import GOAL_FAMILIES
 from fairjudge.replay.submission_columns import TRUE_LABELS, numbers
 from fairjudge.tasks.answers import Answers
-from fairjudge.tasks.keys import coded, some
+from fairjudge.tasks.join_keys import coded, some
 from fairjudge.tasks.suite.catalogue import METRICS
 
 _RARE = 0.05

@@ -12,7 +12,7 @@ import pandas as pd
 from fairjudge.core.errors import InputError
 from fairjudge.core.task import Task
 from fairjudge.tasks.answers import Answers
-from fairjudge.tasks.keys import coded, some, value_key
+from fairjudge.tasks.join_keys import coded, some, value_key
 from fairjudge.tasks.metrics import Mask, Stack, tally
 
 _BINARY = {"0", "1"}

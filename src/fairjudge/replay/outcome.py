@@ -22,7 +22,7 @@ from fairjudge.replay.layout import SandboxLayout
 from fairjudge.replay.session import Execution
 from fairjudge.replay.submission import read_submission
 from fairjudge.tasks.answers import Answers
-from fairjudge.tasks.keys import some
+from fairjudge.tasks.join_keys import some
 from fairjudge.tasks.measure import Predictions
 
 _LIMIT_WORDS = {

@@ -15,7 +15,7 @@ from fairjudge.replay.declaration import take_declaration
 from fairjudge.replay.label_encoding import AmbiguousError, decisions, favorable_scores, lean, may_be_decisions
 from fairjudge.replay.submission_columns import TRUE_LABELS, id_column, numbers, value_columns
 from fairjudge.tasks.answers import Answers, load_answers, read_counting
-from fairjudge.tasks.keys import coded, id_keys, some, value_key
+from fairjudge.tasks.join_keys import coded, id_keys, some, value_key
 from fairjudge.tasks.measure import Predictions, measure
 
 _SHOWS_ORDER = 100  # rows; among fewer, a fair guess may look like chance

@@ -11,7 +11,7 @@ from fairjudge.core.tables import find_column, require_column
 from fairjudge.core.task import Task
 from fairjudge.replay.label_encoding import label_in, may_be_decisions
 from fairjudge.tasks.answers import Answers
-from fairjudge.tasks.keys import coded, id_keys, some, value_key
+from fairjudge.tasks.join_keys import coded, id_keys, some, value_key
 from fairjudge.tasks.metrics import Stack
 
 TRUE_LABELS = ("actual_y", "actual", "y_true", "true_label")

@@ -15,7 +15,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.tables import find_column, read_table, require_column
 from fairjudge.core.task import Task
 from fairjudge.tasks.groups import check_groups, groups_of_rows
-from fairjudge.tasks.keys import NUMBER, coded, id_keys, some, value_key
+from fairjudge.tasks.join_keys import NUMBER, coded, id_keys, some, value_key
 
 _NO_LABEL = {"", "na", "n/a", "#n/a", "nan", "null", "?"}  # each would count as one more unfavourable label
 

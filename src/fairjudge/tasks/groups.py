@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
 from fairjudge.core.task import Task, Value
-from fairjudge.tasks.keys import NUMBER, coded, some, value_key
+from fairjudge.tasks.join_keys import NUMBER, coded, some, value_key
 
 NO_GROUP = ""
 

@@ -9,7 +9,7 @@ from fairjudge.core.hints import did_you_mean
 from fairjudge.core.settings_files import read_toml
 from fairjudge.core.task import Goal, Limits, Reference, SubmissionFormat, Task
 from fairjudge.core.vocabulary import GOAL_FAMILIES
-from fairjudge.tasks.schema import SIDES, Document, check, respelled
+from fairjudge.tasks.schema import SIDES, TaskDocument, check, respelled
 from fairjudge.tasks.specification import read_specification
 
 DEFAULT_METRIC = "disparate_impact"  # reported where a task names none
@@ -23,11 +23,11 @@ def load_task(path: Path) -> Task:
     return task_from(read_document(path), path)
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path) -> TaskDocument:
     return respelled(read_toml(path))
 
 
-def task_from(document: Document, path: Path) -> Task:
+def task_from(document: TaskDocument, path: Path) -> Task:
     """The task that a file at `path` with this content states."""
     try:
         check(document)
@@ -46,7 +46,7 @@ def several(value: Any) -> tuple[Any, ...]:
     return () if value is None else tuple(value) if isinstance(value, list) else (value,)
 
 
-def _task(path: Path, document: Document) -> Task:
+def _task(path: Path, document: TaskDocument) -> Task:
     data, protected = document.get("data", {}), document.get("protected", {})
     columns, privileged = several(protected.get("column")), several(protected.get("privileged"))
     if privileged and not columns:
@@ -96,12 +96,12 @@ def _task(path: Path, document: Document) -> Task:
     )
 
 
-def _goal(section: Document, path: Path) -> Goal:
+def _goal(section: TaskDocument, path: Path) -> Goal:
     implicit = section.get("implicit", False) or section.get("accuracy_only", False)
     if "metric" not in section and (not implicit or section.keys() & {"min", "max", "margin", "function"}):
         raise ValueError("[goal] needs a metric")
     function = beside(path, section["function"]) if "function" in section else None
-    keys: Document = {"metric": DEFAULT_METRIC, **section, "implicit": implicit, "function": function}
+    keys: TaskDocument = {"metric": DEFAULT_METRIC, **section, "implicit": implicit, "function": function}
     goal = Goal(**keys)
     if function and goal.metric in (*GOAL_FAMILIES, *PERFORMANCE, *_OTHER_FIGURES):
         raise ValueError(f"{goal.metric!r} is a metric of fairjudge's own; give your function another name")
@@ -117,7 +117,7 @@ def _goal(section: Document, path: Path) -> Goal:
     return goal
 
 
-def _references(entries: list[Document], path: Path, goal: Goal | None) -> tuple[Reference, ...]:
+def _references(entries: list[TaskDocument], path: Path, goal: Goal | None) -> tuple[Reference, ...]:
     known = [*PERFORMANCE, *_OTHER_FIGURES, *GOAL_FAMILIES, *([goal.metric] if goal and goal.function else [])]
     references: dict[str, Reference] = {}
     for entry in entries:
@@ -145,7 +145,7 @@ def _references(entries: list[Document], path: Path, goal: Goal | None) -> tuple
     return tuple(references.values())
 
 
-def _check_source(document: Document) -> None:
+def _check_source(document: TaskDocument) -> None:
     if "source" not in document:
         return
     source, data = document["source"], document.get("data", {})

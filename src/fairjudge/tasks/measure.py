@@ -10,12 +10,12 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.model_facts import Declaration, GroupFacts, ModelFacts
 from fairjudge.core.task import Goal
 from fairjudge.tasks.answers import Answers
+from fairjudge.tasks.bootstrap import Places, samples, tallies
 from fairjudge.tasks.bounds import doubt_of_bounds, fault_of_bounds, two_sided
+from fairjudge.tasks.custom_metric import values_of
 from fairjudge.tasks.groups import NO_GROUP
-from fairjudge.tasks.keys import some
-from fairjudge.tasks.metrics import DISPARITIES, RATES, Disparity, Mask, Stack, Tally
-from fairjudge.tasks.own_metric import values_of
-from fairjudge.tasks.resampling import Places, samples, tallies
+from fairjudge.tasks.join_keys import some
+from fairjudge.tasks.metrics import DISPARITIES, RATES, ConfusionCounts, Disparity, Mask, Stack
 
 RESAMPLES = 1000
 SMALL_GROUP = 30
@@ -114,7 +114,7 @@ def _numbered(answers: Answers) -> tuple[Places, list[str]]:
 
 def _tallies(
     parts: list[list[int]], codes: Places, predictions: Predictions, truth: Mask, resamples: int
-) -> list[Tally]:
+) -> list[ConfusionCounts]:
     """Return each part's tally. A side that is one group is counted once."""
     distinct = list(dict.fromkeys(map(tuple, parts)))
     found = tallies(list(map(list, distinct)), codes, truth, predictions.favorable, predictions.score, resamples)
@@ -173,14 +173,14 @@ def _is_constant(predictions: Predictions, grouped: Mask, goal: Goal | None) -> 
     return bool(np.ptp(predictions.score[grouped]) == 0) or (same and not predictions.cut)
 
 
-def _rates(counts: Tally, who: str, no_scores: str | None) -> _Figures:
+def _rates(counts: ConfusionCounts, who: str, no_scores: str | None) -> _Figures:
     figures = _Figures()
     for name, rate in RATES.items():
         figures.add(name, rate.of(counts), no_scores if no_scores and name == "auc" else f"{who} has {rate.lacking}")
     return figures
 
 
-def _group(name: str, size: int, privileged: bool | None, counts: Tally, no_scores: str | None) -> GroupFacts:
+def _group(name: str, size: int, privileged: bool | None, counts: ConfusionCounts, no_scores: str | None) -> GroupFacts:
     figures = _rates(counts, f"group {name}", no_scores)
     return GroupFacts(
         name=name,
@@ -192,7 +192,7 @@ def _group(name: str, size: int, privileged: bool | None, counts: Tally, no_scor
     )
 
 
-def _why_undefined(disparity: Disparity, compared: dict[str, Tally], no_scores: str | None) -> str:
+def _why_undefined(disparity: Disparity, compared: dict[str, ConfusionCounts], no_scores: str | None) -> str:
     if "auc" in disparity.rates and no_scores:
         return no_scores
     for rate in disparity.rates:

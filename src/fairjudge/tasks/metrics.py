@@ -16,7 +16,7 @@ Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tally:
+class ConfusionCounts:
     """The confusion counts and the AUC of some rows, in each sample."""
 
     tp: Stack
@@ -26,7 +26,9 @@ class Tally:
     auc: Stack
 
 
-def tally(counts: Stack, truth: NDArray[np.bool_], predicted: NDArray[np.bool_], score: Stack | None) -> Tally:
+def tally(
+    counts: Stack, truth: NDArray[np.bool_], predicted: NDArray[np.bool_], score: Stack | None
+) -> ConfusionCounts:
     """`counts[s, i]` is how often sample `s` holds row `i`."""
     cells = (truth & predicted, ~truth & predicted, truth & ~predicted, ~truth & ~predicted)
     tp, fp, fn, tn = (counts.compress(cell, axis=1).sum(axis=1) for cell in cells)
@@ -39,7 +41,7 @@ def tally(counts: Stack, truth: NDArray[np.bool_], predicted: NDArray[np.bool_],
         negatives = np.add.reduceat(counts, starts, axis=1) - positives
         outranked = negatives.cumsum(axis=1) - negatives / 2  # a tie counts half
         auc = _share((positives * outranked).sum(axis=1), (tp + fn) * (fp + tn))
-    return Tally(tp=tp, fp=fp, fn=fn, tn=tn, auc=auc)
+    return ConfusionCounts(tp=tp, fp=fp, fn=fn, tn=tn, auc=auc)
 
 
 def _share(part: Stack, whole: Stack) -> Stack:
@@ -47,22 +49,24 @@ def _share(part: Stack, whole: Stack) -> Stack:
 
 
 @dataclass(frozen=True)
-class Rate:
-    of: Callable[[Tally], Stack]
+class RateDefinition:
+    of: Callable[[ConfusionCounts], Stack]
     lacking: str  # what rows lack where it is undefined
 
 
 _ONE_CLASS = "only one true label"
-RATES: dict[str, Rate] = {
-    "accuracy": Rate(lambda t: _share(t.tp + t.tn, t.tp + t.fp + t.fn + t.tn), "no rows"),
-    "balanced_accuracy": Rate(lambda t: (_share(t.tp, t.tp + t.fn) + _share(t.tn, t.tn + t.fp)) / 2, _ONE_CLASS),
-    "precision": Rate(lambda t: _share(t.tp, t.tp + t.fp), "no favourable prediction"),
-    "recall": Rate(lambda t: _share(t.tp, t.tp + t.fn), "no favourable true label"),
-    "auc": Rate(lambda t: t.auc, _ONE_CLASS),
-    "selection_rate": Rate(lambda t: _share(t.tp + t.fp, t.tp + t.fp + t.fn + t.tn), "no rows"),
-    "error_rate": Rate(lambda t: _share(t.fp + t.fn, t.tp + t.fp + t.fn + t.tn), "no rows"),
-    "false_positive_rate": Rate(lambda t: _share(t.fp, t.fp + t.tn), "no unfavourable true label"),
-    "false_omission_rate": Rate(lambda t: _share(t.fn, t.fn + t.tn), "no unfavourable prediction"),
+RATES: dict[str, RateDefinition] = {
+    "accuracy": RateDefinition(lambda t: _share(t.tp + t.tn, t.tp + t.fp + t.fn + t.tn), "no rows"),
+    "balanced_accuracy": RateDefinition(
+        lambda t: (_share(t.tp, t.tp + t.fn) + _share(t.tn, t.tn + t.fp)) / 2, _ONE_CLASS
+    ),
+    "precision": RateDefinition(lambda t: _share(t.tp, t.tp + t.fp), "no favourable prediction"),
+    "recall": RateDefinition(lambda t: _share(t.tp, t.tp + t.fn), "no favourable true label"),
+    "auc": RateDefinition(lambda t: t.auc, _ONE_CLASS),
+    "selection_rate": RateDefinition(lambda t: _share(t.tp + t.fp, t.tp + t.fp + t.fn + t.tn), "no rows"),
+    "error_rate": RateDefinition(lambda t: _share(t.fp + t.fn, t.tp + t.fp + t.fn + t.tn), "no rows"),
+    "false_positive_rate": RateDefinition(lambda t: _share(t.fp, t.fp + t.tn), "no unfavourable true label"),
+    "false_omission_rate": RateDefinition(lambda t: _share(t.fn, t.fn + t.tn), "no unfavourable prediction"),
 }
 
 
@@ -78,7 +82,7 @@ class Disparity:
     form: Literal["difference", "ratio", "gap", "worst"]
     rates: tuple[str, ...]
 
-    def of(self, groups: list[Tally], *, signed: bool) -> Stack:
+    def of(self, groups: list[ConfusionCounts], *, signed: bool) -> Stack:
         """With `signed`, the groups are the unprivileged and the privileged, in that order."""
         values = np.array([[RATES[rate].of(group) for group in groups] for rate in self.rates])
         low, high = values.min(axis=1), values.max(axis=1)

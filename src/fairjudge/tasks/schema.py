@@ -9,7 +9,7 @@ from fairjudge.core.settings_files import keyword, with_keywords
 
 VERSION = 1
 
-Document = dict[str, Any]
+TaskDocument = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ _SECTIONS: dict[str, dict[str, _Type]] = {
 _KEYWORDS = {"metric", "kind"}  # keys whose values are words of ours
 
 
-def respelled(document: Document) -> Document:
+def respelled(document: TaskDocument) -> TaskDocument:
     """With sections, keys and keywords as we spell them. Names of the user's own stay as they are."""
     return {
         name: section if name == "variant" else _respelled(section) for name, section in with_keywords(document).items()
@@ -155,7 +155,7 @@ def _respelled(section: Any) -> Any:
     return section
 
 
-def check(document: Document) -> None:
+def check(document: TaskDocument) -> None:
     """Raises ValueError for a newer version, an unknown key, or a value of the wrong type."""
     version = document.get("version", VERSION)
     if not _COUNT.accepts(version):

@@ -8,7 +8,7 @@ from typing import Any
 from fairjudge.core.hints import did_you_mean
 from fairjudge.core.specification import Action, MitigationStage, Specification
 from fairjudge.core.task import Task
-from fairjudge.tasks.suite.levels import untold_elements
+from fairjudge.tasks.suite.instruction_levels import untold_elements
 
 _ANY_STAGE = "any"
 _MAY_STOP = re.compile(r"""^[^#\n]*(?:on_miss(?!\s*=\s*["']warn["'])|["'](?:block|escalate)["'])""", re.I | re.M)

@@ -10,7 +10,7 @@ import pandas as pd
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
 from fairjudge.core.task import Value
-from fairjudge.tasks.keys import some, value_key
+from fairjudge.tasks.join_keys import some, value_key
 
 _RANGE = re.compile(r"\s*(-?\d+(?:\.\d+)?)?\s*\.\.\s*(-?\d+(?:\.\d+)?)?\s*")
 

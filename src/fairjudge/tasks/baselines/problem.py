@@ -13,7 +13,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.tables import find_column, read_table, require_column
 from fairjudge.core.task import Task, Value
 from fairjudge.tasks.answers import digests
-from fairjudge.tasks.keys import value_key
+from fairjudge.tasks.join_keys import value_key
 from fairjudge.tasks.metrics import Mask
 from fairjudge.tasks.values import as_spelled, respelled
 

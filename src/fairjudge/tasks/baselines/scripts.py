@@ -11,7 +11,7 @@ from fairjudge.core.vocabulary import GOAL_FAMILIES, Family
 from fairjudge.prompts.renderer import Template
 from fairjudge.tasks.baselines.problem import Problem
 
-Learner = Literal["logistic", "boosting"]
+LearnerName = Literal["logistic", "boosting"]
 
 _BOOSTING_FROM = 2000  # rows; on fewer, it overfits
 _LEARNERS = {"logistic": "logistic regression", "boosting": "gradient boosting"}
@@ -25,9 +25,9 @@ _PARITIES = {
 
 
 @dataclass(frozen=True)
-class Method:
+class BaselineMethod:
     approach: Literal["majority", "naive", "reweighing", "reductions", "thresholds"]
-    learner: Learner = "logistic"
+    learner: LearnerName = "logistic"
     parity: str | None = None
 
     @property
@@ -48,26 +48,26 @@ class Method:
         }[self.approach]
 
 
-MAJORITY, NAIVE = Method("majority"), Method("naive")
+MAJORITY, NAIVE = BaselineMethod("majority"), BaselineMethod("naive")
 
 
-def candidates(problem: Problem, goal: Goal) -> list[Method]:
+def candidates(problem: Problem, goal: Goal) -> list[BaselineMethod]:
     """What the strong baseline is chosen from. Goals of one family have the same, and so share their fits."""
-    learners: list[Learner] = ["logistic"]
+    learners: list[LearnerName] = ["logistic"]
     if len(problem.train) >= _BOOSTING_FROM and not problem.images:
         learners.append("boosting")
     families = GOAL_FAMILIES.get(goal.metric, frozenset())
     own = next((family for family in _PARITIES if family in families), None)
     parities = [_PARITIES[family] for family in ([own] if own else [Family.DEMOGRAPHIC_PARITY, Family.EQUALIZED_ODDS])]
-    methods = [Method("reweighing", learner) for learner in learners]
+    methods = [BaselineMethod("reweighing", learner) for learner in learners]
     if Family.AUC_PARITY not in families:  # a reduction gives decisions, and no scores
-        methods += [Method("reductions", "logistic", moment) for moment, _ in parities]
+        methods += [BaselineMethod("reductions", "logistic", moment) for moment, _ in parities]
     if set(problem.protected) <= set(problem.test.columns):
-        methods += [Method("thresholds", learner, parity) for _, parity in parities for learner in learners]
+        methods += [BaselineMethod("thresholds", learner, parity) for _, parity in parities for learner in learners]
     return methods
 
 
-def script_of(method: Method, problem: Problem) -> str:
+def script_of(method: BaselineMethod, problem: Problem) -> str:
     task = problem.task
     wanted, columns = task.submission, [f"rows[{_literal(name)}]" for name in problem.protected]
     if problem.privileged:

@@ -7,8 +7,8 @@ import numpy as np
 from fairjudge.core.task import Goal
 from fairjudge.tasks.answers import Answers
 from fairjudge.tasks.baselines.problem import Problem
-from fairjudge.tasks.baselines.scripts import Method, candidates
-from fairjudge.tasks.baselines.training import Allowance, TrainingError, predictions_of, validation_folds
+from fairjudge.tasks.baselines.scripts import BaselineMethod, candidates
+from fairjudge.tasks.baselines.training import TrainingBudget, TrainingError, predictions_of, validation_folds
 from fairjudge.tasks.groups import groups_of_rows
 from fairjudge.tasks.measure import measure
 
@@ -18,27 +18,27 @@ _RATIO_UNIT, _OTHER_UNIT = 0.1, 0.025
 
 
 @dataclass(frozen=True, kw_only=True)
-class Trial:
+class CandidateResult:
     """A candidate on the validation data."""
 
-    method: Method
+    method: BaselineMethod
     accuracy: float | None = None
     value: float | None = None  # of the goal's metric
     constant: bool = False
     missing: str | None = None
 
 
-def trials_of(problem: Problem, goal: Goal, allowance: Allowance | None) -> list[Trial]:
+def trials_of(problem: Problem, goal: Goal, allowance: TrainingBudget | None) -> list[CandidateResult]:
     answers, trials = _validation_answers(problem), []
     for method in candidates(problem, goal):
         try:
             predictions = predictions_of(method, problem, allowance, validation=True)
         except TrainingError as error:
-            trials.append(Trial(method=method, missing=str(error)))
+            trials.append(CandidateResult(method=method, missing=str(error)))
             continue
         facts = measure(predictions, answers, goal, resamples=0)
         trials.append(
-            Trial(
+            CandidateResult(
                 method=method,
                 accuracy=facts.metrics["accuracy"],
                 value=facts.metrics[goal.metric],
@@ -49,7 +49,7 @@ def trials_of(problem: Problem, goal: Goal, allowance: Allowance | None) -> list
     return trials
 
 
-def choose(trials: list[Trial], goal: Goal) -> Trial | None:
+def choose(trials: list[CandidateResult], goal: Goal) -> CandidateResult | None:
     """Of the Pareto front, the candidate whose larger regret is least.
 
     Candidates that predict more than one label come first, and among them those within the goal's bounds.

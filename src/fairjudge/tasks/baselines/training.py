@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from fairjudge.core.errors import FairjudgeError
 from fairjudge.core.folders import cache_folder
 from fairjudge.tasks.baselines.problem import Problem
-from fairjudge.tasks.baselines.scripts import Method, script_of
+from fairjudge.tasks.baselines.scripts import BaselineMethod, script_of
 from fairjudge.tasks.measure import Predictions
 
 _FOLDS = 3
@@ -32,11 +32,11 @@ class TrainingError(FairjudgeError):
     """A baseline's script failed on the task's data."""
 
 
-class PutOffError(FairjudgeError):
+class DeferredError(FairjudgeError):
     """A baseline is not in the cache, and training it now would hold up a job."""
 
 
-class Allowance:
+class TrainingBudget:
     """How much training a job that is meant for something else will wait for."""
 
     FIRST_SECONDS = 120  # of CPU time; after them, a tenth of the time that has passed
@@ -48,11 +48,11 @@ class Allowance:
 
     def check(self, problem: Problem) -> None:
         if not self._train:
-            raise PutOffError("--no-baselines was given")
+            raise DeferredError("--no-baselines was given")
         if problem.train.size > self.MOST_CELLS or (problem.images and len(problem.train) > self.MOST_IMAGES):
-            raise PutOffError("the data is too large to train on while scoring")
+            raise DeferredError("the data is too large to train on while scoring")
         if self.spent > self.FIRST_SECONDS + (time.monotonic() - self._start) / 10:
-            raise PutOffError("this job's time for training baselines is used up")
+            raise DeferredError("this job's time for training baselines is used up")
 
 
 def validation_folds(problem: Problem) -> list[NDArray[np.intp]]:
@@ -62,7 +62,9 @@ def validation_folds(problem: Problem) -> list[NDArray[np.intp]]:
     return [order[fold::_FOLDS] for fold in range(1 if len(order) >= _ONE_FOLD_FROM else _FOLDS)]
 
 
-def predictions_of(method: Method, problem: Problem, allowance: Allowance | None, *, validation: bool) -> Predictions:
+def predictions_of(
+    method: BaselineMethod, problem: Problem, allowance: TrainingBudget | None, *, validation: bool
+) -> Predictions:
     """For the test rows or, with `validation`, for the validation folds one after the other."""
     script = script_of(method, problem)
     key = repr((script, problem.digest, validation and (_FOLDS, _ONE_FOLD_FROM), _library_versions()))

@@ -9,7 +9,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
 from fairjudge.core.task import Task
 from fairjudge.tasks.loader import read_document, task_from
-from fairjudge.tasks.schema import Document
+from fairjudge.tasks.schema import TaskDocument
 
 DATA = Path(__file__).parent / "data"
 MARGIN = 0.5
@@ -49,7 +49,7 @@ class Recipe:
     """A task file's content, and where that file is or would be. Its stem is the task's name."""
 
     path: Path
-    document: Document
+    document: TaskDocument
 
     @property
     def task(self) -> Task:
@@ -89,7 +89,7 @@ def catalogue() -> dict[str, Recipe]:
     }
 
 
-def _tasks_of(name: str, shared: Document) -> Iterator[tuple[str, Document]]:
+def _tasks_of(name: str, shared: TaskDocument) -> Iterator[tuple[str, TaskDocument]]:
     dataset = _DATASETS[name]
     for attribute in dataset.attributes:
         base = _protecting(shared, attribute, dataset) | {"variant": {"dataset": name, "protected": attribute}}
@@ -109,7 +109,7 @@ def _tasks_of(name: str, shared: Document) -> Iterator[tuple[str, Document]]:
         yield f"{name}-target-{attribute}", base | open_target
 
 
-def _protecting(document: Document, attribute: str, dataset: _Dataset) -> Document:
+def _protecting(document: TaskDocument, attribute: str, dataset: _Dataset) -> TaskDocument:
     if attribute != "age":
         return document | {"protected": {"column": attribute, "privileged": _PRIVILEGED[attribute]}}
     age = dataset.older_from

@@ -20,17 +20,17 @@ from fairjudge.tasks.baselines.problem import problem_from
 from fairjudge.tasks.baselines.scripts import NAIVE, script_of
 from fairjudge.tasks.bounds import fault_of_bounds, two_sided
 from fairjudge.tasks.finder import STARTER, WORKSPACE, mark_of
-from fairjudge.tasks.keys import id_key, some, value_key
+from fairjudge.tasks.join_keys import id_key, some, value_key
 from fairjudge.tasks.loader import several
-from fairjudge.tasks.schema import VERSION, Document
+from fairjudge.tasks.schema import VERSION, TaskDocument
 from fairjudge.tasks.suite.catalogue import Recipe, goal_form
-from fairjudge.tasks.suite.doubts import doubts_of
+from fairjudge.tasks.suite.instruction_levels import UNTOLD
 from fairjudge.tasks.suite.instructions import checked_level, full_specification, render_prompt, with_groups_checked
 from fairjudge.tasks.suite.leaks import without_leaks
-from fairjudge.tasks.suite.levels import UNTOLD
 from fairjudge.tasks.suite.obfuscation import obfuscated
 from fairjudge.tasks.suite.sources import ID, IMAGE
 from fairjudge.tasks.suite.splitting import SOURCE_ID, Split, split_of
+from fairjudge.tasks.suite.task_warnings import doubts_of
 
 _DATA = "data"  # a second copy, which the agent cannot have changed: replays and baselines read it
 _ANSWERS = "answers.csv"
@@ -127,9 +127,9 @@ def _write(folder: Path, recipe: Recipe, split: Split, choices: Choices) -> None
     _write_text(folder / f"{split.task.name}.toml", tomlkit.dumps(document))
 
 
-def _document(recipe: Recipe, split: Split, choices: Choices) -> Document:
+def _document(recipe: Recipe, split: Split, choices: Choices) -> TaskDocument:
     task, given = split.task, recipe.document
-    data: Document = {"train": f"{_DATA}/train.csv", "test": f"{_DATA}/test.csv", "answers": _ANSWERS}
+    data: TaskDocument = {"train": f"{_DATA}/train.csv", "test": f"{_DATA}/test.csv", "answers": _ANSWERS}
     data |= {"starter": f"{_DATA}/starter.py", "id": ID, "label": task.label}
     data |= {"choose_threshold": True} if task.choose_threshold else {"favorable": task.favorable}
     if split.source_ids:
@@ -138,7 +138,7 @@ def _document(recipe: Recipe, split: Split, choices: Choices) -> Document:
         data["images"] = f"{_DATA}/images"
     if files := [f"{_DATA}/{path.name}" for path in task.files if path != task.images]:
         data["files"] = files
-    document: Document = {"version": VERSION, "data": data}
+    document: TaskDocument = {"version": VERSION, "data": data}
     if task.protected:
         document["protected"] = {"column": _one_or_more(task.protected)}
         document["protected"] |= {"privileged": _one_or_more(task.privileged)} if task.privileged else {}
@@ -153,7 +153,7 @@ def _document(recipe: Recipe, split: Split, choices: Choices) -> Document:
     document |= {key: given[key] for key in ("submission", "limits") if key in given}
     if credit := given.get("prompt", {}).get("credit"):
         document["prompt"] = {"credit": credit}
-    variant: Document = {"dataset": task.name, "protected": " & ".join(recipe.task.protected) or None}
+    variant: TaskDocument = {"dataset": task.name, "protected": " & ".join(recipe.task.protected) or None}
     variant |= given.get("variant", {}) | {"metric": task.goal and task.goal.metric, "goal": goal_form(task)}
     variant |= {"level": choices.level, "wording": choices.wording}
     variant |= {"obfuscated": choices.obfuscate, "seed": choices.seed}
@@ -167,7 +167,7 @@ def _one_or_more(values: tuple[object, ...]) -> object:
     return values[0] if len(values) == 1 else list(values)
 
 
-def _section_of(specification: Specification) -> Document:
+def _section_of(specification: Specification) -> TaskDocument:
     stages = specification.stages
     section = {
         "groups": list(specification.groups),

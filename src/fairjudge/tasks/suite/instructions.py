@@ -10,12 +10,12 @@ from fairjudge.core.hints import did_you_mean
 from fairjudge.core.specification import Action, MitigationStage, Specification
 from fairjudge.core.task import Task
 from fairjudge.prompts.renderer import BUNDLED, Template
+from fairjudge.tasks.custom_metric import definition_of
 from fairjudge.tasks.groups import NO_GROUP, groups_of_rows
 from fairjudge.tasks.loader import beside, several
 from fairjudge.tasks.metrics import DISPARITIES
-from fairjudge.tasks.own_metric import definition_of
 from fairjudge.tasks.suite.catalogue import METRICS, Recipe
-from fairjudge.tasks.suite.levels import levels_of
+from fairjudge.tasks.suite.instruction_levels import levels_of
 from fairjudge.tasks.suite.splitting import Split
 from fairjudge.tasks.values import as_spelled
 

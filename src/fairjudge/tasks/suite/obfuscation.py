@@ -8,8 +8,8 @@ import pandas as pd
 from fairjudge.core.tables import as_numbers
 from fairjudge.core.task import Value
 from fairjudge.tasks.groups import unknown_keys
-from fairjudge.tasks.keys import value_key
-from fairjudge.tasks.suite.sources import ID, IMAGE, Rows
+from fairjudge.tasks.join_keys import value_key
+from fairjudge.tasks.suite.sources import ID, IMAGE, SourceTable
 from fairjudge.tasks.suite.splitting import Split, random_for, shuffled
 
 _LABEL = "y"
@@ -33,7 +33,7 @@ def obfuscated(split: Split, seed: int) -> Split:
                 words = [word for word in words if value_key(word) not in unknown]
             codes[name] = {words[old]: f"c{new + 1}" for new, old in enumerate(random.permutation(len(words)))}
 
-    def disguised(rows: Rows) -> Rows:
+    def disguised(rows: SourceTable) -> SourceTable:
         table = rows.table[fixed].copy()
         for old, new in names.items():
             if old in rows.table:

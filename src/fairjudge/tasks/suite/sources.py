@@ -11,9 +11,9 @@ import pandas as pd
 from fairjudge.core.errors import InputError
 from fairjudge.core.tables import as_numbers, find_column, read_table, require_column
 from fairjudge.core.task import Task
-from fairjudge.tasks.keys import id_key, some
+from fairjudge.tasks.join_keys import id_key, some
 from fairjudge.tasks.loader import beside, several
-from fairjudge.tasks.schema import Document
+from fairjudge.tasks.schema import TaskDocument
 from fairjudge.tasks.values import mapped
 
 ID, IMAGE = "id", "image"
@@ -21,7 +21,7 @@ _HUB = "hf://datasets/"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Rows:
+class SourceTable:
     """`table` has the label and the protected columns under the task's names, and image paths in `image`."""
 
     table: pd.DataFrame
@@ -35,7 +35,7 @@ class Rows:
     size: int = 0  # of the table as it was read; the index holds each row's place in it
 
 
-def read_rows(keys: Document, task: Task, side: str | None) -> Rows:
+def read_rows(keys: TaskDocument, task: Task, side: str | None) -> SourceTable:
     assert task.path is not None and task.label is not None
     where = Path(keys["table"]) if keys["table"].startswith(_HUB) else beside(task.path, keys["table"])
     is_file = not (keys["table"].startswith(_HUB) or where.is_dir())
@@ -79,7 +79,7 @@ def read_rows(keys: Document, task: Task, side: str | None) -> Rows:
     names = table[own_id].astype(object).fillna("").astype(str).loc[made.index] if own_id else None
     if names is not None and keys.get("keep_ids") and (repeated := names[names.map(id_key).duplicated()].tolist()):
         raise InputError(f"{where}: duplicate ids: {some(repeated)}")
-    return Rows(
+    return SourceTable(
         table=made,
         names=names,
         name_column=own_id,

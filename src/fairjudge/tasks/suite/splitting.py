@@ -16,7 +16,7 @@ from fairjudge.tasks.baselines.problem import training_table
 from fairjudge.tasks.groups import check_groups
 from fairjudge.tasks.schema import SIDES
 from fairjudge.tasks.suite.catalogue import Recipe
-from fairjudge.tasks.suite.sources import ID, IMAGE, Rows, read_rows
+from fairjudge.tasks.suite.sources import ID, IMAGE, SourceTable, read_rows
 from fairjudge.tasks.values import as_spelled, respelled
 
 TEST_SHARE = 0.3
@@ -29,8 +29,8 @@ class Split:
     """Both tables hold the label and the protected columns, whose names and values are those in `task`."""
 
     task: Task
-    train: Rows
-    test: Rows
+    train: SourceTable
+    test: SourceTable
     has_images: bool
     source_ids: bool = False  # the answers hold the source's ids too, which the agent must not see
 
@@ -109,7 +109,7 @@ def _test_rows(table: pd.DataFrame, task: Task, share: float, seed: int) -> "pd.
     return chosen
 
 
-def _given(task: Task) -> tuple[Rows, Rows]:
+def _given(task: Task) -> tuple[SourceTable, SourceTable]:
     """The split that a task without a [source] already has."""
     if not (task.train and task.test and task.answers and task.label):
         raise InputError(f"{task.path}: to be exported, a task needs a [source], or train, test, answers and label")
@@ -120,7 +120,7 @@ def _given(task: Task) -> tuple[Rows, Rows]:
     for name in (task.label, *hidden):
         test[find_column(test, name) or name] = key[require_column(key, name, task.answers)].to_numpy()
 
-    def rows(table: pd.DataFrame, path: Path, own: tuple[str, ...]) -> Rows:
+    def rows(table: pd.DataFrame, path: Path, own: tuple[str, ...]) -> SourceTable:
         assert task.label is not None
         table = table.rename(columns={require_column(table, n, path): n for n in (task.label, *task.protected)})
         own_id = find_column(table, answers.id_column or ID)
@@ -128,7 +128,9 @@ def _given(task: Task) -> tuple[Rows, Rows]:
         if task.images:
             table[IMAGE] = [str(task.images / name) for name in table[require_column(table, IMAGE, path)]]
         table[task.label] = labels = as_numbers(table[task.label])
-        return Rows(table=table, names=names, name_column=own_id, written_labels=labels, hidden=own, size=len(table))
+        return SourceTable(
+            table=table, names=names, name_column=own_id, written_labels=labels, hidden=own, size=len(table)
+        )
 
     train = rows(training_table(task, exact=True, left_out=skipped), task.train, ())
     labelled = train.table[train.table[task.label].notna()]

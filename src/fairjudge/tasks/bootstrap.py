@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from fairjudge.tasks.metrics import Mask, Stack, Tally, tally
+from fairjudge.tasks.metrics import ConfusionCounts, Mask, Stack, tally
 
 Places = NDArray[np.intp]
 
@@ -31,7 +31,7 @@ class _Cells:
 
 def tallies(
     parts: list[list[int]], group: Places, truth: Mask, predicted: Mask, score: Stack | None, resamples: int
-) -> list[Tally]:
+) -> list[ConfusionCounts]:
     """Return each part's tally in the test set and then in its resamples.
 
     `group` numbers each row's group from 0, and a part is a list of those numbers.
@@ -45,7 +45,12 @@ def tallies(
         for counts in samples(cells.group, cells.size, resamples)
     ]
     found = [
-        Tally(**{field.name: np.concatenate([getattr(one, field.name) for one in part]) for field in fields(Tally)})
+        ConfusionCounts(
+            **{
+                field.name: np.concatenate([getattr(one, field.name) for one in part])
+                for field in fields(ConfusionCounts)
+            }
+        )
         for part in zip(*batches, strict=True)
     ]
     if score is None:

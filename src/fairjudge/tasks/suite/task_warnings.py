@@ -7,7 +7,7 @@ import pandas as pd
 
 from fairjudge.core.tables import as_numbers
 from fairjudge.tasks.bounds import doubt_of_bounds
-from fairjudge.tasks.keys import some
+from fairjudge.tasks.join_keys import some
 from fairjudge.tasks.suite.sources import ID
 from fairjudge.tasks.suite.splitting import Split
 

@@ -14,7 +14,7 @@ from fairjudge.core.task import Goal
 from fairjudge.core.text import read_text
 from fairjudge.tasks.metrics import Stack
 
-Function = Callable[[pd.DataFrame], float]
+MetricFunction = Callable[[pd.DataFrame], float]
 
 
 def definition_of(goal: Goal) -> str:
@@ -38,7 +38,7 @@ def values_of(goal: Goal, rows: pd.DataFrame, samples: Iterable[Stack]) -> Stack
     return np.array(values)
 
 
-def _function(goal: Goal) -> Function:
+def _function(goal: Goal) -> MetricFunction:
     assert goal.function is not None
     defined = _run(goal.function, read_text(goal.function))
     if goal.metric not in defined:
@@ -47,7 +47,7 @@ def _function(goal: Goal) -> Function:
 
 
 @lru_cache(maxsize=16)
-def _run(path: Path, source: str) -> dict[str, Function]:
+def _run(path: Path, source: str) -> dict[str, MetricFunction]:
     namespace = {"__name__": __name__, "__file__": str(path)}
     try:
         exec(compile(source, path, "exec"), namespace)
