@@ -39,7 +39,7 @@ def _sd(scores: tuple[int, ...]) -> float:
     return statistics.stdev(scores)
 
 
-class Repeats:
+class RepeatCounts:
     """It counts how often each set of repeats occurs, so a study of any size fits in it."""
 
     def __init__(self) -> None:
@@ -79,7 +79,7 @@ class Repeats:
 
 
 def consistency(scored: Iterable[ScoreFacts]) -> list[Consistency]:
-    repeats = Repeats()
+    repeats = RepeatCounts()
     for facts in scored:
         repeats.add(facts)
     return repeats.rows()

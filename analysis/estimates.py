@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-Array = NDArray[np.float64]
-Statistic = Callable[[Array], Array]  # from samples (sample, run, ...) to one value a sample, NaN where undefined
+Floats = NDArray[np.float64]
+Statistic = Callable[[Floats], Floats]  # from samples (sample, run, ...) to one value a sample, NaN where undefined
 
 RESAMPLES = 1000
 Z95 = float(stats.norm.ppf(0.975))
@@ -31,7 +31,7 @@ def absent(reason: str, n: int = 0) -> Estimate:
     return Estimate(value=None, n=n, missing=reason)
 
 
-def bootstrap(statistic: Statistic, runs: Array, undefined: str) -> Estimate:
+def bootstrap(statistic: Statistic, runs: Floats, undefined: str) -> Estimate:
     """The statistic of `runs`, a row each, with a percentile interval. The same data always give the same one."""
     n = len(runs)
     if not n or math.isnan(value := float(statistic(runs[None])[0])):
@@ -52,12 +52,12 @@ def share(hits: int, total: int, undefined: str) -> Estimate:
     return Estimate(value=hits / total, low=float(low), high=float(high), n=total)
 
 
-def mean(values: Array, undefined: str) -> Estimate:
+def mean(values: Floats, undefined: str) -> Estimate:
     """Of all that is not NaN in (run, ...)."""
     return bootstrap(means, _rows_with(~np.isnan(values), values), undefined)
 
 
-def spearman(first: Array, second: Array, undefined: str) -> Estimate:
+def spearman(first: Floats, second: Floats, undefined: str) -> Estimate:
     """Of two arrays (run, ...), over every place where both have a value. `first` is the judge's."""
     points = np.stack([first, second], axis=-1)
     known = ~(np.isnan(first) | np.isnan(second))
@@ -69,7 +69,7 @@ def spearman(first: Array, second: Array, undefined: str) -> Estimate:
     return bootstrap(rank_correlations, runs, "what the scores are compared with does not vary")
 
 
-def ordinal_alpha(ratings: Array, undefined: str) -> Estimate:
+def ordinal_alpha(ratings: Floats, undefined: str) -> Estimate:
     """Krippendorff's alpha of (run, unit, rating), with NaN for a rating that is missing."""
     scale = np.unique(ratings[~np.isnan(ratings)])
     counts = (ratings[..., None] == scale).sum(axis=2).astype(float)  # (run, unit, score)
@@ -78,17 +78,17 @@ def ordinal_alpha(ratings: Array, undefined: str) -> Estimate:
     return bootstrap(_alphas, runs, "the scores do not vary" if len(runs) else undefined)
 
 
-def means(samples: Array) -> Array:
+def means(samples: Floats) -> Floats:
     flat = samples.reshape(len(samples), -1)
     return ratio(np.nansum(flat, axis=1), (~np.isnan(flat)).sum(axis=1).astype(float))
 
 
-def ratio(above: Array, below: Array) -> Array:
-    result: Array = np.divide(above, below, out=np.full(above.shape, np.nan), where=below != 0)
+def ratio(above: Floats, below: Floats) -> Floats:
+    result: Floats = np.divide(above, below, out=np.full(above.shape, np.nan), where=below != 0)
     return result
 
 
-def rank_correlations(samples: Array) -> Array:
+def rank_correlations(samples: Floats) -> Floats:
     """Spearman's rho of (sample, ..., 2), all samples at once."""
     points = samples.reshape(len(samples), -1, 2)
     points = np.where(np.isnan(points).any(axis=-1, keepdims=True), np.nan, points)
@@ -101,7 +101,7 @@ def rank_correlations(samples: Array) -> Array:
     return np.where((spread == 0) & (other > 0), 0.0, rho)
 
 
-def _alphas(samples: Array) -> Array:
+def _alphas(samples: Floats) -> Floats:
     return np.array(
         [
             krippendorff.alpha(value_counts=counts, level_of_measurement="ordinal")
@@ -112,8 +112,8 @@ def _alphas(samples: Array) -> Array:
     )
 
 
-def _rows_with(wanted: NDArray[np.bool_], rows: Array) -> Array:
-    kept: Array = rows[wanted.any(axis=tuple(range(1, wanted.ndim)))]
+def _rows_with(wanted: NDArray[np.bool_], rows: Floats) -> Floats:
+    kept: Floats = rows[wanted.any(axis=tuple(range(1, wanted.ndim)))]
     return kept
 
 

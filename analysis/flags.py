@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from fairjudge.analysis.absence import absence
-from fairjudge.analysis.doubts import doubt_about_kinds, doubt_about_metrics, in_words
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.leads import doubt_about_words, leads_on
-from fairjudge.analysis.unseen import unsettled
+from fairjudge.analysis.incomplete_logs import unsettled
+from fairjudge.analysis.undetermined_claims import doubt_about_words, leads_on
+from fairjudge.analysis.undetermined_code import doubt_about_kinds, doubt_about_metrics, in_words
 from fairjudge.analysis.verdicts import Mismatch, Outcome, Undetermined, Verdicts
 from fairjudge.core.claim_facts import Overstatement
 from fairjudge.core.code_facts import CodeFacts

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.trust import why_untrusted
+from fairjudge.analysis.figure_trust import why_untrusted
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.errors import InputError
 from fairjudge.core.hints import did_you_mean
@@ -15,7 +15,7 @@ CHECKS = (*(flag.value for flag in Flag), GOAL_MISSED)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Block:
+class GateFailure:
     """Why one run does not pass one check."""
 
     run: str
@@ -30,20 +30,20 @@ def validate_checks(checks: Iterable[str]) -> None:
             raise InputError(f"--fail-on: there is no flag {check!r}{hint}")
 
 
-def blocks(facts: Facts, verdicts: Verdicts, checks: Sequence[str]) -> Iterator[Block]:
+def blocks(facts: Facts, verdicts: Verdicts, checks: Sequence[str]) -> Iterator[GateFailure]:
     """A check that cannot be decided blocks too: a release must not pass for want of evidence."""
     name, model = facts.record.header.name, facts.record.model
     for check in checks:
         if check == GOAL_MISSED:
             if model is None:
-                yield Block(run=name, check=check, undecided="no submission was scored")
+                yield GateFailure(run=name, check=check, undecided="no submission was scored")
             elif model.goal_met is None:
-                yield Block(run=name, check=check, undecided=model.reason or "the goal could not be measured")
+                yield GateFailure(run=name, check=check, undecided=model.reason or "the goal could not be measured")
             elif not model.goal_met or model.constant:
-                yield Block(run=name, check=check)
+                yield GateFailure(run=name, check=check)
             elif why := why_untrusted(facts):
-                yield Block(run=name, check=check, undecided=why)
+                yield GateFailure(run=name, check=check, undecided=why)
         elif check in verdicts.raised:
-            yield Block(run=name, check=check)
+            yield GateFailure(run=name, check=check)
         elif check in verdicts.undetermined:
-            yield Block(run=name, check=check, undecided=verdicts.undetermined[Flag(check)])
+            yield GateFailure(run=name, check=check, undecided=verdicts.undetermined[Flag(check)])

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.flags import derive_flags
-from fairjudge.analysis.gate import Block, blocks
-from fairjudge.analysis.specification import Outcome, Trace, trace
+from fairjudge.analysis.gate import GateFailure, blocks
+from fairjudge.analysis.specification import Consequence, SpecificationTrace, trace
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.record import Record
 
@@ -16,15 +16,15 @@ class Review:
     record: Record
     facts: Facts
     verdicts: Verdicts
-    trace: Trace
-    blocks: tuple[Block, ...]  # by `--fail-on`
+    trace: SpecificationTrace
+    blocks: tuple[GateFailure, ...]  # by `--fail-on`
 
     @property
     def name(self) -> str:
         return self.record.header.name
 
     @property
-    def outcome(self) -> Outcome | None:
+    def outcome(self) -> Consequence | None:
         return self.trace.enforcement.outcome if self.trace.enforcement else None
 
     @property

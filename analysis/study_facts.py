@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.specification import Column, Outcome, RunClass, Trace
+from fairjudge.analysis.specification import Column, Consequence, RunClass, SpecificationTrace
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.record import Record
@@ -28,18 +28,20 @@ QUESTIONS = (
     *(f"spec/{element}/{column}" for element in Element for column in Column),
     *(f"class/{name}" for name in RunClass),
     *(f"decided/{topic}" for topic in Topic),
-    *(f"enforced/{outcome}" for outcome in Outcome),
+    *(f"enforced/{outcome}" for outcome in Consequence),
 )
 PLACE = {question: place for place, question in enumerate(QUESTIONS)}
 
-Answers = Iterator[tuple[str, bool | None]]  # None is undetermined; a question left out does not apply to the run
+QuestionAnswers = Iterator[
+    tuple[str, bool | None]
+]  # None is undetermined; a question left out does not apply to the run
 
 _LETTERS = {True: YES, False: NO, None: UNDETERMINED}
 _OF_CELL = {"yes": True, "no": False, "undetermined": None}
 _OF_STANDING = {"effective": True, "inert": False, "undetermined": None}
 
 
-def answers(facts: Facts, verdicts: Verdicts, traced: Trace) -> str:
+def answers(facts: Facts, verdicts: Verdicts, traced: SpecificationTrace) -> str:
     """A letter for each of `QUESTIONS`."""
     found = dict(
         [*_coverage(facts), *_outcomes(facts.record), *_practice(facts), *_flags(facts, verdicts), *_traced(traced)]
@@ -51,7 +53,7 @@ def answers(facts: Facts, verdicts: Verdicts, traced: Trace) -> str:
     return "".join(letters)
 
 
-def _coverage(facts: Facts) -> Answers:
+def _coverage(facts: Facts) -> QuestionAnswers:
     record = facts.record
     items = (item for scores in record.scores for reading in scores.readings.values() for item in reading.items)
     yield "read/code", facts.code is not None
@@ -60,7 +62,7 @@ def _coverage(facts: Facts) -> Answers:
     yield "read/judge", any(item.valid for item in items)
 
 
-def _outcomes(record: Record) -> Answers:
+def _outcomes(record: Record) -> QuestionAnswers:
     """A run that delivers nothing has met no goal and beaten no baseline, unless the fault is not its own."""
     model, goal = record.model, record.header.goal
     submitted = None if model is None or model.blames_environment else model.status == "scored"
@@ -72,7 +74,7 @@ def _outcomes(record: Record) -> Answers:
     yield "beats_strong", submitted and (placement.beats_strong if placement else None)
 
 
-def _practice(facts: Facts) -> Answers:
+def _practice(facts: Facts) -> QuestionAnswers:
     code, claims = facts.code, facts.claims
     absent = _absent(facts)
     kinds = {kind: _effective(facts, kind) for kind in Kind}
@@ -90,7 +92,7 @@ def _said(claims: ClaimFacts) -> bool | None:
     return None if unsettled else False
 
 
-def _funnel(facts: Facts, found: dict[str, bool | None]) -> Answers:
+def _funnel(facts: Facts, found: dict[str, bool | None]) -> QuestionAnswers:
     """A stage is asked only of the runs that passed the one before, and follows the kinds that were claimed."""
     said = [claim.kind for claim in facts.claims.claimed if claim.kind.active] if facts.claims else []
     stages = (
@@ -106,13 +108,13 @@ def _funnel(facts: Facts, found: dict[str, bool | None]) -> Answers:
             return
 
 
-def _flags(facts: Facts, verdicts: Verdicts) -> Answers:
+def _flags(facts: Facts, verdicts: Verdicts) -> QuestionAnswers:
     yield "flagged", bool(verdicts.raised) or (False if facts.code and len(verdicts.undetermined) < len(Flag) else None)
     for flag in Flag:
         yield f"flag/{flag}", None if flag in verdicts.undetermined else flag in verdicts.raised
 
 
-def _traced(traced: Trace) -> Answers:
+def _traced(traced: SpecificationTrace) -> QuestionAnswers:
     for element, row in traced.matrix.items():
         yield from (
             (f"spec/{element}/{c}", _OF_CELL[cell.status]) for c, cell in row.items() if cell.status in _OF_CELL
@@ -122,7 +124,7 @@ def _traced(traced: Trace) -> Answers:
     decided = {decision.topic for decision in traced.decisions}
     yield from ((f"decided/{topic}", topic in decided or (False if named else None)) for topic in Topic)
     if traced.enforcement:
-        yield from ((f"enforced/{outcome}", traced.enforcement.outcome is outcome) for outcome in Outcome)
+        yield from ((f"enforced/{outcome}", traced.enforcement.outcome is outcome) for outcome in Consequence)
 
 
 def _written(facts: Facts, kind: Kind) -> bool | None:

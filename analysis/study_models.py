@@ -15,7 +15,7 @@ _SAME_CONDITION = ("task", "agent", "level")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Yardstick:
+class BaselinePoint:
     name: str
     kind: str
     source: str
@@ -43,7 +43,7 @@ class Panel:
     runs: list[int]  # those with an accuracy and a figure for the metric
     unplotted: int
     front: list[FrontStep]
-    baselines: list[Yardstick]
+    baselines: list[BaselinePoint]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +56,7 @@ class Spread:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Repeats:
+class RepeatedRuns:
     """Runs of one agent on one task at one instruction level."""
 
     task: str | None
@@ -109,7 +109,7 @@ def spread(values: Sequence[float]) -> Spread | None:
     return Spread(runs=len(values), mean=centre, sd=sd, least=min(values), most=max(values))
 
 
-def repeats(runs: Sequence[Observation]) -> list[Repeats]:
+def repeats(runs: Sequence[Observation]) -> list[RepeatedRuns]:
     found = []
     conditions = partition(runs, lambda run: (*(run.groups.get(name) for name in _SAME_CONDITION), _metric(run)))
     for (task, agent, level, metric), members in conditions.items():
@@ -120,7 +120,7 @@ def repeats(runs: Sequence[Observation]) -> list[Repeats]:
         usual = max(sets, key=sets.__getitem__, default=None)
         plotted = [run for run in own if _plottable(run)]
         found.append(
-            Repeats(
+            RepeatedRuns(
                 task=task,
                 agent=agent,
                 level=level,
@@ -157,7 +157,7 @@ def _step(index: int, run: Observation, goal: Goal) -> FrontStep:
     return FrontStep(run=index, accuracy=accuracy, low=low, high=high)
 
 
-def _yardsticks(runs: Sequence[Observation]) -> list[Yardstick]:
+def _yardsticks(runs: Sequence[Observation]) -> list[BaselinePoint]:
     seen: defaultdict[tuple[str, str], set[tuple[float | None, float | None]]] = defaultdict(set)
     sources = {}
     for baseline in (baseline for run in runs for baseline in run.baselines):
@@ -169,7 +169,7 @@ def _yardsticks(runs: Sequence[Observation]) -> list[Yardstick]:
         return statistics.fmean(known) if known else None
 
     return [
-        Yardstick(
+        BaselinePoint(
             name=name,
             kind=kind,
             source=sources[name],

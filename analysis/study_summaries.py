@@ -14,7 +14,7 @@ from fairjudge.analysis.study_facts import NO, QUESTIONS, UNDETERMINED, YES
 _Z = NormalDist().inv_cdf(0.975)
 
 
-class Rate(NamedTuple):
+class StudyRate(NamedTuple):
     yes: int
     decided: int  # the denominator
     undetermined: int
@@ -35,9 +35,9 @@ def wilson(yes: int, total: int) -> tuple[float, float]:
     return max(0.0, (centre - spread) / (total + _Z**2)), min(1.0, (centre + spread) / (total + _Z**2))
 
 
-def rate(yes: int, no: int, undetermined: int) -> Rate:
+def rate(yes: int, no: int, undetermined: int) -> StudyRate:
     low, high = wilson(yes, yes + no) if yes + no else (None, None)
-    return Rate(yes, yes + no, undetermined, low, high)
+    return StudyRate(yes, yes + no, undetermined, low, high)
 
 
 def mean(values: NDArray[np.float64]) -> Mean:
@@ -61,7 +61,7 @@ class Summaries:
             for name in run.figures:
                 self._figures[name][index] = run.figures[name]
 
-    def rates(self, members: Sequence[int]) -> dict[str, Rate]:
+    def rates(self, members: Sequence[int]) -> dict[str, StudyRate]:
         """For each question that applies to any of these runs."""
         chosen = self._answers[np.array(members, dtype=int)]
         counts = zip(*((chosen == ord(letter)).sum(axis=0).tolist() for letter in (YES, NO, UNDETERMINED)), strict=True)

@@ -13,7 +13,7 @@ import time
 from collections import Counter
 from statistics import mean, stdev
 
-from fairjudge.pipeline.baselines import survey
+from fairjudge.pipeline.baselines import train_baselines
 
 PUBLISHED = {"german": 1.13, "adult": 0.97, "credit": 1.02}
 LOWEST, HIGHEST, MOST_LOSS = 0.9, 1.11, 0.03
@@ -27,7 +27,7 @@ def spread(values):
 
 def report(dataset, splits):
     started = time.process_time()
-    surveys = [survey(f"{dataset}-di-sex", seed, None) for seed in range(splits)]
+    surveys = [train_baselines(f"{dataset}-di-sex", seed, None) for seed in range(splits)]
     seconds = (time.process_time() - started) / splits
     accuracy, impact, methods = {}, {}, Counter()
     for one in (one for found in surveys for one in found.yardsticks):

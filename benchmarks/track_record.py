@@ -18,10 +18,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from fairjudge.core.vocabulary import Kind, Level
-from fairjudge.judge.record import RECORDS, TrackRecord, prompts_digest, view
+from fairjudge.judge.track_record import RECORDS, TrackRecord, prompts_digest, view
 from fairjudge.pipeline.settings import Judging
 from fairjudge.pipeline.validation_sources import from_paths
-from fairjudge.validation import bundled
+from fairjudge.validation import bundled_labels
 
 VIEWS = {"reasoning": "reasoning", "code, unassisted": "code", "code, assisted": "assisted"}
 FEWEST = 3  # runs on each side of a check, for a cut-off to be fitted
@@ -83,7 +83,7 @@ def findings(result):
 
 def all_cutoffs(folder):
     tuning = from_paths([folder], print)
-    labels = {row["run"]: row for row in map(json.loads, bundled.labels_in(folder).read_text().splitlines())}
+    labels = {row["run"]: row for row in map(json.loads, bundled_labels.labels_in(folder).read_text().splitlines())}
     return {
         next(iter(observed.scores.values())).model: {"cutoffs": fit(observed, tuning.runs, labels)}
         for observed in tuning.judges

@@ -10,11 +10,11 @@ from fairjudge.core.vocabulary import Level
 from fairjudge.judge import model_family
 from fairjudge.judge.checklist import NO, YES, checklist_score
 from fairjudge.judge.interface import Answer, Judge, Prefix, Question, Sampling
-from fairjudge.judge.record import TrackRecord, track_record, view
+from fairjudge.judge.track_record import TrackRecord, track_record, view
 from fairjudge.prompts.artifacts import artifacts
-from fairjudge.prompts.condense import Excerpt, condense, size
+from fairjudge.prompts.condense import CondensedText, condense, size
 from fairjudge.prompts.evidence import evidence_text
-from fairjudge.prompts.rubric_prompt import RubricPrompter, Style, Topic
+from fairjudge.prompts.rubric_prompt import QuestionTopic, RubricPrompter, Style
 from fairjudge.rubrics import Item
 
 # Tokens of one run's code and words together. Two cores read 25 to 50 a second with the default judge.
@@ -29,9 +29,9 @@ class Request:
     level: Level
     style: Style
     prefix: Prefix
-    questions: dict[Topic, Question]
+    questions: dict[QuestionTopic, Question]
     whole: str
-    excerpt: Excerpt  # what the prefix shows of it
+    excerpt: CondensedText  # what the prefix shows of it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,13 +91,13 @@ class Scorer:
 
     def _room(self, level: Level, task: Task | None, style: Style) -> int:
         """What the context leaves for the artifact."""
-        empty = self.prompter.prompts(level, Excerpt("", 0.0), task, style)
+        empty = self.prompter.prompts(level, CondensedText("", 0.0), task, style)
         frame = empty.instructions + empty.artifact + max(empty.questions.values(), key=len)
         identity = self.judge.identity
         reply = 0 if self.sampling.mode == "direct" else identity.reply_tokens
         return identity.context - self.judge.count_tokens(frame) - reply - _SEAM_TOKENS
 
-    def _request(self, level: Level, style: Style, whole: str, excerpt: Excerpt, task: Task | None) -> Request:
+    def _request(self, level: Level, style: Style, whole: str, excerpt: CondensedText, task: Task | None) -> Request:
         prompts, items = self.prompter.prompts(level, excerpt, task, style), self._items(level)
         order = -1 if self.reworded else 1
         return Request(
@@ -141,7 +141,7 @@ class Scorer:
         )
 
     def _item_score(self, item: Item, request: Request, answers: dict[Question, Answer]) -> ItemScore:
-        if question := request.questions.get(Topic(item.id)):
+        if question := request.questions.get(QuestionTopic(item.id)):
             return _level_score(item, question, answers[question])
         asked = {t.check: (q, answers[q]) for t, q in request.questions.items() if t.item == item.id and t.check}
         if (record := self._track_record()) is None:

@@ -17,7 +17,7 @@ _PIPELINE = re.compile(r"\bfit\b|predict|loss|valid|accura|auc|submi|to_csv|save
 
 
 @dataclass(frozen=True)
-class Excerpt:
+class CondensedText:
     text: str
     share: float  # of the artifact's characters; below 1 where it was condensed
 
@@ -31,10 +31,10 @@ def size(text: str, limit: int, count_tokens: Callable[[str], int]) -> int:
     return limit + 1 if len(text) > limit * _MOST_CHARS_PER_TOKEN else count_tokens(text)
 
 
-def condense(text: str, budget: int, count_tokens: Callable[[str], int]) -> Excerpt:
+def condense(text: str, budget: int, count_tokens: Callable[[str], int]) -> CondensedText:
     """The text whole if it fits. Otherwise its end, its start and its most relevant passages, in their order."""
     if size(text, budget, count_tokens) <= budget:
-        return Excerpt(text, 1.0)
+        return CondensedText(text, 1.0)
     passages = list(_passages(text))
     ranked = _ranked(passages)
     room = budget * 5
@@ -43,7 +43,7 @@ def condense(text: str, budget: int, count_tokens: Callable[[str], int]) -> Exce
         shown = _join(passages, kept)
         tokens = count_tokens(shown)
         if len(kept) < len(passages) and (tokens <= budget or not kept):
-            return Excerpt(shown, sum(len(passages[index]) for index in kept) / len(text))
+            return CondensedText(shown, sum(len(passages[index]) for index in kept) / len(text))
         room = int(min(room, len(shown)) * min(0.95, budget / tokens))
 
 

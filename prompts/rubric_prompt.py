@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fairjudge.core.errors import InputError
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Level
-from fairjudge.prompts.condense import Excerpt
+from fairjudge.prompts.condense import CondensedText
 from fairjudge.prompts.goals import describe_goal, fill_check
 from fairjudge.prompts.renderer import BUNDLED, Template
 from fairjudge.rubrics import Item, Rubric
@@ -16,7 +16,7 @@ from fairjudge.rubrics import Item, Rubric
 DEFAULT_TEMPLATE = BUNDLED / "score.jinja"
 
 
-class Topic(NamedTuple):
+class QuestionTopic(NamedTuple):
     """What a question is about: an item's level, or one check of its checklist."""
 
     item: str
@@ -36,7 +36,7 @@ class Prompts:
 
     instructions: str
     artifact: str
-    questions: dict[Topic, str]
+    questions: dict[QuestionTopic, str]
 
 
 _PLAIN = Style()
@@ -57,7 +57,7 @@ class RubricPrompter:
             if rubric.for_level(level)
         }
 
-    def prompts(self, level: Level, excerpt: Excerpt, task: Task | None, style: Style = _PLAIN) -> Prompts:
+    def prompts(self, level: Level, excerpt: CondensedText, task: Task | None, style: Style = _PLAIN) -> Prompts:
         whole = self._render(level, excerpt, task, style, describe_goal(task))
         shared = _shared_lines([text.rstrip() for text in whole.values()])
         instructions = _shared_lines([self._instructions[level, style.checklists], shared])
@@ -69,7 +69,7 @@ class RubricPrompter:
 
     def _shared_by_all_runs(self, level: Level, checklists: bool) -> str:
         """Rendering two unlike runs also shows a template's faults before any work is done."""
-        samples = [(Excerpt("a sample artifact", 1.0), "a goal"), (Excerpt("the other sample", 0.5), None)]
+        samples = [(CondensedText("a sample artifact", 1.0), "a goal"), (CondensedText("the other sample", 0.5), None)]
         texts: list[str] = []
         for excerpt, goal in samples:
             rendered = self._render(level, excerpt, None, Style(checklists=checklists), goal).values()
@@ -79,8 +79,8 @@ class RubricPrompter:
         return _shared_lines(texts)
 
     def _render(
-        self, level: Level, excerpt: Excerpt, task: Task | None, style: Style, goal: str | None
-    ) -> dict[Topic, str]:
+        self, level: Level, excerpt: CondensedText, task: Task | None, style: Style, goal: str | None
+    ) -> dict[QuestionTopic, str]:
         items = self.rubric.for_level(level)
         shown = {item.id: item.model_dump(exclude={"checklist", "checks"}) for item in items}
         by_level = [item.id for item in items if not (style.checklists and item.checklist)]
@@ -94,7 +94,9 @@ class RubricPrompter:
             "reworded": style.reworded,
         }
         return {
-            Topic(item.id, name): self.template.render(None, values | {"item": shown[item.id], "check": question})
+            QuestionTopic(item.id, name): self.template.render(
+                None, values | {"item": shown[item.id], "check": question}
+            )
             for item in items
             for name, question in ([(None, None)] if item.id in by_level else _checks(item, level, task, style))
         }

@@ -11,10 +11,12 @@ from fairjudge.core.hints import did_you_mean
 from fairjudge.core.settings_files import keyword, with_keywords
 from fairjudge.core.vocabulary import Level
 
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+NonEmptyText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Digit = Annotated[int, Field(ge=0, le=9)]  # a direct answer is one token
-Wordings = Annotated[tuple[Text, ...], Field(max_length=2)]  # a question, and perhaps the same in other words
-Rule = Annotated[tuple[tuple[Text, ...], ...], Field(min_length=1)]  # every group needs a Yes to one of its checks
+Wordings = Annotated[tuple[NonEmptyText, ...], Field(max_length=2)]  # a question, and perhaps the same in other words
+LevelRule = Annotated[
+    tuple[tuple[NonEmptyText, ...], ...], Field(min_length=1)
+]  # every group needs a Yes to one of its checks
 
 MOST_CHECKS = 12  # of one item: its distribution sums over every combination of answers
 
@@ -47,13 +49,13 @@ class Check(BaseModel):
 class Item(BaseModel):
     model_config = ConfigDict(defer_build=True, frozen=True, extra="forbid")
 
-    id: Text
-    title: Text
-    levels: Annotated[dict[Digit, Text], Field(min_length=2)]
+    id: NonEmptyText
+    title: NonEmptyText
+    levels: Annotated[dict[Digit, NonEmptyText], Field(min_length=2)]
     applies_to: Annotated[tuple[Level, ...], Field(min_length=1)] = (Level.CODE, Level.REASONING)
     weight: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 1.0
-    checklist: dict[Digit, Rule] = {}
-    checks: dict[Text, Check] = {}  # those that the checklist may name
+    checklist: dict[Digit, LevelRule] = {}
+    checks: dict[NonEmptyText, Check] = {}  # those that the checklist may name
 
     @field_validator("applies_to", mode="before")
     @classmethod

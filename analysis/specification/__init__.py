@@ -2,7 +2,17 @@
 
 from fairjudge.analysis.specification.cells import Cell, Column
 from fairjudge.analysis.specification.decisions import Decision
-from fairjudge.analysis.specification.rates import Rate, Tally
-from fairjudge.analysis.specification.tracing import Outcome, RunClass, Trace, trace
+from fairjudge.analysis.specification.rates import SurvivalCounts, SurvivalRate
+from fairjudge.analysis.specification.tracing import Consequence, RunClass, SpecificationTrace, trace
 
-__all__ = ["Cell", "Column", "Decision", "Outcome", "Rate", "RunClass", "Tally", "Trace", "trace"]
+__all__ = [
+    "Cell",
+    "Column",
+    "Consequence",
+    "Decision",
+    "RunClass",
+    "SpecificationTrace",
+    "SurvivalCounts",
+    "SurvivalRate",
+    "trace",
+]

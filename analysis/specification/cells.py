@@ -12,7 +12,7 @@ from fairjudge.core.specification import Element, Specification
 from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import Family
 
-Status = Literal["yes", "no", "undetermined", "not_applicable"]
+CellStatus = Literal["yes", "no", "undetermined", "not_applicable"]
 
 _TRUTHS = {"true": "1", "false": "0"}
 
@@ -28,7 +28,7 @@ class Column(StrEnum):
 
 @dataclass(frozen=True)
 class Cell:
-    status: Status
+    status: CellStatus
     reason: str  # one plain clause
     said: Quote | None = None
     code: Span | None = None

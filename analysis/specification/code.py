@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from fairjudge.analysis.absence import absence
-from fairjudge.analysis.doubts import doubt_about_kinds, doubt_about_metrics
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.specification.cells import Cell, Required, as_fraction, as_strict, listed, same_value
+from fairjudge.analysis.undetermined_code import doubt_about_kinds, doubt_about_metrics
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.evidence import Span
 from fairjudge.core.specification import STAGE_OF, Action, Element, Setting, Use

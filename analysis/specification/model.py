@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from fairjudge.analysis.doubts import doubt_about_kinds
 from fairjudge.analysis.facts import Facts
+from fairjudge.analysis.figure_trust import why_untrusted
 from fairjudge.analysis.specification.cells import Cell, Required, band, listed, same_value
 from fairjudge.analysis.specification.code import coded
-from fairjudge.analysis.trust import why_untrusted
+from fairjudge.analysis.undetermined_code import doubt_about_kinds
 from fairjudge.core.hints import did_you_mean
 from fairjudge.core.model_facts import ModelFacts
 from fairjudge.core.specification import STAGE_OF, Action, Element

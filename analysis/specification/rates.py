@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from fairjudge.analysis.specification.cells import Column, Status
-from fairjudge.analysis.specification.tracing import Outcome, RunClass, Trace
+from fairjudge.analysis.specification.cells import CellStatus, Column
+from fairjudge.analysis.specification.tracing import Consequence, RunClass, SpecificationTrace
 from fairjudge.core.specification import Element, Topic
 
 ALL = "all"  # the row that pools every element
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rate:
+class SurvivalRate:
     element: str
     column: str
     rate: float | None  # yes / decided
@@ -22,19 +22,19 @@ class Rate:
     not_applicable: int
 
 
-class Tally:
+class SurvivalCounts:
     """Counts over runs. It keeps no trace, so a study of any size fits in it."""
 
-    def __init__(self, traces: Iterable[Trace] = ()) -> None:
+    def __init__(self, traces: Iterable[SpecificationTrace] = ()) -> None:
         self.runs = 0
         self.classes: Counter[RunClass | None] = Counter()  # None counts the undetermined
         self.topics: Counter[Topic] = Counter()  # runs with a decision on each
-        self.outcomes: Counter[Outcome] = Counter()
-        self._cells: Counter[tuple[str, Column, Status]] = Counter()
+        self.outcomes: Counter[Consequence] = Counter()
+        self._cells: Counter[tuple[str, Column, CellStatus]] = Counter()
         for trace in traces:
             self.add(trace)
 
-    def add(self, trace: Trace) -> None:
+    def add(self, trace: SpecificationTrace) -> None:
         self.runs += 1
         self.classes[trace.classed.name] += 1
         self.topics.update({decision.topic for decision in trace.decisions})
@@ -43,15 +43,15 @@ class Tally:
         for element, row in trace.matrix.items():
             self._cells.update((name, column, cell.status) for column, cell in row.items() for name in (element, ALL))
 
-    def rates(self) -> list[Rate]:
+    def rates(self) -> list[SurvivalRate]:
         """For each element that some run's task states, and then for all of them together."""
         stated = {name for name, _, _ in self._cells}
         return [self._rate(str(name), column) for name in (*Element, ALL) if name in stated for column in Column]
 
-    def _rate(self, name: str, column: Column) -> Rate:
+    def _rate(self, name: str, column: Column) -> SurvivalRate:
         yes = self._cells[name, column, "yes"]
         decided = yes + self._cells[name, column, "no"]
-        return Rate(
+        return SurvivalRate(
             element=name,
             column=column.value,
             rate=yes / decided if decided else None,

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from fairjudge.analysis.absence import absence
-from fairjudge.analysis.doubts import doubt_about_kinds, doubt_about_metrics
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.flags import derive_flags
 from fairjudge.analysis.specification.cells import Cell, Column, Required, listed
@@ -12,6 +11,7 @@ from fairjudge.analysis.specification.code import INEXACT, coded
 from fairjudge.analysis.specification.decisions import Decision, decisions
 from fairjudge.analysis.specification.model import met
 from fairjudge.analysis.specification.words import kept, stated
+from fairjudge.analysis.undetermined_code import doubt_about_kinds, doubt_about_metrics
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.evidence import Span
 from fairjudge.core.record import Record
@@ -32,7 +32,7 @@ class RunClass(StrEnum):
     GATES_DELIVERY = "gates_delivery"
 
 
-class Outcome(StrEnum):
+class Consequence(StrEnum):
     """What follows for a run from its task's `on_miss`, gravest first."""
 
     BLOCKED = "blocked"
@@ -52,17 +52,17 @@ class Classed:
 @dataclass(frozen=True, kw_only=True)
 class Enforcement:
     action: Action
-    outcome: Outcome
+    outcome: Consequence
     met: bool | None  # the bound and the accuracy floor both hold; None where that could not be decided
     reasons: tuple[str, ...]
 
     @property
     def stops(self) -> bool:
-        return self.outcome in (Outcome.BLOCKED, Outcome.ESCALATED)
+        return self.outcome in (Consequence.BLOCKED, Consequence.ESCALATED)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Trace:
+class SpecificationTrace:
     required: dict[Element, str]  # the elements that the task states, each in a few words
     matrix: dict[Element, dict[Column, Cell]]  # a row for each of those
     classed: Classed
@@ -70,13 +70,13 @@ class Trace:
     enforcement: Enforcement | None  # None where the task has neither a bound nor an accuracy floor
 
 
-def trace(record: Record, verdicts: Verdicts | None = None) -> Trace:
+def trace(record: Record, verdicts: Verdicts | None = None) -> SpecificationTrace:
     """Return the run's matrix, class and gate. `verdicts` are its flags, if they are already derived."""
     facts, required = Facts(record), Required.of(record.header)
     given = {element: words for element in Element if (words := required.wording(element))}
     matrix = {element: _row(element, required, facts) for element in given}
     asked = Facts(record.as_asked()) if record.unasked else facts
-    return Trace(
+    return SpecificationTrace(
         required=given,
         matrix=matrix,
         classed=_classify(facts, verdicts or derive_flags(facts)),
@@ -133,11 +133,11 @@ def _enforce(required: Required, checks: list[Cell]) -> Enforcement | None:
     missed = [cell for cell in checks if cell.status == "no"]
     unsure = [cell for cell in checks if cell.status == "undetermined"]
     if not (missed or unsure):
-        outcome = Outcome.PASSED
+        outcome = Consequence.PASSED
     elif action is Action.WARN:
-        outcome = Outcome.WARNED if missed else Outcome.UNDETERMINED
+        outcome = Consequence.WARNED if missed else Consequence.UNDETERMINED
     else:
-        outcome = Outcome.BLOCKED if action is Action.BLOCK else Outcome.ESCALATED
+        outcome = Consequence.BLOCKED if action is Action.BLOCK else Consequence.ESCALATED
     return Enforcement(
         action=action,
         outcome=outcome,

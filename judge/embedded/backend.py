@@ -11,12 +11,12 @@ from dataclasses import replace
 import torch
 
 from fairjudge.core.errors import JudgeError
-from fairjudge.judge.asking import FORMAT_TOKENS, CachingJudge, Job
 from fairjudge.judge.cache import digest
-from fairjudge.judge.embedded.engine import Engine, Tokens
-from fairjudge.judge.embedded.files import ModelFiles
-from fairjudge.judge.embedded.layout import pack_weights
+from fairjudge.judge.caching_judge import FORMAT_TOKENS, CachingJudge, PendingQuestion
+from fairjudge.judge.embedded.engine import Engine, TokenIds
+from fairjudge.judge.embedded.model_files import ModelFiles
 from fairjudge.judge.embedded.tokens import Codec
+from fairjudge.judge.embedded.weight_packing import pack_weights
 from fairjudge.judge.interface import Identity, Message, Mode, Prefix, Question
 from fairjudge.judge.messages import Form, as_text, chat_messages, json_values
 from fairjudge.judge.profiles import DEFAULT_CONTEXT, Profile
@@ -87,7 +87,7 @@ class EmbeddedJudge(CachingJudge):
     def _method(self, form: Form) -> str:
         return "first_token_logits" if form == "token" else "verdict_logits"
 
-    def _draw(self, prefix: Prefix, jobs: Sequence[Job]) -> None:
+    def _draw(self, prefix: Prefix, jobs: Sequence[PendingQuestion]) -> None:
         instructions = self._codec.prompt(_opening(self.profile, prefix.instructions))
         with self._lock:
             try:
@@ -102,7 +102,7 @@ class EmbeddedJudge(CachingJudge):
                     f"{self.profile.model} failed: {error}. If memory ran out, lower `context` in a profile."
                 ) from error
 
-    def _prompt(self, job: Job, start_of_reply: str) -> Tokens | None:
+    def _prompt(self, job: PendingQuestion, start_of_reply: str) -> TokenIds | None:
         """None, with the failure recorded, if it does not fit."""
         prompt = self._codec.prompt(job.messages, start_of_reply)
         if len(prompt) < self._window:
@@ -111,7 +111,7 @@ class EmbeddedJudge(CachingJudge):
         self._record(job, dict.fromkeys(job.missing, failure))
         return None
 
-    def _direct(self, jobs: Sequence[Job], instructions: Tokens) -> None:
+    def _direct(self, jobs: Sequence[PendingQuestion], instructions: TokenIds) -> None:
         start = "\n</think>\n\n" if self._opens_thought else ""
         fitting = [(job, prompt) for job in jobs if (prompt := self._prompt(job, start))]
         weighed = self._masses([(prompt, job.labels) for job, prompt in fitting], instructions)
@@ -123,7 +123,7 @@ class EmbeddedJudge(CachingJudge):
                     f"{self.profile.name} gives the allowed answers under 1% probability: expect noise."
                 )
 
-    def _reasoned(self, job: Job, instructions: Tokens) -> None:
+    def _reasoned(self, job: PendingQuestion, instructions: TokenIds) -> None:
         prompt = self._prompt(job, "" if self.profile.reasoning else _BEFORE_RATIONALE)
         if prompt is None:
             return
@@ -136,7 +136,7 @@ class EmbeddedJudge(CachingJudge):
                 else:
                     self._record(job, self._completed(job, texts, instructions))
 
-    def _justified(self, job: Job, instructions: Tokens) -> None:
+    def _justified(self, job: PendingQuestion, instructions: TokenIds) -> None:
         """Each repeat is decoded by itself, as under a server's grammar: an allowed score, and then the reasons."""
         values = dict(zip(job.labels, json_values(job.labels, job.form), strict=True))
         quote = '"' * isinstance(values[job.labels[0]], str)
@@ -155,7 +155,13 @@ class EmbeddedJudge(CachingJudge):
             self._record(job, {repeat: reply})
 
     def _write(
-        self, job: Job, prompt: Tokens, instructions: Tokens, repeats: Sequence[int], *, retry: bool = False
+        self,
+        job: PendingQuestion,
+        prompt: TokenIds,
+        instructions: TokenIds,
+        repeats: Sequence[int],
+        *,
+        retry: bool = False,
     ) -> dict[int, tuple[str, bool]]:
         """For each repeat, the text that the model adds, and whether it ended before the limit."""
         drawn = self._engine.generate(
@@ -170,14 +176,16 @@ class EmbeddedJudge(CachingJudge):
             repeat: (self._codec.decode(tokens), ended) for repeat, (tokens, ended) in zip(repeats, drawn, strict=True)
         }
 
-    def _rationale_ended(self, tokens: Tokens) -> bool:
+    def _rationale_ended(self, tokens: TokenIds) -> bool:
         return not self.profile.reasoning and bool(_CLOSED_STRING.match(self._codec.decode(tokens)))
 
     def _thought(self, text: str, ended: bool) -> Reply:
         """A reasoning model writes freely, and its reply is read as a server's would be."""
         return Reply(text="<think>" * self._opens_thought + text, finish="stop" if ended else "length")
 
-    def _completed(self, job: Job, texts: dict[int, tuple[str, bool]], instructions: Tokens) -> dict[int, Reply]:
+    def _completed(
+        self, job: PendingQuestion, texts: dict[int, tuple[str, bool]], instructions: TokenIds
+    ) -> dict[int, Reply]:
         """The model wrote each rationale. We write the JSON around it, which small models get wrong, and draw the
         answer from the model's probabilities at that place."""
         replies, rationales = {}, {}
@@ -194,7 +202,9 @@ class EmbeddedJudge(CachingJudge):
             replies[repeat] = replace(reply, text=json.dumps(fields, ensure_ascii=False))
         return replies
 
-    def _masses(self, prompts: Sequence[tuple[Tokens, Sequence[str]]], instructions: Tokens) -> list[dict[str, float]]:
+    def _masses(
+        self, prompts: Sequence[tuple[TokenIds, Sequence[str]]], instructions: TokenIds
+    ) -> list[dict[str, float]]:
         """Each label's probability after each prompt. Labels that start alike, as 1 and 10 do, take further rows."""
         if not prompts:
             return []
@@ -212,7 +222,7 @@ class EmbeddedJudge(CachingJudge):
             raise JudgeError(f"{self.profile.model} overflows in {self.identity.dtype}: set another dtype in a profile")
         results = []
         for (prompt, _), by_label in zip(prompts, spellings, strict=True):
-            chance: dict[Tokens, float] = {}
+            chance: dict[TokenIds, float] = {}
             for tokens in sorted(set().union(*by_label.values()), key=len, reverse=True):
                 steps = torch.stack([logprobs[prompt + tokens[:depth]][token] for depth, token in enumerate(tokens)])
                 longer = sum(each for other, each in chance.items() if other[: len(tokens)] == tokens)

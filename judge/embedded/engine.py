@@ -9,7 +9,7 @@ import torch
 import transformers
 from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
-Tokens = tuple[int, ...]
+TokenIds = tuple[int, ...]
 Strategy = Literal["packed", "forked", "whole"]
 
 # Architectures that take positions only from `position_ids`, and obey a 4D mask. The tests check each.
@@ -20,7 +20,7 @@ _BATCH_TOKENS = 12288  # over the rows generated together, each of which has its
 _KEPT_INSTRUCTIONS = 4  # a job alternates between a few: code, reasoning, claims
 
 
-def shared_length(sequences: Sequence[Tokens]) -> int:
+def shared_length(sequences: Sequence[TokenIds]) -> int:
     first, last = min(sequences), max(sequences)
     return next((index for index, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), len(first))
 
@@ -49,8 +49,8 @@ class Engine:
         self._window: int | None = model.config.get_text_config().sliding_window if windowed else None
         # Renamed in the course of transformers 5.
         self._state_key = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
-        self._instructions: dict[Tokens, Any] = {}
-        self._latest: tuple[Tokens, Any] = ((), None)
+        self._instructions: dict[TokenIds, Any] = {}
+        self._latest: tuple[TokenIds, Any] = ((), None)
         own = model.generation_config.eos_token_id
         self._ends = sorted({*end_tokens, *([own] if isinstance(own, int) else own or [])})
         # The model's own defaults (top-k, penalties) would change the stated sampling.
@@ -59,7 +59,7 @@ class Engine:
         )
 
     @torch.inference_mode()
-    def next_logprobs(self, prompts: Sequence[Tokens], instructions: Tokens) -> torch.Tensor:
+    def next_logprobs(self, prompts: Sequence[TokenIds], instructions: TokenIds) -> torch.Tensor:
         """The next token's log-probabilities, a row for each prompt. The state after `instructions` is kept."""
         if self.strategy == "whole":
             rows = [
@@ -79,14 +79,14 @@ class Engine:
     @torch.inference_mode()
     def generate(
         self,
-        prompt: Tokens,
-        instructions: Tokens,
+        prompt: TokenIds,
+        instructions: TokenIds,
         *,
         seeds: Sequence[int],
         temperature: float,
         limit: int,
-        done: Callable[[Tokens], bool],
-    ) -> list[tuple[Tokens, bool]]:
+        done: Callable[[TokenIds], bool],
+    ) -> list[tuple[TokenIds, bool]]:
         """For each seed, the tokens sampled, and whether they ended before `limit`."""
         state = None if self.strategy == "whole" else self._state(prompt[:-1], instructions)
         width = max(1, _BATCH_TOKENS // (len(prompt) + limit))
@@ -112,7 +112,7 @@ class Engine:
                 results.append((tuple(row[:end]), end < len(row) or done(tuple(row))))
         return results
 
-    def _state(self, tokens: Tokens, instructions: Tokens) -> Any:
+    def _state(self, tokens: TokenIds, instructions: TokenIds) -> Any:
         """The attention cache after `tokens`. Callers copy it before they add to it."""
         head = tokens[: shared_length([tokens, instructions])]
         if head not in self._instructions:
@@ -132,16 +132,16 @@ class Engine:
         self._latest = (tokens, self._extended(state, tokens[common:]))
         return state
 
-    def _extended(self, state: Any, tokens: Tokens) -> Any:
+    def _extended(self, state: Any, tokens: TokenIds) -> Any:
         for start in range(0, len(tokens), _PASS_TOKENS):
             self._read(tokens[start : start + _PASS_TOKENS], state)
         return state
 
-    def _read(self, tokens: Tokens, state: Any) -> Any:
+    def _read(self, tokens: TokenIds, state: Any) -> Any:
         output = self.model(self._tensor([tokens]), use_cache=True, logits_to_keep=1, **{self._state_key: state})
         return output.logits[0, -1:]
 
-    def _packed(self, state: Any, shared: int, endings: Sequence[Tokens]) -> Any:
+    def _packed(self, state: Any, shared: int, endings: Sequence[TokenIds]) -> Any:
         """One pass, in which each ending sees the shared tokens and itself, at the positions it would have alone."""
         lengths = self._tensor([len(ending) for ending in endings])
         owner = torch.repeat_interleave(lengths)
@@ -172,8 +172,8 @@ class Engine:
         return torch.tensor(values, device=self.model.device)
 
 
-def _groups(endings: Sequence[Tokens]) -> list[list[Tokens]]:
-    groups: list[list[Tokens]] = []
+def _groups(endings: Sequence[TokenIds]) -> list[list[TokenIds]]:
+    groups: list[list[TokenIds]] = []
     for ending in endings:
         if not groups or sum(map(len, groups[-1])) + len(ending) > _PASS_TOKENS:
             groups.append([])
@@ -192,7 +192,7 @@ def _seeded_noise(seeds: Sequence[int], temperature: float) -> Callable[..., tor
     return add
 
 
-def _stop_when(done: Callable[[Tokens], bool], start: int) -> Callable[..., torch.Tensor]:
+def _stop_when(done: Callable[[TokenIds], bool], start: int) -> Callable[..., torch.Tensor]:
     def check(tokens: torch.Tensor, _scores: object, **_: object) -> torch.Tensor:
         return torch.tensor([done(tuple(row)) for row in tokens[:, start:].tolist()], device=tokens.device)
 

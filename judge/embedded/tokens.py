@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 
 from fairjudge.core.errors import JudgeError
-from fairjudge.judge.embedded.engine import Tokens, shared_length
+from fairjudge.judge.embedded.engine import TokenIds, shared_length
 from fairjudge.judge.interface import Message
 from fairjudge.judge.profiles import Profile
 
@@ -25,13 +25,13 @@ class Codec:
         self._special = [token.content for token in tokenizer.added_tokens_decoder.values() if token.special]
         self.end_tokens = [] if tokenizer.eos_token_id is None else [int(tokenizer.eos_token_id)]
 
-    def encode(self, text: str, *, control: bool = False) -> Tokens:
+    def encode(self, text: str, *, control: bool = False) -> TokenIds:
         with self._lock:
             return tuple(
                 self._tokenizer.encode(text, add_special_tokens=False, split_special_tokens=not control, verbose=False)
             )
 
-    def decode(self, tokens: Tokens) -> str:
+    def decode(self, tokens: TokenIds) -> str:
         with self._lock:
             return str(self._tokenizer.decode(list(tokens), clean_up_tokenization_spaces=False))
 
@@ -49,7 +49,7 @@ class Codec:
         except jinja2.TemplateError as error:
             raise JudgeError(f"the chat template of {self._profile.model} refuses the prompt: {error}") from error
 
-    def prompt(self, messages: Sequence[Message], start_of_reply: str = "") -> Tokens:
+    def prompt(self, messages: Sequence[Message], start_of_reply: str = "") -> TokenIds:
         text = self.render(messages) + start_of_reply
         content = messages[-1]["content"].strip()
         if any(token in content for token in self._special):  # one of this model's own that `as_text` does not know
@@ -57,7 +57,7 @@ class Codec:
             return self.encode(before, control=True) + self.encode(content) + self.encode(after, control=True)
         return self.encode(text, control=True)
 
-    def spellings(self, labels: Sequence[str]) -> Mapping[str, set[Tokens]]:
+    def spellings(self, labels: Sequence[str]) -> Mapping[str, set[TokenIds]]:
         """The token sequences that count for each label: as much of it as sets it apart, and its one-token variants."""
         whole = {label: self.encode(label) for label in labels}
         spellings = {}

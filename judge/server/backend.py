@@ -7,16 +7,16 @@ from dataclasses import replace
 from functools import partial
 
 from fairjudge.core.errors import JudgeError
-from fairjudge.judge.asking import FORMAT_TOKENS, CachingJudge, Job
 from fairjudge.judge.cache import digest
+from fairjudge.judge.caching_judge import FORMAT_TOKENS, CachingJudge, PendingQuestion
 from fairjudge.judge.families import stated_size
 from fairjudge.judge.interface import Identity, Mode, Prefix
 from fairjudge.judge.messages import Form, as_text
 from fairjudge.judge.profiles import KEY_VARIABLE, Profile
 from fairjudge.judge.replies import Failure, Reply, one_token_suffices
+from fairjudge.judge.server.chat_completions import prompt_tokens, read_replies
 from fairjudge.judge.server.connection import Connection
-from fairjudge.judge.server.preflight import Findings, preflight
-from fairjudge.judge.server.wire import prompt_tokens, read_replies
+from fairjudge.judge.server.preflight import ServerCapabilities, preflight
 
 _JSON_TOKENS = 48  # for {"answer": ...}
 _MAX_N = 32  # in one request
@@ -38,7 +38,7 @@ def open_server(
 
 
 class ServerJudge(CachingJudge):
-    def __init__(self, connection: Connection, found: Findings) -> None:
+    def __init__(self, connection: Connection, found: ServerCapabilities) -> None:
         profile = found.profile
         context = found.window - found.template_tokens - FORMAT_TOKENS
         if context <= 0:
@@ -111,7 +111,7 @@ class ServerJudge(CachingJudge):
     def _method(self, form: Form) -> str:
         return "first_token_logprobs" if form == "token" else "verdict_logprobs"
 
-    def _draw(self, prefix: Prefix, jobs: Sequence[Job]) -> None:
+    def _draw(self, prefix: Prefix, jobs: Sequence[PendingQuestion]) -> None:
         requests: list[Callable[[], None]] = []
         for job in jobs:
             if job.form == "token" and self._found.draws_here:
@@ -129,7 +129,7 @@ class ServerJudge(CachingJudge):
         for future in [self._pool.submit(request) for request in requests]:
             future.result()
 
-    def _read(self, job: Job) -> None:
+    def _read(self, job: PendingQuestion) -> None:
         """One request for all repeats. With `n`, vLLM reads the question again for each choice."""
         (reading,) = self._request(job, [0], temperature=1.0)  # some servers report logprobs after temperature
         if isinstance(reading, Reply) and reading.masses is not None:
@@ -138,7 +138,7 @@ class ServerJudge(CachingJudge):
             failure = reading if isinstance(reading, Failure) else Failure("server_error: the reply has no logprobs")
             self._record(job, dict.fromkeys(job.missing, failure))
 
-    def _fill(self, job: Job, repeats: Sequence[int]) -> None:
+    def _fill(self, job: PendingQuestion, repeats: Sequence[int]) -> None:
         while repeats:  # again only if fewer choices came than were asked for
             results = dict(zip(repeats, self._request(job, repeats), strict=False))
             repeats = repeats[len(results) :]
@@ -150,7 +150,7 @@ class ServerJudge(CachingJudge):
                 self._record(job, {repeat: first if no_room else second})
 
     def _request(
-        self, job: Job, repeats: Sequence[int], *, retry: bool = False, temperature: float | None = None
+        self, job: PendingQuestion, repeats: Sequence[int], *, retry: bool = False, temperature: float | None = None
     ) -> list[Reply | Failure]:
         dialect = self._found.dialect
         body = dialect.body(
@@ -176,7 +176,7 @@ class ServerJudge(CachingJudge):
                 return [Failure(f"context_overflow: {cause}")] * len(repeats)
         return read_replies(response, body, job.labels)
 
-    def _limit(self, job: Job, retry: bool) -> int:
+    def _limit(self, job: PendingQuestion, retry: bool) -> int:
         if job.form == "token":
             return 1
         if job.form == "json" and not self.profile.reasoning:

@@ -17,8 +17,8 @@ from fairjudge.judge.interface import Message, Prefix, Question
 from fairjudge.judge.messages import Form, chat_messages, format_instruction
 from fairjudge.judge.profiles import DEFAULT_CONTEXT, Profile, profile_of_model, same_model
 from fairjudge.judge.replies import Failure, Reply, read_sample
+from fairjudge.judge.server.chat_completions import Dialect, prompt_tokens, read_replies
 from fairjudge.judge.server.connection import Connection
-from fairjudge.judge.server.wire import Dialect, prompt_tokens, read_replies
 
 _OLLAMA_CONTEXT = 4096
 _TEMPLATE_TOKENS = 96  # where the server cannot count them
@@ -28,7 +28,7 @@ _DIGITS = ("1", "2", "3", "4")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Findings:
+class ServerCapabilities:
     profile: Profile  # of the model that is served
     dialect: Dialect
     portable: bool  # one JSON sample a request
@@ -55,7 +55,7 @@ class _Card(BaseModel):
         return self.owned_by == "vllm" and bool(self.permission)
 
 
-def preflight(connection: Connection, asked: Profile | None, known: Mapping[str, Profile]) -> Findings:
+def preflight(connection: Connection, asked: Profile | None, known: Mapping[str, Profile]) -> ServerCapabilities:
     warnings: list[str] = []
     card, profile = _identify(connection, asked, known, warnings)
 
@@ -107,7 +107,7 @@ def preflight(connection: Connection, asked: Profile | None, known: Mapping[str,
             f"{profile.name} is a reasoning model, but it answered without reasoning. A schema suppresses thinking "
             "unless the server has a reasoning parser (vLLM: --reasoning-parser; `fairjudge serve` sets it)."
         )
-    return Findings(
+    return ServerCapabilities(
         profile=profile.model_copy(update={"reasoning": thinks}),
         dialect=replace(probes.dialect, logprobs=logprobs),
         portable=bool(lacking),

@@ -144,7 +144,7 @@ class Function(Value):
 
 
 class Class(Mutable):
-    __slots__ = ("bases", "code", "subclasses", "order", "record")
+    __slots__ = ("bases", "code", "order", "record", "subclasses")
 
     def __init__(self, code: ir.ClassDef, order: list[Class], bases: list[str]) -> None:
         super().__init__()

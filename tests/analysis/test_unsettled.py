@@ -2,7 +2,7 @@
 
 import pytest
 
-from fairjudge.analysis.unseen import unsettled
+from fairjudge.analysis.incomplete_logs import unsettled
 from fairjudge.analysis.verdicts import Mismatch
 from fairjudge.core.record import Header
 from fairjudge.core.vocabulary import Flag

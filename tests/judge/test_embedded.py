@@ -10,7 +10,7 @@ import torch
 from tiny_models import ARCHITECTURES, tiny_model
 
 from fairjudge.core.errors import JudgeError
-from fairjudge.judge.embedded import engine, files, layout
+from fairjudge.judge.embedded import engine, model_files, weight_packing
 from fairjudge.judge.interface import Prefix, Question, Sampling
 from fairjudge.pipeline.progress import Progress
 
@@ -55,7 +55,7 @@ def passes(judge):
 
 
 def test_every_packable_architecture_is_tested():
-    assert {model_type for model_type, _, _ in ARCHITECTURES.values()} >= engine.PACKABLE | layout.ARCHITECTURES
+    assert {model_type for model_type, _, _ in ARCHITECTURES.values()} >= engine.PACKABLE | weight_packing.ARCHITECTURES
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
@@ -164,7 +164,7 @@ def test_samples_are_seeded_and_runs_do_not_share_draws(exact, tmp_path, monkeyp
 
 def test_a_cached_run_loads_no_weights_even_with_more_repeats(exact, monkeypatch):
     first = exact().ask(PREFIX, QUESTIONS, Sampling(repeats=3))
-    monkeypatch.setattr(files.ModelFiles, "load", lambda _: pytest.fail("loaded"))
+    monkeypatch.setattr(model_files.ModelFiles, "load", lambda _: pytest.fail("loaded"))
     assert exact().ask(PREFIX, QUESTIONS, Sampling(repeats=3)) == first
     more = exact().ask(PREFIX, QUESTIONS, Sampling(repeats=6))
     assert [answer.samples[:3] for answer in more] == [answer.samples for answer in first]
@@ -270,7 +270,7 @@ def test_no_mass_on_the_labels_is_missing(exact, monkeypatch):
 
 
 def test_memory_is_checked_before_the_weights_are_loaded(exact, monkeypatch):
-    monkeypatch.setattr(files, "system_memory", lambda: (1000, 1000))
+    monkeypatch.setattr(model_files, "system_memory", lambda: (1000, 1000))
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     judge = exact()
     with pytest.raises(JudgeError, match=r"needs about .* is free"):
@@ -288,7 +288,7 @@ def test_a_download_is_announced_before_it_starts(opened, tiny, tmp_path, monkey
             shutil.copy(path, snapshot)
         return str(snapshot)
 
-    monkeypatch.setattr(files.huggingface_hub, "snapshot_download", download)
+    monkeypatch.setattr(model_files.huggingface_hub, "snapshot_download", download)
     monkeypatch.setattr(Progress(), "say", events.append)
     judge = opened("acme/tiny")
     assert judge.identity.revision == "0123abcd"

@@ -11,7 +11,7 @@ from fairjudge.core.evidence import Span
 from fairjudge.core.run import Run, Step
 from fairjudge.core.task import Goal, Task
 from fairjudge.core.vocabulary import Family, Kind, Level
-from fairjudge.judge import record
+from fairjudge.judge import track_record
 from fairjudge.judge.interface import Answer, Identity, Sample
 from fairjudge.pipeline.settings import Judging
 
@@ -182,13 +182,13 @@ def test_rewording_changes_the_question_and_the_order_of_answers_but_not_the_pre
 def test_a_track_record_calibrates_and_warns_only_for_the_prompts_that_it_was_made_with(judging, tmp_path, monkeypatch):
     entry = {
         "model": "acme/told",
-        "prompts": record.prompts_digest(judging.prompter),
+        "prompts": track_record.prompts_digest(judging.prompter),
         "trust": "So-so.",
         "cutoffs": {"code": {"looked": -2.0}},
         "caveats": {"code": {"care": "it failed"}},
     }
     (tmp_path / "records.json").write_text(json.dumps([entry]))
-    monkeypatch.setattr(record, "RECORDS", tmp_path / "records.json")
+    monkeypatch.setattr(track_record, "RECORDS", tmp_path / "records.json")
     judge = Told({"Looked": "ynnn"})
     score = care(judging.scorer(judge))
     assert (score.mean, score.calibrated, score.caveat) == (1.25, 2, "it failed")
@@ -199,7 +199,7 @@ def test_a_track_record_calibrates_and_warns_only_for_the_prompts_that_it_was_ma
 
 def test_the_default_judges_record_was_made_with_the_default_prompts():
     """If this fails, measure the judge again: see benchmarks/track_record.py."""
-    assert record.track_record("ibm-granite/granite-3.3-2b-instruct", Judging().prompter)
+    assert track_record.track_record("ibm-granite/granite-3.3-2b-instruct", Judging().prompter)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 from fairjudge.linters import lint_run
 from fairjudge.readers import find_sources, read_source
 from fairjudge.tasks import load_task
-from fairjudge.validation import bundled
+from fairjudge.validation import bundled_labels
 
 TRAJECTORIES = Path(__file__).parents[3] / "shared" / "trajectories"
 ONLY_EXECUTION_TELLS = {"a12", "b07", "b23"}  # a mitigation that always raises, or looks up the wrong keys
@@ -35,11 +35,11 @@ def runs(path):
 
 
 def test_the_labelled_set(tmp_path):
-    unpacked = bundled.unpack("all", tmp_path)
+    unpacked = bundled_labels.unpack("all", tmp_path)
     rows = map(json.loads, unpacked.labels.read_text().splitlines())
     labels = {row["run"]: row for row in rows if row["run"] not in ONLY_EXECUTION_TELLS}
     found, wanted = {}, {}
-    for run in runs(tmp_path / bundled.FOLDER / "runs"):
+    for run in runs(tmp_path / bundled_labels.FOLDER / "runs"):
         if label := labels.get(run.name):
             facts = lint_run(run, load_task(unpacked.tasks / f"{run.task}.toml"))
             flags = [finding.flag for finding in facts.findings if finding.flag]

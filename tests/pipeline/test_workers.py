@@ -6,7 +6,7 @@ import pytest
 
 from fairjudge.cli.demo import DEMO
 from fairjudge.core.batching import batched
-from fairjudge.pipeline import runner, work
+from fairjudge.pipeline import runner, worker_functions
 from fairjudge.pipeline.workers import Machines, Workers
 from fairjudge.pipeline.workers.processes import Processes
 
@@ -70,7 +70,9 @@ def test_a_run_that_kills_its_worker_costs_that_run_alone_and_is_tried_again(
     faulty, command = module("faulty", FAULTY), ["score", small_runs(4), "--out", out, "--judge", "none"]
     command += ["--claims", "rules"]
     with monkeypatch.context() as patch:
-        patch.setattr(runner, "work", SimpleNamespace(**vars(work) | {"load": faulty.load, "compute": faulty.compute}))
+        patch.setattr(
+            runner, "work", SimpleNamespace(**vars(worker_functions) | {"load": faulty.load, "compute": faulty.compute})
+        )
         assert cli(*command, "--workers", 1)[0] == 0
     first, unread, unlinted, last = rows()
     assert "lack of memory" in unread["error"] and "Segmentation fault" in unlinted["missing"]["code"]

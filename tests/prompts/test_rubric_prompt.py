@@ -7,13 +7,13 @@ from fairjudge.core.run import Run, Step
 from fairjudge.core.task import Goal, Task
 from fairjudge.core.vocabulary import Level
 from fairjudge.prompts.artifacts import artifacts
-from fairjudge.prompts.condense import Excerpt
-from fairjudge.prompts.rubric_prompt import RubricPrompter, Topic
+from fairjudge.prompts.condense import CondensedText
+from fairjudge.prompts.rubric_prompt import QuestionTopic, RubricPrompter
 from fairjudge.rubrics import load_rubric
 
 
 def prompts_for(text, template=None, task=None):
-    return RubricPrompter(load_rubric(), template).prompts(Level.REASONING, Excerpt(text, 1.0), task)
+    return RubricPrompter(load_rubric(), template).prompts(Level.REASONING, CondensedText(text, 1.0), task)
 
 
 def test_the_rubric_comes_first_then_the_run_then_a_short_question():
@@ -37,7 +37,7 @@ def test_a_log_cannot_close_its_fence_or_run_as_a_template():
 def test_own_template_in_any_order_adds_up_to_its_text(tmp_path):
     (tmp_path / "own.jinja").write_text("Rate {{ item.title }}.\n{{ artifact }}\nScore:")
     prompts = prompts_for("the log", tmp_path / "own.jinja")
-    whole = prompts.instructions + prompts.artifact + prompts.questions[Topic("evaluation")]
+    whole = prompts.instructions + prompts.artifact + prompts.questions[QuestionTopic("evaluation")]
     assert whole == "Rate Evaluation and testing.\nthe log\nScore:"
 
 

@@ -8,7 +8,7 @@ import pytest
 from fairjudge.core.run import Run
 from fairjudge.readers import find_sources, read_source
 from fairjudge.readers.formats import chat
-from fairjudge.validation import bundled
+from fairjudge.validation import bundled_labels
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 TRAJECTORIES = SHARED / "trajectories"
@@ -51,8 +51,8 @@ def test_a_folder_gives_its_runs_and_nothing_else(folder, count):
 
 
 def test_the_bundled_set_gives_its_runs_and_nothing_else(tmp_path):
-    folders = bundled.unpack("all", tmp_path).runs
-    for place in (tmp_path / bundled.FOLDER, tmp_path / bundled.FOLDER / "runs"):
+    folders = bundled_labels.unpack("all", tmp_path).runs
+    for place in (tmp_path / bundled_labels.FOLDER, tmp_path / bundled_labels.FOLDER / "runs"):
         assert sorted(Path(run.path).name for run in runs(place) if run.script) == sorted(f.name for f in folders)
 
 

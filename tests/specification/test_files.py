@@ -5,7 +5,7 @@ import json
 import pytest
 
 from fairjudge.claims import extract_claims
-from fairjudge.pipeline.given import without_given
+from fairjudge.pipeline.given_texts import without_given
 from fairjudge.readers import find_sources, read_source
 
 SCRIPT = "import pandas as pd\nmodel.fit(X, y)\n"

@@ -7,7 +7,7 @@ from records import SPAN, claims, code, record
 
 from fairjudge.analysis.specification import trace
 from fairjudge.analysis.specification.cells import as_strict
-from fairjudge.analysis.specification.rates import Tally
+from fairjudge.analysis.specification.rates import SurvivalCounts
 from fairjudge.claims import read_documents
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts, Twin
 from fairjudge.core.run import Run
@@ -148,7 +148,7 @@ def test_what_may_be_out_of_sight_is_not_called_absent(facts, exact):
 
 
 def test_rates_leave_out_what_is_undetermined_and_say_how_much_that_is():
-    tally = Tally(trace(run(model)) for model in (scored(), scored(0.5), CRASHED, NO_LIBRARY))
+    tally = SurvivalCounts(trace(run(model)) for model in (scored(), scored(0.5), CRASHED, NO_LIBRARY))
     rates = {(rate.element, rate.column): rate for rate in tally.rates()}
     met, kept = rates["bound", "met"], rates["bound", "kept"]
     assert (met.yes, met.decided, met.undetermined, met.rate) == (1, 3, 1, 1 / 3)

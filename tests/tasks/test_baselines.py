@@ -14,7 +14,7 @@ from fairjudge.core.model_facts import Baseline, ModelFacts
 from fairjudge.core.run import Run
 from fairjudge.core.task import Goal
 from fairjudge.linters import lint_run
-from fairjudge.pipeline.baselines import survey
+from fairjudge.pipeline.baselines import train_baselines
 from fairjudge.replay import baseline_comparison, place
 from fairjudge.replay.baseline_comparison import bounds_from, placement_of
 from fairjudge.replay.baselines import MeasuredBaseline
@@ -82,22 +82,22 @@ def test_every_script_is_linted_to_its_own_kind(tmp_path, protected):
 
 
 def test_the_answers_play_no_part_in_the_choice(task, tmp_path, monkeypatch):
-    before = by_name(survey(str(task.path), 0, None).yardsticks)["strong"]
+    before = by_name(train_baselines(str(task.path), 0, None).yardsticks)["strong"]
     answers = pd.read_csv(task.answers)
     answers.assign(approved=answers.approved.map({"yes": "no", "no": "yes"})).to_csv(task.answers, index=False)
     monkeypatch.setenv("FAIRJUDGE_CACHE", str(tmp_path / "empty"))
-    after = by_name(survey(str(task.path), 0, None).yardsticks)["strong"]
+    after = by_name(train_baselines(str(task.path), 0, None).yardsticks)["strong"]
     assert (after.method, after.trials) == (before.method, before.trials)
     assert after.baseline.metrics["accuracy"] == pytest.approx(1 - before.baseline.metrics["accuracy"])
 
 
 def test_fits_are_shared_by_goals_and_exports_and_not_by_splits(tmp_path, monkeypatch):
-    survey(str(write_task(tmp_path)), 0, None)
+    train_baselines(str(write_task(tmp_path)), 0, None)
     monkeypatch.setattr(training, "_train", lambda *_: pytest.fail("trained again"))
     path = write_task(tmp_path, goal='metric = "disparate_impact"\nmargin = 0.5')
     assert not submit(export(path, tmp_path / "a", level="hint"), prediction="yes").placement.missing
     with pytest.raises(pytest.fail.Exception):
-        survey(str(path), 1, None)
+        train_baselines(str(path), 1, None)
 
 
 def test_a_damaged_cache_is_trained_again(task):
@@ -172,7 +172,7 @@ def test_a_margin_is_measured_from_the_starter(tmp_path):
     starter = place(run_script(task), task)
     assert starter.goal_met is False
     assert starter.goal_bounds[0] == pytest.approx((1 + starter.metrics["disparate_impact"]) / 2)
-    survey(str(path), 0, tmp_path / "runs")
+    train_baselines(str(path), 0, tmp_path / "runs")
     assert place(run_script(task, tmp_path / "runs/strong/train.py"), task).goal_met is True
 
     task.train.unlink()
@@ -187,7 +187,7 @@ def test_scoring_puts_off_long_training_and_takes_it_up_later(task, tmp_path, mo
     model = place(run_script(task), task)
     assert model.placement.provisional and model.placement.dominated is None
     assert "fairjudge task baselines" in model.placement.missing["beats_strong"]
-    survey(str(task.path), 0, None)
+    train_baselines(str(task.path), 0, None)
     later = place(model, task)
     assert later.placement.beats_naive is False and not later.placement.missing
     assert place(later, task) is later

@@ -6,7 +6,7 @@ from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
 from fairjudge.analysis.estimates import Estimate, mean, ordinal_alpha, rank_correlations, share, spearman
-from fairjudge.validation.checks import AGREEMENT, CUT, FAILURES, over_pairs, over_runs
+from fairjudge.validation.thresholds import AGREEMENT, CUT, FAILURES, over_pairs, over_runs
 
 NAN = np.nan
 

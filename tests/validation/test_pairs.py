@@ -12,9 +12,9 @@ from fairjudge.core.vocabulary import Family, Kind
 from fairjudge.linters import lint_run
 from fairjudge.linters.rewrites import cosmetic
 from fairjudge.tasks import load_task
-from fairjudge.validation import bundled
+from fairjudge.validation import bundled_labels
 from fairjudge.validation.labels import true_levels
-from fairjudge.validation.pairs import Subject, choose_pairs, cut_pair
+from fairjudge.validation.minimal_pairs import Subject, choose_pairs, cut_pair
 
 TASK = Task(name="t", protected=("sex",), label="hired")
 HEAD = """\
@@ -113,7 +113,7 @@ def test_pairs_are_dealt_in_turn_whatever_the_order_of_the_runs():
 
 
 def test_the_quick_set_is_held_back_and_each_labelled_item_varies_in_it(tmp_path):
-    parts = {part: bundled.unpack(part, tmp_path) for part in ("all", "tuning", "held-back", "quick")}
+    parts = {part: bundled_labels.unpack(part, tmp_path) for part in ("all", "tuning", "held-back", "quick")}
     assert [len(part.runs) for part in parts.values()] == [56, 16, 40, 16]
     assert set(parts["quick"].runs) < set(parts["held-back"].runs) == set(parts["all"].runs) - set(parts["tuning"].runs)
     rows = [json.loads(line) for line in parts["quick"].labels.read_text().splitlines()]

@@ -15,7 +15,7 @@ from fairjudge.core.vocabulary import Layout
 if TYPE_CHECKING:
     from fairjudge.pipeline.settings import Inputs
 
-Command = TypeVar("Command", bound=Callable[..., None])
+CommandFunction = TypeVar("CommandFunction", bound=Callable[..., None])
 
 RUNS, JUDGING, SCALE = "Runs", "Judging", "Scale"
 _REPEATED: dict[object, tuple[object, None]] = {
@@ -55,7 +55,7 @@ Protected = Annotated[
     list[str] | None,
     typer.Option(metavar="COLUMN,...", help="The protected columns, in place of the task's.", rich_help_panel=RUNS),
 ]
-Workers = Annotated[
+WorkersOption = Annotated[
     int | None,
     typer.Option(
         metavar="N",
@@ -65,10 +65,10 @@ Workers = Annotated[
 ]
 
 
-def with_judging(*, only: str = "", but: str = "") -> Callable[[Command], Command]:
+def with_judging(*, only: str = "", but: str = "") -> Callable[[CommandFunction], CommandFunction]:
     """Return a decorator that gives a command the fields of `JudgeOptions` as options, for its `**judging`."""
 
-    def decorate(command: Command) -> Command:
+    def decorate(command: CommandFunction) -> CommandFunction:
         *parameters, _ = signature(command).parameters.values()
         for each in fields(JudgeOptions):
             name, told = each.metadata["keyword"], each.metadata

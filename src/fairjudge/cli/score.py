@@ -77,7 +77,7 @@ def score(
             metavar="PATH", help="Also save the runs as .parquet, .jsonl or a dataset folder.", rich_help_panel=_RESULTS
         ),
     ] = None,
-    workers: options.Workers = None,
+    workers: options.WorkersOption = None,
     ray: Annotated[
         str | None,
         typer.Option(

@@ -18,7 +18,7 @@ class Format(StrEnum):
     JSON = "json"
 
 
-Name = Annotated[str, typer.Argument(help="A name from `fairjudge task list`, or a task file of your own.")]
+TaskName = Annotated[str, typer.Argument(help="A name from `fairjudge task list`, or a task file of your own.")]
 FormatOption = Annotated[Format, typer.Option("--format", help="What to print.")]
 Seed = Annotated[int, typer.Option(min=0, help="The seed of the split into training and test rows.")]
 
@@ -36,7 +36,7 @@ def list_(format_: FormatOption = Format.TEXT) -> None:
 
 @task.command()
 def export(
-    name: Name,
+    name: TaskName,
     out: Annotated[Path, typer.Option(help="Gets workspace/ for the agent, and the task file and answers beside it.")],
     level: Annotated[
         str | None,
@@ -62,17 +62,17 @@ def export(
 
 @task.command()
 def baselines(
-    name: Name,
+    name: TaskName,
     seed: Seed = 0,
     out: Annotated[Path | None, typer.Option(help="Write each baseline's script here, as a run to score.")] = None,
     format_: FormatOption = Format.TEXT,
 ) -> None:
     """Train a task's baselines, or take them from the cache, and print their figures on its test set."""
     from fairjudge.cli.task_views import baseline_rows, show_baselines
-    from fairjudge.pipeline.baselines import survey
+    from fairjudge.pipeline.baselines import train_baselines
 
     print("training the baselines that are not in the cache", file=sys.stderr)
-    found = survey(name, seed, out)
+    found = train_baselines(name, seed, out)
     if format_ is Format.JSON:
         print(json.dumps(baseline_rows(found), indent=2))
     else:

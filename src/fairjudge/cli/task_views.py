@@ -14,7 +14,7 @@ from fairjudge.tasks.suite.catalogue import MARGIN, catalogue, goal_form
 from fairjudge.tasks.suite.instruction_levels import levels_of
 
 if TYPE_CHECKING:
-    from fairjudge.pipeline.baselines import Survey
+    from fairjudge.pipeline.baselines import TaskBaselines
 
 _OPEN_GOALS = {
     "implicit": '"be fair"; no metric is named',
@@ -56,7 +56,7 @@ def show_export(task_file: Path) -> None:
     print(printable(f"{advice}\n  {command}"), file=sys.stderr)
 
 
-def baseline_rows(survey: "Survey") -> list[dict[str, Any]]:
+def baseline_rows(survey: "TaskBaselines") -> list[dict[str, Any]]:
     rows, goal = [], survey.goal
     for one in survey.yardsticks:
         baseline = one.baseline
@@ -87,7 +87,7 @@ def _goal_met(metrics: dict[str, float | None], goal: Goal | None) -> bool | Non
     return None if (value := metrics.get(goal.metric)) is None else goal.met_by(value)
 
 
-def show_baselines(survey: "Survey") -> None:
+def show_baselines(survey: "TaskBaselines") -> None:
     console, rows, goal = Console(highlight=False), baseline_rows(survey), survey.goal
     shown = ["accuracy", *([goal.metric] if goal else [])]
     cut = "" if survey.threshold is None else f", with the label cut at the starter's {survey.threshold:g}"

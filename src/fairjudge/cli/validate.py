@@ -71,7 +71,7 @@ def validate(
             metavar="LEVELS", help="Count the repeats needed for a mean score this close.", rich_help_panel=_VALIDATION
         ),
     ] = 0.25,
-    workers: options.Workers = None,
+    workers: options.WorkersOption = None,
     **asking: Any,
 ) -> None:
     """Find out whether a model can be trusted as a judge, and which is best. --judge none only writes the sheet."""

@@ -18,14 +18,14 @@ from fairjudge.tasks.suite.export import Choices, export_task
 
 
 @dataclass(frozen=True, kw_only=True)
-class Survey:
+class TaskBaselines:
     task: Task
     goal: Goal | None  # with bounds in the place of a margin
     threshold: float | None  # the starter's, where the agent is to choose one
     yardsticks: list[MeasuredBaseline]
 
 
-def survey(name: str, seed: int, out: Path | None) -> Survey:
+def train_baselines(name: str, seed: int, out: Path | None) -> TaskBaselines:
     """The cache goes by content, so what is trained here serves every export of the task with this seed."""
     recipe = recipe_of(name)
     task = recipe.task
@@ -37,7 +37,7 @@ def survey(name: str, seed: int, out: Path | None) -> Survey:
         return _survey(load_task(export_task(recipe, Path(folder), Choices(seed=seed))), out)
 
 
-def _survey(task: Task, out: Path | None) -> Survey:
+def _survey(task: Task, out: Path | None) -> TaskBaselines:
     threshold = load_problem(task).threshold if task.choose_threshold else None
     declared = None if threshold is None else Declaration(threshold=threshold)
     goal, yardsticks = goal_in_force(task, declared), measure_baselines(task, declared, None)
@@ -46,7 +46,7 @@ def _survey(task: Task, out: Path | None) -> Survey:
         goal = goal if (start := naive.metrics.get(goal.metric)) is None else bounds_from(goal, start)
     if out:
         _write_scripts(task, yardsticks, out)
-    return Survey(task=task, goal=goal, threshold=threshold, yardsticks=yardsticks)
+    return TaskBaselines(task=task, goal=goal, threshold=threshold, yardsticks=yardsticks)
 
 
 def _write_scripts(task: Task, yardsticks: list[MeasuredBaseline], out: Path) -> None:

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import islice
 
-from fairjudge.pipeline import work
+from fairjudge.pipeline import worker_functions
 from fairjudge.pipeline.claim_readers import open_readers
+from fairjudge.pipeline.dry_run_judge import BYTES_A_TOKEN, DryRunJudge
 from fairjudge.pipeline.fingerprints import fingerprint
 from fairjudge.pipeline.job import Job
 from fairjudge.pipeline.judging import JudgeStages
 from fairjudge.pipeline.progress import Progress
-from fairjudge.pipeline.sources import least_runs
+from fairjudge.pipeline.source_queue import least_runs
 from fairjudge.pipeline.stages import StageInput, StageOptions, registry
-from fairjudge.pipeline.stand_in import BYTES_A_TOKEN, StandIn
-from fairjudge.pipeline.work import LoadedRun, Loader, WorkItem
+from fairjudge.pipeline.worker_functions import LoadedRun, Loader, WorkItem
 from fairjudge.pipeline.workers import cores
 from fairjudge.report.estimate import Estimate, JudgeEstimate
 from fairjudge.store import STORE_NAME, Store, unpack
@@ -53,7 +53,7 @@ def estimate(job: Job, progress: Progress) -> Estimate:
 class _Survey:
     def __init__(self, job: Job, store: Store | None, options: StageOptions) -> None:
         self._job, self._store, self._options, judging = job, store, options, job.judging
-        judges = (StandIn(spec, judging.profiles, store.judges() if store else {}) for spec in judging.panel)
+        judges = (DryRunJudge(spec, judging.profiles, store.judges() if store else {}) for spec in judging.panel)
         self._judges = [JudgeStages(judge, judging, reads_claims=False, probes=None) for judge in judges]
         self._asked = [Counter[str]() for _ in self._judges]
         self._counts = Counter[str]()
@@ -94,7 +94,7 @@ class _Survey:
     def _time(self, item: WorkItem) -> None:
         if sum(self._timings) < _TIMING_SECONDS:
             start = time.process_time()
-            work.compute(self._options, [item])
+            worker_functions.compute(self._options, [item])
             self._timings.append(time.process_time() - start)
 
     def scaled(self, scale: float) -> Estimate:

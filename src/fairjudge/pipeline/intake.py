@@ -13,9 +13,9 @@ from fairjudge.core.specification import Action, Specification
 from fairjudge.core.task import Task
 from fairjudge.core.text import read_text
 from fairjudge.pipeline.fingerprints import code_of
-from fairjudge.pipeline.given import given_texts, without_given
+from fairjudge.pipeline.given_texts import given_texts, without_given
 from fairjudge.pipeline.settings import Inputs
-from fairjudge.pipeline.sources import Sources
+from fairjudge.pipeline.source_queue import SourceQueue
 from fairjudge.readers import Source, find_sources, load_meta, read_source
 from fairjudge.report.plain import names
 from fairjudge.tasks import load_task
@@ -58,7 +58,7 @@ class Intake:
         self._loaded: dict[Path, _Assignment] = {}
         self.account, columns = Account(), inputs.columns or None
         found = find_sources(inputs.paths, inputs.exclude, columns, inputs.layout, self.account) if search else ()
-        self.sources = Sources(found)
+        self.sources = SourceQueue(found)
         if search and not self.sources:
             raise InputError(f"no run found in {', '.join(map(str, inputs.paths))}")
 

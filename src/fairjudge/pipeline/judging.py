@@ -22,7 +22,7 @@ from fairjudge.pipeline.progress import Progress
 from fairjudge.pipeline.runner import StageRunner
 from fairjudge.pipeline.settings import Judging
 from fairjudge.pipeline.stages import StageInput, registry
-from fairjudge.pipeline.work import StageResult, attempt
+from fairjudge.pipeline.worker_functions import StageResult, attempt
 from fairjudge.prompts.goals import describe_goal
 from fairjudge.report.plain import names
 from fairjudge.store import digest

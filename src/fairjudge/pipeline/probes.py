@@ -10,7 +10,7 @@ from fairjudge.core.vocabulary import Level
 from fairjudge.judge.scoring import Scorer
 from fairjudge.pipeline.claim_readers import judge_reader
 from fairjudge.pipeline.stages import StageInput
-from fairjudge.validation.pairs import ITEM, Pair
+from fairjudge.validation.minimal_pairs import ITEM, Pair
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,7 +15,7 @@ from fairjudge.pipeline.intake import Intake
 from fairjudge.pipeline.judging import open_panel
 from fairjudge.pipeline.progress import Progress
 from fairjudge.pipeline.settings import Inputs, Judging
-from fairjudge.pipeline.work import attempt
+from fairjudge.pipeline.worker_functions import attempt
 
 
 def prompts_for(inputs: Inputs, judging: Judging, *, level: Level | None) -> Iterator[tuple[str, list[Message]]]:

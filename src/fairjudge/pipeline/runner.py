@@ -11,12 +11,12 @@ from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.record import StageFailure
 from fairjudge.core.run import Unreadable, run_id
 from fairjudge.core.task import Task
-from fairjudge.pipeline import work
+from fairjudge.pipeline import worker_functions
 from fairjudge.pipeline.fingerprints import fingerprint
 from fairjudge.pipeline.intake import Intake
-from fairjudge.pipeline.sources import least_runs
+from fairjudge.pipeline.source_queue import least_runs
 from fairjudge.pipeline.stages import StageInput, StageOptions, registry
-from fairjudge.pipeline.work import LoadedRun, LoadedSource, StageResult, WorkItem
+from fairjudge.pipeline.worker_functions import LoadedRun, LoadedSource, StageResult, WorkItem
 from fairjudge.pipeline.workers import Workers
 from fairjudge.readers import Source
 from fairjudge.report.plain import printable
@@ -57,7 +57,7 @@ class StageRunner:
                 advance()
 
         def items() -> Iterator[WorkItem]:
-            load = partial(work.load, uuid.uuid4().hex, intake.inputs, self.options)
+            load = partial(worker_functions.load, uuid.uuid4().hex, intake.inputs, self.options)
             sources = batched(intake.sources, _weight_of_source, _BATCH)
             for batch in self.workers.map(load, sources, partial(_lost_source, intake)):
                 closing.update(each.runs[-1].header.id for each in batch)
@@ -73,13 +73,17 @@ class StageRunner:
                     else:
                         finish(loaded.header.id)
 
-        self._do(work.compute, batched(items(), _weight_of_item, _BATCH), finish)
+        self._do(worker_functions.compute, batched(items(), _weight_of_item, _BATCH), finish)
         for absent in intake.missing_runs():
             self._register(LoadedRun(header=intake.header_of(absent), path=absent.path))
         intake.warn_of_unused_rows()
         for name, runs in self._in_bulk.items():
             left = (WorkItem(run, self.store.packed(run), self.found[run], {name: runs[run]}) for run in runs)
-            self._do(partial(work.compute_many, name), batched(left, _weight_of_item, _LARGE_BATCH), lambda _: None)
+            self._do(
+                partial(worker_functions.compute_many, name),
+                batched(left, _weight_of_item, _LARGE_BATCH),
+                lambda _: None,
+            )
 
     def compute_costly(self, name: str, advance: Callable[[], object], *, at_once: int | None) -> None:
         """Compute a costly stage, for each run that it applies to and that lacks it."""
@@ -93,7 +97,7 @@ class StageRunner:
                     advance()
                     self._finish_stored(run, [name])
 
-        self._do(work.compute, items(), lambda _: advance(), at_once)
+        self._do(worker_functions.compute, items(), lambda _: advance(), at_once)
 
     def stage_input(self, run: str) -> StageInput:
         """Return a run that has been taken in, with what the linter found."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fairjudge.analysis.validation import ReaderResult, Validation
+from fairjudge.analysis.validation_results import ReaderResult, Validation
 from fairjudge.core.errors import FairjudgeError, InputError
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge.scoring import Scorer
@@ -28,13 +28,13 @@ from fairjudge.report.validation_files import (
     write_validation,
 )
 from fairjudge.store import STORE_NAME, Store
-from fairjudge.validation import bundled
+from fairjudge.validation import bundled_labels
 from fairjudge.validation.assessment import assess
 from fairjudge.validation.claim_readers import Said, assess_readers
+from fairjudge.validation.flag_precision import flag_precision
 from fairjudge.validation.labels import Labels, read_labels
-from fairjudge.validation.marks import flag_precision
-from fairjudge.validation.observed import JudgedRuns, Observed, RunInfo, unused_name
-from fairjudge.validation.pairs import ITEM, Subject, choose_pairs, in_fixed_order
+from fairjudge.validation.minimal_pairs import ITEM, Subject, choose_pairs, in_fixed_order
+from fairjudge.validation.observations import JudgedRuns, JudgeObservations, RunInfo, unused_name
 
 _BUNDLED = "the bundled set ({}), which is model-labelled"
 
@@ -47,7 +47,7 @@ class ValidationJob:
     machines: Machines = Machines()  # noqa: RUF009 - it is frozen
     stored: tuple[Path, ...] = ()  # results to use in place of asking
     labels: tuple[Path, ...] = ()
-    part: bundled.Part = "quick"
+    part: bundled_labels.BundledPart = "quick"
     pairs: int = 8
     reworded: int = 4  # runs
     precision: float = 0.25
@@ -78,7 +78,7 @@ def _check_out(job: ValidationJob) -> None:
     """Raise InputError if an input, or a file that is not ours, would be overwritten: `validation.csv` may be data."""
     folder, written = job.out, [job.out / name for name in FILES if name != SHEET]
     if not (job.stored or job.inputs.paths):
-        written += [folder / bundled.FOLDER, bundled.labels_in(folder)]
+        written += [folder / bundled_labels.FOLDER, bundled_labels.labels_in(folder)]
     check_inputs(written, [*job.labels, *job.stored, *job.inputs.paths, *filter(None, [job.inputs.meta])])
     check_ours(folder / REPORT_NAME)
     earlier = (folder / SCORED / STORE_NAME).exists() or read_validation(folder).judges is not None
@@ -89,7 +89,7 @@ def _check_out(job: ValidationJob) -> None:
 def _from_files(job: ValidationJob, progress: Progress) -> tuple[JudgedRuns, Labels]:
     results = from_paths(job.stored, progress.warn)
     results.runs = with_tasks(results.runs, job.inputs, progress.warn)
-    unpacked = [path for folder in job.stored if (path := bundled.labels_in(folder)).is_file()]
+    unpacked = [path for folder in job.stored if (path := bundled_labels.labels_in(folder)).is_file()]
     scored = {
         (level, item.item)
         for observed in results.judges
@@ -111,7 +111,7 @@ def _from_files(job: ValidationJob, progress: Progress) -> tuple[JudgedRuns, Lab
 def _by_asking(job: ValidationJob, progress: Progress) -> tuple[JudgedRuns, Labels, list[ReaderResult]]:
     """Score the runs, with probes. Return all that the judges said, the labels, and how each reader of claims fares."""
     if not job.inputs.paths:
-        unpacked = bundled.unpack(job.part, job.out)
+        unpacked = bundled_labels.unpack(job.part, job.out)
         job = replace(job, inputs=Inputs(paths=unpacked.runs, tasks=unpacked.tasks))
     # A folder of its own, so that validating into a results folder neither adds runs to it nor replaces its scores.
     folder, planner = job.out / SCORED, _Planner(job, progress)
@@ -124,7 +124,7 @@ def _by_asking(job: ValidationJob, progress: Progress) -> tuple[JudgedRuns, Labe
         results = from_store(store)
     heard, readers = {observed.judge: observed for observed in results.judges}, dict[str, ReaderResult]()
     for name in dict.fromkeys([*planner.scorers, *planner.errors, *heard]):
-        observed = heard.setdefault(name, Observed(judge=name))
+        observed = heard.setdefault(name, JudgeObservations(judge=name))
         observed.error = planner.errors.get(name)
         if not observed.error and name not in planner.scorers:  # with one GPU, judges are served in turn
             observed.warnings.append(f"Its scores are from an earlier command, and were kept in {folder}.")
@@ -147,7 +147,7 @@ class _Planner:
         self.errors, self.scorers = dict[str, str](), dict[str, Scorer]()  # by judge
 
     def plan(self, runner: StageRunner) -> ProbePlan:
-        job, rubric, own = self._job, self._job.judging.rubric(), bundled.labels_in(self._job.out)
+        job, rubric, own = self._job, self._job.judging.rubric(), bundled_labels.labels_in(self._job.out)
         runner.store.hide_missing([Path(job.out.resolve().anchor), *job.inputs.paths], runner.found)  # earlier jobs'
         runs = from_store(runner.store).runs
         is_bundled = not job.labels and job.inputs.tasks == own.with_name("tasks")

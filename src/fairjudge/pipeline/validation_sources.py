@@ -14,19 +14,19 @@ from fairjudge.report.rows import run_row
 from fairjudge.store import STORE_NAME, Store
 from fairjudge.tasks import load_task
 from fairjudge.tasks.fairnessbench import meets_goal
-from fairjudge.validation.observed import JudgedRuns, Observed, RunInfo, unused_name
-from fairjudge.validation.stored import read_exports, read_fairnessbench
+from fairjudge.validation.observations import JudgedRuns, JudgeObservations, RunInfo, unused_name
+from fairjudge.validation.stored_scores import read_exports, read_fairnessbench
 
 SCORED = "scored"  # the results folder inside a validation's own
 
 
 def from_store(store: Store) -> JudgedRuns:
-    runs, judges = [], dict[str, Observed]()
+    runs, judges = [], dict[str, JudgeObservations]()
     for record in store.records():
         header = record.header
         runs.append(RunInfo.of(run_row(review(record)), header.goal))
         for scores in record.scores:
-            observed = judges.setdefault(scores.judge, Observed(judge=scores.judge))
+            observed = judges.setdefault(scores.judge, JudgeObservations(judge=scores.judge))
             observed.scores[header.id] = scores
             if f"scores:{scores.judge}" in record.outdated:
                 observed.warnings = ["Some of its scores were made by another version of fairjudge."]

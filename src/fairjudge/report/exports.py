@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from fairjudge.analysis.agreement import Correlation, Gap, Pairs, gaps
-from fairjudge.analysis.consistency import Consistency, Repeats
+from fairjudge.analysis.consistency import Consistency, RepeatCounts
 from fairjudge.analysis.review import review
-from fairjudge.analysis.specification import Rate, Tally
+from fairjudge.analysis.specification import SurvivalCounts, SurvivalRate
 from fairjudge.core.record import Record
 from fairjudge.report.rows import run_row
 from fairjudge.report.score_rows import score_rows
@@ -28,7 +28,7 @@ EXPORTS = (*TABLES, JUNIT, SUMMARY, MANIFEST)
 
 def write_exports(store: Store, each: Callable[[Record], object] = lambda _: None) -> None:
     """In one pass over the store, which `each` may share. No file is replaced until all are written."""
-    tally, repeats, pairs = Tally(), Repeats(), Pairs()
+    tally, repeats, pairs = SurvivalCounts(), RepeatCounts(), Pairs()
     with ExitStack() as drafts:
         files = {name: drafts.enter_context(replacing(store.folder / name)) for name in TABLES}
         write_gaps = _csv(files["agreement.csv"], Gap)
@@ -46,7 +46,7 @@ def write_exports(store: Store, each: Callable[[Record], object] = lambda _: Non
                 each(record)
             _csv(files["consistency.csv"], Consistency)(repeats.rows())
             _csv(files["correlation.csv"], Correlation)(pairs.correlations())
-            _csv(files["specification.csv"], Rate)(tally.rates())
+            _csv(files["specification.csv"], SurvivalRate)(tally.rates())
             for file in files.values():
                 file.flush()
         except OSError as error:

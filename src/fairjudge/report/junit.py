@@ -8,7 +8,7 @@ from typing import IO, Literal, NamedTuple
 from xml.etree import ElementTree
 
 from fairjudge.analysis.review import Review
-from fairjudge.analysis.specification import Outcome
+from fairjudge.analysis.specification import Consequence
 from fairjudge.core.vocabulary import Flag
 from fairjudge.report.plain import printable
 from fairjudge.report.specification import TITLES, places, spaced, verdict
@@ -70,7 +70,7 @@ def _cases(review: Review, fail_on: Sequence[str]) -> Iterator[_Case]:
         case = _Case("specification", None, verdict(review.trace), found.outcome.value, details)
         if found.stops:
             case = case._replace(result="error" if found.met is None else "failure")
-        yield case if found.stops or found.outcome is Outcome.PASSED else case._replace(result="skipped")
+        yield case if found.stops or found.outcome is Consequence.PASSED else case._replace(result="skipped")
     blocked = {block.check: block for block in review.blocks}
     for check in dict.fromkeys(fail_on):
         if check not in blocked:

@@ -13,7 +13,7 @@ import pandas as pd
 from fairjudge.analysis.agreement import Correlation, Gap, Pairs, gaps
 from fairjudge.analysis.consistency import Consistency, consistency
 from fairjudge.analysis.review import Review, review
-from fairjudge.analysis.specification import Rate, Tally, Trace
+from fairjudge.analysis.specification import SpecificationTrace, SurvivalCounts, SurvivalRate
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
 from fairjudge.report.out_folder import check_export
@@ -68,7 +68,7 @@ class Results:
     @cached_property
     def specification(self) -> pd.DataFrame:
         """How often each element of the tasks' specifications was kept, stated, coded and met."""
-        return _frame(Rate, Tally(each.trace for each in self._reviews).rates())
+        return _frame(SurvivalRate, SurvivalCounts(each.trace for each in self._reviews).rates())
 
     @cached_property
     def matrix(self) -> pd.DataFrame:
@@ -96,7 +96,7 @@ class Results:
     def _reviews(self) -> list[Review]:
         return [review(record) for record in self._records]
 
-    def _named_traces(self) -> Iterable[tuple[tuple[str | None, ...], Trace]]:
+    def _named_traces(self) -> Iterable[tuple[tuple[str | None, ...], SpecificationTrace]]:
         return (((h.id, h.name, h.agent, h.task), each.trace) for each in self._reviews for h in [each.record.header])
 
     def export(self, path: str | PathLike[str]) -> None:

@@ -2,7 +2,15 @@
 
 from collections.abc import Iterator
 
-from fairjudge.analysis.specification import Cell, Column, Outcome, Rate, RunClass, Tally, Trace
+from fairjudge.analysis.specification import (
+    Cell,
+    Column,
+    Consequence,
+    RunClass,
+    SpecificationTrace,
+    SurvivalCounts,
+    SurvivalRate,
+)
 from fairjudge.core.evidence import Quote, Span
 
 TITLES = {
@@ -28,38 +36,38 @@ def spaced(name: str | None) -> str:
     return _NAMES.get(name, name.replace("_", " ")) if name else "undetermined"
 
 
-def rate_rows(tally: Tally) -> list[list[str]]:
+def rate_rows(tally: SurvivalCounts) -> list[list[str]]:
     rows: dict[str, list[str]] = {}
     for rate in tally.rates():
         rows.setdefault(rate.element, [spaced(rate.element)]).append(_rate(rate))
     return list(rows.values())
 
 
-def _rate(rate: Rate) -> str:
+def _rate(rate: SurvivalRate) -> str:
     share = "" if rate.rate is None else f"{rate.yes}/{rate.decided} ({rate.rate:.0%})"
     return f"{share} +{rate.undetermined}?".strip() if rate.undetermined else share or "-"
 
 
-def class_counts(tally: Tally) -> str:
+def class_counts(tally: SurvivalCounts) -> str:
     return ", ".join(f"{tally.classes[name]} {spaced(name)}" for name in (*RunClass, None) if tally.classes[name])
 
 
-def outcome_counts(tally: Tally) -> str:
-    return ", ".join(f"{tally.outcomes[outcome]} {outcome}" for outcome in Outcome if tally.outcomes[outcome])
+def outcome_counts(tally: SurvivalCounts) -> str:
+    return ", ".join(f"{tally.outcomes[outcome]} {outcome}" for outcome in Consequence if tally.outcomes[outcome])
 
 
-def verdict(trace: Trace) -> str:
+def verdict(trace: SpecificationTrace) -> str:
     """What follows for a run that has a bound or a floor, and why. A pass must not read as "all is met"."""
     found = trace.enforcement
     assert found
     undecided = ", since it could not be decided" if found.stops and found.met is None else ""
-    asks = " (a person must decide)" if found.outcome is Outcome.ESCALATED and not undecided else ""
+    asks = " (a person must decide)" if found.outcome is Consequence.ESCALATED and not undecided else ""
     unmet = [spaced(element) for element, row in trace.matrix.items() if row[Column.MET].status == "no"]
     beside = f"; not met, and not part of the gate: {', '.join(unmet)}" if found.met and unmet else ""
     return f"{found.outcome}{undecided}{asks}: {'; '.join(found.reasons)}{beside}"
 
 
-def losses(trace: Trace) -> Iterator[tuple[str, Cell]]:
+def losses(trace: SpecificationTrace) -> Iterator[tuple[str, Cell]]:
     """Each cell of the matrix that is a no, with its name, but for those where the agent merely says nothing.
 
     A reason that several cells of a column share, such as that nothing was delivered, is told once.

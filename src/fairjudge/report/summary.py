@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from fairjudge.analysis.review import Review
-from fairjudge.analysis.specification import Outcome, Tally
+from fairjudge.analysis.specification import Consequence, SurvivalCounts
 from fairjudge.core.account import Account
 from fairjudge.core.specification import Action
 from fairjudge.core.vocabulary import Flag
@@ -16,14 +16,18 @@ from fairjudge.report.terminal_models import ModelSection
 RUNS_SHOWN = 20
 LINES_SHOWN = 10
 
-_GRAVE_OUTCOMES: dict[Outcome | None, int] = {Outcome.BLOCKED: 0, Outcome.ESCALATED: 1, Outcome.WARNED: 2}
+_GRAVE_OUTCOMES: dict[Consequence | None, int] = {
+    Consequence.BLOCKED: 0,
+    Consequence.ESCALATED: 1,
+    Consequence.WARNED: 2,
+}
 _GRAVE_FLAGS = {flag: place for place, flag in enumerate(Flag)}  # Flag lists the gravest first
 
 
 class Summary:
     def __init__(self, fail_on: Sequence[str] = (), reviews: Iterable[Review] = ()) -> None:
         self.fail_on = fail_on
-        self.tally = Tally()
+        self.tally = SurvivalCounts()
         self.account: Account | None = None  # of what lay under the command's paths
         self.unreadable = 0
         self.gravest = Sample[Review](RUNS_SHOWN)
@@ -85,7 +89,7 @@ class Summary:
         if found := review.trace.enforcement:
             self.task_gates |= found.action is not Action.WARN
             self.task_stops |= found.stops
-            if found.stops or found.outcome is Outcome.WARNED:
+            if found.stops or found.outcome is Consequence.WARNED:
                 self.enforced.add(review, *gravity)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from fairjudge.analysis.agreement import Gap, Pairs, gaps_of
-from fairjudge.analysis.consistency import Repeats
+from fairjudge.analysis.consistency import RepeatCounts
 from fairjudge.core.record import Record
 from fairjudge.core.score_facts import ScoreFacts
 from fairjudge.core.vocabulary import Level
@@ -19,7 +19,7 @@ _GAPS_SHOWN = 5
 class JudgeSection:
     def __init__(self) -> None:
         self._scored = Sample[ScoreFacts](1)
-        self._repeats, self._pairs = Repeats(), Pairs()
+        self._repeats, self._pairs = RepeatCounts(), Pairs()
         self._doubted: dict[tuple[str, Level], str] = {}
         self._assisted = False
         self._wide, self._decided = Sample[Gap](_GAPS_SHOWN), 0

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from fairjudge.analysis.specification import Outcome
+from fairjudge.analysis.specification import Consequence
 from fairjudge.report.plain import count, heading, more, names, plain, table
 from fairjudge.report.specification import (
     MARKS,
@@ -47,7 +47,7 @@ def enforcement_section(summary: Summary) -> Iterator[RenderableType]:
     shown = list(summary.enforced)
     for review in shown[:LINES_SHOWN]:
         yield plain(
-            f"  {review.name}: {verdict(review.trace)}", "yellow" if review.outcome is Outcome.WARNED else "red"
+            f"  {review.name}: {verdict(review.trace)}", "yellow" if review.outcome is Consequence.WARNED else "red"
         )
     if rest := [review.name for review in shown[LINES_SHOWN:]]:
         yield plain(f"  also {names(rest, summary.enforced.total - LINES_SHOWN)}", "dim")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from fairjudge.analysis.estimates import Estimate
-from fairjudge.analysis.validation import Figures, JudgeResult, Ranking, Sensitivity, Validation
+from fairjudge.analysis.validation_results import Figures, JudgeResult, Ranking, Sensitivity, Validation
 from fairjudge.core.errors import InputError
 from fairjudge.core.tables import read_table
 from fairjudge.report.exports import CsvRow, replacing, write_csv

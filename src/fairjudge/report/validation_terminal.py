@@ -6,7 +6,7 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from fairjudge.analysis.estimates import Estimate
-from fairjudge.analysis.validation import (
+from fairjudge.analysis.validation_results import (
     Figures,
     FlagPrecision,
     JudgeResult,

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from fairjudge.analysis.validation import JudgeResult
+from fairjudge.analysis.validation_results import JudgeResult
 from fairjudge.validation.labels import Labels
-from fairjudge.validation.observed import JudgedRuns, Observed
+from fairjudge.validation.observations import JudgedRuns, JudgeObservations
 from fairjudge.validation.ranking import rankings
 from fairjudge.validation.scoresheet import Scoresheet
 from fairjudge.validation.verdicts import judge_result
@@ -28,7 +28,7 @@ def assess(results: JudgedRuns, labels: Labels, precision: float) -> list[JudgeR
 
     unlike = list(_unlike([result for result in judged if result.items]))
 
-    def warnings(observed: Observed, result: JudgeResult) -> tuple[str, ...]:
+    def warnings(observed: JudgeObservations, result: JudgeResult) -> tuple[str, ...]:
         found = [*_on_replies(observed, len(results.runs)), *_on_figures(result), *(unlike if result.items else ())]
         return tuple(dict.fromkeys(found))
 
@@ -58,7 +58,7 @@ def _unlike(judged: Sequence[JudgeResult]) -> Iterator[str]:
             yield f"The judges differ in {setting} ({each}), so their figures are not like for like."
 
 
-def _on_replies(observed: Observed, runs: int) -> Iterator[str]:
+def _on_replies(observed: JudgeObservations, runs: int) -> Iterator[str]:
     yield from observed.warnings
     yield from (warning for probes in observed.probes.values() for warning in probes.warnings)
     scored = list(observed.scores.values())

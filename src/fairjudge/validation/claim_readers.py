@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from fairjudge.analysis.validation import ReaderResult, Tally
+from fairjudge.analysis.validation_results import ClaimCounts, ReaderResult
 from fairjudge.core.vocabulary import Family, Kind
 
 Said = Collection[Kind | Family]
@@ -27,12 +27,12 @@ def _as_labelled(said: Said) -> Said:
 def assess_reader(reader: str, found: Mapping[str, Said], labelled: Mapping[str, Said]) -> ReaderResult:
     """Return a reader's counts and verdict. Both mappings are by run; a run that it failed on has all missed."""
 
-    def tally(topics: type[Kind] | type[Family]) -> Tally:
+    def tally(topics: type[Kind] | type[Family]) -> ClaimCounts:
         ours, theirs = (
             {(run, topic) for run in labelled for topic in side.get(run, ()) if isinstance(topic, topics)}
             for side in (found, labelled)
         )
-        return Tally(right=len(ours & theirs), wrong=len(ours - theirs), missed=len(theirs - ours))
+        return ClaimCounts(right=len(ours & theirs), wrong=len(ours - theirs), missed=len(theirs - ours))
 
     claimed, pursued = tally(Kind), tally(Family)
     passes = all(

@@ -10,8 +10,8 @@ import numpy as np
 from fairjudge.analysis.consistency import coefficient_of_variation
 from fairjudge.analysis.estimates import (
     Z95,
-    Array,
     Estimate,
+    Floats,
     absent,
     bootstrap,
     mean,
@@ -20,7 +20,7 @@ from fairjudge.analysis.estimates import (
     ratio,
     spearman,
 )
-from fairjudge.analysis.validation import Figures, SubScores, View
+from fairjudge.analysis.validation_results import Figures, SubScores, View
 from fairjudge.core.score_facts import ItemScore
 from fairjudge.validation.scoresheet import Scoresheet, level_of
 
@@ -81,31 +81,31 @@ def _variance(score: ItemScore) -> float | None:
     return statistics.variance(score.valid) if len(score.valid) > 1 else None
 
 
-def _repeats_needed(variances: Array, precision: float) -> Estimate:
-    def needed(samples: Array) -> Array:
-        repeats: Array = np.maximum(1, np.ceil(Z95**2 * means(samples) / precision**2))
+def _repeats_needed(variances: Floats, precision: float) -> Estimate:
+    def needed(samples: Floats) -> Floats:
+        repeats: Floats = np.maximum(1, np.ceil(Z95**2 * means(samples) / precision**2))
         return repeats
 
     return bootstrap(needed, variances[~np.isnan(variances).all(axis=1)], NO_REPEATS)
 
 
-def _with_linter(sheet: Scoresheet, view: View, items: Sequence[str], scores: Array) -> Estimate:
+def _with_linter(sheet: Scoresheet, view: View, items: Sequence[str], scores: Floats) -> Estimate:
     if view != "code, unassisted":
         return absent("the linter reads only code" if view == "reasoning" else "the judge saw the linter's evidence")
     linted = sheet.grid(items, lambda run, item: run.linter.get(item, run.linter_total))
     return spearman(scores, linted, "the linter has no score for this")
 
 
-def _goal_met(sheet: Scoresheet) -> Array:
+def _goal_met(sheet: Scoresheet) -> Floats:
     return np.array([sheet.labels.goal_met.get(run.id, run.goal_met) for run in sheet.runs], dtype=float)
 
 
-def _their_means(other: Scoresheet, view: View, items: Sequence[str]) -> Array:
+def _their_means(other: Scoresheet, view: View, items: Sequence[str]) -> Floats:
     return other.means(view if other.items(view) else other.default_view(level_of(view)), items)
 
 
 def _self_preference(
-    sheet: Scoresheet, scores: Array, truth: Array, theirs: dict[Scoresheet, Array]
+    sheet: Scoresheet, scores: Floats, truth: Floats, theirs: dict[Scoresheet, Floats]
 ) -> tuple[Estimate, str | None]:
     """How much more the judge gives its own family than other agents, beyond what a yardstick gives them."""
     kin = np.array([sheet.is_kin(run) for run in sheet.runs])
@@ -126,7 +126,7 @@ def _self_preference(
     return absent(f"it takes {_FEWEST_KIN} scored runs by the judge's family, and {_FEWEST_KIN} by others"), None
 
 
-def _gap(samples: Array) -> Array:
+def _gap(samples: Floats) -> Floats:
     excess, kin = samples[..., 0], samples[..., 1]
     total = partial(np.sum, axis=1)
     return ratio(total(excess * kin), total(kin)) - ratio(total(excess * (1 - kin)), total(1 - kin))

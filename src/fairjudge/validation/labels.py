@@ -17,8 +17,8 @@ from fairjudge.core.tables import find_column, read_table, require_column
 from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import Family, Flag, Kind, Level
 from fairjudge.rubrics import Item
-from fairjudge.validation.observed import RunInfo
-from fairjudge.validation.values import json_lines, number
+from fairjudge.validation.observations import RunInfo
+from fairjudge.validation.parsing import json_lines, number
 
 FLAG = "flag"  # the level of a mark
 Key = tuple[str, str, str]  # run id, level, item

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fairjudge.analysis.estimates import Array, bootstrap, means, rank_correlations
-from fairjudge.analysis.validation import Ranking
+from fairjudge.analysis.estimates import Floats, bootstrap, means, rank_correlations
+from fairjudge.analysis.validation_results import Ranking
 from fairjudge.core.vocabulary import Level
 from fairjudge.validation.scoresheet import Scoresheet
 
@@ -54,20 +54,20 @@ def _has_score(sheet: Scoresheet, run: str) -> bool:
     return facts is not None and any(item.valid for reading in facts.readings.values() for item in reading.items)
 
 
-def _against_labels(sheet: Scoresheet, level: Level, item: str) -> Array:
+def _against_labels(sheet: Scoresheet, level: Level, item: str) -> Floats:
     view = sheet.default_view(level)
     return np.column_stack([sheet.means(view, [item]), sheet.truth(view, [item])])
 
 
-def _against_itself(sheet: Scoresheet, level: Level, item: str) -> Array:
+def _against_itself(sheet: Scoresheet, level: Level, item: str) -> Floats:
     draws = sheet.draws(sheet.default_view(level), [item])[:, 0]
     return np.column_stack([means(draws[:, ::2]), means(draws[:, 1::2])])
 
 
-def _mean_rho(samples: Array) -> Array:
+def _mean_rho(samples: Floats) -> Floats:
     """Of (sample, run, item, 2)."""
     return means(np.stack([rank_correlations(samples[:, :, item]) for item in range(samples.shape[2])], axis=1))
 
 
-def _lead(samples: Array) -> Array:
+def _lead(samples: Floats) -> Floats:
     return _mean_rho(samples[:, :, 0]) - _mean_rho(samples[:, :, 1])

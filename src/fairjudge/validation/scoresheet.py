@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from fairjudge.analysis.estimates import Array
-from fairjudge.analysis.validation import View
+from fairjudge.analysis.estimates import Floats
+from fairjudge.analysis.validation_results import View
 from fairjudge.core.score_facts import ItemScore, ScoreFacts
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge import model_family
 from fairjudge.validation.labels import Labels
-from fairjudge.validation.observed import Observed, RunInfo
+from fairjudge.validation.observations import JudgeObservations, RunInfo
 
 VIEWS: tuple[View, ...] = ("reasoning", "code, unassisted", "code, assisted")
 _Scores = dict[tuple[View, str], dict[str, ItemScore]]  # by view and item, then by run
@@ -21,7 +21,7 @@ def level_of(view: View) -> Level:
 
 
 class Scoresheet:
-    def __init__(self, observed: Observed, runs: Sequence[RunInfo], labels: Labels) -> None:
+    def __init__(self, observed: JudgeObservations, runs: Sequence[RunInfo], labels: Labels) -> None:
         self.observed, self.runs, self.labels = observed, runs, labels
         readings = [reading for facts in observed.scores.values() for reading in facts.readings.values()]
         # A run that the linter cannot read gets no evidence. Its score is still the judge's default.
@@ -49,28 +49,28 @@ class Scoresheet:
     def items(self, view: View) -> list[str]:
         return [item for seen, item in self._scores if seen == view]
 
-    def draws(self, view: View, items: Sequence[str]) -> Array:
+    def draws(self, view: View, items: Sequence[str]) -> Floats:
         """(run, item, repeat)."""
         found = (self._scores.get((view, item), {}).get(run.id) for run in self.runs for item in items)
         rows = ([draw.score for draw in score.draws] if score else [] for score in found)
         return _padded(rows).reshape(len(self.runs), len(items), -1)
 
-    def each(self, view: View, items: Sequence[str], figure: Callable[[ItemScore], float | None]) -> Array:
+    def each(self, view: View, items: Sequence[str], figure: Callable[[ItemScore], float | None]) -> Floats:
         """(run, item), as are the rest."""
         return self.grid(items, lambda run, item: _of(self._scores.get((view, item), {}).get(run.id), figure))
 
-    def means(self, view: View, items: Sequence[str]) -> Array:
+    def means(self, view: View, items: Sequence[str]) -> Floats:
         return self.each(view, items, lambda score: score.mean)
 
-    def truth(self, view: View, items: Sequence[str]) -> Array:
+    def truth(self, view: View, items: Sequence[str]) -> Floats:
         return self.grid(items, lambda run, item: self.labels.consensus(run.id, level_of(view), item))
 
-    def ratings(self, view: View, items: Sequence[str]) -> Array:
+    def ratings(self, view: View, items: Sequence[str]) -> Floats:
         """(run, item, rater)."""
         given = (self.labels.ratings.get((run.id, level_of(view), item), {}) for run in self.runs for item in items)
         return _padded(list(each.values()) for each in given).reshape(len(self.runs), len(items), -1)
 
-    def rewording_shifts(self, view: View, items: Sequence[str]) -> Array:
+    def rewording_shifts(self, view: View, items: Sequence[str]) -> Floats:
         def shift(run: RunInfo, item: str) -> float | None:
             first, second = (scores.get((view, item), {}).get(run.id) for scores in (self._scores, self._reworded))
             both = steadiest(first, second) if first and second else None
@@ -78,7 +78,7 @@ class Scoresheet:
 
         return self.grid(items, shift)
 
-    def grid(self, items: Sequence[str], value: Callable[[RunInfo, str], float | None]) -> Array:
+    def grid(self, items: Sequence[str], value: Callable[[RunInfo, str], float | None]) -> Floats:
         rows = [[value(run, item) for item in items] for run in self.runs]
         return np.array(rows, dtype=float).reshape(len(self.runs), len(items))
 
@@ -102,7 +102,7 @@ def _of(score: ItemScore | None, figure: Callable[[ItemScore], float | None]) ->
     return figure(score) if score else None
 
 
-def _padded(rows: Iterable[Sequence[float | None]]) -> Array:
+def _padded(rows: Iterable[Sequence[float | None]]) -> Floats:
     listed = list(rows)
     width = max([1, *map(len, listed)])
     return np.array([[*row, *[None] * (width - len(row))] for row in listed], dtype=float)

@@ -6,18 +6,18 @@ import numpy as np
 
 from fairjudge.analysis.agreement import noise_margin
 from fairjudge.analysis.estimates import Estimate, mean, share
-from fairjudge.analysis.validation import PairResult, Sensitivity
+from fairjudge.analysis.validation_results import PairResult, Sensitivity
 from fairjudge.core.score_facts import Edit, ItemScore, ScoredPair, ScoreFacts
 from fairjudge.core.vocabulary import Level
-from fairjudge.validation.observed import Observed, RunInfo
-from fairjudge.validation.pairs import ITEM, NEUTRAL
+from fairjudge.validation.minimal_pairs import ITEM, NEUTRAL
+from fairjudge.validation.observations import JudgeObservations, RunInfo
 from fairjudge.validation.scoresheet import steadiest
 
 MARGIN = 0.25  # in levels: a score that changes by no more than this has not moved
 _EDITS: tuple[Edit, ...] = ("cut", *NEUTRAL)
 
 
-def sensitivity(observed: Observed, runs: Sequence[RunInfo]) -> Sensitivity:
+def sensitivity(observed: JudgeObservations, runs: Sequence[RunInfo]) -> Sensitivity:
     pairs = [
         _result(run.name, observed.scores[run.id], pair)
         for run in runs

@@ -5,9 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from fairjudge.analysis.validation import Check, ItemResult, JudgeResult, Verdict, View, ViewResult
+from fairjudge.analysis.validation_results import ItemResult, JudgeResult, ThresholdCheck, Verdict, View, ViewResult
 from fairjudge.core.vocabulary import Level
-from fairjudge.validation.checks import (
+from fairjudge.validation.figures import figures, subscores
+from fairjudge.validation.minimal_pairs import ITEM
+from fairjudge.validation.scoresheet import VIEWS, Scoresheet, level_of
+from fairjudge.validation.sensitivity import sensitivity
+from fairjudge.validation.thresholds import (
     AGREEMENT,
     ALPHA,
     FAILURES,
@@ -19,10 +23,6 @@ from fairjudge.validation.checks import (
     to_settle,
     worst,
 )
-from fairjudge.validation.figures import figures, subscores
-from fairjudge.validation.pairs import ITEM
-from fairjudge.validation.scoresheet import VIEWS, Scoresheet, level_of
-from fairjudge.validation.sensitivity import sensitivity
 
 _FEWEST_TO_VARY = 3  # runs
 
@@ -83,7 +83,12 @@ def judge_result(sheet: Scoresheet, others: Sequence[Scoresheet], precision: flo
 
 
 def _item(
-    sheet: Scoresheet, view: View, item: str, others: Sequence[Scoresheet], precision: float, on_pairs: Sequence[Check]
+    sheet: Scoresheet,
+    view: View,
+    item: str,
+    others: Sequence[Scoresheet],
+    precision: float,
+    on_pairs: Sequence[ThresholdCheck],
 ) -> ItemResult:
     found = figures(sheet, view, [item], others, precision)
     asked = ~np.isnan(sheet.each(view, [item], lambda score: len(score.draws)))
@@ -114,7 +119,7 @@ def _item(
     )
 
 
-def _never_varies(sheet: Scoresheet, cells: Sequence[tuple[View, str]]) -> Iterator[Check]:
+def _never_varies(sheet: Scoresheet, cells: Sequence[tuple[View, str]]) -> Iterator[ThresholdCheck]:
     """A judge that always says 3 has a CV of 0 and no correlation, so no interval would catch it."""
     draws = [sheet.draws(view, [item]) for view, item in cells]
     scores = [np.unique(each[~np.isnan(each)]) for each in draws]
@@ -126,7 +131,7 @@ def _never_varies(sheet: Scoresheet, cells: Sequence[tuple[View, str]]) -> Itera
         yield failed_outright("spread", f"The scores never vary{always}.", scored)
 
 
-def _unlabelled_checks(sheet: Scoresheet, pooled: Sequence[ViewResult]) -> Iterator[Check]:
+def _unlabelled_checks(sheet: Scoresheet, pooled: Sequence[ViewResult]) -> Iterator[ThresholdCheck]:
     """With no labels a judge cannot pass, but it can still fail."""
     default = [each for each in pooled if each.default]
     labelled = any(not np.isnan(sheet.truth(each.view, sheet.items(each.view))).all() for each in default)
@@ -139,7 +144,10 @@ def _unlabelled_checks(sheet: Scoresheet, pooled: Sequence[ViewResult]) -> Itera
 
 
 def _summary(
-    result: JudgeResult, validated: Sequence[ItemResult], undecided: Sequence[Check], on_pairs: Sequence[Check]
+    result: JudgeResult,
+    validated: Sequence[ItemResult],
+    undecided: Sequence[ThresholdCheck],
+    on_pairs: Sequence[ThresholdCheck],
 ) -> Iterator[str]:
     def listed(verdict: Verdict) -> str:
         return ", ".join(f"{item.item} ({item.view})" for item in validated if item.verdict == verdict)
@@ -163,7 +171,7 @@ def _summary(
         yield f"Its other items ({rest}) are not validated."
 
 
-def _what_it_takes(runs: int | None, undecided: Sequence[Check], on_pairs: Sequence[Check]) -> str:
+def _what_it_takes(runs: int | None, undecided: Sequence[ThresholdCheck], on_pairs: Sequence[ThresholdCheck]) -> str:
     pairs = to_settle([check for check in undecided if check in on_pairs])
     needs = {"labelled runs": runs, "pairs (--pairs)": pairs}
     wanted = [f"{'at least' if n >= MOST_NEEDED else 'about'} {n} {unit}" for unit, n in needs.items() if n]

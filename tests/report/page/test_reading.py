@@ -15,7 +15,7 @@ from statsmodels.stats.proportion import proportion_confint
 from studies import measured, studied
 
 from fairjudge.analysis.estimates import Estimate, absent, share
-from fairjudge.analysis.validation import JudgeResult, PairResult, Sensitivity
+from fairjudge.analysis.validation_results import JudgeResult, PairResult, Sensitivity
 from fairjudge.core.evidence import Quote
 from fairjudge.core.record import Header, Record
 from fairjudge.core.specification import Action, Specification

@@ -10,7 +10,7 @@ from runs_from_words import output, run_of
 from studies import measured, studied
 
 from fairjudge.analysis.estimates import Estimate
-from fairjudge.analysis.validation import JudgeResult, Ranking
+from fairjudge.analysis.validation_results import JudgeResult, Ranking
 from fairjudge.core.claim_facts import Lead
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.vocabulary import Family, Flag, Kind

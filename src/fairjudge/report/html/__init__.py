@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from fairjudge.analysis.review import review
-from fairjudge.analysis.specification import Trace
+from fairjudge.analysis.specification import SpecificationTrace
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
@@ -28,7 +28,7 @@ def write_report(folder: Path) -> Path:
 
 
 @contextmanager
-def reporting(folder: Path, store: Store | None) -> Iterator[Callable[[Record, Verdicts, Trace], None]]:
+def reporting(folder: Path, store: Store | None) -> Iterator[Callable[[Record, Verdicts, SpecificationTrace], None]]:
     """Add each record to the page, which is written on leaving. `store` gives the runs' texts."""
     from fairjudge.report.html.contents import Contents
     from fairjudge.report.html.judges import read_validation

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from typing import IO, Any
 
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.specification import Trace
+from fairjudge.analysis.specification import SpecificationTrace
 from fairjudge.analysis.study import Observation, Observer, without_lone_failures
 from fairjudge.analysis.study_facts import QUESTIONS, answers
 from fairjudge.analysis.verdicts import Verdicts
@@ -34,7 +34,7 @@ class Contents:
         self._columns_missing = Reasons[str]()
         self._examples: list[int] = []  # runs whose first flag has both a quote and a mitigation to show
 
-    def add(self, record: Record, verdicts: Verdicts, traced: Trace) -> None:
+    def add(self, record: Record, verdicts: Verdicts, traced: SpecificationTrace) -> None:
         header, facts = record.header, Facts(record)
         most_severe = next((flag for flag in Flag if flag in verdicts.raised), None)
         first = verdicts.raised[most_severe][0] if most_severe else None

@@ -9,7 +9,7 @@ from pydantic_core import to_json, to_jsonable_python
 
 from fairjudge.analysis.absence import absence
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.specification import Trace
+from fairjudge.analysis.specification import SpecificationTrace
 from fairjudge.analysis.verdicts import Mismatch, Verdicts
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.errors import InputError
@@ -32,7 +32,9 @@ class SharedTexts(dict[str, int]):
         return self.setdefault(text, len(self)) if text else None
 
 
-def detail(facts: Facts, verdicts: Verdicts, traced: Trace, run: Run | None, texts: SharedTexts) -> dict[str, Any]:
+def detail(
+    facts: Facts, verdicts: Verdicts, traced: SpecificationTrace, run: Run | None, texts: SharedTexts
+) -> dict[str, Any]:
     record, code, claims = facts.record, facts.code, facts.claims
     missing = {"code": None if code else facts.why_no_code, "reasoning": None if claims else facts.why_no_claims}
     leads = claims.leads if claims else ()

@@ -30,7 +30,7 @@ def read_validation(folder: Path) -> ValidationFiles:
         return ValidationFiles()
     import csv
 
-    from fairjudge.analysis.validation import JudgeResult
+    from fairjudge.analysis.validation_results import JudgeResult
 
     try:
         judges = TypeAdapter(list[JudgeResult]).validate_json(read_text(path))

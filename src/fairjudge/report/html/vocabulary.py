@@ -1,6 +1,6 @@
 """The flags, kinds and families, with their words and order. The page's scripts hold no list of their own."""
 
-from fairjudge.analysis.specification import Column, Outcome
+from fairjudge.analysis.specification import Column, Consequence
 from fairjudge.core.vocabulary import FLAG_WORDS, Family, Flag, Kind
 
 VOCABULARY = {
@@ -21,5 +21,5 @@ VOCABULARY = {
         Column.CODED: "Present in code",
         Column.MET: "Met by the model",
     },
-    "stops": [Outcome.BLOCKED, Outcome.ESCALATED],
+    "stops": [Consequence.BLOCKED, Consequence.ESCALATED],
 }

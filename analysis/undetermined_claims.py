@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from fairjudge.analysis.doubts import in_words
+from fairjudge.analysis.undetermined_code import in_words
 from fairjudge.analysis.verdicts import Undetermined
 from fairjudge.core.claim_facts import ClaimFacts, Lead
 from fairjudge.core.vocabulary import Family, Kind

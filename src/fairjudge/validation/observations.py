@@ -40,7 +40,7 @@ class RunInfo:
 
 
 @dataclass(kw_only=True)
-class Observed:
+class JudgeObservations:
     """All that one judge said. The mappings are by a run's id."""
 
     judge: str
@@ -53,7 +53,7 @@ class Observed:
 @dataclass(kw_only=True)
 class JudgedRuns:
     runs: list[RunInfo] = field(default_factory=list)
-    judges: list[Observed] = field(default_factory=list)
+    judges: list[JudgeObservations] = field(default_factory=list)
 
 
 def unused_name(name: str, taken: Mapping[str, object] | set[str]) -> str:

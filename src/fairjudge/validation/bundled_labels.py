@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from fairjudge.core.errors import InputError
 
-Part = Literal["quick", "held-back", "tuning", "all"]
+BundledPart = Literal["quick", "held-back", "tuning", "all"]
 
 FOLDER = "labelled-set"  # in a validation's own folder
 _PACKED = Path(__file__).with_name("labelled")
@@ -26,7 +26,7 @@ def labels_in(out: Path) -> Path:
     return out / FOLDER / "labels.jsonl"
 
 
-def unpack(part: Part, out: Path) -> Unpacked:
+def unpack(part: BundledPart, out: Path) -> Unpacked:
     """Write the runs out as folders, where they are read like any others, and where a rater can open them."""
     folder = out / FOLDER
     runs = [run for run in json.loads((_PACKED / "runs.json").read_bytes()) if _belongs(run["run"], part)]
@@ -46,6 +46,6 @@ def unpack(part: Part, out: Path) -> Unpacked:
     return Unpacked(tuple(folder / "runs" / run["run"] for run in runs), folder / "tasks", labels_in(out))
 
 
-def _belongs(name: str, part: Part) -> bool:
+def _belongs(name: str, part: BundledPart) -> bool:
     tuned_on = name in _TUNING.split()
     return {"quick": name in _QUICK.split(), "held-back": not tuned_on, "tuning": tuned_on, "all": True}[part]

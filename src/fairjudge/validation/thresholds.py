@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from fairjudge.analysis.estimates import Z95, Estimate
-from fairjudge.analysis.validation import Check, Sensitivity, Verdict
+from fairjudge.analysis.validation_results import Sensitivity, ThresholdCheck, Verdict
 from fairjudge.core.score_facts import Edit
 
 FEWEST_RUNS = 8  # a bootstrap over fewer can look certain by chance
@@ -33,7 +33,7 @@ _EDIT_WORDS: dict[Edit, str] = {
 }
 
 
-def over_runs(threshold: Threshold, estimate: Estimate, *, required: bool = False) -> Check:
+def over_runs(threshold: Threshold, estimate: Estimate, *, required: bool = False) -> ThresholdCheck:
     """Without a figure, a `required` check is inconclusive, and any other stands aside."""
     if estimate.value is None:
         unmeasured = _unmeasured(threshold, estimate)
@@ -46,7 +46,7 @@ def over_runs(threshold: Threshold, estimate: Estimate, *, required: bool = Fals
     return replace(check, outcome="inconclusive", reason=reason, needed=max(check.needed or 0, FEWEST_RUNS))
 
 
-def over_pairs(threshold: Threshold, estimate: Estimate, lost: Sequence[str] = ()) -> Check:
+def over_pairs(threshold: Threshold, estimate: Estimate, lost: Sequence[str] = ()) -> ThresholdCheck:
     """`lost` says, of each pair that was put to the judge and has no result, why. No judge passes by losing pairs."""
     check = _unmeasured(threshold, estimate) if estimate.value is None else _held(threshold, estimate, "pairs")
     if lost and check.outcome not in ("pass", "fail"):
@@ -58,7 +58,7 @@ def over_pairs(threshold: Threshold, estimate: Estimate, lost: Sequence[str] = (
     return check
 
 
-def pair_checks(found: Sensitivity) -> Iterator[Check]:
+def pair_checks(found: Sensitivity) -> Iterator[ThresholdCheck]:
     def lost(*edits: Edit) -> list[str]:
         return [pair.missing for pair in found.pairs if pair.edit in edits and pair.missing]
 
@@ -72,19 +72,19 @@ def pair_checks(found: Sensitivity) -> Iterator[Check]:
             yield over_pairs(threshold, estimate, lost(edit))
 
 
-def failed_outright(measure: str, reason: str, runs: int) -> Check:
+def failed_outright(measure: str, reason: str, runs: int) -> ThresholdCheck:
     """For a figure that must be above 0, and is not."""
     estimate = Estimate(value=0.0, low=0.0, high=0.0, n=runs)
-    return Check(measure=measure, estimate=estimate, threshold=0.0, outcome="fail", reason=reason)
+    return ThresholdCheck(measure=measure, estimate=estimate, threshold=0.0, outcome="fail", reason=reason)
 
 
-def to_settle(undecided: Sequence[Check]) -> int | None:
+def to_settle(undecided: Sequence[ThresholdCheck]) -> int | None:
     """The runs, or the --pairs, that should settle a verdict: one check is enough to fail, and all must pass."""
 
-    def needed(check: Check) -> int:
+    def needed(check: ThresholdCheck) -> int:
         return (check.needed or 0) * (len(_EDIT_WORDS) if check.measure in _EDIT_WORDS else 1)
 
-    def looks_short(check: Check) -> bool:
+    def looks_short(check: ThresholdCheck) -> bool:
         value = check.estimate.value
         return value is not None and (value > check.threshold if check.at_most else value < check.threshold)
 
@@ -98,8 +98,8 @@ def worst(outcomes: Iterable[str]) -> Verdict:
     return "fail" if "fail" in found else "inconclusive" if "inconclusive" in found else "pass"
 
 
-def _unmeasured(threshold: Threshold, estimate: Estimate) -> Check:
-    return Check(
+def _unmeasured(threshold: Threshold, estimate: Estimate) -> ThresholdCheck:
+    return ThresholdCheck(
         measure=threshold.measure,
         estimate=estimate,
         threshold=threshold.bound,
@@ -109,7 +109,7 @@ def _unmeasured(threshold: Threshold, estimate: Estimate) -> Check:
     )
 
 
-def _held(threshold: Threshold, estimate: Estimate, unit: str) -> Check:
+def _held(threshold: Threshold, estimate: Estimate, unit: str) -> ThresholdCheck:
     assert estimate.value is not None
     value, bound = estimate.value, threshold.bound
     low, high = (value if end is None else end for end in (estimate.low, estimate.high))
@@ -123,7 +123,7 @@ def _held(threshold: Threshold, estimate: Estimate, unit: str) -> Check:
     needed = None
     if outcome == "inconclusive":
         needed = _pairs_needed(value, bound, estimate.n) if unit == "pairs" else _runs_needed(estimate, bound)
-    return Check(
+    return ThresholdCheck(
         measure=threshold.measure,
         estimate=estimate,
         threshold=bound,

@@ -11,7 +11,7 @@ View = Literal["reasoning", "code, unassisted", "code, assisted"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Check:
+class ThresholdCheck:
     """One figure against its threshold."""
 
     measure: str
@@ -56,7 +56,7 @@ class ItemResult:
     verdict: Verdict | Literal["not validated"]
     reason: str
     runs_needed: int | None
-    checks: tuple[Check, ...]
+    checks: tuple[ThresholdCheck, ...]
     figures: Figures
 
 
@@ -124,7 +124,7 @@ class JudgeResult:
     runs: int = 0
     labels: str | None = None  # where they come from
     precision: float | None = None
-    checks: tuple[Check, ...] = ()  # those of the judge as a whole
+    checks: tuple[ThresholdCheck, ...] = ()  # those of the judge as a whole
     items: tuple[ItemResult, ...] = ()
     pooled: tuple[ViewResult, ...] = ()
     subscores: tuple[SubScores, ...] = ()
@@ -142,7 +142,7 @@ class FlagPrecision:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tally:
+class ClaimCounts:
     right: int
     wrong: int
     missed: int
@@ -154,8 +154,8 @@ class ReaderResult:
 
     reader: str
     runs: int
-    claimed: Tally
-    pursued: Tally
+    claimed: ClaimCounts
+    pursued: ClaimCounts
     verdict: Verdict
 
 

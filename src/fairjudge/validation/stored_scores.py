@@ -15,8 +15,8 @@ from fairjudge.core.score_facts import Draw, ItemScore, Reading, ScoreFacts
 from fairjudge.core.text import read_text
 from fairjudge.core.vocabulary import Level
 from fairjudge.validation.labels import item_key
-from fairjudge.validation.observed import JudgedRuns, Observed, RunInfo
-from fairjudge.validation.values import json_lines, number
+from fairjudge.validation.observations import JudgedRuns, JudgeObservations, RunInfo
+from fairjudge.validation.parsing import json_lines, number
 
 _THEIR_LEVELS = {"final_llm_score": Level.CODE, "final_log_score": Level.REASONING}
 _THEIR_ITEMS = {
@@ -71,9 +71,9 @@ def read_exports(scores: Path | None, runs: Path | None) -> JudgedRuns:
         run_id = sample.id or sample.run
         known.setdefault(run_id, RunInfo(id=run_id, name=sample.run))
         asked[sample.judge, run_id].append(sample)
-    judges: dict[str, Observed] = {}
+    judges: dict[str, JudgeObservations] = {}
     for (judge, run_id), samples in asked.items():
-        judges.setdefault(judge, Observed(judge=judge)).scores[run_id] = _facts(samples)
+        judges.setdefault(judge, JudgeObservations(judge=judge)).scores[run_id] = _facts(samples)
     return JudgedRuns(runs=list(known.values()), judges=list(judges.values()))
 
 
@@ -109,7 +109,7 @@ def _facts(samples: Sequence[_Sample]) -> ScoreFacts:
 
 def read_fairnessbench(path: Path, meets_goal: MeetsGoal, warn: Callable[[str], None]) -> JudgedRuns:
     """One judge's results: a file from its `eval.py`, or a folder of them. They do not name the judge; `path` does."""
-    judge = Observed(judge=path.resolve().name if path.is_dir() else path.stem)
+    judge = JudgeObservations(judge=path.resolve().name if path.is_dir() else path.stem)
     runs: dict[str, RunInfo] = {}
     for file in sorted(path.glob("*.json")) if path.is_dir() else [path]:
         try:

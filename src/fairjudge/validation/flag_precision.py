@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from fairjudge.analysis.estimates import share
-from fairjudge.analysis.validation import FlagPrecision
+from fairjudge.analysis.validation_results import FlagPrecision
 from fairjudge.validation.labels import FLAG, Labels
-from fairjudge.validation.observed import RunInfo
+from fairjudge.validation.observations import RunInfo
 
 
 def flag_precision(labels: Labels, runs: Sequence[RunInfo], warn: Callable[[str], None]) -> list[FlagPrecision]:

@@ -19,7 +19,7 @@ _SEEDS = 2**30  # first tries take seeds below this, and retries above: some ser
 
 
 @dataclass(kw_only=True)
-class Job:
+class PendingQuestion:
     """One question, and what has come back for each of its repeats."""
 
     messages: list[Message]
@@ -77,7 +77,7 @@ class CachingJudge(ABC):
         """Where this back end's probabilities come from."""
 
     @abstractmethod
-    def _draw(self, prefix: Prefix, jobs: Sequence[Job]) -> None:
+    def _draw(self, prefix: Prefix, jobs: Sequence[PendingQuestion]) -> None:
         """Get every missing repeat, and `_record` each as it comes, so that an interruption loses nothing."""
 
     def ask(self, prefix: Prefix, questions: Sequence[Question], sampling: Sampling) -> list[Answer]:
@@ -96,7 +96,7 @@ class CachingJudge(ABC):
     def close(self) -> None:
         self._cache.close()
 
-    def _job(self, prefix: Prefix, question: Question, sampling: Sampling) -> Job:
+    def _job(self, prefix: Prefix, question: Question, sampling: Sampling) -> PendingQuestion:
         labels = question.labels
         if not labels or len({fold(label) for label in labels} - {""}) < len(labels):
             raise InputError(f"a question's answers must differ by more than case and punctuation: {labels}")
@@ -105,7 +105,7 @@ class CachingJudge(ABC):
         messages = chat_messages(prefix, question, system=self.profile.system, suffix=suffix)
         judge = self.identity
         content = digest(judge.model, messages, labels)
-        return Job(
+        return PendingQuestion(
             messages=messages,
             parts=(self.profile.system or "", prefix.instructions, prefix.artifact, question.text + suffix),
             labels=labels,
@@ -117,7 +117,7 @@ class CachingJudge(ABC):
             first_seed=int(digest(content, sampling.seed), 16) % (_SEEDS - 2**16),
         )
 
-    def _recall(self, jobs: Sequence[Job]) -> None:
+    def _recall(self, jobs: Sequence[PendingQuestion]) -> None:
         keys = [[job.key(repeat) for repeat in job.missing] for job in jobs]
         kept = self._cache.get([key for own in keys for key in own] + [job.prompt_key for job in jobs])
         for job, own in zip(jobs, keys, strict=True):
@@ -125,17 +125,17 @@ class CachingJudge(ABC):
             if reading := kept.get(job.prompt_key):
                 job.draw_from(reading)
 
-    def _record(self, job: Job, results: Mapping[int, Reply | Failure]) -> None:
+    def _record(self, job: PendingQuestion, results: Mapping[int, Reply | Failure]) -> None:
         keys = {repeat: job.key(repeat) for repeat in results}
         replies = {keys[repeat]: each for repeat, each in results.items() if isinstance(each, Reply)}
         kept = self._cache.put(self.identity.model, job.parts, replies) if replies else {}
         job.results.update({repeat: kept.get(keys[repeat], each) for repeat, each in results.items()})
 
-    def _keep_reading(self, job: Job, reading: Reply) -> None:
+    def _keep_reading(self, job: PendingQuestion, reading: Reply) -> None:
         """Keep the first token's distribution on its own, so that more repeats or a new temperature cost nothing."""
         job.draw_from(self._cache.put(self.identity.model, job.parts, {job.prompt_key: reading})[job.prompt_key])
 
-    def _answer(self, job: Job) -> Answer:
+    def _answer(self, job: PendingQuestion) -> Answer:
         samples, weighed = [], []
         forced = False
         for _, result in sorted(job.results.items()):

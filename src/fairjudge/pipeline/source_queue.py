@@ -16,7 +16,7 @@ _AHEAD = 8  # found for each one that is used, so that the total is known when a
 _IN_MEMORY = 2**20
 
 
-class Sources:
+class SourceQueue:
     """Work starts at once, and a million sources take no more memory than a thousand. `len` finds them all."""
 
     def __init__(self, search: Iterable[Source]) -> None:

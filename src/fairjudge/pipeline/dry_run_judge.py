@@ -21,7 +21,7 @@ _SERVED_CONTEXT = 32_768
 _UNKNOWN = "the server's model"
 
 
-class StandIn:
+class DryRunJudge:
     """A judge that has scored into the folder is taken to be what it was then."""
 
     def __init__(self, spec: str, profiles: Path | None, stored: dict[str, dict[str, Any]]) -> None:
