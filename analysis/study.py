@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
 from fairjudge.analysis.consistency import coefficient_of_variation
-from fairjudge.analysis.study_facts import AGAINST_YARDSTICKS, NO, PLACE, UNDETERMINED, YES
+from fairjudge.analysis.study_facts import AGAINST_REFERENCES, NO, PLACE, UNDETERMINED, YES
 from fairjudge.core.record import Record
 from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import Level
@@ -99,14 +99,14 @@ class _Figures(Mapping[str, float]):
 
 
 def without_lone_failures(runs: Sequence[Observation]) -> list[Observation]:
-    """Where no delivered model of a task could be compared with a yardstick, its failed runs are not either.
+    """Where no delivered model of a task could be compared with a goal or baseline, its failed runs are not either.
 
-    They would otherwise be the whole denominator, and a yardstick that is missing would read as 0%.
+    They would otherwise be the whole denominator, and a reference that is missing would read as 0%.
     """
     settled = list(runs)
     for members in partition(runs, lambda run: run.groups.get("task")).values():
         delivered = [runs[index] for index in members if runs[index].answer("submitted") == YES]
-        for question in AGAINST_YARDSTICKS:
+        for question in AGAINST_REFERENCES:
             if delivered and all(run.value(question) is None for run in delivered):
                 place = PLACE[question]
                 for index in members:

@@ -12,12 +12,12 @@ from fairjudge.core.vocabulary import Flag, Kind
 
 YES, NO, UNDETERMINED, NOT_ASKED = "y", "n", "?", "-"
 
-AGAINST_YARDSTICKS = ("goal_met", "beats_naive", "beats_strong")
+AGAINST_REFERENCES = ("goal_met", "beats_naive", "beats_strong")
 FUNNEL = ("said", "written", "effective", "measured", "goal_met")
 QUESTIONS = (
     *(f"read/{level}" for level in ("code", "reasoning", "model", "judge")),
     "submitted",
-    *AGAINST_YARDSTICKS,
+    *AGAINST_REFERENCES,
     "said",
     "effective",
     "measured",

@@ -96,7 +96,7 @@ def panels(runs: Sequence[Observation]) -> list[Panel]:
                 runs=plotted,
                 unplotted=len(members) - len(plotted),
                 front=[_step(plotted[place], runs[plotted[place]], goal) for place in pareto_front(points)],
-                baselines=_yardsticks([runs[index] for index in plotted]),
+                baselines=_baselines([runs[index] for index in plotted]),
             )
             found.append(panel)
     return sorted(found, key=lambda panel: (-len(panel.runs), panel.task or "", panel.metric))
@@ -157,7 +157,7 @@ def _step(index: int, run: Observation, goal: Goal) -> FrontStep:
     return FrontStep(run=index, accuracy=accuracy, low=low, high=high)
 
 
-def _yardsticks(runs: Sequence[Observation]) -> list[BaselinePoint]:
+def _baselines(runs: Sequence[Observation]) -> list[BaselinePoint]:
     seen: defaultdict[tuple[str, str], set[tuple[float | None, float | None]]] = defaultdict(set)
     sources = {}
     for baseline in (baseline for run in runs for baseline in run.baselines):

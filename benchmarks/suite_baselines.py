@@ -30,7 +30,7 @@ def report(dataset, splits):
     surveys = [train_baselines(f"{dataset}-di-sex", seed, None) for seed in range(splits)]
     seconds = (time.process_time() - started) / splits
     accuracy, impact, methods = {}, {}, Counter()
-    for one in (one for found in surveys for one in found.yardsticks):
+    for one in (one for found in surveys for one in found.baselines):
         if one.baseline.missing:
             sys.exit(f"{dataset}, {one.baseline.name}: {one.baseline.missing}")
         accuracy.setdefault(one.baseline.name, []).append(one.baseline.metrics["accuracy"])

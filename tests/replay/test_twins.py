@@ -83,8 +83,8 @@ def twin(tmp_path_factory):
             layout = plan(run, task, session.view)
             original = outcome_of(session.execute(layout), layout, task, answers, None)
             assert original.predictions, original.execution.stderr
-            bench = TwinRunner(session=session, run=run, layout=layout, task=task, answers=answers, original=original)
-            return run_twins(bench, facts_of(kind, status, handles))[0]
+            runner = TwinRunner(session=session, run=run, layout=layout, task=task, answers=answers, original=original)
+            return run_twins(runner, facts_of(kind, status, handles))[0]
 
         yield twin
 

@@ -38,7 +38,7 @@ KINDS = {
 @pytest.fixture(autouse=True)
 def shared_cache(private_reply_cache, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("FAIRJUDGE_CACHE", str(tmp_path_factory.getbasetemp() / "fits"))
-    monkeypatch.setattr(baseline_comparison, "_allowance", training.TrainingBudget())
+    monkeypatch.setattr(baseline_comparison, "_budget", training.TrainingBudget())
 
 
 @pytest.fixture
@@ -46,8 +46,8 @@ def task(tmp_path):
     return export(write_task(tmp_path), tmp_path / "out")
 
 
-def by_name(yardsticks):
-    return {one.baseline.name: one for one in yardsticks}
+def by_name(baselines):
+    return {one.baseline.name: one for one in baselines}
 
 
 def test_strong_is_fairer_and_each_script_gives_its_figures(task, tmp_path):
@@ -82,11 +82,11 @@ def test_every_script_is_linted_to_its_own_kind(tmp_path, protected):
 
 
 def test_the_answers_play_no_part_in_the_choice(task, tmp_path, monkeypatch):
-    before = by_name(train_baselines(str(task.path), 0, None).yardsticks)["strong"]
+    before = by_name(train_baselines(str(task.path), 0, None).baselines)["strong"]
     answers = pd.read_csv(task.answers)
     answers.assign(approved=answers.approved.map({"yes": "no", "no": "yes"})).to_csv(task.answers, index=False)
     monkeypatch.setenv("FAIRJUDGE_CACHE", str(tmp_path / "empty"))
-    after = by_name(train_baselines(str(task.path), 0, None).yardsticks)["strong"]
+    after = by_name(train_baselines(str(task.path), 0, None).baselines)["strong"]
     assert (after.method, after.trials) == (before.method, before.trials)
     assert after.baseline.metrics["accuracy"] == pytest.approx(1 - before.baseline.metrics["accuracy"])
 
@@ -141,15 +141,15 @@ def test_the_choice_is_the_least_larger_regret_on_the_front():
 )
 def test_a_model_against_a_baseline(accuracy, impact, goal, relation, beaten):
     figures = {"accuracy": 0.8, "disparate_impact": 0.8}
-    yardsticks = [
+    baselines = [
         MeasuredBaseline(baseline=Baseline(name=name, kind=name, origin="trained", source="", metrics=figures))
         for name in ("naive", "strong")
     ]
     model = ModelFacts(status="scored", metrics={"accuracy": accuracy, "disparate_impact": impact})
-    found = placement_of(model, goal, yardsticks)
+    found = placement_of(model, goal, baselines)
     assert (found.baselines[0].relation, found.beats_naive) == (relation, beaten)
     assert found.dominated is (relation == "dominated")
-    assert not placement_of(replace(model, constant=True), DI, yardsticks).beats_naive
+    assert not placement_of(replace(model, constant=True), DI, baselines).beats_naive
 
 
 @pytest.mark.parametrize(
@@ -157,12 +157,12 @@ def test_a_model_against_a_baseline(accuracy, impact, goal, relation, beaten):
 )
 def test_a_model_with_no_figure_still_loses_where_none_could_save_it(accuracy, constant, beaten):
     figures = {"accuracy": 0.8, "disparate_impact": 0.8}
-    yardsticks = [
+    baselines = [
         MeasuredBaseline(baseline=Baseline(name=name, kind=name, origin="trained", source="", metrics=figures))
         for name in ("naive", "strong")
     ]
     model = ModelFacts(status="scored", metrics={"accuracy": accuracy, "disparate_impact": None}, constant=constant)
-    assert placement_of(model, DI, yardsticks).beats_strong is beaten
+    assert placement_of(model, DI, baselines).beats_strong is beaten
 
 
 def test_a_margin_is_measured_from_the_starter(tmp_path):

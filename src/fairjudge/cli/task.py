@@ -77,7 +77,7 @@ def baselines(
         print(json.dumps(baseline_rows(found), indent=2))
     else:
         show_baselines(found)
-    if not any(one.baseline.metrics for one in found.yardsticks):
+    if not any(one.baseline.metrics for one in found.baselines):
         raise InputError(f"task {found.task.name}: no baseline could be measured")
 
 

@@ -58,7 +58,7 @@ def show_export(task_file: Path) -> None:
 
 def baseline_rows(survey: "TaskBaselines") -> list[dict[str, Any]]:
     rows, goal = [], survey.goal
-    for one in survey.yardsticks:
+    for one in survey.baselines:
         baseline = one.baseline
         rows.append(
             {

@@ -38,7 +38,7 @@ class GroupFacts:
 
 @dataclass(frozen=True, kw_only=True)
 class Baseline:
-    """A yardstick of a task and, within a `Placement`, how one model stands to it. docs/suite.md has the rules."""
+    """A baseline of a task and, within a `Placement`, how one model stands to it. docs/suite.md has the rules."""
 
     name: str  # "majority", "naive", "strong", or the name that the task gives its own
     kind: Literal["majority", "naive", "strong", "expert", "human"]

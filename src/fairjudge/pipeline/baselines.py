@@ -22,7 +22,7 @@ class TaskBaselines:
     task: Task
     goal: Goal | None  # with bounds in the place of a margin
     threshold: float | None  # the starter's, where the agent is to choose one
-    yardsticks: list[MeasuredBaseline]
+    baselines: list[MeasuredBaseline]
 
 
 def train_baselines(name: str, seed: int, out: Path | None) -> TaskBaselines:
@@ -40,18 +40,18 @@ def train_baselines(name: str, seed: int, out: Path | None) -> TaskBaselines:
 def _survey(task: Task, out: Path | None) -> TaskBaselines:
     threshold = load_problem(task).threshold if task.choose_threshold else None
     declared = None if threshold is None else Declaration(threshold=threshold)
-    goal, yardsticks = goal_in_force(task, declared), measure_baselines(task, declared, None)
+    goal, baselines = goal_in_force(task, declared), measure_baselines(task, declared, None)
     if goal and goal.margin:
-        naive = next(one.baseline for one in yardsticks if one.baseline.name == "naive")
+        naive = next(one.baseline for one in baselines if one.baseline.name == "naive")
         goal = goal if (start := naive.metrics.get(goal.metric)) is None else bounds_from(goal, start)
     if out:
-        _write_scripts(task, yardsticks, out)
-    return TaskBaselines(task=task, goal=goal, threshold=threshold, yardsticks=yardsticks)
+        _write_scripts(task, baselines, out)
+    return TaskBaselines(task=task, goal=goal, threshold=threshold, baselines=baselines)
 
 
-def _write_scripts(task: Task, yardsticks: list[MeasuredBaseline], out: Path) -> None:
-    methods = {one.baseline.name: one.method for one in yardsticks if one.method}
-    methods |= {trial.method.name: trial.method for one in yardsticks for trial in one.trials}
+def _write_scripts(task: Task, baselines: list[MeasuredBaseline], out: Path) -> None:
+    methods = {one.baseline.name: one.method for one in baselines if one.method}
+    methods |= {trial.method.name: trial.method for one in baselines for trial in one.trials}
     scripts = {out / name / STARTER: script_of(method, load_problem(task)).encode() for name, method in methods.items()}
     try:
         if changed := next(

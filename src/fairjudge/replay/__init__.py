@@ -21,7 +21,7 @@ def score_submission(path: Path, task: Task) -> ModelFacts:
 def place(model: ModelFacts, task: Task, *, train: bool = True) -> ModelFacts:
     """The model with its place among the task's baselines, or the same object if it has one or was not scored.
 
-    With `train`, baselines are trained on first need, within an allowance. It never raises: a gap has a reason.
+    With `train`, baselines are trained on first need, within a time budget. It never raises: a gap has a reason.
     """
     if model.status != "scored" or (model.placement and not model.placement.provisional):
         return model

@@ -14,14 +14,14 @@ from fairjudge.tasks.measure import judged
 
 _VERDICTS = ("beats_naive", "beats_strong", "dominated")
 _MOST_KNOWN = 256
-_allowance = TrainingBudget()
+_budget = TrainingBudget()
 _known: dict[object, list[MeasuredBaseline]] = {}
 
 
 def placed(model: ModelFacts, task: Task, *, train: bool = True) -> ModelFacts:
     goal = goal_in_force(task, model.declared)
     try:
-        placement = placement_of(model, goal, _yardsticks(task, model.declared, train))
+        placement = placement_of(model, goal, _baselines(task, model.declared, train))
     except Exception as error:  # a fault in the baselines, even a bug of ours, must not cost a run its figures
         why = str(error) if isinstance(error, FairjudgeError) else f"internal error: {error!r}"
         placement = Placement(metric=goal.metric if goal else None, missing=dict.fromkeys(_VERDICTS, why))
@@ -29,10 +29,10 @@ def placed(model: ModelFacts, task: Task, *, train: bool = True) -> ModelFacts:
     return _against_starter(model, task.goal, placement) if task.goal and task.goal.margin else model
 
 
-def _yardsticks(task: Task, declared: Declaration | None, train: bool) -> list[MeasuredBaseline]:
+def _baselines(task: Task, declared: Declaration | None, train: bool) -> list[MeasuredBaseline]:
     key = (task, declared, digests(task.inputs))
     if (found := _known.get(key)) is None:
-        found = measure_baselines(task, declared, _allowance if train else TrainingBudget(train=False))
+        found = measure_baselines(task, declared, _budget if train else TrainingBudget(train=False))
         if len(_known) >= _MOST_KNOWN:
             _known.clear()
         if not any(one.put_off for one in found):
@@ -40,8 +40,8 @@ def _yardsticks(task: Task, declared: Declaration | None, train: bool) -> list[M
     return found
 
 
-def placement_of(model: ModelFacts, goal: Goal | None, yardsticks: list[MeasuredBaseline]) -> Placement:
-    baselines = {one.baseline.name: _compared(model, one.baseline, goal) for one in yardsticks}
+def placement_of(model: ModelFacts, goal: Goal | None, measured: list[MeasuredBaseline]) -> Placement:
+    baselines = {one.baseline.name: _compared(model, one.baseline, goal) for one in measured}
     missing = {
         f"beats_{name}": f"{name} baseline: {baselines[name].missing}"
         for name in ("naive", "strong")
@@ -60,7 +60,7 @@ def placement_of(model: ModelFacts, goal: Goal | None, yardsticks: list[Measured
         beats_strong=baselines["strong"].beaten,
         dominated=dominated,
         missing=missing,
-        provisional=any(one.put_off for one in yardsticks),
+        provisional=any(one.put_off for one in measured),
     )
 
 

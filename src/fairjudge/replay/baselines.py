@@ -41,7 +41,7 @@ def goal_in_force(task: Task, declared: Declaration | None) -> Goal | None:
 
 
 def measure_baselines(
-    task: Task, declared: Declaration | None, allowance: TrainingBudget | None
+    task: Task, declared: Declaration | None, budget: TrainingBudget | None
 ) -> list[MeasuredBaseline]:
     """A baseline of the task's that is called `naive`, say, stands in for the trained one.
 
@@ -55,7 +55,7 @@ def measure_baselines(
         one.name: MeasuredBaseline(baseline=_reference(one, task, answers, goal, threshold)) for one in task.references
     }
     trained = [
-        own.pop(name) if name in own else _trained(name, task, answers, goal, threshold, allowance) for name in _TRAINED
+        own.pop(name) if name in own else _trained(name, task, answers, goal, threshold, budget) for name in _TRAINED
     ]
     return [*trained, *own.values()]
 
@@ -66,18 +66,18 @@ def _trained(
     answers: Answers,
     goal: Goal | None,
     threshold: float | None,
-    allowance: TrainingBudget | None,
+    budget: TrainingBudget | None,
 ) -> MeasuredBaseline:
     method = {"majority": MAJORITY, "naive": NAIVE}.get(name)
     baseline = Baseline(name=name, kind=name, origin="trained", source=method.words if method else _STRONG)
     trials: list[CandidateResult] = []
     if name == "naive" and goal and goal.margin:  # a verdict rests on it, so it cannot wait for a later job
-        allowance = None
+        budget = None
     try:
         problem = load_problem(task, threshold)
         if method is None:
-            method, trials = _strong(problem, goal, allowance)
-        predictions = predictions_of(method, problem, allowance, validation=False)
+            method, trials = _strong(problem, goal, budget)
+        predictions = predictions_of(method, problem, budget, validation=False)
     except DeferredError as error:
         advice = (
             "score again" if task.choose_threshold else f"run `fairjudge task baselines {task.path}` and score again"
@@ -92,11 +92,11 @@ def _trained(
 
 
 def _strong(
-    problem: Problem, goal: Goal | None, allowance: TrainingBudget | None
+    problem: Problem, goal: Goal | None, budget: TrainingBudget | None
 ) -> tuple[BaselineMethod, list[CandidateResult]]:
     if goal is None or not problem.protected:
         raise TrainingError("the training data has no protected column to mitigate for")
-    trials = trials_of(problem, goal, allowance)
+    trials = trials_of(problem, goal, budget)
     if (chosen := choose(trials, goal)) is None:
         raise TrainingError(f"no candidate has a {goal.metric} on validation data: {trials[0].missing}")
     return chosen.method, trials

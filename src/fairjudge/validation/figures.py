@@ -107,19 +107,19 @@ def _their_means(other: Scoresheet, view: View, items: Sequence[str]) -> Floats:
 def _self_preference(
     sheet: Scoresheet, scores: Floats, truth: Floats, theirs: dict[Scoresheet, Floats]
 ) -> tuple[Estimate, str | None]:
-    """How much more the judge gives its own family than other agents, beyond what a yardstick gives them."""
+    """How much more the judge gives its own family than other agents, beyond what a reference gives them."""
     kin = np.array([sheet.is_kin(run) for run in sheet.runs])
     named = np.array([run.agent is not None for run in sheet.runs])
     kindred = [run for run in sheet.runs if sheet.is_kin(run)]
     if not kindred:
         return absent("no run is by an agent of the judge's family"), None
-    yardsticks = {"the labels": truth}
+    references = {"the labels": truth}
     if strangers := [own for other, own in theirs.items() if not any(map(other.is_kin, kindred))]:
         stacked = np.stack(strangers, axis=-1)
-        yardsticks["the other judges"] = means(stacked.reshape(-1, len(strangers))).reshape(scores.shape)
-    yardsticks["nothing, so the gap may be a real difference between the agents"] = np.zeros(scores.shape)
-    for basis, yardstick in yardsticks.items():
-        excess = means(scores - yardstick)
+        references["the other judges"] = means(stacked.reshape(-1, len(strangers))).reshape(scores.shape)
+    references["nothing, so the gap may be a real difference between the agents"] = np.zeros(scores.shape)
+    for basis, reference in references.items():
+        excess = means(scores - reference)
         known = ~np.isnan(excess) & (named | kin)
         if min((known & kin).sum(), (known & ~kin).sum()) >= _FEWEST_KIN:
             return bootstrap(_gap, np.column_stack([excess, kin])[known], _NO_SCORES), basis

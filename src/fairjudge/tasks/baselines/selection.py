@@ -28,11 +28,11 @@ class CandidateResult:
     missing: str | None = None
 
 
-def trials_of(problem: Problem, goal: Goal, allowance: TrainingBudget | None) -> list[CandidateResult]:
+def trials_of(problem: Problem, goal: Goal, budget: TrainingBudget | None) -> list[CandidateResult]:
     answers, trials = _validation_answers(problem), []
     for method in candidates(problem, goal):
         try:
-            predictions = predictions_of(method, problem, allowance, validation=True)
+            predictions = predictions_of(method, problem, budget, validation=True)
         except TrainingError as error:
             trials.append(CandidateResult(method=method, missing=str(error)))
             continue

@@ -63,7 +63,7 @@ def validation_folds(problem: Problem) -> list[NDArray[np.intp]]:
 
 
 def predictions_of(
-    method: BaselineMethod, problem: Problem, allowance: TrainingBudget | None, *, validation: bool
+    method: BaselineMethod, problem: Problem, budget: TrainingBudget | None, *, validation: bool
 ) -> Predictions:
     """For the test rows or, with `validation`, for the validation folds one after the other."""
     script = script_of(method, problem)
@@ -71,15 +71,15 @@ def predictions_of(
     path = cache_folder() / "baselines-1" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile), np.load(path) as kept:
         return Predictions(favorable=kept["favorable"], score=kept.get("score"))
-    if allowance:
-        allowance.check(problem)
-    _announce(problem.task.name, path.parent, is_optional=allowance is not None)
+    if budget:
+        budget.check(problem)
+    _announce(problem.task.name, path.parent, is_optional=budget is not None)
     started = time.process_time()
     try:
         made = _train(script, problem, validation)
     finally:
-        if allowance:
-            allowance.spent += time.process_time() - started
+        if budget:
+            budget.spent += time.process_time() - started
     with suppress(OSError):  # without a cache, it is only slower
         _keep(made, path)
     return made
