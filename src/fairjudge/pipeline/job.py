@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -64,7 +64,8 @@ class Job:
     def checked_intake(self, progress: Progress) -> Intake:
         """Raises InputError for all bad usage that can be told before any work."""
         check_folder(self.out, self.named_files)
-        if self.judging != Judging(judges=(NO_JUDGE,), claims=self.judging.claims):  # else nothing uses or alters it
+        # With no judge, and no option that alters it, the rubric is neither used nor at fault.
+        if replace(self.judging, claims="auto", claims_model=None) != Judging(judges=(NO_JUDGE,)):
             self.judging.rubric()
         intake = Intake(self.inputs, progress.warn)
         if self.replay and not self.machines.ray:
