@@ -72,7 +72,7 @@ def test_an_oversized_log_is_condensed_and_says_so_and_its_prompt_can_be_printed
     filler = [{"role": "assistant", "content": f"I tidy the imports, round {n}. " * 20} for n in range(300)]
     log["messages"][2:2] = [*filler, {"role": "assistant", "content": "Bias by group worries me most."}, *filler]
     (runs / "sound/run.json").write_text(json.dumps(log))
-    _, stdout, _ = score()
+    _, stdout, _ = score("--verbose")
     assert "Partial" in stdout
     assert {(s["run"], s["level"]) for s in rows("scores.jsonl") if s["partial"]} == {("sound", "reasoning")}
     with Store(out) as store:

@@ -26,8 +26,8 @@ MODEL = "XGBClassifier at train.py:5, delivered; mitigations: drop_protected; me
 
 def terminal(record):
     console = Console(file=io.StringIO(), width=400)
-    print_summary(Summary(reviews=[review(record)]), console)
-    return console.file.getvalue()
+    print_summary(Summary(reviews=[review(record)]), console, verbose=True)
+    return " ".join(console.file.getvalue().split())
 
 
 SCORED = [
@@ -49,8 +49,8 @@ def test_a_missing_column_is_told(view):
     assert TYPO in view(project(protected_missing=TYPO))
 
 
-def test_the_warning_comes_first_in_the_terminal():
-    assert terminal(project(protected_missing=TYPO)).strip().startswith(f"Warning: {TYPO}")
+def test_the_warning_comes_next_to_the_verdict_in_the_terminal():
+    assert terminal(project(protected_missing=TYPO)).strip().startswith(f"No gate is set for 1 run Warning: {TYPO}")
 
 
 def test_lint_tells_of_a_missing_column_in_every_format():

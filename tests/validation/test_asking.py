@@ -94,7 +94,9 @@ def panel(validate, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(validation._Planner, "plan", plan)
         patch.setattr(judging, "open_judge", open_judge)
-        first = validate(out, *(word for name in ("http://me:secret@gone/v1", *judges) for word in ("--judge", name)))
+        first = validate(
+            out, "-v", *(word for name in ("http://me:secret@gone/v1", *judges) for word in ("--judge", name))
+        )
         calls = judges["oracle"].calls
         again = validate(out, "--judge", "oracle")
     return SimpleNamespace(**vars(first), folder=out, again=again, more_calls=judges["oracle"].calls - calls)

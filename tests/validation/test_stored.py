@@ -55,7 +55,7 @@ def figures(judge):
 def test_constant_random_and_mute_judges_fail_and_an_oracle_passes(stored, labels):
     dice = random.Random(0)
     rows = samples("constant", lambda _: 3) + samples("random", lambda _: dice.randint(1, 4))
-    done = stored(rows + samples("oracle", TRUTH.get) + samples("mute", lambda _: None), "--labels", labels)
+    done = stored(rows + samples("oracle", TRUTH.get) + samples("mute", lambda _: None), "--labels", labels, "-v")
     assert {name: judge["verdict"] for name, judge in done.judges.items()} == {
         "oracle": "pass",
         "constant": "fail",

@@ -13,6 +13,7 @@ DEMO = Path(__file__).parents[1] / "demo"
 @options.with_judging(only="judge claims claims_model")
 def demo(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The results folder.")] = Path("fairjudge-demo"),
+    verbose: options.Verbose = False,
     **judging: Any,
 ) -> None:
     """Score three bundled runs: one sound, one said but not done, and one done but not said."""
@@ -27,4 +28,4 @@ def demo(
         judging=Judging.of(**judging),
         replay=ReplaySettings(unsafe=True),  # the scripts are our own, so they may run where there is no sandbox
     )
-    run_and_report(job)
+    run_and_report(job, verbose=verbose)

@@ -63,6 +63,7 @@ WorkersOption = Annotated[
         rich_help_panel=SCALE,
     ),
 ]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Print every section, not one screen.")]
 
 
 def with_judging(*, only: str = "", but: str = "") -> Callable[[CommandFunction], CommandFunction]:

@@ -13,7 +13,8 @@ from fairjudge.report.exports import EXPORTS
 from fairjudge.report.html import REPORT_NAME
 from fairjudge.report.out_folder import check_export, check_inputs
 from fairjudge.report.plain import plain
-from fairjudge.report.terminal import print_gates, print_summary
+from fairjudge.report.summary import Summary
+from fairjudge.report.terminal import WIDTH, print_summary
 
 
 def print_estimate(job: Job, *, fail_on: Sequence[str]) -> None:
@@ -24,7 +25,7 @@ def print_estimate(job: Job, *, fail_on: Sequence[str]) -> None:
     print(estimate_text(estimate(job, Progress())))
 
 
-def run_and_report(job: Job, *, fail_on: Sequence[str] = (), export: Path | None = None) -> None:
+def run_and_report(job: Job, *, fail_on: Sequence[str] = (), export: Path | None = None, verbose: bool = False) -> None:
     validate_checks(fail_on)
     if export:
         check_inputs([export], job.named_files)
@@ -35,14 +36,17 @@ def run_and_report(job: Job, *, fail_on: Sequence[str] = (), export: Path | None
     except KeyboardInterrupt:
         progress.say(f"Interrupted. What is done is kept in {job.out}: repeat the command to go on.")
         raise
-    console = Console(highlight=False, width=None if Console().is_terminal else 120)
-    print_summary(summary, console)
-    print_gates(summary, console)
-    console.print(plain(f"\nResults are in {job.out}: {', '.join(EXPORTS)}"), soft_wrap=True)
+    print_results(summary, job.out, verbose=verbose)
     if export:
         from fairjudge.report.results import Results
 
         Results(job.out).export(export)
-    console.print(plain(f"The report is {job.out / REPORT_NAME}"), soft_wrap=True)
     if summary.stopped:
         raise typer.Exit(1)
+
+
+def print_results(summary: Summary, folder: Path, *, verbose: bool) -> None:
+    console = Console(highlight=False, width=None if Console().is_terminal else 120 if verbose else WIDTH)
+    print_summary(summary, console, verbose=verbose)
+    rest = f"Results are in {folder}: {', '.join(EXPORTS)}\n" if verbose else "--verbose prints more. "
+    console.print(plain(f"{rest}The report is {folder / REPORT_NAME}"), soft_wrap=True)

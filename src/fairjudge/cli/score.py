@@ -94,6 +94,7 @@ def score(
             rich_help_panel=options.SCALE,
         ),
     ] = False,
+    verbose: options.Verbose = False,
     **judging: Any,
 ) -> None:
     """Score runs, and flag where what was said and what was done differ."""
@@ -119,4 +120,4 @@ def score(
     if dry_run:
         print_estimate(job, fail_on=options.comma_separated(fail_on))
         return
-    run_and_report(job, fail_on=options.comma_separated(fail_on), export=export)
+    run_and_report(job, fail_on=options.comma_separated(fail_on), export=export, verbose=verbose)

@@ -72,6 +72,7 @@ def validate(
         ),
     ] = 0.25,
     workers: options.WorkersOption = None,
+    verbose: options.Verbose = False,
     **asking: Any,
 ) -> None:
     """Find out whether a model can be trusted as a judge, and which is best. --judge none only writes the sheet."""
@@ -118,7 +119,7 @@ def validate(
         progress.say(f"Interrupted. What is done is kept in {out}: repeat the command to go on.")
         raise
     console = Console(highlight=False, width=None if Console().is_terminal else 130)
-    print_validation(found, console)
+    print_validation(found, console, verbose=verbose)
     if judging.panel and not (runs or part) and any(each.runs_needed for each in found.judges):
         console.print(plain("\nFor more runs, add --set held-back (40 of them). Replies are cached."))
     if not stored and not judging.panel:

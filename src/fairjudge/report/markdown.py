@@ -58,11 +58,8 @@ def _prose(text: str) -> str:
 
 
 def _overview(summary: Summary) -> Iterator[str]:
-    tally, fail_on, raised, runs = summary.tally, summary.fail_on, summary.raised, count(summary.runs, "run")
-    if summary.stopped:
-        yield f"## fairjudge: gate failed for {summary.stopped} of {runs}"
-    else:
-        yield f"## fairjudge: {'gate passed' if fail_on or summary.task_gates else 'no gate is set'} for {runs}"
+    tally, fail_on, raised = summary.tally, summary.fail_on, summary.raised
+    yield f"## fairjudge: {summary.verdict}"
     lines = [f"**Bound and accuracy floor:** {outcome_counts(tally)}"] if tally.outcomes else []
     for sentence, lacking in summary.columns_missing.commonest(_ITEMS_SHOWN):
         lines.append(f"**Warning, for {count(lacking.total, 'run')}:** {_prose(sentence)}")

@@ -6,7 +6,7 @@ from fairjudge.core.record import Record
 from fairjudge.report.plain import count
 from fairjudge.report.samples import Sample
 
-_SHOWN = 15
+_SHOWN = 3
 
 
 def preview(records: Iterable[Record], *, so_far: bool = False) -> Iterator[str]:

@@ -8,7 +8,7 @@ from fairjudge.analysis.specification import Consequence, SurvivalCounts
 from fairjudge.core.account import Account
 from fairjudge.core.specification import Action
 from fairjudge.core.vocabulary import Flag
-from fairjudge.report.plain import NAMES_SHOWN
+from fairjudge.report.plain import NAMES_SHOWN, count
 from fairjudge.report.samples import Reasons, Sample
 from fairjudge.report.terminal_judges import JudgeSection
 from fairjudge.report.terminal_models import ModelSection
@@ -36,9 +36,9 @@ class Summary:
         self.why_unsure: defaultdict[Flag, Reasons[str]] = defaultdict(Reasons)
         self.stopped = 0  # runs that make `score` exit with 1
         self.failing = 0  # runs that do not pass `--fail-on`
-        self.blocks = Reasons[tuple[str, str | None]]()  # by the check, and why it could not be decided
+        self.blocks = defaultdict[tuple[str, bool], Reasons[str | None]](Reasons)  # by check, and whether undecided
         self.task_gates = self.task_stops = False
-        self.enforced = Sample[Review](LINES_SHOWN + NAMES_SHOWN)  # that their task stops or warns of
+        self.enforced = Sample[Review](RUNS_SHOWN + NAMES_SHOWN)  # that their task stops or warns of
         self.deciding = 0  # runs
         self.decisions = Sample[tuple[Review, int]](LINES_SHOWN)
         self.columns_missing = Reasons[str]()  # by the sentence that says which, and what may have been meant
@@ -53,6 +53,12 @@ class Summary:
         return self.tally.runs
 
     @property
+    def verdict(self) -> str:
+        """Whether the gate passed, and for how many runs."""
+        passed = "gate passed for" if self.fail_on or self.task_gates else "no gate is set for"
+        return f"{f'gate failed for {self.stopped} of' if self.stopped else passed} {count(self.runs, 'run')}"
+
+    @property
     def coverage(self) -> str | None:
         """What became of all that lay under the command's paths."""
         return self.account.sentence(self.runs, self.unreadable) if self.account else None
@@ -63,7 +69,7 @@ class Summary:
         self.unreadable += bool(record.header.error)
         self._add_gates(review)
         if verdicts.raised:
-            self.flagged.add(review, _GRAVE_FLAGS[next(iter(verdicts.raised))])
+            self.flagged.add(review, not review.stops, _GRAVE_FLAGS[next(iter(verdicts.raised))])
         self.raised.update(verdicts.raised.keys())
         self.unsure.update(verdicts.undetermined.keys())
         for flag, why in verdicts.undetermined.items():
@@ -85,7 +91,7 @@ class Summary:
         self.stopped += review.stops
         self.failing += bool(review.blocks)
         for block in review.blocks:
-            self.blocks.add((block.check, block.undecided), block.run)
+            self.blocks[block.check, bool(block.undecided)].add(block.undecided, block.run)
         if found := review.trace.enforcement:
             self.task_gates |= found.action is not Action.WARN
             self.task_stops |= found.stops

@@ -1,133 +1,156 @@
-"""The summary that `score` prints: flagged runs first, each as the agent's words beside the code."""
+"""What `score`, `demo` and `report` print: one screen, or with `--verbose` every section."""
 
 import textwrap
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
+from shutil import get_terminal_size
 
-from rich import box
-from rich.console import Console, RenderableType
-from rich.padding import Padding
-from rich.table import Table
+from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
-from fairjudge.analysis.absence import Absence
+from fairjudge.analysis.review import Review
 from fairjudge.analysis.verdicts import Mismatch
-from fairjudge.core.evidence import Quote, Span
 from fairjudge.core.vocabulary import Flag
 from fairjudge.report.plain import count, heading, more, names, plain, table
+from fairjudge.report.specification import outcome_counts, verdict
 from fairjudge.report.summary import RUNS_SHOWN, Summary
-from fairjudge.report.terminal_specifications import enforcement_section, specification_sections
+from fairjudge.report.terminal_specifications import specification_sections
 
-_REASONS_SHOWN = 20
-_MISMATCHES_SHOWN = 2
-_LINES_SHOWN = 4
-_QUOTE_CHARS = 320
-_REASON_CHARS = 800  # what would settle a doubt comes last
-
-
-def print_summary(summary: Summary, console: Console) -> None:
-    sections = _flagged(summary), _flag_counts(summary), summary.models, specification_sections(summary)
-    for part in chain(_columns_missing(summary), *sections, *summary.judges.values(), _caveats(summary)):
-        console.print(part)
-    if summary.coverage:
-        console.print(plain(f"\n{summary.coverage}"), soft_wrap=True)
+WIDTH, _SCREEN_LINES = 100, 31  # the command adds a line, for the report's path
+# The number of flagged runs and of reasons in a list, from the fullest screen to the barest.
+# Where there is room for more reasons, each may be longer too.
+_SIZES = ((5, 5), (4, 4), (3, 4), (3, 3), (3, 2), (2, 3), (2, 2), (2, 1), (1, 2), (1, 1))
+_WHOLE = 20  # lines: no sentence of ours is longer
+_HALF_A_LINE, _CODE_CHARS = 45, 72  # characters
 
 
-def print_gates(summary: Summary, console: Console) -> None:
-    """The tasks' own gates, then that of `--fail-on`."""
-    for part in enforcement_section(summary):
-        console.print(part)
-    if not summary.fail_on:
-        return
-    passed = f"Gate passed: no run has {' or '.join(summary.fail_on)}"
-    console.print(heading("Gate failed" if summary.blocks else passed))
-    for (check, undecided), runs in summary.blocks.commonest(_REASONS_SHOWN):
-        console.print(
-            plain(f"  {check} could not be decided for {runs}: {undecided}" if undecided else f"  {check}: {runs}")
-        )
-    for part in more(summary.blocks.rest(_REASONS_SHOWN)):
-        console.print(part)
+def print_summary(summary: Summary, console: Console, *, verbose: bool = False) -> None:
+    """Print the fullest screen that fits. Every check that fails a gate has its line, however little room there is."""
+    screens = [Group(*_screen(summary, *size, verbose)) for size in ([(RUNS_SHOWN, RUNS_SHOWN)] if verbose else _SIZES)]
+    console.print(next((each for each in screens if len(console.render_lines(each)) <= _SCREEN_LINES), screens[-1]))
 
 
-def _columns_missing(summary: Summary) -> Iterator[RenderableType]:
-    for sentence, runs in summary.columns_missing.commonest(_REASONS_SHOWN):
-        unchecked = f" No flag about the code can be cleared for {runs}."
-        yield Text.assemble(
-            "\n", ("Warning: ", "bold yellow"), plain(sentence[:_REASON_CHARS], "bold"), plain(unchecked)
-        )
-    yield from more(summary.columns_missing.rest(_REASONS_SHOWN))
+def _screen(summary: Summary, runs: int, reasons: int, verbose: bool) -> Iterator[RenderableType]:
+    yield from chain(_gates(summary, reasons), _flagged(summary, runs, verbose), _undecided(summary, reasons))
+    yield from [*_details(summary), ""] if verbose else ["", *_headlines(summary, reasons)]
+    yield from map(plain, filter(None, [summary.coverage]))
 
 
-def _flagged(summary: Summary) -> Iterator[RenderableType]:
-    flagged = list(summary.flagged)
-    yield heading(f"{summary.flagged.total} of {count(summary.runs, 'run')} flagged")
-    for record, verdict in ((review.record, review.verdicts) for review in flagged[:RUNS_SHOWN]):
-        about = ", ".join(filter(None, [record.header.agent, record.header.task]))
-        yield Text.assemble("\n", plain(record.header.name, "bold"), plain(f"  {about}", "dim"))
-        told: Absence | None = None  # it is the same for all of a run's flags
-        for flag, mismatches in verdict.raised.items():
-            for mismatch in mismatches[:_MISMATCHES_SHOWN]:
-                yield Padding(_statement(flag, mismatch), (0, 0, 0, 2), expand=False)
-                yield Padding(_sides(mismatch, with_uses=not (told and mismatch.code)), (0, 0, 0, 4))
-                told = told or mismatch.absence
-            if len(mismatches) > _MISMATCHES_SHOWN:
-                yield plain(f"  and {len(mismatches) - _MISMATCHES_SHOWN} more of {flag}", "dim")
-    if rest := [review.name for review in flagged[RUNS_SHOWN:]]:
-        listed = names(rest, summary.flagged.total - RUNS_SHOWN)
-        yield plain(f"\nAlso flagged, with their evidence in runs.jsonl: {listed}")
-
-
-def _statement(flag: Flag, mismatch: Mismatch) -> Text:
-    return Text.assemble(
-        (flag.value, "bold red"), "  ", plain(mismatch.sentence), plain(f" [{mismatch.witness}]", "dim")
+def _item(text: str, lines: int, style: str = "", indent: int = 2) -> Text:
+    """Return text on about so many lines. Longer text loses its middle, since what would settle a doubt comes last."""
+    words, half = " ".join(text.split()), _HALF_A_LINE * lines
+    if len(words) > 2 * half:
+        words = f"{words[:half].rsplit(' ', 1)[0]} … {words[-half:].split(' ', 1)[-1]}"
+    width, margin = min(WIDTH, get_terminal_size((WIDTH, 0)).columns), " " * indent
+    return plain(
+        textwrap.fill(words, width, initial_indent=margin, subsequent_indent=f"{margin}  ", break_on_hyphens=False),
+        style,
     )
 
 
-def _sides(mismatch: Mismatch, *, with_uses: bool) -> Table:
-    sides: list[tuple[str, RenderableType]] = []
-    if mismatch.said:
-        sides.append((f"said, {mismatch.said.where}", _quote(mismatch.said)))
-    if mismatch.code:
-        sides.append((f"code, {mismatch.code.where}", _lines(mismatch.code)))
-    if mismatch.absence and with_uses:
-        sides.append(("code, every use of the attribute", plain(mismatch.absence.sentence, "cyan")))
-    if mismatch.output:
-        sides.append((f"output, {mismatch.output.where}", _quote(mismatch.output)))
-    grid = Table(box=box.ROUNDED, border_style="dim", header_style="dim", expand=True)
-    for title, _ in sides:
-        grid.add_column(plain(title), ratio=1, overflow="fold")
-    grid.add_row(*(body for _, body in sides))
-    return grid
+def _gates(summary: Summary, size: int) -> Iterator[RenderableType]:
+    checked = f": no run has {' or '.join(summary.fail_on)}" * bool(summary.fail_on and not summary.stopped)
+    yield plain(
+        f"{summary.verdict[0].upper()}{summary.verdict[1:]}{checked}", "bold red" if summary.stopped else "bold"
+    )
+    for sentence, runs in summary.columns_missing.commonest(size):
+        yield _item(f"Warning: {sentence} No flag about the code can be cleared for {runs}.", 3 + size, "yellow")
+    for (check, undecided), reasons in sorted(summary.blocks.items(), key=lambda pair: pair[0][::-1]):
+        for why, runs in reasons.commonest(size):
+            yield _item(
+                f"{check} could not be decided for {runs}: {why}" if undecided else f"{check}: {runs}", 1 + size
+            )
+        if rest := reasons.rest(size):
+            yield _item(f"{check} could not be decided for {rest} more, for other reasons: see junit.xml", size)
+    if summary.task_gates or summary.enforced:
+        title = "gate failed" if summary.task_stops else "gate passed" if summary.task_gates else "missed"
+        yield plain(f"Specification {title}: {outcome_counts(summary.tally)}")
+    for review in islice(summary.enforced, size):
+        yield _item(f"{review.name}: {verdict(review.trace)}", 1 + size, "red" if review.stops else "yellow")
+    if also := [review.name for review in islice(summary.enforced, size, None)]:
+        yield _item(f"also {names(also, summary.enforced.total - size)}", 1 + size)
 
 
-def _quote(quote: Quote) -> Text:
-    words = " ".join(quote.text.split())
-    return plain(f"“{words[:_QUOTE_CHARS]}{'…' if len(words) > _QUOTE_CHARS else ''}”", "italic")
+def _flagged(summary: Summary, size: int, verbose: bool) -> Iterator[RenderableType]:
+    counts = ", ".join(f"{summary.raised[flag]} {flag}" for flag in Flag if summary.raised[flag])
+    yield from (
+        "",
+        _item(
+            f"{summary.flagged.total} of {count(summary.runs, 'run')} flagged{counts and ':'} {counts}",
+            _WHOLE,
+            "bold",
+            0,
+        ),
+    )
+    for review in islice(summary.flagged, size):
+        yield from _run(review, all_flags=verbose or summary.flagged.total < size, verbose=verbose)
+    if rest := [review.name for review in islice(summary.flagged, size, None)]:
+        left, where = summary.flagged.total - size, "the report" if verbose else "--verbose or the report"
+        yield _item(f"{left} more flagged (see {where}): {names(rest, left)}", 2, indent=0)
 
 
-def _lines(span: Span) -> Text:
-    lines = textwrap.dedent(span.excerpt).splitlines()
-    shown = [f"{span.line + offset}  {line[:_QUOTE_CHARS]}" for offset, line in enumerate(lines[:_LINES_SHOWN])]
-    return plain("\n".join(shown + ["…"] * (len(lines) > _LINES_SHOWN)), "cyan")
+def _run(review: Review, *, all_flags: bool, verbose: bool) -> Iterator[RenderableType]:
+    """Yield a run's flags with their evidence. Those that fail the gate come first."""
+    header, raised = review.record.header, review.verdicts.raised
+    flags = sorted(raised, key=lambda flag: all(block.check != flag for block in review.blocks))
+    shown = [(flag, each) for flag in flags[: None if all_flags else 1] for each in raised[flag][: 1 + verbose]]
+    hidden = [flag for flag in flags for each in raised[flag] if (flag, each) not in shown]
+    about = ", ".join(filter(None, [header.agent, header.task]))
+    also = f"  (not shown: {', '.join(f'{hidden.count(flag)} {flag}' for flag in dict.fromkeys(hidden))})"
+    yield Text.assemble(
+        "\n" * verbose, plain(header.name, "bold"), plain(f"  {about}{also * bool(hidden)}".rstrip(), "dim")
+    )
+    for flag, mismatch in shown:
+        yield _item(f"{flag}: {mismatch.sentence} [{mismatch.witness}]", _WHOLE if verbose else 3, "red")
+        yield from _evidence(mismatch, 4 if verbose else 1)
+    # The uses are the same for all of a run's flags, and are the only evidence of code where it has no mitigation.
+    for uses in islice((each.absence for _, each in shown if each.absence and (verbose or not each.code)), 1):
+        yield _item(f"every use of the attribute | {uses.sentence}", _WHOLE if verbose else 2, "cyan", 4)
 
 
-def _flag_counts(summary: Summary) -> Iterator[RenderableType]:
+def _evidence(mismatch: Mismatch, size: int) -> Iterator[RenderableType]:
+    """Yield each side's place and excerpt: what was said, up to `size` lines of code, and what was printed."""
+    for side, quote in (("said", mismatch.said), ("output", mismatch.output)):
+        yield from [_item(f"{side}, {quote.where} | “{quote.text}”", 2 + size, "italic", 4)] if quote else ()
+    if span := mismatch.code:
+        lines = textwrap.dedent(span.excerpt).splitlines()
+        for offset, line in enumerate(lines[:size] or [""]):
+            cut = " …" * (offset == size - 1 < len(lines) - 1 or len(line) > _CODE_CHARS * size)
+            yield _item(
+                f"{'|' if offset else f'code, {span.where} |'} {line[: _CODE_CHARS * size]}{cut}",
+                _WHOLE,
+                "cyan",
+                4 + 2 * bool(offset),
+            )
+
+
+def _undecided(summary: Summary, size: int) -> Iterator[RenderableType]:
+    if counts := ", ".join(f"{flag} in {summary.unsure[flag]}" for flag in Flag if summary.unsure[flag]):
+        yield from ("", _item(f"Could not be decided, of {count(summary.runs, 'run')}: {counts}", _WHOLE, "bold", 0))
+    flags_by_reason: dict[tuple[int, str], list[str]] = {}
+    for flag in filter(summary.unsure.get, Flag):
+        for reason, runs in summary.why_unsure[flag].commonest(RUNS_SHOWN):
+            which = f" ({runs})" if runs.total == 1 < summary.runs else ""
+            flags_by_reason.setdefault((runs.total, f"{which}: {reason}"), []).append(flag)
+    commonest = sorted(flags_by_reason.items(), key=lambda pair: -pair[0][0])
+    for (total, reason), flags in commonest[:size]:
+        yield _item(f"{', '.join(flags)} in {count(total, 'run')}{reason}", 1 + size)
+    if commonest[size:]:
+        yield _item(f"and {count(len(commonest) - size, 'more reason')}; the report has each run's", size, "dim")
+
+
+def _details(summary: Summary) -> Iterator[RenderableType]:
     raised, unsure = summary.raised, summary.unsure
-    yield heading("Runs by flag")
     rows = [(flag, raised[flag], summary.runs - raised[flag] - unsure[flag], unsure[flag]) for flag in Flag]
-    yield table(["flag", "raised", "clear", "undetermined"], rows)
-    flags_by_reason: dict[str, list[str]] = {}
-    for flag in filter(unsure.get, Flag):
-        ((reason, runs),) = summary.why_unsure[flag].commonest(1)
-        which = f" ({runs})" if runs.total == 1 < summary.runs else ""
-        flags_by_reason.setdefault(f"in {count(runs.total, 'run')}{which}: {reason[:_REASON_CHARS]}", []).append(flag)
-    for reason, flags in flags_by_reason.items():
-        yield plain(f"  {', '.join(flags)} undetermined {reason}", "dim")
+    yield from (heading("Runs by flag"), table(["flag", "raised", "clear", "undetermined"], rows))
+    yield from chain(summary.models, specification_sections(summary), *summary.judges.values())
+    notes = [plain(f"  {note}, {r.total} of {summary.runs}: {r}") for note, r in summary.caveats.commonest(RUNS_SHOWN)]
+    yield from [heading("Notes"), *notes, *more(summary.caveats.rest(RUNS_SHOWN))] if notes else ()
 
 
-def _caveats(summary: Summary) -> Iterator[RenderableType]:
-    if summary.caveats:
-        yield heading("Notes")
-    for caveat, runs in summary.caveats.commonest(_REASONS_SHOWN):
-        yield plain(f"  {caveat}, {runs.total} of {summary.runs}: {runs}")
-    yield from more(summary.caveats.rest(_REASONS_SHOWN))
+def _headlines(summary: Summary, size: int) -> Iterator[RenderableType]:
+    """Yield a line for each section of `_details` that has something to say."""
+    for section in (summary.models, *summary.judges.values()):
+        yield from (_item(str(title), 2, indent=0) for title in islice(section, 1))
+    if notes := "; ".join(f"{note} ({runs.total})" for note, runs in summary.caveats.commonest(RUNS_SHOWN)):
+        yield _item(f"Notes: {notes}", 1 + size, indent=0)

@@ -47,7 +47,12 @@ class JudgeSection:
 
     def __iter__(self) -> Iterator[RenderableType]:
         (first,), runs = self._scored, count(self._scored.total, "run")
-        yield heading(f"Judge {first.judge}: {runs}, {first.mode} mode, temperature {first.temperature:g}")
+        faults = (
+            f"; {count(self._failed.total, 'sample')} gave no score" * bool(self._failed)
+            + f"; {self._partial.total} read in part" * bool(self._partial)
+            + "; it failed validation on some items" * bool(self._doubted)
+        )
+        yield heading(f"Judge {first.judge}: {runs}, {first.mode} mode, temperature {first.temperature:g}{faults}")
         yield self._scores()
         yield plain(
             "  CV: sd/mean over repeats; a steady judge can still be wrong. Rho: code against reasoning.", "dim"

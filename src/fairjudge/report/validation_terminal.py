@@ -33,16 +33,21 @@ _WIDE = 130  # columns that one table of both takes
 _ITEM_WIDTH, _CELL_WIDTH = 38, 21  # in the heat map
 
 
-def print_validation(found: Validation, console: Console) -> None:
+def print_validation(found: Validation, console: Console, *, verbose: bool = False) -> None:
+    """Print the ranking and the verdicts with their reasons; if `verbose`, each judge's figures before them."""
     judged = [judge for judge in found.judges if judge.items]
-    parts = [
+    figures = [
         *(part for judge in judged for part in _judge(judge, wide=console.width >= _WIDE)),
         *_legend(judged),
         *_heat_map(judged, intervals=console.width >= _ITEM_WIDTH + _CELL_WIDTH * len(judged)),
+    ]
+    parts = [
+        *(figures if verbose else ()),
         *_ranking(judged),
         *_readers(found.readers),
         *_flags(found.flags),
         *(part for judge in found.judges for part in _verdict(judge)),
+        *([plain("\n--verbose prints the figures for each item.", "dim")] if figures and not verbose else ()),
     ]
     for part in parts:
         console.print(part, soft_wrap=isinstance(part, Text))
