@@ -2,8 +2,8 @@
 
     python benchmarks/start_up.py [--against DIR] [--repeats 9]
 
-DIR is a checkout of another commit, such as the release, whose `score` should take twice as long. The claims model is
-left out. The commands take turns, with bytecode cached for all alike, and the figures are medians.
+DIR is a checkout of another commit, such as the release. The claims model is left out. The commands take turns, with
+bytecode cached for all alike, and the figures are medians.
 """
 
 import argparse
