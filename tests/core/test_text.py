@@ -15,11 +15,16 @@ def test_valid_utf8_is_never_taken_for_something_else(text):
     assert decode(text.encode()) == text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-@pytest.mark.parametrize("size", [10, 12, 14])
-def test_the_start_of_a_file_cuts_no_character_in_two(tmp_path, encoding, size):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("size", range(30, 38))
+def test_a_character_that_is_cut_in_two_spoils_no_other(tmp_path, encoding, size):
     (tmp_path / "a").write_text("≥😀😀😀\n" * 9, encoding=encoding)
     assert read_start(tmp_path / "a", size).split("\n")[0] == "≥😀😀😀"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_letter_far_into_a_large_file(encoding):
+    assert decode(("a,b\n" * 300_000 + "„Spaß“\n").encode(encoding)).endswith("\n„Spaß“\n")
 
 
 def test_the_first_rows_of_a_large_table(tmp_path):
@@ -29,7 +34,7 @@ def test_the_first_rows_of_a_large_table(tmp_path):
 
 
 def test_a_byte_that_windows_1252_lacks_is_no_reason_to_guess():
-    assert decode(b"Gr\xf6\xdfe \x81") == "Größe \x81"
+    assert decode(b"Gr\xf6\xdfe \x81") == "Größe \ufffd"
 
 
 def test_any_mix_of_line_ends(tmp_path):

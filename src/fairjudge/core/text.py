@@ -1,24 +1,26 @@
 """The one place where a user's bytes become text."""
 
-import logging
+import io
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
+import chardet
 
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 
 ARCHIVES = {".gz", ".tgz", ".zst", ".bz2", ".xz", ".zip", ".tar", ".7z"}  # never opened
-_REST_OF_LINE = 4096
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "windows-1252")
 
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of a file that holds only a byte-order mark
+
+def as_stream(data: bytes) -> io.TextIOWrapper:
+    """Return bytes as text with no byte-order mark. What is no character, such as half of one, becomes U+FFFD."""
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    return io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8", errors="replace", newline="\n")
 
 
 def decode(data: bytes) -> str:
-    """Text with no byte-order mark, and with `\\n` for `\\r\\n`. Latin-1 takes any bytes, so this never fails."""
-    # Not a statistical detector: those read valid UTF-8 such as "a≥b", or a progress bar, as another encoding.
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
-    return (text or "").replace("\r\n", "\n")
+    """Return the whole text, with `\\n` for `\\r\\n`."""
+    return as_stream(data).read().replace("\r\n", "\n")
 
 
 def read_bytes(path: Path, most: int | None = None) -> bytes:
@@ -36,13 +38,12 @@ def read_text(path: Path, most: int | None = None) -> str:
 
 
 def read_start(path: Path, size: int) -> str:
-    """About the first `size` bytes of a file. It reads on to the end of the line, so as to cut no character in two."""
+    """The text in the first `size` bytes of a file."""
     try:
         with path.open("rb") as file:
-            data, rest = file.read(size), file.readline(_REST_OF_LINE)
+            return decode(file.read(size)).replace("\r", "\n")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    return decode(data + rest[: len(rest) // 2 * 2]).replace("\r", "\n")
 
 
 def encodable(text: str) -> str:

@@ -3,8 +3,8 @@
 import json
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,11 @@ from pydantic_core import from_json
 
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
-from fairjudge.core.text import decode
 from fairjudge.readers import log_text
 from fairjudge.readers.prose import clean
 
 _LONE_SURROGATE = re.compile(r"(\\ud[89ab]\w\w\\ud[c-f]\w\w|\\\\)|\\ud[89a-f]\w\w", re.IGNORECASE)
+_KEY = re.compile(r'"(\w{1,40})":')
 _JUNK = r"[\x00-\x06\x0e-\x1a]"  # not the characters that terminals use
 _GARBLED_NAME = re.compile(rf'"(?:[a-z_]{{1,30}}{_JUNK}++[a-z_]*|{_JUNK}++[a-z_]+)"', re.IGNORECASE)
 
@@ -28,14 +28,14 @@ class Document:
     cut_off: bool = False
 
 
-def parse(text: str | bytes) -> Any:
+def parse(text: str) -> Any:
     """JSON, also with raw control characters or half characters. Past the limit on nesting, a RecursionError."""
     try:
         return from_json(text)
     except (ValueError, TypeError) as error:
         if "recursion limit" in str(error):
             raise RecursionError from error
-    return _lenient(text if isinstance(text, str) else decode(text))
+    return _lenient(text)
 
 
 def _lenient(text: str) -> Any:
@@ -47,19 +47,25 @@ def _lenient(text: str) -> Any:
 
 def record(line: str) -> Any:
     """The object or list on a line. Raises ValueError if there is none."""
-    line = (clean(line) if "\x1b" in line else line).strip().lstrip("\ufeff").removesuffix(",")
+    line = (clean(line) if "\x1b" in line else line).strip().removesuffix(",")
     if not line.startswith(("{", "[")):
         raise ValueError("not JSON")
     return parse(line)
 
 
-def _is_end_of_record(line: str) -> bool:
-    """Whether a line is a record that has lost its start, and not a program's message among the records."""
-    return line.rstrip().endswith("}") and '":' in line and not re.match(r"\W{0,2}(?:\d{4}-|[A-Za-z]+[\]:] )", line)
+def _is_lost_record(line: str, keys: set[str]) -> bool:
+    """Whether a line that does not parse was a record, and not a program's message among records with these keys."""
+    line = line.strip()
+    if line.startswith("{") or "\0" in line:
+        return True
+    if re.match(r"\W{0,2}(?:\d{4}-|[A-Za-z]+[\]:] )", line) or not line.removesuffix(",").endswith("}"):
+        own = [found[1] for found in islice(_KEY.finditer(line), 2)]
+        return len(own) == 2 and own[0] in keys and (own[1] in keys or line.count('":') > 3)
+    return '":' in line
 
 
 def _records(source: Iterable[str]) -> Document | None:
-    values, broken, size, total, last = [], [], 0, 0, 0
+    values, skipped, size, total, last = [], {}, 0, 0, 0
     for number, line in enumerate(source, start=1):
         if not line.strip():
             continue
@@ -68,7 +74,9 @@ def _records(source: Iterable[str]) -> Document | None:
             values.append(record(line))
             size += len(line)
         except (ValueError, RecursionError):
-            broken += [number] if line.lstrip().startswith("{") or _is_end_of_record(line) else []
+            skipped[number] = line
+    keys = {key for value in values if isinstance(value, dict) for key in value} if skipped else set()
+    broken = [number for number, line in skipped.items() if _is_lost_record(line, keys)]
     if not values or (size < total / 4 and not broken):
         return None
     if broken == [last]:
@@ -105,15 +113,13 @@ def _cut_off(value: Any) -> Document:
 
 
 def _file(path: Path) -> Document | None:
+    text = log_text.read(path)
     try:
-        return Document(from_json(log_text.read_bytes(path)))  # as text, it could take four times the memory
+        return Document(from_json(text))
     except ValueError as error:
         if "recursion limit" in str(error):
             raise limits.too_deep(path) from error
-        if "EOF while parsing" in str(error):  # perhaps inside a character
-            with suppress(ValueError):
-                return _cut_off(from_json(log_text.read_bytes(path), allow_partial=True))
-    return _whole(log_text.read(path))
+    return _whole(text)
 
 
 def of_text(text: str) -> Document | None:

@@ -37,23 +37,18 @@ def is_text(start: str) -> bool:
 
 
 def spans(path: Path, most_lines: int = _BLOCK) -> Iterator[Span]:
-    """A file in pieces of a few megabytes. A longer line is a piece of its own, and is never held whole.
-
-    So is a last line with no end: if it is cut off inside a character, the lines above it are none the worse.
-    """
+    """JSON Lines in pieces of a few megabytes, each cut before a record. A longer line is never held whole."""
     if packed.is_log(path):  # it can only be read from its start
         yield Span(0, path.stat().st_size, 1)
         return
     with path.open("rb") as file:
-        if b"\0" in file.peek(4)[:4]:  # UTF-16 cannot be cut at a byte
-            yield Span(0, path.stat().st_size, 1)
-            return
         start = at = count = 0
         first = 1
         while size := len(line := file.readline(_BLOCK)):
+            is_record = line.startswith(b"{")
             while line and not line.endswith(b"\n"):
                 size += len(line := file.readline(_BLOCK))
-            if count and (count == most_lines or at + size - start > _BLOCK or not line):
+            if count and is_record and (count >= most_lines or at + size - start > _BLOCK):
                 yield Span(start, at, first)
                 start, first, count = at, first + count, 0
             at, count = at + size, count + 1
@@ -61,31 +56,28 @@ def spans(path: Path, most_lines: int = _BLOCK) -> Iterator[Span]:
             yield Span(start, at, first)
 
 
-def _piece(path: Path, span: Span) -> str:
+def lines_of(path: Path, span: Span) -> list[str]:
     limits.check_size(f"{path}: line {span.line}", span.stop - span.start)
     if (span.start, span.stop) == (0, path.stat().st_size):
-        whole = decode(read_bytes(path))  # among line feeds, a lone \r redraws a progress bar and ends no line
-        return whole if "\n" in whole else whole.replace("\r", "\n")
+        return list(lines(path))
     with path.open("rb") as file:
         file.seek(span.start)
-        return decode(file.read(span.stop - span.start))
-
-
-def lines_of(path: Path, span: Span) -> list[str]:
-    return _piece(path, span).removesuffix("\n").split("\n")
+        return decode(file.read(span.stop - span.start)).removesuffix("\n").split("\n")
 
 
 def read(path: Path) -> str:
-    """A whole log, which may be cut off."""
-    limits.check_size(path, path.stat().st_size)
-    return "".join(_piece(path, span) for span in spans(path))
+    """A whole log, which may be cut off. Among line feeds, a lone `\\r` redraws a progress bar and ends no line."""
+    whole = decode(read_bytes(path))
+    return whole if "\n" in whole else whole.replace("\r", "\n")
 
 
 def lines(path: Path) -> Iterator[str]:
-    """A log's lines, a piece at a time: one emoji makes a Python string take four bytes a character."""
-    limits.check_size(path, path.stat().st_size)
-    for span in spans(path):
-        yield from lines_of(path, span)
+    """The lines of `read`, one at a time: one emoji makes a Python string take four bytes a character."""
+    for number, line in enumerate(text.as_stream(read_bytes(path))):
+        if line.endswith("\n"):
+            yield line[:-1].removesuffix("\r")
+        else:
+            yield from [line] if number else line.removesuffix("\r").split("\r")
 
 
 def first_lines(path: Path) -> str:

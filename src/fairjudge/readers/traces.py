@@ -58,7 +58,7 @@ def of_text(path: Path, start: str, *, in_data: bool) -> Trace | None:
         return Trace.LOG
     if suffix in (".eval", ".traj"):
         return Trace.UNKNOWN_LOG
-    bare = start.lstrip("\ufeff\0")  # a crash can leave a block of zeros
+    bare = start.lstrip("\0")  # a crash can leave a block of zeros
     if _NAMED_JSON.search(path.name) or _JSON.match(bare) or _holds_calls(path, start):
         return _of_json(path, bare, in_data=in_data)
     is_log = names.is_work_log(path) and not (names.is_source_code(path) or names.is_table(path))

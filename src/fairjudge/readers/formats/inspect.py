@@ -10,6 +10,7 @@ from typing import Any
 
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
+from fairjudge.core.text import decode
 from fairjudge.readers import disk, documents
 from fairjudge.readers.formats import inspect_events
 from fairjudge.readers.loose import Json, dig, mapping, objects, string, text_of
@@ -85,7 +86,7 @@ def _member(archive: zipfile.ZipFile, name: str) -> Any:
         raise InputError(f"{what} is packed in a way that Inspect does not use")
     try:
         with archive.open(info) as file:
-            return documents.parse(b"".join(iter(partial(file.read, _STEP), b"")))
+            return documents.parse(decode(b"".join(iter(partial(file.read, _STEP), b""))))
     except RecursionError as error:
         raise limits.too_deep(what) from error
     except (ValueError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, zstd.ZstdError) as error:
