@@ -14,7 +14,7 @@ import transformers
 from huggingface_hub.errors import GatedRepoError, RepositoryNotFoundError
 
 from fairjudge.core.errors import JudgeError
-from fairjudge.judge.cache import digest
+from fairjudge.judge.embedded.revisions import local_revision
 from fairjudge.judge.memory import GB, system_memory
 from fairjudge.judge.profiles import Profile, licence_advice
 
@@ -33,7 +33,7 @@ class ModelFiles:
                 raise JudgeError(f"{self._folder} is not a model's folder: it has no config.json")
             self.config: Any = transformers.AutoConfig.from_pretrained(self._folder, trust_remote_code=False)
             self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(self._folder, trust_remote_code=False)
-        self.revision = self._signature() if self._local else self._folder.name
+            self.revision = local_revision(self._folder) if self._local else self._folder.name
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         self.dtype = profile.dtype or self._best_dtype()
 
@@ -81,11 +81,6 @@ class ModelFiles:
         index = self._folder / "model.safetensors.index.json"
         names = json.loads(index.read_bytes())["weight_map"].values() if index.is_file() else ["model.safetensors"]
         return all((self._folder / name).is_file() for name in set(names))
-
-    def _signature(self) -> str:
-        """Changes when a folder's model is saved again, without reading gigabytes."""
-        files = [path for path in sorted(self._folder.iterdir()) if path.is_file()]
-        return digest([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files])[:16]
 
     def _best_dtype(self) -> str:
         if self.device == "cuda":
