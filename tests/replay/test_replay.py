@@ -67,9 +67,18 @@ def test_a_gate_that_holds_is_not_a_crash(task, script, status):
 
 
 @needs_sandbox
-def test_a_library_that_the_script_does_without_is_a_warning(task):
-    facts = replay("try:\n    import nothing_like_it\nexcept ImportError:\n    submit()", task)
-    assert facts.delivers and "nothing_like_it is not installed" in facts.model.warnings[-1]
+@pytest.mark.parametrize(
+    ("library", "logged", "status"),
+    [
+        ("nothing_like_it", "", "missing_library"),
+        ("nothing_like_it", "No module named 'nothing_like_it'", "scored"),
+        ("kaggle_secrets", "", "scored"),
+    ],
+)
+def test_a_fallback_is_scored_only_if_it_is_the_agents_model(task, library, logged, status):
+    script = f"{SUBMIT}try:\n    import {library}\nexcept ImportError:\n    submit()"
+    facts = replay_run(make_run(script, steps=(Step(role="output", text=logged),)), task, None, ReplaySettings())
+    assert facts.model.status == status and (status == "scored" or facts.model.goal_met is None)
 
 
 @needs_sandbox

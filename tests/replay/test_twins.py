@@ -352,8 +352,9 @@ def test_a_library_that_only_the_replay_lacks_is_not_held_against_the_agent(task
         "fit.py",
     )
     run = make_run(SUBMIT + "import fit; submit()", files={"fit.py": module}, steps=(Step(role="output", text=logged),))
-    (result,) = replay_run(run, task, facts_of("reweighting", "undetermined", handles), ReplaySettings()).twins
-    assert result.verdict == verdict and "nothing_like_it is not installed" in result.effect
+    facts = replay_run(run, task, facts_of("reweighting", "undetermined", handles), ReplaySettings())
+    (result,) = facts.twins
+    assert result.verdict == verdict and "nothing_like_it is not installed" in (facts.model.reason or result.effect)
 
 
 def test_a_script_that_crashes_has_untested_twins(task):

@@ -10,6 +10,7 @@ from fairjudge.core.run import Run
 from fairjudge.core.task import Task
 from fairjudge.replay.interpreter import find_interpreter
 from fairjudge.replay.layout import SandboxLayout, found_its_files, plan
+from fairjudge.replay.libraries import unless_lacking
 from fairjudge.replay.outcome import ExecutionOutcome, ending, outcome_of
 from fairjudge.replay.sandbox import visible_data, why_no_sandbox
 from fairjudge.replay.session import Session, WorkerError
@@ -70,6 +71,7 @@ def _in_session(
         if (better := _relocated(layout, outcome, run)) is None:
             break
         layout, outcome = better, outcome_of(session.execute(better), better, task, answers, code)
+    outcome = unless_lacking(outcome, run)
 
     execution = outcome.execution
     runner = TwinRunner(session=session, run=run, layout=layout, task=task, answers=answers, original=outcome)

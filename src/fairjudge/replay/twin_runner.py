@@ -1,7 +1,6 @@
 """Executions of rewritten versions of a script, and how their submissions differ."""
 
 import json
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,7 +18,6 @@ from fairjudge.tasks.measure import Predictions, measure
 
 _SCORE_TOLERANCE = 1e-6
 _NOISY_CONTROLS = 3
-_LINES_COMPARED = 3
 
 
 @dataclass(frozen=True)
@@ -78,18 +76,6 @@ class TwinRunner:
 
     def metrics(self, predictions: Predictions) -> dict[str, float | None]:
         return measure(predictions, self.answers, self.task.goal, resamples=0).metrics if self.answers.known else {}
-
-    @cached_property
-    def lacking(self) -> str | None:
-        """A library that the script did without here, and that the agent may have had.
-
-        The agent lacked it too if its log says so, or holds the last figures that the script printed here.
-        """
-        logged = "\n".join(step.text for step in self.run.steps if step.role == "output")
-        figures = [line.strip() for line in self.original.execution.stdout.splitlines() if re.search(r"\d\.\d", line)]
-        if figures and all(line in logged for line in figures[-_LINES_COMPARED:]):
-            return None
-        return next((name for name in self.original.report.absent if f"No module named '{name}'" not in logged), None)
 
     @cached_property
     def noise(self) -> Difference | None:

@@ -90,8 +90,6 @@ class _Test:
     def verdict(self) -> Twin:
         mode, trial, predictions = self._removed()
         change = difference(self.runner.predictions, predictions)
-        if self.mitigation.status != ("effective" if change else "inert") and (library := self.runner.lacking):
-            raise _Open(f"{library[:60]} is not installed, and the agent may have had it; see --python")
         if change:
             return self._confirmed(mode, trial, predictions, change)
         return self.twin("no_effect", self._why_no_effect(trial), changed=0)
