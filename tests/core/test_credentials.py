@@ -82,6 +82,8 @@ NAMED = {
         "postgres://me:@" + "\x40db.invalid/loans",
         "redis://:@" + "\x40db.invalid",
         "mysql -u me -p@ loans",
+        "db.invalid:5432:loans:me:@",
+        "- name: API_KEY\n  value: @",
         "curl -s -u me:@ localhost",
         "docker login -u me -p @",
         "machine host.invalid login me password @\n",

@@ -59,6 +59,9 @@ _AFTER = {
     "akia": r"""(?-i:AKIA)\w{16}[\s,:;"'\\]{1,10}([a-z0-9/+]{40})(?!\w)""",  # AWS's id, and then its secret
     "curl ": rf"""curl [^\n]{{0,300}}?(?<= )(?:-u|--user)[ =]?\\?["']?[^\s:]{{1,100}}:({_PART}{{1,200}})""",
     "mysql": rf"mysql\w{{0,8}} [^\n|;&]{{0,200}}?(?<= )(?-i:-p){_PASSWORD}",
+    "name: ": r"""name: \\?["']?\w{0,40}(?:api_?key|_token|password|secret(?:_access)?(?:_key)?)\\?["']?"""
+    rf"(?:\s|\\n){{1,40}}value: {_PASSWORD}",  # a variable of Kubernetes
+    ":5432:": rf":5432:[\w*-]{{1,60}}:[\w*.@-]{{1,60}}:({_PART}{{1,200}})",  # a line of .pgpass
     "sshpass ": rf"sshpass -p ?{_PASSWORD}",
     " login ": rf" login [^\n|;&]{{0,200}}?(?<= )-p {_PASSWORD}",
 }
