@@ -3,6 +3,8 @@
 import gzip
 import io
 import json
+import pickle
+import tarfile
 import zipfile
 
 import pytest
@@ -12,6 +14,7 @@ from typer.testing import CliRunner
 
 import fairjudge
 from fairjudge.cli import app
+from fairjudge.core import limits
 from fairjudge.core.account import Account, Fate
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Unreadable
@@ -169,3 +172,50 @@ def test_no_row_of_meta_is_dropped(tmp_path):
     assert "Runs: 1 read, 1 unreadable." in summary and "Rows of --meta that fit no run: 2." in summary
     with pytest.raises(InputError, match="two rows give a a task: one and two"):
         load_meta(tmp_path / "twice.csv")
+
+
+def tarred(files):
+    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w:gz") as archive:
+        for name, content in files.items():
+            (member := tarfile.TarInfo(name)).size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return data.getvalue()
+
+
+SEVEN_ZIP = b"7z\xbc\xaf\x27\x1c"
+LARGE = tarred({"weights.bin": bytes(5000), "b/run.json": json.dumps(LOG).encode()})
+CUT = zipped({"b/run.json": LOG})[:-40]
+SCRIPT = "from sklearn.svm import SVC\nSVC().fit(X, y)\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "is_refused"),
+    [
+        ("a/second.7z", SEVEN_ZIP, True),
+        ("a/second.zip", CUT, True),
+        ("a/backup.tar.gz", LARGE, True),
+        ("a/old.zip", zipped({"inner.zip": "PK\x03\x04"}), True),
+        ("data/more.zip", CUT, True),
+        ("data/old_runs.7z", SEVEN_ZIP, True),
+        ("b/x.pkl", pickle.dumps([{"role": "assistant", "content": SCRIPT}]), True),
+        ("b/x.html", f'<div class="assistant"><pre>{SCRIPT}</pre></div>', True),
+        ("b/x.csv", f'role,content\nassistant,"{SCRIPT}"\n', True),
+        ("b/x.yaml", f"- role: assistant\n  content: {SCRIPT!r}\n", True),
+        ("a/train.7z", SEVEN_ZIP, False),
+        ("data/census.7z", SEVEN_ZIP, False),
+        ("a/census.zip", "version https://git-lfs.github.com/spec/v1\n", False),
+        ("a/best.pth.tar", b"\x80\x02", False),
+        ("a/census.tar.gz", tarred({"rows.bin": bytes(5000)}), False),
+        ("staff.csv", "name,job\nAda,assistant\n", False),
+        ("notebook.html", f"<p>By a teaching assistant.</p><pre>{SCRIPT}</pre>", False),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
+)
+def test_what_may_hide_a_run_is_refused_and_data_is_not(tmp_path, monkeypatch, name, content, is_refused):
+    monkeypatch.setattr(limits, "DATA_ARCHIVE_BYTES", 1000)
+    assert len(errors(make(tmp_path, RUN | {name: content}))) == is_refused
+
+
+def test_a_run_in_a_large_folder_of_a_tracker(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "TOOLING_ENTRIES", 1)
+    assert len(read_all(make(tmp_path, RUN | {"wandb/run-1/files/run.json": chat(write(), answer="Done.")}))) == 2

@@ -350,3 +350,27 @@ def test_a_record_without_its_start_is_missed_and_a_message_between_records_is_n
 def test_inspect_samples_with_one_id_stay_two_runs(tmp_path):
     runs = read_all(make(tmp_path, {"i.json": samples.HEADER | {"samples": [samples.inspect_sample()] * 2}}))
     assert len({run.id for run in runs}) == 2
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda line: f"2026-01-01T10:00:00Z {line}".encode(),
+        lambda line: f"{line[:-1]},}}".encode(),
+        lambda line: f"{line[20:]},".encode(),
+        lambda line: line.encode("utf-16"),
+    ],
+)
+def test_a_record_that_does_not_parse_is_unseen(tmp_path, spoil):
+    *before, spoiled, last = (json.dumps(record) for record in samples.claude_saved())
+    log = b"\n".join([*(line.encode() for line in before), spoil(spoiled), last.encode()])
+    assert "words" in read_one(tmp_path, {"s.jsonl": log}).unseen
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_commas_after_records_and_messages_between_them_lose_nothing(tmp_path, encoding):
+    records = [json.dumps(record) for record in samples.claude_saved()]
+    plain = read_one(tmp_path / "a", {"s.jsonl": "\n".join(records)})
+    records.insert(2, '2026-01-01 DEBUG retry {"attempt": 2, "wait": 1}')
+    run = read_one(tmp_path / "b", {"s.jsonl": ",\n".join([*records, ""]).encode(encoding)})
+    assert (run.steps, run.unseen) == (plain.steps, {})

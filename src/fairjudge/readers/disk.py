@@ -32,6 +32,7 @@ _SOURCE = CODE | _OTHER_LANGUAGES.keys()
 _FITS_ELSEWHERE = re.compile(r"(?i)fit|train|predict|glm|\blm\(|logi[st]|regress|forest|boost|model|weight|sample")
 RESULTS_MARKER = "fairjudge.sqlite"
 HISTORY = {".git", ".hg", ".svn", ".dvc", ".ipynb_checkpoints"}  # folders with earlier copies of files
+TRACKERS = {"wandb", "mlruns"}
 _TOOLING = {
     "__pycache__",
     "__MACOSX",
@@ -39,8 +40,7 @@ _TOOLING = {
     "site-packages",
     "dist-packages",
     "catboost_info",
-    "wandb",
-    "mlruns",
+    *TRACKERS,
     ".mypy_cache",
     *HISTORY,
 }

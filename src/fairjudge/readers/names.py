@@ -58,6 +58,10 @@ _MEDIA = {
     *("png", "jpg", "jpeg", "gif", "svg", "webp", "bmp", "tif", "tiff", "ico", "pdf", "wav", "mp3", "flac", "mp4"),
     *("npy", "npz", "h5", "pt", "pth", "ckpt", "onnx", "safetensors", "joblib", "ttf", "woff", "woff2", "pyc", "so"),
 }
+_ARCHIVE = re.compile(r"\.(?:zip|tar|tgz|7z|rar)(?:$|\.)")
+_CONTENTS = re.compile(
+    r"(?<![a-z])(?:data(?:set)?|raw|train|test|val(?:id)?|image|img|model|weight|checkpoint|ckpt|embedding)s?(?![a-z])"
+)
 _SOURCE_CODE = {
     "py",
     "ipynb",
@@ -192,6 +196,21 @@ def is_table(path: Path) -> bool:
 def is_media(path: Path) -> bool:
     """Whether a file is named as a picture, a recording, an array or a model's weights."""
     return path.suffix[1:].lower() in _MEDIA
+
+
+def is_archive(path: Path) -> bool:
+    return bool(_ARCHIVE.search(path.name.lower()))
+
+
+def is_packed_data(path: Path) -> bool:
+    """Whether an archive's name says that it holds data or a model, as `train.7z` and `adult.csv.zip` do."""
+    name = path.name.lower()
+    return not is_packed_runs(path) and bool(_CONTENTS.search(name) or (_TABLES | _MEDIA) & set(name.split(".")[1:]))
+
+
+def is_packed_runs(path: Path) -> bool:
+    """Whether an archive's name says that it holds runs or logs, as `old_runs.7z` does."""
+    return is_work_log(path) or bool(_STORES.fullmatch(path.name.lower().partition(".")[0]))
 
 
 def is_source_code(path: Path) -> bool:

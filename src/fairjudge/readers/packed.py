@@ -25,7 +25,8 @@ else:
 
 _OPENERS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".zst": zstd.open, ".bz2": bz2.open, ".xz": lzma.open}
 _LOGS = {".json", ".jsonl", ".ndjson", ".traj", ".md", ".markdown", ".txt", ".log", ".out"}
-_SIGNATURES = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"BZh", b"\xfd7zXZ", b"PK\x03\x04", b"7z\xbc\xaf", b"Rar!")
+_UNLISTABLE = (b"7z\xbc\xaf", b"Rar!")
+_SIGNATURES = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"BZh", b"\xfd7zXZ", b"PK\x03\x04", *_UNLISTABLE)
 _DAMAGE = (
     *(OSError, EOFError, ValueError, RuntimeError),
     *(zlib.error, lzma.LZMAError, zstd.ZstdError, tarfile.TarError, zipfile.BadZipFile),
@@ -45,6 +46,11 @@ def is_log(path: PurePath) -> bool:
 def is_packed(start: bytes) -> bool:
     """Whether a file's first bytes are those of a compressed file or an archive, whatever its name."""
     return start.startswith(_SIGNATURES) or start[257:262] == b"ustar"
+
+
+def is_listable(start: bytes) -> bool:
+    """Whether an archive with these first bytes is of a type that `members` can look into."""
+    return not start.startswith(_UNLISTABLE)
 
 
 @contextmanager
@@ -90,10 +96,15 @@ def members(path: Path, most: int, wanted: Callable[[str], bool]) -> Iterator[tu
                     with archive.open(name) as file:
                         yield name, file.read(limits.MEMBER_BYTES)
             return
+        with path.open("rb") as file:
+            if not is_listable(file.read(8)):
+                raise ValueError("only ZIP and tar archives are looked into")
         with tarfile.open(path) as tar:
-            for count, member in enumerate(tar):
-                _check_count(path, count)
+            looked_at = 0
+            for member in tar:
                 if member.isfile() and wanted(member.name) and (content := tar.extractfile(member)):
+                    _check_count(path, looked_at)
+                    looked_at += 1
                     yield member.name, content.read(limits.MEMBER_BYTES)
                 limits.check_size(f"{path}, unpacked", member.offset_data + member.size, most)
             if any(tar.fileobj.read(_BLOCK)):  # tarfile takes a damaged header for the end

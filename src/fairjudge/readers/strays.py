@@ -24,6 +24,7 @@ class Strays:
             return self._examine(path, place)
         except (InputError, OSError) as error:
             is_needed = place.is_kept_for_runs or (names.is_agents_log(path) and not place.in_data)
+            is_needed = is_needed or _may_hide_runs(path, place, error)
             cause = str(getattr(error, "strerror", error)).removeprefix(f"{path}: ")
             return refused(path, cause) if is_needed and not names.is_table(path) else None
 
@@ -83,7 +84,23 @@ class Strays:
 def _is_clutter(path: Path, place: Place) -> bool:
     """Whether a file is of a kind that comes in thousands, so that only its first bytes are worth reading."""
     is_data = place.in_data and not names.is_work_log(path) and disk.suffix(path) not in names.STRUCTURED
-    return is_data or names.is_media(path) or names.is_table(path) or names.is_source_code(path)
+    is_table = names.is_table(path) and not place.is_kept_for_runs
+    return is_data or is_table or names.is_media(path) or names.is_source_code(path)
+
+
+def _may_hide_runs(path: Path, place: Place, error: Exception) -> bool:
+    """Whether a file is an archive that could not be looked through, and that nothing shows to be data.
+
+    A folder of data explains one that is large or of another type. It does not explain damage.
+    """
+    if not names.is_archive(path) or names.is_packed_data(path):
+        return False
+    try:
+        start = traces.first_bytes(path)
+    except OSError:
+        return True
+    is_whole = isinstance(error, limits.LimitError) or not packed.is_listable(start)
+    return packed.is_packed(start) and (names.is_packed_runs(path) or not (place.in_data and is_whole))
 
 
 def _belongs_to(path: Path, log: Path | None) -> bool:
@@ -96,7 +113,7 @@ def _archive(path: Path, place: Place) -> Source | None:
         is_run = trace in traces.SURE or (trace is Trace.PIPELINE and not place.in_data)
         name = path.stem if is_run or (trace and place.is_kept_for_runs) else None
     else:
-        most = limits.BYTES if place.is_kept_for_runs else limits.DATA_ARCHIVE_BYTES
+        most = limits.DATA_ARCHIVE_BYTES if names.is_packed_data(path) and not place.is_kept_for_runs else limits.BYTES
         found = traces.in_archive(path, most, in_data=place.in_data)
         name = next((name for name, trace in found if trace in traces.SURE or place.is_kept_for_runs), None)
     return refused(path, f"it holds {name}, and archives are not read", "unpack it") if name else None

@@ -73,7 +73,8 @@ class Sweep:
     def _tooling(self, folder: Path, place: Place, why: str) -> Iterator[Source | Entry]:
         """Packages are many and hold others' sample logs, so only a small folder of such a name is searched."""
         sizes = accumulate(len(folders) + len(files) for _, folders, files in os.walk(folder))
-        if folder.name in disk.HISTORY or any(size > limits.TOOLING_ENTRIES for size in sizes):
+        is_large = any(size > limits.TOOLING_ENTRIES for size in sizes) and not _tracks_agents(folder)
+        if folder.name in disk.HISTORY or is_large:
             yield Entry(folder, Fate.NO_RUN, why)
         else:
             yield from _merged(folder, self._folder(folder, replace(place, aside=why)), why)
@@ -146,6 +147,12 @@ class Sweep:
         yield source
         if counted:
             yield Entry(source.path, Fate.IN_RUN)
+
+
+def _tracks_agents(folder: Path) -> bool:
+    """Whether a folder is an experiment tracker's, and a file in it is named as an agent's log."""
+    files = (Path(name) for _, _, names_inside in os.walk(folder) for name in names_inside)
+    return folder.name in disk.TRACKERS and any(names.is_agents_log(file) or names.is_told(file) for file in files)
 
 
 def _is_harness_part(folder: Path) -> bool:

@@ -19,6 +19,10 @@ _TURN = re.compile(
     r"""|tool_?(?:calls?|use|results?)|function_?call)["'>:]""",
     re.IGNORECASE | re.MULTILINE,
 )
+_ROLE = re.compile(r"(?<![a-z])(?<![a-z] )assistant(?! ?[a-z])", re.IGNORECASE)  # as a value, not in a sentence
+_IMPORTS_LEARNER = re.compile(
+    r"\b(?:from|import) (?:sklearn|xgboost|lightgbm|catboost|torch|keras|tensorflow|fairlearn)"
+)
 _CALL = re.compile(r'"(?:tool_?(?:calls?|use)|function_?call)"', re.IGNORECASE)
 _NAMED_JSON = re.compile(r"\.(?:jsonl?|ndjson)(?![a-z])", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?:\b[A-Za-z']{1,20},? ){4}[a-z]")
@@ -65,6 +69,8 @@ def of_text(path: Path, start: str, *, in_data: bool) -> Trace | None:
     is_log = is_log and (not in_data or "log" in path.name.lower())  # data may be transcripts of interviews
     if is_log and _OWN_WORDS.search(start) and _ON_MODELS.search(start):
         return Trace.WORDS
+    if not in_data and _is_dialogue_on_code(path, start):
+        return Trace.MAYBE_LOG
     if not log_text.is_text(start):
         is_log = is_named or (suffix in names.TEXT and names.is_generic(path))
         return Trace.MAYBE_LOG if is_log and start.strip() and not in_data else None
@@ -74,6 +80,12 @@ def of_text(path: Path, start: str, *, in_data: bool) -> Trace | None:
         return Trace.WORDS if suffix in names.TEXT else Trace.MAYBE_LOG
     is_unknown_type = suffix not in names.DOCUMENTS | names.TEXT and not names.is_manifest(path.name)
     return Trace.PROSE if is_unknown_type and _OWN_WORDS.search(start) and not names.is_table(path) else None
+
+
+def _is_dialogue_on_code(path: Path, start: str) -> bool:
+    """Whether a page, a table, a pickle or the like has an assistant's turns and the code of a pipeline."""
+    is_quoting = names.is_source_code(path) or disk.suffix(path) in names.DOCUMENTS | names.TEXT
+    return not is_quoting and bool(_ROLE.search(start) and _IMPORTS_LEARNER.search(start) and ".fit(" in start)
 
 
 def _holds_calls(path: Path, start: str) -> bool:
@@ -118,7 +130,8 @@ def in_archive(path: Path, most: int, *, in_data: bool) -> Iterator[tuple[str, T
         if member.suffix in (".parquet", ".arrow"):  # what its columns are is written at its end
             trace = None if names.is_data(member) else Trace.MAYBE_LOG
         elif packed.is_packed(start):
-            is_log = member.suffix == ".eval" or names.is_agents_log(member)
+            is_nested = names.is_archive(member) and not (in_data or any(map(names.is_packed_data, (path, member))))
+            is_log = member.suffix == ".eval" or names.is_agents_log(member) or is_nested
             trace = Trace.UNKNOWN_LOG if is_log else None if names.is_table(member) else Trace.MAYBE_LOG
         else:
             trace = of_text(member, decode(start), in_data=in_data and not names.is_agents_log(member))
