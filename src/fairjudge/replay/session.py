@@ -2,10 +2,12 @@
 
 import base64
 import contextlib
+import hashlib
 import json
 import math
 import os
 import select
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -27,6 +29,7 @@ sys.modules[spec.name] = importlib.util.module_from_spec(spec)
 importlib.import_module(spec.name + ".serve").main()
 """
 _HOME, _NOTES, _HELPERS = "/home/agent", "/tmp/.fairjudge/notes", "/tmp/.fairjudge/helpers"
+_SHARED = sandbox.OWN / "shared"
 _IMPORT_SECONDS = 300
 _GRACE_SECONDS = 60  # for the worker's own work around an execution
 _THREADS_A_PROCESS = 64
@@ -58,6 +61,9 @@ class Session:
         # Without a sandbox, a temporary folder stands for its root.
         self._stand_in = None if sandboxed else tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._root = str(Path(self._stand_in.name).resolve()) if self._stand_in else ""
+        self._shared = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # the sandbox can read it
+        self.view.mounts[_SHARED] = Path(self._shared.name)
+        self._names: dict[Path | bytes, str] = {}
         self._worker: subprocess.Popen[bytes] | None = None
         self._log: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115
 
@@ -67,6 +73,7 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self._stop()
         self._log.close()
+        self._shared.cleanup()
         if self._stand_in:
             self._stand_in.cleanup()
 
@@ -77,11 +84,13 @@ class Session:
         files: dict[str, str] | None = None,
         helpers: dict[str, str] | None = None,
         env: dict[str, str] | None = None,
+        tables: dict[Path, bytes] | None = None,
         pinned: bool = False,
         seconds: float = math.inf,
     ) -> Execution:
         """Run the script, with `files` in place of the run's own, and with `helpers` importable.
 
+        `tables` gives other content for the task's files, such as `task.train`, at every place where they appear.
         With `pinned`, what one line draws from a random stream has no bearing on what the next line gets.
         `seconds` can lower the task's limit.
         """
@@ -89,6 +98,8 @@ class Session:
             if self._worker is None:
                 self._start(layout)
             job = self._job(layout, files or {}, helpers or {}, env or {})
+            altered = {place: tables[path] for place, path in layout.data.items() if tables and path in tables}
+            job["data"] |= {self._root + place: self._share(content) for place, content in altered.items()}
             job["limits"]["seconds"] = seconds = min(seconds, self._task.limits.seconds)
             reply = self._ask(job | {"pinned": pinned}, seconds)
         except WorkerError:
@@ -97,6 +108,15 @@ class Session:
         if not reply.pop("reusable"):
             self._stop()
         return Execution(content=base64.b64decode(reply.pop("content", "")), **reply)
+
+    def _share(self, content: Path | bytes) -> str:
+        """Copy a file, or write bytes, to where the worker can read them. Return the path that the worker sees."""
+        key = content if isinstance(content, Path) else hashlib.sha256(content).digest()
+        if key not in self._names:
+            copy = Path(self._shared.name, str(len(self._names)))
+            shutil.copy2(content, copy) if isinstance(content, Path) else copy.write_bytes(content)
+            self._names[key] = str(copy if self._root else _SHARED / copy.name)
+        return self._names[key]
 
     def _job(self, layout: SandboxLayout, files: dict[str, str], helpers: dict[str, str], env: dict[str, str]) -> Any:
         root, limits = self._root, self._task.limits
