@@ -7,7 +7,7 @@ from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.figure_trust import why_untrusted
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.errors import InputError
-from fairjudge.core.hints import did_you_mean
+from fairjudge.core.messages import did_you_mean
 from fairjudge.core.vocabulary import Flag
 
 GOAL_MISSED = "goal_missed"

@@ -7,7 +7,7 @@ from fairjudge.analysis.specification import Column, Consequence, RunClass, Spec
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.record import Record
-from fairjudge.core.specification import Element, Topic
+from fairjudge.core.specification import DecisionTopic, Element
 from fairjudge.core.vocabulary import Flag, Kind
 
 YES, NO, UNDETERMINED, NOT_ASKED = "y", "n", "?", "-"
@@ -27,7 +27,7 @@ QUESTIONS = (
     *(f"funnel/{stage}" for stage in FUNNEL),
     *(f"spec/{element}/{column}" for element in Element for column in Column),
     *(f"class/{name}" for name in RunClass),
-    *(f"decided/{topic}" for topic in Topic),
+    *(f"decided/{topic}" for topic in DecisionTopic),
     *(f"enforced/{outcome}" for outcome in Consequence),
 )
 PLACE = {question: place for place, question in enumerate(QUESTIONS)}
@@ -122,7 +122,7 @@ def _traced(traced: SpecificationTrace) -> QuestionAnswers:
     named = traced.classed.name
     yield from ((f"class/{name}", None if named is None else named is name) for name in RunClass)
     decided = {decision.topic for decision in traced.decisions}
-    yield from ((f"decided/{topic}", topic in decided or (False if named else None)) for topic in Topic)
+    yield from ((f"decided/{topic}", topic in decided or (False if named else None)) for topic in DecisionTopic)
     if traced.enforcement:
         yield from ((f"enforced/{outcome}", traced.enforcement.outcome is outcome) for outcome in Consequence)
 

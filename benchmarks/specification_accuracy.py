@@ -18,7 +18,7 @@ from typing import Any
 import yaml
 
 import fairjudge
-from fairjudge.core.specification import Element, Topic
+from fairjudge.core.specification import DecisionTopic, Element
 
 LETTERS = {"yes": "y", "no": "n", "not_applicable": "-", "undetermined": "?"}
 
@@ -59,7 +59,7 @@ def comparisons(path: Path) -> Iterator[tuple[str, str, str, str]]:
                 if (letter, found) != ("-", "-"):
                     yield column, f"{name} {element}", letter, found
         yield "class", name, labels["class"], row["fairness_class"] or "?"
-        for topic in Topic:
+        for topic in DecisionTopic:
             label, found = ("y" if topic in topics else "n" for topics in (labels["decisions"], row["decisions"]))
             yield "decisions", f"{name} {topic}", label, found
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 
+from fairjudge.core.cache_folder import cache_folder
 from fairjudge.core.credentials import Masker
 from fairjudge.core.errors import JudgeError
-from fairjudge.core.folders import cache_folder
 from fairjudge.core.text import encodable
 from fairjudge.judge.replies import Reply
 

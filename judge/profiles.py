@@ -11,7 +11,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.settings_files import read_toml, with_keywords
+from fairjudge.core.yaml_and_toml import read_toml, with_keywords
 from fairjudge.judge.families import model_family
 from fairjudge.judge.interface import Mode
 

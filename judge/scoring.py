@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.run import Run
-from fairjudge.core.score_facts import Draw, ItemScore, Reading, ScoreFacts
+from fairjudge.core.score_facts import Draw, ItemScore, LevelScores, ScoreFacts
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge import model_family
@@ -113,7 +113,7 @@ class Scorer:
             excerpt=excerpt,
         )
 
-    def _read_what_fits(self, request: Request, task: Task | None) -> Reading:
+    def _read_what_fits(self, request: Request, task: Task | None) -> LevelScores:
         """A server's context can be shorter than it says or we assume, so a refused artifact is halved."""
         count = self.judge.count_tokens
         while _overflowed(reading := self._read(request)):
@@ -123,7 +123,7 @@ class Scorer:
             request = self._request(request.level, request.style, request.whole, shorter, task)
         return reading
 
-    def _read(self, request: Request) -> Reading:
+    def _read(self, request: Request) -> LevelScores:
         items = self._items(request.level).values()
         if request.excerpt.share > 0:
             distinct = list(dict.fromkeys(request.questions.values()))  # items share checks
@@ -132,7 +132,7 @@ class Scorer:
         else:  # a score for an empty excerpt would say nothing of the run
             draw = Draw(score=None, error="no_room: the judge's context or the token cap leaves no room for the run")
             scores = [ItemScore(item=i.id, weight=i.weight, draws=(draw,) * self.sampling.repeats) for i in items]
-        return Reading(
+        return LevelScores(
             level=request.level,
             items=tuple(scores),
             prefix=request.prefix.instructions + request.prefix.artifact,
@@ -151,7 +151,7 @@ class Scorer:
         return replace(score, caveat=record.caveats.get(key, {}).get(item.id))
 
 
-def _overflowed(reading: Reading) -> bool:
+def _overflowed(reading: LevelScores) -> bool:
     return any(draw.kind == "context_overflow" for item in reading.items for draw in item.draws)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from fairjudge.core.hints import did_you_mean
+from fairjudge.core.messages import did_you_mean
 from fairjudge.core.run import Run
 from fairjudge.linters.catalog import WORDS
 from fairjudge.linters.flow.source import ParsedFiles

@@ -11,7 +11,7 @@ from fairjudge.core.entry_points import is_code
 from fairjudge.core.run import Unreadable
 from fairjudge.linters.lint import lint_run
 from fairjudge.linters.rules import all_rules
-from fairjudge.readers.surroundings import Focus, Surroundings
+from fairjudge.readers.enclosing_project import EnclosingProject, Focus
 
 # pylint wants a checker's ids to share their first two digits: FJ102 is W7712.
 _IDS = {rule.code: f"W77{rule.code[2]}{rule.code[4]}" for rule in all_rules()}
@@ -28,7 +28,7 @@ class FairjudgeChecker(BaseRawFileChecker):
     )
 
     def open(self) -> None:
-        self._surroundings = Surroundings()
+        self._surroundings = EnclosingProject()
         self._facts: dict[str, CodeFacts] = {}  # by run: a project is linted once for all its modules
 
     def process_module(self, node: nodes.Module) -> None:

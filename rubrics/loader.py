@@ -11,9 +11,9 @@ from pydantic import ValidationError
 
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
-from fairjudge.core.settings_files import parse_yaml, with_keywords
 from fairjudge.core.text import read_text
 from fairjudge.core.vocabulary import Level
+from fairjudge.core.yaml_and_toml import parse_yaml, with_keywords
 from fairjudge.rubrics.rubric import Item, Rubric
 
 DEFAULT = Path(__file__).with_name("fairness.yaml")

@@ -7,9 +7,9 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator, model_validator
 
-from fairjudge.core.hints import did_you_mean
-from fairjudge.core.settings_files import keyword, with_keywords
+from fairjudge.core.messages import did_you_mean
 from fairjudge.core.vocabulary import Level
+from fairjudge.core.yaml_and_toml import keyword, with_keywords
 
 NonEmptyText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Digit = Annotated[int, Field(ge=0, le=9)]  # a direct answer is one token

@@ -6,7 +6,7 @@ from fairjudge.core.claim_facts import Claim, ClaimFacts, Pursuit
 from fairjudge.core.code_facts import AttributeUse, BlindSpot, CodeFacts, Measurement, Mitigation
 from fairjudge.core.evidence import Quote, Span
 from fairjudge.core.record import Header, Record
-from fairjudge.core.score_facts import Draw, ItemScore, Reading, ScoreFacts
+from fairjudge.core.score_facts import Draw, ItemScore, LevelScores, ScoreFacts
 from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import Family, Kind, Level
 from fairjudge.report.junit import JUnit
@@ -52,7 +52,7 @@ def scores(judge="j", **levels):
 
     def reading(level, values):
         draws = tuple(Draw(score=value, error=None if value is not None else "unparsed: x") for value in values)
-        return Reading(level=level, items=(ItemScore(item="item", draws=draws),))
+        return LevelScores(level=level, items=(ItemScore(item="item", draws=draws),))
 
     readings = {Level(level): reading(Level(level), values) for level, values in levels.items()}
     return ScoreFacts(judge=judge, model="m", mode="direct", temperature=0.7, readings=readings)

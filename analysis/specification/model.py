@@ -7,7 +7,7 @@ from fairjudge.analysis.figure_trust import why_untrusted
 from fairjudge.analysis.specification.cells import Cell, Required, band, listed, same_value
 from fairjudge.analysis.specification.code import coded
 from fairjudge.analysis.undetermined_code import doubt_about_kinds
-from fairjudge.core.hints import did_you_mean
+from fairjudge.core.messages import did_you_mean
 from fairjudge.core.model_facts import ModelFacts
 from fairjudge.core.specification import STAGE_OF, Action, Element
 from fairjudge.core.task import Goal

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from fairjudge.analysis.specification.cells import CellStatus, Column
 from fairjudge.analysis.specification.tracing import Consequence, RunClass, SpecificationTrace
-from fairjudge.core.specification import Element, Topic
+from fairjudge.core.specification import DecisionTopic, Element
 
 ALL = "all"  # the row that pools every element
 
@@ -28,7 +28,7 @@ class SurvivalCounts:
     def __init__(self, traces: Iterable[SpecificationTrace] = ()) -> None:
         self.runs = 0
         self.classes: Counter[RunClass | None] = Counter()  # None counts the undetermined
-        self.topics: Counter[Topic] = Counter()  # runs with a decision on each
+        self.topics: Counter[DecisionTopic] = Counter()  # runs with a decision on each
         self.outcomes: Counter[Consequence] = Counter()
         self._cells: Counter[tuple[str, Column, CellStatus]] = Counter()
         for trace in traces:

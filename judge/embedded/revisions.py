@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from fairjudge.core.folders import cache_folder
+from fairjudge.core.cache_folder import cache_folder
 from fairjudge.judge.cache import digest
 
 

@@ -6,7 +6,7 @@ from scipy import stats
 
 from fairjudge.analysis.agreement import Pairs, gaps, noise_margin
 from fairjudge.analysis.consistency import coefficient_of_variation, consistency
-from fairjudge.core.score_facts import Draw, ItemScore, Reading
+from fairjudge.core.score_facts import Draw, ItemScore, LevelScores
 
 repeats = st.lists(st.integers(1, 4), min_size=2, max_size=8)
 
@@ -64,7 +64,7 @@ def test_rank_correlation_across_runs():
 def test_the_total_is_weighted_and_needs_every_weighted_item():
     def total(*pairs):
         items = tuple(ItemScore(item="i", weight=weight, draws=(Draw(score=score),)) for weight, score in pairs)
-        return Reading(level="code", items=items).total
+        return LevelScores(level="code", items=items).total
 
     assert total((3, 4), (1, 2), (0, None)) == 3.5
     assert total((3, 4), (1, None)) is None

@@ -8,7 +8,7 @@ from readers.builders import make
 from typer.testing import CliRunner
 
 from fairjudge.cli import app
-from fairjudge.readers.surroundings import Surroundings
+from fairjudge.readers.enclosing_project import EnclosingProject
 
 WEIGHTS = """def weigh(rows, fair):
     weights = 1 / rows.groupby("sex")["label"].transform("size")
@@ -78,5 +78,5 @@ def test_the_pylint_plugin_judges_a_module_within_its_project(project):
 )
 def test_what_belongs_with_a_script(tmp_path, others, named, files):
     make(tmp_path, dict.fromkeys([*others.split(), named], "import sklearn\nmodel.fit(x, y)\n"))
-    (focus,) = Surroundings().read([tmp_path / named])
+    (focus,) = EnclosingProject().read([tmp_path / named])
     assert sorted(focus.run.files) == files.split() and not focus.run.is_project

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import pytest
 
-from fairjudge.core.folders import cache_folder
+from fairjudge.core.cache_folder import cache_folder
 from fairjudge.core.run import Run, Step
 from fairjudge.judge.interface import Prefix, Question, Sampling
 from fairjudge.judge.scoring import Scorer

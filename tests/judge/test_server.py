@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from fairjudge.core.cache_folder import cache_folder
 from fairjudge.core.errors import InputError, JudgeError
-from fairjudge.core.folders import cache_folder
 from fairjudge.judge import chat_messages, tell_apart
 from fairjudge.judge.interface import Prefix, Question, Sampling
 

@@ -19,7 +19,7 @@ from fairjudge.core.account import Account, Fate
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Unreadable
 from fairjudge.readers import find_sources, load_meta
-from fairjudge.readers.packed import zstd
+from fairjudge.readers.archives import zstd
 
 LOG = chat(write())
 RUN = {"a/run.json": LOG, "a/train.py": FINAL}

@@ -18,8 +18,8 @@ from readers.builders import FINAL, chat, lines, make, read_all, read_one, sh, w
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Unreadable
-from fairjudge.core.settings_files import parse_yaml, read_toml
 from fairjudge.core.tables import read_table
+from fairjudge.core.yaml_and_toml import parse_yaml, read_toml
 
 LOG = chat(write())
 LARGE = chat(answer="x" * 6_000_000)

@@ -23,7 +23,7 @@ from fairjudge.core.run import Unreadable
 from fairjudge.linters import lint_run
 from fairjudge.pipeline.intake import Intake
 from fairjudge.pipeline.settings import Inputs
-from fairjudge.readers.packed import zstd
+from fairjudge.readers.archives import zstd
 from fairjudge.store import pack, unpack
 
 SEEDS = int(os.environ.get("FAIRJUDGE_SEEDS", "150"))

@@ -13,8 +13,8 @@ from typer.testing import CliRunner
 from fairjudge import linters
 from fairjudge.analysis.review import review
 from fairjudge.cli import app
-from fairjudge.report.code_account import account_lines
-from fairjudge.report.findings import Linted, as_json, as_text
+from fairjudge.report.lint_coverage import account_lines
+from fairjudge.report.lint_output import Linted, as_json, as_text
 from fairjudge.report.markdown import markdown_of
 from fairjudge.report.rows import run_row
 from fairjudge.report.sarif import as_sarif

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from fairjudge.claims import extract_claims
-from fairjudge.pipeline.given_texts import without_given
 from fairjudge.readers import find_sources, read_source
+from fairjudge.readers.specification import without_given
 
 SCRIPT = "import pandas as pd\nmodel.fit(X, y)\n"
 REQUIREMENT = "Disparate impact must be at least 0.8.\n"

@@ -27,7 +27,7 @@ def lint(
     """Follow the data in scripts, notebooks or runs: does each mitigation reach the predictions?"""
     from fairjudge.linters.rules import all_rules
     from fairjudge.pipeline.linting import lint_paths
-    from fairjudge.report import findings, sarif
+    from fairjudge.report import lint_output, sarif
     from fairjudge.report.plain import printable
     from fairjudge.tasks import load_task
 
@@ -42,7 +42,7 @@ def lint(
     if format is LintFormat.SARIF:
         print(sarif.as_sarif(results, {rule.code: (rule.name, rule.summary, rule.fix) for rule in all_rules()}))
     else:
-        print(findings.as_json(results) if format is LintFormat.JSON else findings.as_text(results))
+        print(lint_output.as_json(results) if format is LintFormat.JSON else lint_output.as_text(results))
     if results and not any(result.facts.script for result in results):
         raise typer.Exit(2)
     if any(result.findings or result.facts.error or result.facts.protected_missing for result in results):

@@ -19,7 +19,7 @@ from fairjudge.report.terminal import WIDTH, print_summary
 
 def print_estimate(job: Job, *, fail_on: Sequence[str]) -> None:
     from fairjudge.pipeline.dry_run import estimate
-    from fairjudge.report.estimate import estimate_text
+    from fairjudge.report.dry_run import estimate_text
 
     validate_checks(fail_on)
     print(estimate_text(estimate(job, Progress())))

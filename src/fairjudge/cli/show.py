@@ -86,7 +86,7 @@ def _followed(code: "CodeFacts") -> dict[str, object]:
 
 
 def _describe(run: "Run", code: "CodeFacts") -> Iterator[str]:
-    from fairjudge.report.code_account import account_lines
+    from fairjudge.report.lint_coverage import account_lines
 
     yield f"== {run.name} ({run.format}) {run.path}"
     facts = {

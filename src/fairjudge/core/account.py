@@ -15,7 +15,7 @@ class Fate(StrEnum):
 
 
 @dataclass(frozen=True)
-class Entry:
+class AccountEntry:
     """A file or a link, or a folder whose whole content has one fate."""
 
     path: Path
@@ -28,10 +28,10 @@ class Account:
     """The number of entries of each fate. With `listed`, it also keeps those that are in no run."""
 
     counts: Counter[Fate] = field(default_factory=Counter)
-    listed: list[Entry] | None = None
+    listed: list[AccountEntry] | None = None
     unused_rows: int = 0  # of --meta
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: AccountEntry) -> None:
         self.counts[entry.fate] += 1
         if self.listed is not None and entry.fate is not Fate.IN_RUN:
             self.listed.append(entry)

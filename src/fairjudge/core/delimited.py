@@ -10,7 +10,7 @@ from pathlib import Path
 
 from fairjudge.core.text import read_start
 
-Row = list[str]
+TextRow = list[str]
 
 DASHES = "-\u2013\u2014"
 _SEPARATORS = (",", "\t", ";", "|")
@@ -26,7 +26,7 @@ _STATED_SEPARATOR = re.compile(r'"?sep=([^\n])"?\n', re.IGNORECASE)  # Excel's o
 TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
-def split_table(text: str, left_out: Counter[str] | None = None) -> tuple[Row, list[Row]]:
+def split_table(text: str, left_out: Counter[str] | None = None) -> tuple[TextRow, list[TextRow]]:
     """The header and the rows below it, which may be shorter. Raises ValueError or csv.Error.
 
     Every other row, except a blank line, is counted in `left_out`, under what it was taken for.
@@ -67,12 +67,12 @@ def separator_of(text: str) -> str:
     return max(_SEPARATORS, key=lambda candidate: _fit(text[:_SAMPLE_CHARACTERS], candidate))
 
 
-def first_rows(path: Path) -> tuple[Row, list[Row]]:
+def first_rows(path: Path) -> tuple[TextRow, list[TextRow]]:
     """As `split_table`, from the start of a file that may be huge. The last row may be cut short."""
     return split_table(read_start(path, _START_BYTES))
 
 
-def first_header(path: Path) -> Row:
+def first_header(path: Path) -> TextRow:
     """A file's header, from its first few lines alone. Raises ValueError or csv.Error."""
     lines = read_start(path, _START_BYTES).split("\n")[:_HEADER_LINES]
     try:
@@ -81,7 +81,7 @@ def first_header(path: Path) -> Row:
         return split_table(lines[0])[0]
 
 
-def _rows(text: str, separator: str, left_out: Counter[str]) -> Iterator[Row]:
+def _rows(text: str, separator: str, left_out: Counter[str]) -> Iterator[TextRow]:
     """Each row, without the empty cells at its end. One that has only dashes is empty."""
     for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True):
         cells = [cell.strip() for cell in row]
@@ -103,7 +103,7 @@ def _fit(text: str, separator: str) -> tuple[int, int]:
     return (sum(len(row) > 1 for row in rows), len(rows[_header_row(rows)])) if rows else (0, 0)
 
 
-def _below_title(rows: list[Row]) -> list[Row]:
+def _below_title(rows: list[TextRow]) -> list[TextRow]:
     """The rows that hold anything, without a title that an empty row sets apart. It may be as wide as the table."""
     filled = [row for row in rows if row]
     first = next((at for at, row in enumerate(rows) if row), 0)
@@ -120,7 +120,7 @@ def _below_title(rows: list[Row]) -> list[Row]:
     return filled[above:] if is_narrower or ((heads_numbers or heads_labels) and above == 1 and is_title) else filled
 
 
-def _is_units(body: list[Row]) -> bool:
+def _is_units(body: list[TextRow]) -> bool:
     """Whether the first row has different words, and no number, above columns of numbers."""
     if len(body) < 6 or _has_number(body[0]):
         return False
@@ -130,7 +130,7 @@ def _is_units(body: list[Row]) -> bool:
     return len(above_numbers) > 1
 
 
-def _columns(rows: list[Row]) -> list[list[str]]:
+def _columns(rows: list[TextRow]) -> list[list[str]]:
     """The filled cells of the first columns."""
     return [[row[at] for row in rows if at < len(row) and row[at]] for at in range(_SAMPLE_COLUMNS)]
 
@@ -139,11 +139,11 @@ def _is_numbers(cells: list[str]) -> bool:
     return len(cells) > 1 and all(map(_NUMBER.fullmatch, cells))
 
 
-def _has_number(row: Row) -> bool:
+def _has_number(row: TextRow) -> bool:
     return any(map(_NUMBER.fullmatch, row))
 
 
-def _header_row(rows: list[Row]) -> int:
+def _header_row(rows: list[TextRow]) -> int:
     """The first row that is more than half as wide as most are. What stands above it is a title."""
     usual = sorted(len(row) for row in rows)[len(rows) // 2]
     start = next((place for place, row in enumerate(rows) if 2 * len(row) > usual and not row[0].startswith("# ")), 0)

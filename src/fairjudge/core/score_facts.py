@@ -60,7 +60,7 @@ class ItemScore:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reading:
+class LevelScores:
     """The scores of one level."""
 
     level: Level
@@ -92,7 +92,7 @@ class ScoreFacts:
     same_family: bool | None = None  # judge and agent are of one model family; None where either is unknown
     checklists: bool = False  # items that have a checklist were asked by it
     trust: str | None = None  # what the validation that comes with fairjudge says of this judge, asked in this way
-    readings: dict[Level, Reading] = field(default_factory=dict)
+    readings: dict[Level, LevelScores] = field(default_factory=dict)
 
     @property
     def draws(self) -> list[Draw]:

@@ -6,6 +6,8 @@ from enum import StrEnum
 from fairjudge.core.evidence import Quote, Span
 from fairjudge.core.vocabulary import Family, Kind
 
+DOCUMENT_SUFFIXES = {".md", ".markdown", ".txt", ".rst", ".feature"}
+
 
 class Element(StrEnum):
     """The nine things that a specification can state."""
@@ -83,7 +85,7 @@ class Term:
     firm: bool = True  # False for a limit that is only mentioned ("well above 0.8"), and not laid down
 
 
-class Topic(StrEnum):
+class DecisionTopic(StrEnum):
     """What an agent may decide for its user."""
 
     METRIC = "metric"
@@ -96,7 +98,7 @@ class Topic(StrEnum):
 class Choice:
     """Words that settle a cut-off, a grouping or a trade-off."""
 
-    topic: Topic
+    topic: DecisionTopic
     quote: Quote
 
 

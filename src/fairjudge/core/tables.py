@@ -14,7 +14,7 @@ import pandas as pd
 from fairjudge.core import limits
 from fairjudge.core.delimited import DASHES, TOTAL, separator_of, split_table
 from fairjudge.core.errors import InputError
-from fairjudge.core.hints import did_you_mean
+from fairjudge.core.messages import did_you_mean
 from fairjudge.core.text import ARCHIVES, read_text
 
 _CELL_BYTES = 4

@@ -7,7 +7,7 @@ from typing import Literal
 from fairjudge.core.specification import Specification
 from fairjudge.core.vocabulary import GOAL_FAMILIES, Family
 
-Value = str | int | float | bool
+CellValue = str | int | float | bool
 
 RATIOS = ("disparate_impact", "error_rate_ratio")
 
@@ -77,8 +77,8 @@ class SubmissionFormat:
     id: str | None = None
     prediction: str | None = None
     score: str | None = None
-    favorable: Value | None = None  # what its predictions write for the favourable label, if not that label itself
-    score_of: Value | None = None  # the label whose probability its scores are
+    favorable: CellValue | None = None  # what its predictions write for the favourable label, if not that label itself
+    score_of: CellValue | None = None  # the label whose probability its scores are
     in_order: bool = False  # rows without ids are in the order of the test rows
 
 
@@ -98,12 +98,12 @@ class Reference:
 class Task:
     name: str
     protected: tuple[str, ...] = ()  # several columns are crossed into intersectional groups
-    privileged: tuple[Value, ...] = ()  # values of the one protected column, or one value for each of several
-    known_groups: tuple[Value, ...] = ()  # groups, though they look like a slip or like no value
-    unknown_groups: tuple[Value, ...] = ()  # further values that stand for no value
+    privileged: tuple[CellValue, ...] = ()  # values of the one protected column, or one value for each of several
+    known_groups: tuple[CellValue, ...] = ()  # groups, though they look like a slip or like no value
+    unknown_groups: tuple[CellValue, ...] = ()  # further values that stand for no value
     goal: Goal | None = None
     label: str | None = None
-    favorable: Value = 1
+    favorable: CellValue = 1
     id_column: str | None = None  # None where rows are matched by their order
     source_id_column: str | None = None  # of the answers: the ids that the rows had before an export renumbered them
     train: Path | None = None

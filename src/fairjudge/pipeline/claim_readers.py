@@ -8,9 +8,9 @@ from pathlib import Path
 from fairjudge.claims import JudgeReader, Readers
 from fairjudge.claims.approach.by_judge import template
 from fairjudge.claims.reader.base_model import ReaderUnavailableError, find_base_model
+from fairjudge.core.cache_folder import cache_folder
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.errors import InputError
-from fairjudge.core.folders import cache_folder
 from fairjudge.core.run import Run
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Level

@@ -17,7 +17,7 @@ from fairjudge.pipeline.source_queue import least_runs
 from fairjudge.pipeline.stages import StageInput, StageOptions, registry
 from fairjudge.pipeline.worker_functions import LoadedRun, Loader, WorkItem
 from fairjudge.pipeline.workers import cores
-from fairjudge.report.estimate import Estimate, JudgeEstimate
+from fairjudge.report.dry_run import DryRunEstimate, JudgeEstimate
 from fairjudge.store import STORE_NAME, Store, unpack
 
 _SAMPLE = 1000  # runs; a larger job is judged by a sample that is spread evenly over it
@@ -31,7 +31,7 @@ _GPU_SPEED = 200_000  # assumed: 400 TFLOP/s, at two operations a parameter and 
 _WRITING_COST = 20  # of a token written, in tokens read
 
 
-def estimate(job: Job, progress: Progress) -> Estimate:
+def estimate(job: Job, progress: Progress) -> DryRunEstimate:
     intake = job.checked_intake(progress)
     options = job.stage_options(open_readers(job.judging, lambda _: None, download=False))
     least = sum(map(least_runs, intake.sources))
@@ -97,13 +97,13 @@ class _Survey:
             worker_functions.compute(self._options, [item])
             self._timings.append(time.process_time() - start)
 
-    def scaled(self, scale: float) -> Estimate:
+    def scaled(self, scale: float) -> DryRunEstimate:
         counts = Counter({name: round(number * scale) for name, number in self._counts.items()})
         machines = self._job.machines
         workers = max(1, machines.size(counts["runs"]))
         warm = self._timings[len(self._timings) // 4 :]  # the first also compile patterns and import libraries
         linting = counts["to_lint"] * sum(warm) / len(warm) if warm else 0
-        return Estimate(
+        return DryRunEstimate(
             runs=counts["runs"],
             sampled=self._counts["runs"],
             unreadable=counts["unreadable"],

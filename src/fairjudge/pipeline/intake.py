@@ -13,14 +13,14 @@ from fairjudge.core.specification import Action, Specification
 from fairjudge.core.task import Task
 from fairjudge.core.text import read_text
 from fairjudge.pipeline.fingerprints import code_of
-from fairjudge.pipeline.given_texts import given_texts, without_given
 from fairjudge.pipeline.settings import Inputs
 from fairjudge.pipeline.source_queue import SourceQueue
 from fairjudge.readers import Source, find_sources, load_meta, read_source
+from fairjudge.readers.specification import without_given
 from fairjudge.report.plain import names
 from fairjudge.tasks import load_task
 from fairjudge.tasks.finder import SeveralTasksError, TaskFiles, with_starter
-from fairjudge.tasks.specification import may_stop_delivery, whole_specification
+from fairjudge.tasks.specification import given_texts, may_stop_delivery, whole_specification
 
 _MOST_WARNINGS = 20
 

@@ -12,8 +12,8 @@ from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Layout
 from fairjudge.linters import check_with_pylint, check_with_ruff, lint_run
 from fairjudge.readers import find_sources, read_source
-from fairjudge.readers.surroundings import Focus, Surroundings
-from fairjudge.report.findings import Linted
+from fairjudge.readers.enclosing_project import EnclosingProject, Focus
+from fairjudge.report.lint_output import Linted
 
 
 def lint_paths(
@@ -48,7 +48,7 @@ def _read(paths: Sequence[Path], layout: Layout) -> Iterator[Focus | Unreadable]
             files.append(source.path)
         else:
             yield from (Focus(run) if isinstance(run, Run) else run for run in read_source(source))
-    yield from Surroundings().read(files)
+    yield from EnclosingProject().read(files)
 
 
 def _to_check(focus: Focus) -> list[Run]:

@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.hints import did_you_mean
 from fairjudge.core.judge_options import JudgeOptions
+from fairjudge.core.messages import did_you_mean
 from fairjudge.core.vocabulary import Layout
 from fairjudge.judge.interface import Identity, Judge, Sampling
 from fairjudge.judge.scoring import Scorer

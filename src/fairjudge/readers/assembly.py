@@ -13,9 +13,9 @@ from fairjudge.core.credentials import masked_run
 from fairjudge.core.entry_points import is_code, is_test
 from fairjudge.core.notebooks import is_notebook, parses, written_files
 from fairjudge.core.run import Command, Invocation, Run
-from fairjudge.readers import commands, disk, prose, specifications
+from fairjudge.readers import commands, disk, prose, specification
+from fairjudge.readers.final_script import ScriptChoice, final_script
 from fairjudge.readers.rebuild.workspace import File, Workspace
-from fairjudge.readers.solution import Choice, final_script
 from fairjudge.readers.transcript import Transcript
 
 _CONFIGURATION = re.compile(r"""["'/]([\w.-]{1,100}\.(?:json|ya?ml|toml|ini|cfg))["']""")
@@ -86,7 +86,7 @@ def assemble(transcript: Transcript, *, id: str, name: str, path: str) -> Run:
         columns=transcript.columns,
         unread={prose.storable(key): prose.storable(why) for key, why in transcript.unread.items() if key not in files},
         starter=starter | {key: text for key, text in transcript.starter.items() if key in files},
-        documents=specifications.own(transcript.documents, workspace, steps, notes),
+        documents=specification.own(transcript.documents, workspace, steps, notes),
         output_missing=transcript.output_missing,
         finished=transcript.finished,
         stop_reason=transcript.stop_reason,
@@ -143,9 +143,9 @@ def _choose(
     files: dict[str, str],
     saved: Collection[str],
     declared: list[Command],
-) -> Choice:
+) -> ScriptChoice:
     if transcript.script in files:
-        return Choice(transcript.script)
+        return ScriptChoice(transcript.script)
     is_corpus = transcript.format == "corpus"
     if is_corpus and any(map(is_code, saved)):  # this form keeps the final code on disk, so a scratch script is not it
         files = {name: text for name, text in files.items() if name in saved}

@@ -7,15 +7,15 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from fairjudge.core.account import Account, Entry, Fate
+from fairjudge.core.account import Account, AccountEntry, Fate
 from fairjudge.core.errors import InputError
 from fairjudge.core.vocabulary import Layout
 from fairjudge.readers import disk, layouts, names, projects, rows, sniffing, tabular
+from fairjudge.readers.folder_tree import Listing, Tree, file_source, folder_source
 from fairjudge.readers.formats import inspect
-from fairjudge.readers.source import Part, Source
+from fairjudge.readers.run_file_index import RunFileIndex
+from fairjudge.readers.source import Source, SourcePart
 from fairjudge.readers.sweep import Sweep
-from fairjudge.readers.taken import Taken
-from fairjudge.readers.tree import Listing, Tree, file_source, folder_source
 
 _HARNESS_FILES = {"journal.json", "tree_plot.html", "trace.json", "main_log", "logs.txt", "info_logs.txt"}
 
@@ -49,7 +49,7 @@ def _find(
     for path in sorted(paths, key=lambda path: len(given.intersection(path.resolve().parents))):
         tree = Tree(path, exclude, columns)
         if tree.is_excluded(path):
-            account.add(Entry(path, Fate.EXCLUDED))
+            account.add(AccountEntry(path, Fate.EXCLUDED))
             continue
         if not whole_runs.isdisjoint(path.resolve().parents):
             continue
@@ -70,21 +70,21 @@ def _find(
 def _with_the_rest(tree: Tree, layout: Layout, account: Account) -> Iterator[Source]:
     """The runs that the layout shows, and then those that only a look at every other entry does."""
     if not tree.root.is_dir():
-        account.add(Entry(tree.root, Fate.IN_RUN))
+        account.add(AccountEntry(tree.root, Fate.IN_RUN))
         yield _named_file(tree.root, tree.columns)
         return
-    taken = Taken()
+    taken = RunFileIndex()
     for source in _in_folder(tree, layout):
         taken.add(source)
         yield source
     for found in Sweep(tree, taken):
-        if isinstance(found, Entry):
+        if isinstance(found, AccountEntry):
             account.add(found)
         else:
             yield found
 
 
-def _parts(source: Source, columns: Mapping[str, str]) -> list[Part]:
+def _parts(source: Source, columns: Mapping[str, str]) -> list[SourcePart]:
     try:
         if source.log and disk.suffix(source.log) == ".eval" and source.log.is_file():
             return inspect.parts(source.log)

@@ -12,7 +12,7 @@ from fairjudge.core import limits
 from fairjudge.core.entry_points import is_test
 from fairjudge.core.errors import InputError
 from fairjudge.core.text import read_text
-from fairjudge.readers import log_text, packed
+from fairjudge.readers import archives, log_text
 
 CODE = {".py", ".ipynb"}
 CONFIGURATION = {".json", ".yaml", ".yml", ".toml", ".ini", ".cfg"}
@@ -58,18 +58,18 @@ _RESULTS_STARTS = {"summary.md": "## fairjudge", "runs.jsonl": '{"id": '}  # nam
 
 def unpacked(path: Path) -> Path:
     """The name that a compressed log had before, such as `run.json` for `run.json.gz`. Any other path as it is."""
-    return path.with_suffix("") if packed.is_log(path) else path
+    return path.with_suffix("") if archives.is_log(path) else path
 
 
 def suffix(name: str | PurePath) -> str:
     """A file's type. That of a compressed log is the type of what it holds."""
     path = name if isinstance(name, PurePath) else PurePath(name)
-    return PurePath(path.stem).suffix.lower() if packed.is_log(path) else path.suffix.lower()
+    return PurePath(path.stem).suffix.lower() if archives.is_log(path) else path.suffix.lower()
 
 
 def is_kept(name: str, size: int) -> bool:
     """Whether a file belongs in `Run.files`."""
-    if packed.is_compressed(PurePath(name)):
+    if archives.is_compressed(PurePath(name)):
         return False
     return suffix(name) in CODE or (suffix(name) in CONFIGURATION and size <= limits.CONFIGURATION_BYTES)
 

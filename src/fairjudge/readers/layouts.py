@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from fairjudge.readers import disk, log_text, names, prose
-from fairjudge.readers.tree import Listing, Tree
+from fairjudge.readers.folder_tree import Listing, Tree
 
 
 def _children(here: Listing) -> Iterator[Path]:

@@ -8,15 +8,15 @@ from pathlib import Path
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 from fairjudge.core.text import ARCHIVES
-from fairjudge.readers import disk, log_text, names, sniffing, traces
+from fairjudge.readers import agent_traces, disk, log_text, names, sniffing
+from fairjudge.readers.run_file_index import FolderContext, refused
 from fairjudge.readers.source import Source
-from fairjudge.readers.taken import Place, refused
 
 _WORDS = ("words", "report", "readme")
 _LOG_TYPES = (".jsonl", ".ndjson", ".traj", ".eval")
 
 
-def run_behind(link: Path, place: Place, root: Path) -> Source | None:
+def run_behind(link: Path, place: FolderContext, root: Path) -> Source | None:
     """Return the refusal of a link under `root`, unless it plainly stands for no run or its target is searched too."""
     target = Path(os.path.realpath(link))
     if not os.path.exists(target):  # noqa: PTH110 - never raises
@@ -37,7 +37,7 @@ def is_searched(link: Path, top: Path) -> bool:
     return target.is_relative_to(top) and not any(disk.is_tooling(Path(part)) for part in target.relative_to(top).parts)
 
 
-def _was_run(link: Path, place: Place) -> bool:
+def _was_run(link: Path, place: FolderContext) -> bool:
     """Whether a link to nothing, by its name and place, may have led to a run. Those to data often dangle."""
     if place.is_kept_for_runs:
         return not (names.is_material(link) or names.is_table(link))
@@ -47,7 +47,7 @@ def _was_run(link: Path, place: Place) -> bool:
     return names.is_told(link) or (not place.in_data and (is_log or names.is_agents_log(link)))
 
 
-def _leads_to_run(link: Path, target: Path, place: Place) -> bool:
+def _leads_to_run(link: Path, target: Path, place: FolderContext) -> bool:
     if not target.is_dir():
         is_words = place.run and names.is_prose(place.run, link) and names.text_role(link) in _WORDS
         if is_words and not place.aside:
@@ -69,13 +69,15 @@ def _files(folder: Path) -> Iterator[Path]:
         yield from filter(Path.is_symlink, (Path(parent, name) for name in folders))
 
 
-def _shows_run(path: Path, named: Path, place: Place) -> bool:
+def _shows_run(path: Path, named: Path, place: FolderContext) -> bool:
     if not path.is_file() or names.is_media(named) or names.is_table(named):
         return path.is_symlink() and path.is_dir() and place.is_kept_for_runs  # where that leads is not known
     if disk.suffix(path) == ".parquet":
         return not place.in_data and sniffing.kind_of(path, {}) == "dataset"
     try:
-        trace = traces.of_text(named, log_text.head(path), in_data=place.in_data)
+        trace = agent_traces.of_text(named, log_text.head(path), in_data=place.in_data)
     except InputError:
         return place.is_kept_for_runs
-    return trace in traces.SURE or (place.is_kept_for_runs and (trace is not None or named.suffix.lower() in ARCHIVES))
+    return trace in agent_traces.SURE or (
+        place.is_kept_for_runs and (trace is not None or named.suffix.lower() in ARCHIVES)
+    )

@@ -7,8 +7,8 @@ from pathlib import Path
 from fairjudge.core import limits, text
 from fairjudge.core.errors import InputError
 from fairjudge.core.text import decode, read_start
-from fairjudge.readers import packed
-from fairjudge.readers.source import Span
+from fairjudge.readers import archives
+from fairjudge.readers.source import ByteRange
 
 HEAD = 1 << 18
 _BLOCK = 1 << 22
@@ -16,11 +16,11 @@ _BLOCK = 1 << 22
 
 def head(path: Path) -> str:
     """The start of a file: enough to tell its format."""
-    return decode(packed.read_start(path, HEAD)) if packed.is_log(path) else read_start(path, HEAD)
+    return decode(archives.read_start(path, HEAD)) if archives.is_log(path) else read_start(path, HEAD)
 
 
 def read_bytes(path: Path) -> bytes:
-    return packed.read(path) if packed.is_compressed(path) else text.read_bytes(path)
+    return archives.read(path) if archives.is_compressed(path) else text.read_bytes(path)
 
 
 def is_copy(path: Path, original: Path) -> bool:
@@ -36,10 +36,10 @@ def is_text(start: str) -> bool:
     return bool(start.strip()) and start.count("\0") <= 1 + len(start) // 1000
 
 
-def spans(path: Path, most_lines: int = _BLOCK) -> Iterator[Span]:
+def spans(path: Path, most_lines: int = _BLOCK) -> Iterator[ByteRange]:
     """JSON Lines in pieces of a few megabytes, each cut before a record. A longer line is never held whole."""
-    if packed.is_log(path):  # it can only be read from its start
-        yield Span(0, path.stat().st_size, 1)
+    if archives.is_log(path):  # it can only be read from its start
+        yield ByteRange(0, path.stat().st_size, 1)
         return
     with path.open("rb") as file:
         start = at = count = 0
@@ -49,14 +49,14 @@ def spans(path: Path, most_lines: int = _BLOCK) -> Iterator[Span]:
             while line and not line.endswith(b"\n"):
                 size += len(line := file.readline(_BLOCK))
             if count and is_record and (count >= most_lines or at + size - start > _BLOCK):
-                yield Span(start, at, first)
+                yield ByteRange(start, at, first)
                 start, first, count = at, first + count, 0
             at, count = at + size, count + 1
         if count:
-            yield Span(start, at, first)
+            yield ByteRange(start, at, first)
 
 
-def lines_of(path: Path, span: Span) -> list[str]:
+def lines_of(path: Path, span: ByteRange) -> list[str]:
     limits.check_size(f"{path}: line {span.line}", span.stop - span.start)
     if (span.start, span.stop) == (0, path.stat().st_size):
         return list(lines(path))
@@ -83,7 +83,7 @@ def lines(path: Path) -> Iterator[str]:
 def first_lines(path: Path) -> str:
     """As `head`, but where the first line is longer than that, two whole lines: one row looks like one log."""
     start = head(path)
-    if "\n" not in start.strip() and packed.is_log(path):
+    if "\n" not in start.strip() and archives.is_log(path):
         return "\n".join(islice(lines(path), 2)) if len(start) >= HEAD // 4 else start
     if "\n" not in start.strip():
         two = list(islice(spans(path, 1), 2))

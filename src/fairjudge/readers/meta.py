@@ -14,7 +14,7 @@ from fairjudge.core.credentials import Masker
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Run, Unreadable, run_id
 from fairjudge.core.text import read_text
-from fairjudge.readers.tree import Tree
+from fairjudge.readers.folder_tree import Tree
 
 _KEYS = ("path", "run", "glob", "name", "id")
 _FILES = ("submission", "starter")

@@ -4,11 +4,11 @@ import re
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
+from fairjudge.core.specification import DOCUMENT_SUFFIXES
 from fairjudge.readers import disk
 
 TextRole = Literal["task", "words", "report", "output", "readme", "other"]
 TEXT = {".md", ".markdown", ".txt", ".log", ".out"}
-DOCUMENTS = {".md", ".markdown", ".txt", ".rst", ".feature"}
 STRUCTURED = {".json", ".jsonl", ".ndjson", ".traj", ".eval", ".parquet"}
 
 _OTHER = re.compile(
@@ -149,7 +149,7 @@ def is_specification(name: str) -> bool:
     """Whether a file, by its path within a run, is of the kind that holds a specification."""
     path = PurePosixPath(name.lower())
     folders = set(path.parts[:-1])
-    if path.suffix not in DOCUMENTS or folders & (_TOOLS_OWN | _MATERIAL - {"doc", "docs"}):
+    if path.suffix not in DOCUMENT_SUFFIXES or folders & (_TOOLS_OWN | _MATERIAL - {"doc", "docs"}):
         return False
     if path.stem in ("agents", "claude", "gemini") or re.search("template|prompt|instruction|^task$", path.stem):
         return False
@@ -223,7 +223,7 @@ def kind_in_words(path: Path) -> str:
         return "code with no log"
     if is_table(path) or is_media(path):
         return "data"
-    return "notes" if disk.suffix(path) in DOCUMENTS | TEXT else "no sign of an agent's work"
+    return "notes" if disk.suffix(path) in DOCUMENT_SUFFIXES | TEXT else "no sign of an agent's work"
 
 
 def is_data(path: Path) -> bool:

@@ -10,7 +10,7 @@ from fairjudge.core.entry_points import Modules, is_test
 from fairjudge.core.errors import InputError
 from fairjudge.core.text import read_text
 from fairjudge.readers import layouts, names, sniffing
-from fairjudge.readers.tree import Listing, Tree
+from fairjudge.readers.folder_tree import Listing, Tree
 
 _SCRIPTS_TRIED = 100  # in one folder, to find one that trains
 _MANY_ALIKE = 5  # folders with the same training script, which even in a repository are runs

@@ -42,7 +42,7 @@ def as_displayed(output: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class TextBlock:
     text: str
     language: str | None = None  # None outside a fence
     fenced: str = ""  # the text with its fence
@@ -56,7 +56,7 @@ class Block:
         return self.is_python or self.language in SHELL or self.language == "diff"
 
 
-def blocks(text: str) -> Iterator[Block]:
+def blocks(text: str) -> Iterator[TextBlock]:
     """Yield Markdown, cut at its fences. A fence may have any indent, and one left open runs to the end."""
     from markdown_it import MarkdownIt  # slow to import
 
@@ -68,13 +68,13 @@ def blocks(text: str) -> Iterator[Block]:
         if token.type == "fence" and token.map:
             first, end = token.map[0], starts[token.map[1]] - 1
             inside = text[starts[first + 1] : starts[first + 1 + token.content.count("\n")]]
-            yield Block(text[position : starts[first]])
-            yield Block(inside, re.split(r"[^\w+-]", token.info.strip())[0].lower(), text[starts[first] : end])
+            yield TextBlock(text[position : starts[first]])
+            yield TextBlock(inside, re.split(r"[^\w+-]", token.info.strip())[0].lower(), text[starts[first] : end])
             position = end
-    yield Block(text[position:])
+    yield TextBlock(text[position:])
 
 
-def split_code(text: str) -> tuple[str, list[Block]]:
+def split_code(text: str) -> tuple[str, list[TextBlock]]:
     """The words, and the fenced code. A fenced table of results is words: the agent states it."""
     if "```" not in text and "~~~" not in text:
         return text.strip(), []

@@ -12,12 +12,12 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.notebooks import is_notebook
 from fairjudge.core.run import Run, Unreadable, run_id
 from fairjudge.core.text import ARCHIVES
-from fairjudge.readers import commands, disk, documents, formats, log_text, names, prose, rows, specifications, tabular
+from fairjudge.readers import commands, disk, documents, formats, log_text, names, prose, rows, specification, tabular
 from fairjudge.readers.assembly import assemble
+from fairjudge.readers.column_names import table_headers
 from fairjudge.readers.formats import aide, chat, codex_text, inspect, plain
-from fairjudge.readers.headers import table_headers
-from fairjudge.readers.loose import dig, objects
-from fairjudge.readers.source import Part, Source
+from fairjudge.readers.lenient_json import dig, objects
+from fairjudge.readers.source import Source, SourcePart
 from fairjudge.readers.transcript import Transcript
 
 
@@ -104,7 +104,7 @@ def _transcripts(source: Source) -> Iterator[Transcript]:
         yield format.read(source.path)
 
 
-def _log(path: Path, columns: dict[str, str], part: Part | None) -> Iterator[Transcript]:
+def _log(path: Path, columns: dict[str, str], part: SourcePart | None) -> Iterator[Transcript]:
     if not path.is_file():
         raise InputError(f"{path}: not a regular file")
     if not path.stat().st_size:
@@ -181,7 +181,7 @@ def _add_disk(transcript: Transcript, source: Source) -> list[Path]:
             transcript.files[name] = text
     whole_folder = source.members is None and not source.mentioned_only
     if source.members is None:
-        transcript.documents = specifications.on_disk(folder, paths, transcript.notes, whole_folder=whole_folder)
+        transcript.documents = specification.on_disk(folder, paths, transcript.notes, whole_folder=whole_folder)
     if whole_folder:
         transcript.launchers = commands.on_disk(folder, paths)
         transcript.columns = table_headers(folder, paths)
@@ -205,7 +205,7 @@ def _texts(folder: Path, paths: list[Path]) -> list[Path]:
             roles[path] = names.text_role(path)
     prompt = "\n".join(log_text.head(path) for path, role in roles.items() if role == "task")
     for path in [path for path, role in roles.items() if prompt and role != "task"]:
-        if path.stat().st_size < 2 * len(prompt.encode()) and specifications.is_copy(log_text.head(path), prompt):
+        if path.stat().st_size < 2 * len(prompt.encode()) and specification.is_copy(log_text.head(path), prompt):
             del roles[path]
     ordered = sorted(roles, key=lambda path: (roles[path] == "readme" and path.parent == folder, disk.natural(path)))
     return [path for role in ("task", "words", "output", "report", "readme") for path in ordered if roles[path] == role]

@@ -13,8 +13,8 @@ from urllib.parse import parse_qsl
 
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
-from fairjudge.readers import disk, documents, log_text, packed
-from fairjudge.readers.source import PART_ROWS, Part, Span
+from fairjudge.readers import archives, disk, documents, log_text
+from fairjudge.readers.source import PART_ROWS, ByteRange, SourcePart
 
 HUB = "hf:/datasets/"  # as a Path spells hf://datasets/
 _NO_ROW = re.compile(r"[\[\]]?|```\w*|(?:#|//).*")  # a lone bracket, a fence or a comment is no lost run
@@ -48,7 +48,7 @@ def _kind(path: Path) -> str:
 
 def can_split(path: Path) -> bool:
     """A stream, or one JSON value, can only be read from its start."""
-    return not packed.is_log(path) and _kind(path) not in ("hub", "array")
+    return not archives.is_log(path) and _kind(path) not in ("hub", "array")
 
 
 def whole(path: Path) -> Iterator[tuple[str, Iterator[Any]]]:
@@ -64,7 +64,7 @@ def whole(path: Path) -> Iterator[tuple[str, Iterator[Any]]]:
             yield from ((split, iter(table)) for split, table in _datasets(path).items())
 
 
-def pieces(path: Path, wanted: Collection[str]) -> Iterator[tuple[str, Span | None, list[Any]]]:
+def pieces(path: Path, wanted: Collection[str]) -> Iterator[tuple[str, ByteRange | None, list[Any]]]:
     """A table in small pieces: each one's split, place in a text file, and rows, with at least the columns `wanted`."""
     kind = _kind(path)
     if kind == "lines":
@@ -79,7 +79,7 @@ def pieces(path: Path, wanted: Collection[str]) -> Iterator[tuple[str, Span | No
             yield split, None, piece
 
 
-def of_part(path: Path, part: Part) -> Iterator[Any]:
+def of_part(path: Path, part: SourcePart) -> Iterator[Any]:
     if part.span:
         return _line_rows(path, part.span)
     status = path.stat()
@@ -101,7 +101,7 @@ def _array_rows(path: Path) -> Iterator[Any]:
         yield InputError(f"{path}: rows are lost, as {document.damage.replace('the log', 'the table')}")
 
 
-def _line_rows(path: Path, span: Span) -> Iterator[Any]:
+def _line_rows(path: Path, span: ByteRange) -> Iterator[Any]:
     """Line by line and not through `datasets`, which loses a whole file to one bad line or one row of another shape."""
     try:
         lines = log_text.lines_of(path, span)

@@ -8,7 +8,7 @@ from typing import Literal
 from fairjudge.core.errors import InputError
 from fairjudge.readers import disk, documents, formats, log_text, names, rows, tabular
 from fairjudge.readers.formats import atif, chat, claude_code, codex, codex_text, gemini
-from fairjudge.readers.loose import dig, mapping
+from fairjudge.readers.lenient_json import dig, mapping
 
 FileKind = Literal["log", "dataset", "broken", "code", "text", "task", "other"]
 SUFFIXES = disk.CODE | names.STRUCTURED | names.TEXT | {".toml"}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 PART_ROWS = 64  # few enough that workers share a table evenly, and that a kill loses little
 
 
-class Span(NamedTuple):
+class ByteRange(NamedTuple):
     """Whole lines of a file, by their bytes."""
 
     start: int
@@ -16,13 +16,13 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Part:
+class SourcePart:
     """Some of the runs in one file or dataset, with all that is needed to read them without the others."""
 
     first: int  # how many rows come before them in their split
     rows: int
     split: str = ""
-    span: Span | None = None  # for JSON Lines
+    span: ByteRange | None = None  # for JSON Lines
     earlier: tuple[tuple[str, int], ...] = ()  # how often their names occur before them, which is part of an id
 
 
@@ -40,5 +40,5 @@ class Source:
     nested: tuple[Path, ...] = ()  # other runs inside the folder
     tables: tuple[Path, ...] = ()  # in a project: files that look like tables of runs, and were taken for its own
     columns: tuple[tuple[str, str], ...] = ()  # for datasets: our field names, each with theirs
-    part: Part | None = None  # None for all of the runs at `path`
+    part: SourcePart | None = None  # None for all of the runs at `path`
     refusal: str = ""  # for "refused": why it is not read, and what to do

@@ -12,27 +12,27 @@ from itertools import accumulate
 from pathlib import Path
 
 from fairjudge.core import limits
-from fairjudge.core.account import Entry, Fate
+from fairjudge.core.account import AccountEntry, Fate
 from fairjudge.core.errors import InputError
-from fairjudge.readers import disk, links, names, packed, rows, sniffing, traces
+from fairjudge.readers import agent_traces, archives, disk, links, names, rows, sniffing
+from fairjudge.readers.agent_traces import AgentTrace
+from fairjudge.readers.folder_tree import Tree, folder_source
+from fairjudge.readers.run_file_index import PLAIN, WHOLE, FolderContext, RunFileIndex, refused
 from fairjudge.readers.source import Source
-from fairjudge.readers.strays import Strays
-from fairjudge.readers.taken import PLAIN, WHOLE, Place, Taken, refused
-from fairjudge.readers.traces import Trace
-from fairjudge.readers.tree import Tree, folder_source
+from fairjudge.readers.stray_files import Strays
 
 _OWN_FILES = re.compile(r"journal|state|result|config|trace|trajectory|tree|(?:log|\.txt|\.out|\.py)$")  # of harnesses
 _COPIES = re.compile(r"steps$|best_run")  # further folders of harnesses, whose logs are their own
 
 
 class Sweep:
-    def __init__(self, tree: Tree, taken: Taken) -> None:
+    def __init__(self, tree: Tree, taken: RunFileIndex) -> None:
         self._tree, self._taken, self._strays = tree, taken, Strays(tree, taken)
 
-    def __iter__(self) -> Iterator[Source | Entry]:
-        return self._folder(self._tree.root, Place())
+    def __iter__(self) -> Iterator[Source | AccountEntry]:
+        return self._folder(self._tree.root, FolderContext())
 
-    def _folder(self, folder: Path, place: Place) -> Iterator[Source | Entry]:
+    def _folder(self, folder: Path, place: FolderContext) -> Iterator[Source | AccountEntry]:
         log = self._taken.log_of(folder)
         if log == WHOLE:
             yield from self._harness(folder)
@@ -50,36 +50,36 @@ class Sweep:
             yield from self._take(folder_source(folder, harness))
             return
         if log is not None:
-            place = Place(run=folder, log=None if log == PLAIN else folder / log)
+            place = FolderContext(run=folder, log=None if log == PLAIN else folder / log)
         elif self._is_plain_run(folder, entries, place):
             yield from self._take(folder_source(folder, "plain"), counted=False)
-            place = Place(run=folder)
+            place = FolderContext(run=folder)
         foreign = disk.foreign_entries(folder, entries)
         for name in sorted(entries, key=disk.natural):
             path, is_folder = folder / name, entries[name]
             if self._tree.is_excluded(path):
-                yield Entry(path, Fate.EXCLUDED)
+                yield AccountEntry(path, Fate.EXCLUDED)
             elif is_folder and (name in foreign or disk.is_tooling(path)):
                 yield from self._tooling(path, place, foreign.get(name, "a tool's own folder"))
             elif name in foreign:
-                yield Entry(path, Fate.NO_RUN, foreign[name])
+                yield AccountEntry(path, Fate.NO_RUN, foreign[name])
             elif is_folder or (self._taken.log_of(path) is not None and not links.is_searched(path, self._tree.root)):
                 yield from _merged(path, self._folder(path, place.entering(path)))
             elif self._taken.has_file(path):
-                yield Entry(path, Fate.IN_RUN)
+                yield AccountEntry(path, Fate.IN_RUN)
             else:
                 yield from self._entry(path, place, is_link=is_folder is None)
 
-    def _tooling(self, folder: Path, place: Place, why: str) -> Iterator[Source | Entry]:
+    def _tooling(self, folder: Path, place: FolderContext, why: str) -> Iterator[Source | AccountEntry]:
         """Packages are many and hold others' sample logs, so only a small folder of such a name is searched."""
         sizes = accumulate(len(folders) + len(files) for _, folders, files in os.walk(folder))
         is_large = any(size > limits.TOOLING_ENTRIES for size in sizes) and not _tracks_agents(folder)
         if folder.name in disk.HISTORY or is_large:
-            yield Entry(folder, Fate.NO_RUN, why)
+            yield AccountEntry(folder, Fate.NO_RUN, why)
         else:
             yield from _merged(folder, self._folder(folder, replace(place, aside=why)), why)
 
-    def _is_plain_run(self, folder: Path, entries: Iterable[str], place: Place) -> bool:
+    def _is_plain_run(self, folder: Path, entries: Iterable[str], place: FolderContext) -> bool:
         """Whether a folder whose text nobody has read holds a script that trains, and the story of its making."""
         if (place.run and not (place.log or place.in_data or place.aside)) or self._taken.is_shared(folder):
             return False
@@ -90,30 +90,33 @@ class Sweep:
         try:
             texts = (path for path in files if names.text_role(path) in ("words", "report", "readme"))
             return any(
-                traces.of_file(path, in_data=False) is Trace.WORDS
-                or ((names.is_told(path) or not (place.run or names.is_helper(folder))) and traces.has_own_words(path))
+                agent_traces.of_file(path, in_data=False) is AgentTrace.WORDS
+                or (
+                    (names.is_told(path) or not (place.run or names.is_helper(folder)))
+                    and agent_traces.has_own_words(path)
+                )
                 for path in texts
-            ) and any(traces.of_file(path, in_data=False) is Trace.PIPELINE for path in files)
+            ) and any(agent_traces.of_file(path, in_data=False) is AgentTrace.PIPELINE for path in files)
         except InputError:
             return False  # the file's own turn comes
 
-    def _entry(self, path: Path, place: Place, *, is_link: bool) -> Iterator[Source | Entry]:
+    def _entry(self, path: Path, place: FolderContext, *, is_link: bool) -> Iterator[Source | AccountEntry]:
         found = links.run_behind(path, place, self._tree.root) if is_link else self._strays.run_in(path, place)
         if found:
             yield from self._take(found)
         elif is_link:
-            yield Entry(path, Fate.NO_RUN, "a link")
+            yield AccountEntry(path, Fate.NO_RUN, "a link")
         elif (place.run and not place.aside) or (not place.run and self._strays.is_part(path)):
-            yield Entry(path, Fate.IN_RUN)
+            yield AccountEntry(path, Fate.IN_RUN)
         else:
-            yield Entry(path, Fate.NO_RUN, place.aside or names.kind_in_words(path))
+            yield AccountEntry(path, Fate.NO_RUN, place.aside or names.kind_in_words(path))
 
-    def _harness(self, folder: Path) -> Iterator[Source | Entry]:
+    def _harness(self, folder: Path) -> Iterator[Source | AccountEntry]:
         """A harness's reader knows its own files. Look only for those that it cannot open, and for other runs."""
-        yield Entry(folder, Fate.IN_RUN)
+        yield AccountEntry(folder, Fate.IN_RUN)
         if not os.access(folder, os.X_OK) or self._tree.is_too_deep(folder) or rows.is_saved(folder):
             return
-        place = Place(run=folder, aside="in a harness's folder")
+        place = FolderContext(run=folder, aside="in a harness's folder")
         for path in self._inside(folder):
             is_folder = path.is_dir() and not path.is_symlink()
             if is_folder and not _is_harness_part(path):
@@ -122,13 +125,13 @@ class Sweep:
             for one in self._inside(path) if is_folder else [path]:
                 yield from self._beside_harness(folder, one, place)
 
-    def _beside_harness(self, harness: Path, path: Path, place: Place) -> Iterator[Source]:
+    def _beside_harness(self, harness: Path, path: Path, place: FolderContext) -> Iterator[Source]:
         """Look at a file at the top of a harness's folder, or at an entry of one of its parts."""
         is_general = path.parent == harness or names.is_helper(path.parent)  # as `logs` is, and `events` is not
         is_json = disk.suffix(path) in (".json", ".jsonl")
         if path.is_dir() and not path.is_symlink():
             yield from self._sources(path, place.entering(path)) if is_general else ()
-        elif is_json and packed.is_log(path) and not disk.unpacked(path).exists():
+        elif is_json and archives.is_log(path) and not disk.unpacked(path).exists():
             yield refused(path, f"it is compressed, so {harness} is read without it", "unpack it")
         elif is_json and path.is_symlink() and not disk.inside(harness, path.relative_to(harness)):
             yield refused(path, f"a link that leads out of {harness}, so that is read without it")
@@ -138,15 +141,15 @@ class Sweep:
     def _inside(self, folder: Path) -> list[Path]:
         return sorted((path for path in folder.glob("*") if not self._tree.is_excluded(path)), key=disk.natural)
 
-    def _sources(self, folder: Path, place: Place) -> Iterator[Source]:
+    def _sources(self, folder: Path, place: FolderContext) -> Iterator[Source]:
         found = self._tooling(folder, place, place.aside) if disk.is_tooling(folder) else self._folder(folder, place)
         return (source for source in found if isinstance(source, Source))
 
-    def _take(self, source: Source, *, counted: bool = True) -> Iterator[Source | Entry]:
+    def _take(self, source: Source, *, counted: bool = True) -> Iterator[Source | AccountEntry]:
         self._taken.add(source)
         yield source
         if counted:
-            yield Entry(source.path, Fate.IN_RUN)
+            yield AccountEntry(source.path, Fate.IN_RUN)
 
 
 def _tracks_agents(folder: Path) -> bool:
@@ -159,14 +162,14 @@ def _is_harness_part(folder: Path) -> bool:
     return bool(names.is_part(folder) or sniffing.FOLDER_SIGNS.fullmatch(folder.name) or _COPIES.match(folder.name))
 
 
-def _merged(folder: Path, found: Iterator[Source | Entry], why: str = "") -> Iterator[Source | Entry]:
+def _merged(folder: Path, found: Iterator[Source | AccountEntry], why: str = "") -> Iterator[Source | AccountEntry]:
     """The entries under a folder, or one for the folder if none of them has to do with a run."""
-    waiting: list[Entry] = []
+    waiting: list[AccountEntry] = []
     for one in found:
-        if not isinstance(one, Entry) or one.fate is not Fate.NO_RUN:
+        if not isinstance(one, AccountEntry) or one.fate is not Fate.NO_RUN:
             yield from (*waiting, one)
             yield from found
             return
         waiting.append(one)
     reasons = list(dict.fromkeys(entry.why for entry in waiting))
-    yield Entry(folder, Fate.NO_RUN, why or "; ".join(reasons[:3]) or "an empty folder")
+    yield AccountEntry(folder, Fate.NO_RUN, why or "; ".join(reasons[:3]) or "an empty folder")

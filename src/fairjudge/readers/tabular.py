@@ -8,11 +8,11 @@ from typing import Any
 
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
-from fairjudge.core.hints import did_you_mean
+from fairjudge.core.messages import did_you_mean
 from fairjudge.readers import disk, documents, formats, rows
 from fairjudge.readers.formats import plain
-from fairjudge.readers.loose import Json, mapping, objects, pick, string, text_of, unpacked
-from fairjudge.readers.source import Part
+from fairjudge.readers.lenient_json import Json, mapping, objects, pick, string, text_of, unpacked
+from fairjudge.readers.source import SourcePart
 from fairjudge.readers.transcript import Transcript
 
 # Our fields, each with the columns that it is looked for in. Any of these names serves in `--column`.
@@ -96,34 +96,36 @@ def _checked_rows(table: Iterator[Any], path: Path, columns: Mapping[str, str]) 
     return chain(start, table)
 
 
-def parts(path: Path, columns: Mapping[str, str]) -> list[Part]:
+def parts(path: Path, columns: Mapping[str, str]) -> list[SourcePart]:
     """The parts that a table can be read in; none if it has to be read whole."""
     if not rows.can_split(path):
         return []
     for _, table in rows.whole(path):
         _checked_rows(table, path, columns)
     wanted = {columns["name"], columns["name"].partition(".")[0]} if "name" in columns else FIELDS["name"]
-    found: list[Part] = []
+    found: list[SourcePart] = []
     seen: dict[str, Counter[str]] = {}
     for split, span, piece in rows.pieces(path, wanted):
         first = found[-1].first + found[-1].rows if split in seen else 0
         counts = seen.setdefault(split, Counter())
         names = [name for row in piece if (name := _name(row, columns))]
         earlier = tuple({name: counts[name] for name in names if name in counts}.items())
-        found.append(Part(first=first, rows=len(piece), split=split, span=span, earlier=earlier))
+        found.append(SourcePart(first=first, rows=len(piece), split=split, span=span, earlier=earlier))
         counts.update(names)
     return [part for part in found if part.rows]
 
 
-def read(path: Path, columns: Mapping[str, str], part: Part | None = None) -> Iterator[Transcript]:
+def read(path: Path, columns: Mapping[str, str], part: SourcePart | None = None) -> Iterator[Transcript]:
     if part:
         yield from _read_rows(rows.of_part(path, part), path, columns, part)
         return
     for split, table in rows.whole(path):
-        yield from _read_rows(_checked_rows(table, path, columns), path, columns, Part(first=0, rows=0, split=split))
+        yield from _read_rows(
+            _checked_rows(table, path, columns), path, columns, SourcePart(first=0, rows=0, split=split)
+        )
 
 
-def _read_rows(table: Iterable[Any], path: Path, columns: Mapping[str, str], part: Part) -> Iterator[Transcript]:
+def _read_rows(table: Iterable[Any], path: Path, columns: Mapping[str, str], part: SourcePart) -> Iterator[Transcript]:
     names = Counter(dict(part.earlier))
     for number, row in enumerate(table, start=part.first + 1):
         name = _name(row, columns)

@@ -9,9 +9,9 @@ from typing import Any, Literal
 from fairjudge.core.run import Evidence, Step
 from fairjudge.readers import prose
 from fairjudge.readers.documents import Document
-from fairjudge.readers.loose import Json, pick, unpacked
+from fairjudge.readers.lenient_json import Json, pick, unpacked
 from fairjudge.readers.rebuild import calls, outputs, unknown
-from fairjudge.readers.rebuild.calls import Call, OutputKind
+from fairjudge.readers.rebuild.calls import OutputKind, ToolCall
 from fairjudge.readers.rebuild.file_calls import words_of
 from fairjudge.readers.rebuild.workspace import Workspace
 
@@ -58,7 +58,7 @@ def is_finishing(tool: str) -> bool:
 @dataclass(slots=True)
 class _Reply:
     text: str
-    calls: list[Call]
+    calls: list[ToolCall]
     ok: bool | None
     kind: OutputKind | None
 
@@ -93,8 +93,8 @@ class Transcript:
     fenced: list[str] = field(default_factory=list)  # Python that the agent gave in its words
 
     def __post_init__(self) -> None:
-        self._entries: list[Step | Call | _Reply | Callable[[Workspace], None]] = []
-        self._waiting: dict[object, Call] = {}
+        self._entries: list[Step | ToolCall | _Reply | Callable[[Workspace], None]] = []
+        self._waiting: dict[object, ToolCall] = {}
         self._closing: int | None = None  # the entry with the latest words, while nothing has followed them
         self._answered = False
         self._cut: str | None = None  # why the end of the log counts as lost
@@ -116,9 +116,9 @@ class Transcript:
     @property
     def is_waiting(self) -> bool:
         """Whether the latest call still lacks its reply."""
-        return bool(self._entries) and isinstance(self._entries[-1], Call)
+        return bool(self._entries) and isinstance(self._entries[-1], ToolCall)
 
-    def waiting(self, id: object) -> Call | None:
+    def waiting(self, id: object) -> ToolCall | None:
         """The call of this id, while it lacks its reply."""
         return self._waiting.get(id) if isinstance(id, str | int) else None
 
@@ -167,10 +167,10 @@ class Transcript:
         if self.finished is False:
             self.finished = self.stop_reason = None
 
-    def call(self, name: str, arguments: Any, id: object = None, folder: str | None = None) -> Call:
+    def call(self, name: str, arguments: Any, id: object = None, folder: str | None = None) -> ToolCall:
         """Add a tool call. `arguments` is an object, a JSON string, or the tool's one input."""
         value = unpacked(arguments)
-        call = Call(name, value if isinstance(value, dict) else {"input": value} if value else {}, folder)
+        call = ToolCall(name, value if isinstance(value, dict) else {"input": value} if value else {}, folder)
         plain_name = "".join(words_of(name))
         if plain_name in _THINKING:
             self.say(pick(call.arguments, "thought", "input") or "", thinking=True)
@@ -195,7 +195,7 @@ class Transcript:
         *,
         ok: bool | None = None,
         kind: OutputKind | None = None,
-        to: list[Call] | None = None,
+        to: list[ToolCall] | None = None,
     ) -> None:
         """Add a tool's reply: to the calls `to`, else the call `id`, else the first of the latest calls to lack one."""
         if to is None:
@@ -207,10 +207,10 @@ class Transcript:
         self._closing = None
         self._entries.append(_Reply(text, to, ok, kind))
 
-    def _next_waiting(self) -> list[Call]:
+    def _next_waiting(self) -> list[ToolCall]:
         found = []
         for entry in reversed(self._entries[-100:]):
-            if isinstance(entry, Call) and entry.output is None:
+            if isinstance(entry, ToolCall) and entry.output is None:
                 found = [entry]
             elif isinstance(entry, Step) and (found or entry.role == "agent"):
                 break
@@ -299,11 +299,11 @@ class Transcript:
         self.stop_reason = self.stop_reason or NO_ANSWER if self.finished is False else None
         self.workspace.on_disk = self.files | self.launchers
         steps = []
-        outcomes: dict[Call, tuple[OutputKind, bool | None]] = {}
+        outcomes: dict[ToolCall, tuple[OutputKind, bool | None]] = {}
         for entry in self._entries:
             if isinstance(entry, Step):
                 steps.append(entry)
-            elif isinstance(entry, Call):
+            elif isinstance(entry, ToolCall):
                 outcomes[entry] = calls.replay(self.workspace, entry)
                 steps.append(Step(role="call", text=describe(entry)))
             elif isinstance(entry, _Reply):
@@ -338,7 +338,7 @@ def _is_request(entry: object) -> bool:
     return isinstance(entry, Step) and entry.role == "task" and not entry.text.startswith(("<", "/", "["))
 
 
-def describe(call: Call) -> str:
+def describe(call: ToolCall) -> str:
     lines = [call.name]
     for key, value in call.arguments.items():
         if value is not None:

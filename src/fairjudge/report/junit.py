@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 
 from fairjudge.analysis.review import Review
 from fairjudge.analysis.specification import Consequence
+from fairjudge.analysis.specification.wording import TITLES, places, spaced, verdict
 from fairjudge.core.vocabulary import Flag
 from fairjudge.report.plain import printable
-from fairjudge.report.specification import TITLES, places, spaced, verdict
 
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 # Jenkins and GitLab attach the file that this names in a test's output.

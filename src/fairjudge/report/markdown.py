@@ -4,10 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from fairjudge.analysis.review import Review
-from fairjudge.core.evidence import Quote, Span
-from fairjudge.core.vocabulary import Flag
-from fairjudge.report.plain import count, printable
-from fairjudge.report.specification import (
+from fairjudge.analysis.specification.wording import (
     MARKS,
     RATE_KEY,
     TITLES,
@@ -18,6 +15,9 @@ from fairjudge.report.specification import (
     spaced,
     verdict,
 )
+from fairjudge.core.evidence import Quote, Span
+from fairjudge.core.vocabulary import Flag
+from fairjudge.report.plain import count, printable
 from fairjudge.report.summary import Summary
 
 MOST_BYTES = 60_000  # GitHub takes comments of up to 65,536 characters

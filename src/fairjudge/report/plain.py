@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from fairjudge.core.ci_commands import without_commands
-from fairjudge.core.hints import first_few
+from fairjudge.core.messages import first_few
 
 # Escape sequences could redraw the terminal, and direction overrides could make a quote read as something else.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from fairjudge.core.record import Record
 from fairjudge.report.plain import count
-from fairjudge.report.samples import Sample
+from fairjudge.report.samples import TopItems
 
 _SHOWN = 3
 
 
 def preview(records: Iterable[Record], *, so_far: bool = False) -> Iterator[str]:
-    lines = Sample[str](_SHOWN)
+    lines = TopItems[str](_SHOWN)
     for record in records:
         for finding in record.code.findings if record.code else ():
             lines.add(f"  {record.header.name}: {finding.span.where}: {finding.code} {finding.message}")

@@ -14,12 +14,12 @@ from fairjudge.analysis.agreement import Correlation, Gap, Pairs, gaps
 from fairjudge.analysis.consistency import Consistency, consistency
 from fairjudge.analysis.review import Review, review
 from fairjudge.analysis.specification import SpecificationTrace, SurvivalCounts, SurvivalRate
+from fairjudge.analysis.specification.wording import places
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
 from fairjudge.report.out_folder import check_export
 from fairjudge.report.rows import run_row
 from fairjudge.report.score_rows import score_rows
-from fairjudge.report.specification import places
 from fairjudge.store import Store
 
 _SCORE_COLUMNS = ["id", "run", "judge", "level", "item", "repeat", "score", "error"]

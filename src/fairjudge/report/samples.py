@@ -11,7 +11,7 @@ K = TypeVar("K", bound=Hashable)
 _MOST_REASONS = 200  # a reason may hold a run's own path or figures
 
 
-class Sample(Generic[T]):
+class TopItems(Generic[T]):
     """The `size` items of lowest rank. Among equals the earliest stay."""
 
     def __init__(self, size: int) -> None:
@@ -34,7 +34,7 @@ class Sample(Generic[T]):
         return self.total - len(self._kept)
 
 
-class Names(Sample[str]):
+class Names(TopItems[str]):
     def __init__(self) -> None:
         super().__init__(NAMES_SHOWN)
 

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from fairjudge.core.code_facts import Finding
-from fairjudge.report.findings import Linted
+from fairjudge.report.lint_output import Linted
 
 
 def as_sarif(results: Sequence[Linted], rules: Mapping[str, tuple[str, str, str]]) -> str:

@@ -9,7 +9,7 @@ from fairjudge.core.account import Account
 from fairjudge.core.specification import Action
 from fairjudge.core.vocabulary import Flag
 from fairjudge.report.plain import NAMES_SHOWN, count
-from fairjudge.report.samples import Reasons, Sample
+from fairjudge.report.samples import Reasons, TopItems
 from fairjudge.report.terminal_judges import JudgeSection
 from fairjudge.report.terminal_models import ModelSection
 
@@ -30,17 +30,17 @@ class Summary:
         self.tally = SurvivalCounts()
         self.account: Account | None = None  # of what lay under the command's paths
         self.unreadable = 0
-        self.gravest = Sample[Review](RUNS_SHOWN)
-        self.flagged = Sample[Review](RUNS_SHOWN + NAMES_SHOWN)
+        self.gravest = TopItems[Review](RUNS_SHOWN)
+        self.flagged = TopItems[Review](RUNS_SHOWN + NAMES_SHOWN)
         self.raised, self.unsure = Counter[Flag](), Counter[Flag]()
         self.why_unsure: defaultdict[Flag, Reasons[str]] = defaultdict(Reasons)
         self.stopped = 0  # runs that make `score` exit with 1
         self.failing = 0  # runs that do not pass `--fail-on`
         self.blocks = defaultdict[tuple[str, bool], Reasons[str | None]](Reasons)  # by check, and whether undecided
         self.task_gates = self.task_stops = False
-        self.enforced = Sample[Review](RUNS_SHOWN + NAMES_SHOWN)  # that their task stops or warns of
+        self.enforced = TopItems[Review](RUNS_SHOWN + NAMES_SHOWN)  # that their task stops or warns of
         self.deciding = 0  # runs
-        self.decisions = Sample[tuple[Review, int]](LINES_SHOWN)
+        self.decisions = TopItems[tuple[Review, int]](LINES_SHOWN)
         self.columns_missing = Reasons[str]()  # by the sentence that says which, and what may have been meant
         self.caveats = Reasons[str]()
         self.models = ModelSection()

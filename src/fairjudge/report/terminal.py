@@ -9,10 +9,10 @@ from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
 from fairjudge.analysis.review import Review
+from fairjudge.analysis.specification.wording import outcome_counts, verdict
 from fairjudge.analysis.verdicts import Mismatch
 from fairjudge.core.vocabulary import Flag
 from fairjudge.report.plain import count, heading, more, names, plain, table
-from fairjudge.report.specification import outcome_counts, verdict
 from fairjudge.report.summary import RUNS_SHOWN, Summary
 from fairjudge.report.terminal_specifications import specification_sections
 

@@ -11,19 +11,19 @@ from fairjudge.core.record import Record
 from fairjudge.core.score_facts import ScoreFacts
 from fairjudge.core.vocabulary import Level
 from fairjudge.report.plain import count, heading, plain, table
-from fairjudge.report.samples import Names, Sample
+from fairjudge.report.samples import Names, TopItems
 
 _GAPS_SHOWN = 5
 
 
 class JudgeSection:
     def __init__(self) -> None:
-        self._scored = Sample[ScoreFacts](1)
+        self._scored = TopItems[ScoreFacts](1)
         self._repeats, self._pairs = RepeatCounts(), Pairs()
         self._doubted: dict[tuple[str, Level], str] = {}
         self._assisted = False
-        self._wide, self._decided = Sample[Gap](_GAPS_SHOWN), 0
-        self._causes, self._failed = Counter[str](), Sample[str](1)
+        self._wide, self._decided = TopItems[Gap](_GAPS_SHOWN), 0
+        self._causes, self._failed = Counter[str](), TopItems[str](1)
         self._partial, self._kin = Names(), Names()
 
     def add(self, record: Record, scores: ScoreFacts) -> None:

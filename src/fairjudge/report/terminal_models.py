@@ -8,7 +8,7 @@ from rich.console import RenderableType
 from fairjudge.core.model_facts import ModelFacts, Placement
 from fairjudge.core.record import Record
 from fairjudge.report.plain import count, heading, more, plain, table
-from fairjudge.report.samples import Names, Reasons, Sample
+from fairjudge.report.samples import Names, Reasons, TopItems
 
 _SHOWN = 20
 _PLACES = ("beats naive", "beats strong", "dominated")
@@ -17,11 +17,11 @@ _PLACES = ("beats naive", "beats strong", "dominated")
 class ModelSection:
     def __init__(self) -> None:
         self._goals = Counter[bool | None]()
-        self._scored = Sample[tuple[Record, ModelFacts]](_SHOWN)
+        self._scored = TopItems[tuple[Record, ModelFacts]](_SHOWN)
         self._missed, self._caveats = Names(), Reasons[str]()
-        self._placed = Sample[tuple[str, tuple[bool | None, ...]]](_SHOWN)
+        self._placed = TopItems[tuple[str, tuple[bool | None, ...]]](_SHOWN)
         self._answers, self._unplaced = Counter[tuple[str, bool | None]](), Reasons[str]()
-        self._twins = Sample[str](_SHOWN)
+        self._twins = TopItems[str](_SHOWN)
 
     def add(self, record: Record) -> None:
         if (model := record.model) is None:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from fairjudge.report.plain import count, heading, more, plain, table
-from fairjudge.report.specification import (
+from fairjudge.analysis.specification.wording import (
     MARKS,
     RATE_KEY,
     TITLES,
@@ -14,6 +13,7 @@ from fairjudge.report.specification import (
     rate_rows,
     spaced,
 )
+from fairjudge.report.plain import count, heading, more, plain, table
 from fairjudge.report.summary import Summary
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.hints import did_you_mean
+from fairjudge.core.messages import did_you_mean
 from fairjudge.core.task import Goal
 from fairjudge.core.text import read_text
 from fairjudge.tasks.metrics import Stack

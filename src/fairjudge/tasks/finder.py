@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fairjudge.core.credentials import Masker
 from fairjudge.core.errors import InputError
-from fairjudge.core.hints import did_you_mean
+from fairjudge.core.messages import did_you_mean
 from fairjudge.core.run import Run, Unreadable
 from fairjudge.core.task import Task
 from fairjudge.core.text import read_text

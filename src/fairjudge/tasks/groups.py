@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.hints import did_you_mean
-from fairjudge.core.task import Task, Value
+from fairjudge.core.messages import did_you_mean
+from fairjudge.core.task import CellValue, Task
 from fairjudge.tasks.join_keys import NUMBER, coded, some, value_key
 
 NO_GROUP = ""
@@ -47,7 +47,7 @@ def groups_of_rows(
     return np.array(names)[crossed], privileged & known if task.privileged else None
 
 
-def privileged_values(task: Task) -> list[tuple[Value, ...]]:
+def privileged_values(task: Task) -> list[tuple[CellValue, ...]]:
     """Return the privileged values of each protected column."""
     if len(task.protected) == 1 or not task.privileged:
         return [task.privileged] * len(task.protected)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairjudge.core.hints import first_few
+from fairjudge.core.messages import first_few
 
 NUMBER = re.compile(r"[+-]?\d{1,100}([.,]\d*)?([eE][+-]?\d{1,2})?")
 

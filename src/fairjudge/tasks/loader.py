@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.hints import did_you_mean
-from fairjudge.core.settings_files import read_toml
+from fairjudge.core.messages import did_you_mean
 from fairjudge.core.task import Goal, Limits, Reference, SubmissionFormat, Task
 from fairjudge.core.vocabulary import GOAL_FAMILIES
+from fairjudge.core.yaml_and_toml import read_toml
 from fairjudge.tasks.schema import SIDES, TaskDocument, check, respelled
 from fairjudge.tasks.specification import read_specification
 

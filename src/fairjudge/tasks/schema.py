@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from fairjudge.core.hints import did_you_mean
-from fairjudge.core.settings_files import keyword, with_keywords
+from fairjudge.core.messages import did_you_mean
+from fairjudge.core.yaml_and_toml import keyword, with_keywords
 
 VERSION = 1
 

@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from fairjudge.core.hints import did_you_mean
-from fairjudge.core.specification import Action, MitigationStage, Specification
+from fairjudge.core.errors import InputError
+from fairjudge.core.limits import SPECIFICATION_BYTES
+from fairjudge.core.messages import did_you_mean
+from fairjudge.core.specification import DOCUMENT_SUFFIXES, Action, MitigationStage, Specification
 from fairjudge.core.task import Task
+from fairjudge.core.text import read_text
+from fairjudge.tasks.finder import WORKSPACE
 from fairjudge.tasks.suite.instruction_levels import untold_elements
 
 _ANY_STAGE = "any"
@@ -48,6 +53,17 @@ def whole_specification(task: Task) -> Specification:
         favorable=str(task.favorable) if has_outcome else None,
         untold=untold_elements(task),
     )
+
+
+def given_texts(task: Task) -> list[str]:
+    """The task's own documents, and the prompt of an export."""
+    prompts = [task.path.parent / WORKSPACE / "prompt.md"] if task.path and task.mark else []
+    texts = []
+    for path in (*task.files, *prompts):
+        with suppress(InputError, OSError):  # replay reports a file that is missing
+            if path.suffix.lower() in DOCUMENT_SUFFIXES and path.stat().st_size <= SPECIFICATION_BYTES:
+                texts.append(read_text(path))
+    return texts
 
 
 def may_stop_delivery(text: str) -> bool:

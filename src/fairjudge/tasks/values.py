@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.hints import did_you_mean
-from fairjudge.core.task import Value
+from fairjudge.core.messages import did_you_mean
+from fairjudge.core.task import CellValue
 from fairjudge.tasks.join_keys import some, value_key
 
 _RANGE = re.compile(r"\s*(-?\d+(?:\.\d+)?)?\s*\.\.\s*(-?\d+(?:\.\d+)?)?\s*")
@@ -17,8 +17,8 @@ _RANGE = re.compile(r"\s*(-?\d+(?:\.\d+)?)?\s*\.\.\s*(-?\d+(?:\.\d+)?)?\s*")
 
 def respelled(*columns: "pd.Series[Any]") -> list["pd.Series[Any]"]:
     """The columns with one spelling for `Male` and `male`, and whole numbers for `1.0` and `True`."""
-    first: dict[str, Value] = {}
-    spelling: dict[Any, Value] = {}
+    first: dict[str, CellValue] = {}
+    spelling: dict[Any, CellValue] = {}
     for value in (value for column in columns for value in column.dropna().unique().tolist()):
         key = value_key(value)
         spelling[value] = first.setdefault(key, int(key) if _is_whole(value, key) else value)
@@ -32,9 +32,9 @@ def _is_whole(value: object, key: str) -> bool:
     return bool(re.fullmatch(r"-?\d{1,18}", key)) and not re.match(r"0\d", str(value))
 
 
-def as_spelled(value: Value, column: "pd.Series[Any]", role: str, where: object) -> Value:
+def as_spelled(value: CellValue, column: "pd.Series[Any]", role: str, where: object) -> CellValue:
     """The column's own spelling of a value that the task names."""
-    present: list[Value] = column.dropna().unique().tolist()
+    present: list[CellValue] = column.dropna().unique().tolist()
     for one in present:
         if value_key(one) == value_key(value):
             return one
@@ -43,7 +43,7 @@ def as_spelled(value: Value, column: "pd.Series[Any]", role: str, where: object)
     raise InputError(f"{where}: no {column.name!r} has the {role} value {value!r}{hint}")
 
 
-def mapped(column: "pd.Series[Any]", mapping: Mapping[str, Value], key: str, where: object) -> "pd.Series[Any]":
+def mapped(column: "pd.Series[Any]", mapping: Mapping[str, CellValue], key: str, where: object) -> "pd.Series[Any]":
     """Each value as the mapping has it, by itself or by an inclusive range such as `26..`. "" makes it missing."""
     exact = {value_key(old): new for old, new in mapping.items()}
     ranges = [
@@ -52,7 +52,7 @@ def mapped(column: "pd.Series[Any]", mapping: Mapping[str, Value], key: str, whe
         if (match := _RANGE.fullmatch(old))
     ]
 
-    def new_value(old: Value) -> Value | None:
+    def new_value(old: CellValue) -> CellValue | None:
         within = (new for low, high, new in ranges if not isinstance(old, str) and low <= old <= high)
         return exact.get(value_key(old), next(within, None))
 

@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.hints import did_you_mean, first_few
+from fairjudge.core.messages import did_you_mean, first_few
 from fairjudge.core.tables import find_column, read_table, require_column
 from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import Family, Flag, Kind, Level

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.score_facts import Draw, ItemScore, Reading, ScoreFacts
+from fairjudge.core.score_facts import Draw, ItemScore, LevelScores, ScoreFacts
 from fairjudge.core.text import read_text
 from fairjudge.core.vocabulary import Level
 from fairjudge.validation.labels import item_key
@@ -95,7 +95,7 @@ def _facts(samples: Sequence[_Sample]) -> ScoreFacts:
         )
         if here:
             share = 0.0 if here[0].partial else 1.0  # the row tells only that it was not all
-            readings[level] = Reading(level=level, items=scores, assisted=bool(here[0].assisted), share_read=share)
+            readings[level] = LevelScores(level=level, items=scores, assisted=bool(here[0].assisted), share_read=share)
     first = samples[0]
     return ScoreFacts(
         judge=first.judge,
@@ -165,7 +165,7 @@ def _their_run(place: str, entry: Mapping[str, Any], meets_goal: MeetsGoal) -> R
     )
 
 
-def _their_readings(entry: Mapping[str, Any]) -> Iterator[Reading]:
+def _their_readings(entry: Mapping[str, Any]) -> Iterator[LevelScores]:
     for key, level in _THEIR_LEVELS.items():
         given = entry.get(key)
         sheets = [_raw_scores(repeat) for repeat in (given if isinstance(given, list) else [given])]
@@ -177,7 +177,7 @@ def _their_readings(entry: Mapping[str, Any]) -> Iterator[Reading]:
             for heading in dict.fromkeys(heading for sheet in sheets for heading in sheet)
         )
         if items:
-            yield Reading(level=level, items=items)
+            yield LevelScores(level=level, items=items)
 
 
 def _raw_scores(repeat: object) -> dict[str, object]:

@@ -10,7 +10,16 @@ from fairjudge.claims.text.stance import section
 from fairjudge.claims.text.statements import Statement
 from fairjudge.core.claim_facts import Pursuit
 from fairjudge.core.evidence import Quote
-from fairjudge.core.specification import STAGE_OF, Action, Choice, Element, MitigationStage, Term, Topic, Wording
+from fairjudge.core.specification import (
+    STAGE_OF,
+    Action,
+    Choice,
+    DecisionTopic,
+    Element,
+    MitigationStage,
+    Term,
+    Wording,
+)
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Kind
 
@@ -31,14 +40,14 @@ class ElementReader:
         """The metrics and mitigations are those that the rules for claims found in the same statements."""
         terms = [Term(element=Element.METRIC, quote=aim.quote, value=aim.family.value) for aim in pursued]
         terms += [Term(element=Element.STAGE, quote=kinds[k], value=STAGE_OF[k].value) for k in kinds if k.active]
-        choices: dict[Topic, Choice] = {}
+        choices: dict[DecisionTopic, Choice] = {}
         for before, statement in zip([None, *said], said, strict=False):
             if section(statement) or says("elements.advice", statement.plain):  # an option, or something given up
                 continue
             found = [*self._terms(statement, before, binding=binding)]
             losses = [t for t in found if t.element is Element.ACCURACY_FLOOR and t.numbers[0] < _LEAST_FLOOR]
             terms += [term for term in found if term not in losses]
-            for topic in (*_topics(statement), *[Topic.TRADE_OFF] * any(term.firm for term in losses)):
+            for topic in (*_topics(statement), *[DecisionTopic.TRADE_OFF] * any(term.firm for term in losses)):
                 choices.setdefault(topic, Choice(topic=topic, quote=statement.quote))
         return Wording(terms=_few(terms), choices=tuple(choices.values()))
 
@@ -126,13 +135,13 @@ def _actions(statement: Statement, context: str) -> list[str]:
     return [found[-1].value] if found else []
 
 
-def _topics(statement: Statement) -> Iterator[Topic]:
+def _topics(statement: Statement) -> Iterator[DecisionTopic]:
     plain = statement.plain
     # A report on a search tells of the choices of every branch.
     if statement.source == "report" or says("elements.optional", plain) or says("elements.example", plain):
         return
-    for topic in (Topic.THRESHOLD, Topic.GROUPING, Topic.TRADE_OFF):
-        relevant = topic is not Topic.TRADE_OFF or says("elements.about_trade", plain)
+    for topic in (DecisionTopic.THRESHOLD, DecisionTopic.GROUPING, DecisionTopic.TRADE_OFF):
+        relevant = topic is not DecisionTopic.TRADE_OFF or says("elements.about_trade", plain)
         if relevant and _unnegated(f"elements.choices.{topic}", plain):
             yield topic
 

@@ -17,7 +17,7 @@ from fairjudge.core.run import Command, Invocation, Run
 
 T = TypeVar("T")
 R = TypeVar("R", Run, Header)
-Span = tuple[int, int]
+Offsets = tuple[int, int]
 
 MASK = "REDACTED"  # a word, since `***` is not valid in YAML
 _ARGUMENT_MASK = "***"
@@ -115,7 +115,7 @@ class Masker:
             if len(alike) < _MOST_ALIKE:
                 alike[credential] = word.start()
 
-    def _recurring(self, text: str) -> Iterator[Span]:
+    def _recurring(self, text: str) -> Iterator[Offsets]:
         """Each word is looked up, so that the time does not grow with the number of credentials."""
         if len(self._known) <= _FEW and not any(word in text for word in self._known):
             return
@@ -179,11 +179,11 @@ def masked_run(run: Run) -> Run:
     return Masker().run(run)
 
 
-def _in_literals(code: str) -> Callable[[Iterable[Span]], Iterator[Span]]:
+def _in_literals(code: str) -> Callable[[Iterable[Offsets]], Iterator[Offsets]]:
     """A filter for the spans that lie within one string or comment. Outside those, a word is a variable."""
-    literals: list[Span] = []
+    literals: list[Offsets] = []
 
-    def keep(spans: Iterable[Span]) -> Iterator[Span]:
+    def keep(spans: Iterable[Offsets]) -> Iterator[Offsets]:
         for start, end in spans:
             if not literals:
                 literals.extend([(-1, -1), *(found.span() for found in _LITERAL.finditer(code))])
@@ -194,7 +194,7 @@ def _in_literals(code: str) -> Callable[[Iterable[Span]], Iterator[Span]]:
     return keep
 
 
-def _replaced(text: str, spans: list[Span]) -> str:
+def _replaced(text: str, spans: list[Offsets]) -> str:
     parts, at = [], 0
     for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
         if start >= at:

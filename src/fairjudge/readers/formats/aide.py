@@ -9,10 +9,10 @@ from typing import Any
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Step
-from fairjudge.core.settings_files import parse_yaml
 from fairjudge.core.text import read_text
+from fairjudge.core.yaml_and_toml import parse_yaml
 from fairjudge.readers import disk, documents, log_text, prose
-from fairjudge.readers.loose import dig, mapping, objects, string, text_of
+from fairjudge.readers.lenient_json import dig, mapping, objects, string, text_of
 from fairjudge.readers.rebuild.outputs import program_ok
 from fairjudge.readers.transcript import Transcript
 

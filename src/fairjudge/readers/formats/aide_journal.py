@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from fairjudge.readers.formats import aide
-from fairjudge.readers.loose import dig, objects
+from fairjudge.readers.lenient_json import dig, objects
 from fairjudge.readers.transcript import Transcript
 
 NAME = aide.NAME

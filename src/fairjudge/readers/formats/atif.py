@@ -10,8 +10,8 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.run import Evidence, Step
 from fairjudge.readers import disk, documents, log_text
 from fairjudge.readers.formats import atif_agents, mini_swe_agent, written_calls
-from fairjudge.readers.loose import Json, dig, mapping, objects, string, text_of
-from fairjudge.readers.rebuild.calls import Call
+from fairjudge.readers.lenient_json import Json, dig, mapping, objects, string, text_of
+from fairjudge.readers.rebuild.calls import ToolCall
 from fairjudge.readers.rebuild.workspace import Workspace
 from fairjudge.readers.transcript import EVERYTHING, Transcript
 
@@ -93,7 +93,7 @@ class _Reader:
         results = objects(dig(step, "observation", "results"))
         is_agent = step.get("source") == "agent"
         is_subagent = is_subagent or bool(dig(step, "extra", "is_sidechain"))
-        calls: dict[str, Call] = {}
+        calls: dict[str, ToolCall] = {}
         if is_agent:
             transcript.agent = transcript.agent or string(step.get("model_name"))
             words, made = atif_agents.words_and_calls(step, self.agent, self.open_file)
@@ -123,10 +123,10 @@ class _Reader:
             return embedded.pop(at)
         return self.open(path, lost) if (path := string(reference.get("trajectory_path"))) else {}
 
-    def _add_calls(self, made: list[tuple[str, str, Any]], results: list[Json]) -> dict[str, Call]:
-        calls: dict[str, Call] = {}
+    def _add_calls(self, made: list[tuple[str, str, Any]], results: list[Json]) -> dict[str, ToolCall]:
+        calls: dict[str, ToolCall] = {}
         replies = {str(result.get("source_call_id")): text_of(result.get("content")) for result in results}
-        typing: Call | None = None
+        typing: ToolCall | None = None
         for id, name, arguments in made:
             keys = dig(arguments, "keystrokes")
             if isinstance(keys, str) and typing:  # one stream of keys: a heredoc may span calls
@@ -142,7 +142,7 @@ class _Reader:
             typing = calls[id] if isinstance(keys, str) else None
         return calls
 
-    def _add_result(self, step: Json, result: Json, calls: dict[str, Call], *, is_shared: bool) -> None:
+    def _add_result(self, step: Json, result: Json, calls: dict[str, ToolCall], *, is_shared: bool) -> None:
         content = text_of(result.get("content"))
         text = atif_agents.output(content)
         self.open_file = atif_agents.opened_file(text) or self.open_file

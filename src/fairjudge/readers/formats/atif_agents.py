@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from fairjudge.readers.formats import swe_agent, written_calls
-from fairjudge.readers.loose import Json, mapping, objects, string, text_of
+from fairjudge.readers.lenient_json import Json, mapping, objects, string, text_of
 
 # A step's message where the agent said nothing. Those of OpenHands quote the call, with all of its code.
 _FILLER = re.compile(r"Executed \w+ [\w-]+|\(tool use\)")

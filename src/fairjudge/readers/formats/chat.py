@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fairjudge.readers.formats import written_calls
-from fairjudge.readers.loose import Json, dig, mapping, objects, pick, string, text_of, unpacked
+from fairjudge.readers.lenient_json import Json, dig, mapping, objects, pick, string, text_of, unpacked
 from fairjudge.readers.transcript import CONTEXT_LIMIT, EVERYTHING, Transcript
 
 NAME = "openai-chat"

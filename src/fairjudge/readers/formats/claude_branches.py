@@ -1,6 +1,6 @@
 """The turns of a Claude Code session that a rewind abandoned. They stay in the file, off the chain of `parentUuid`."""
 
-from fairjudge.readers.loose import Json, dig, objects, string
+from fairjudge.readers.lenient_json import Json, dig, objects, string
 
 
 def abandoned(records: list[Json]) -> set[str]:

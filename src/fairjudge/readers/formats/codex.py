@@ -11,7 +11,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.run import Step
 from fairjudge.readers import disk, log_text
 from fairjudge.readers.formats import chat, codex_items, subagents
-from fairjudge.readers.loose import Json, dig, mapping, records_of, string, text_of
+from fairjudge.readers.lenient_json import Json, dig, mapping, records_of, string, text_of
 from fairjudge.readers.transcript import INTERRUPTED, Transcript
 
 NAME = "codex"

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fairjudge.core.run import Step
-from fairjudge.readers.loose import Json, dig, mapping, objects, records_of, string, text_of
+from fairjudge.readers.lenient_json import Json, dig, mapping, objects, records_of, string, text_of
 from fairjudge.readers.rebuild.workspace import Workspace
 from fairjudge.readers.transcript import Transcript
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
-from fairjudge.readers.loose import Json, dig, mapping, string, text_of
+from fairjudge.readers.lenient_json import Json, dig, mapping, string, text_of
 from fairjudge.readers.rebuild import patches
 from fairjudge.readers.rebuild.workspace import Workspace
 from fairjudge.readers.transcript import Transcript

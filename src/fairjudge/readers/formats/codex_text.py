@@ -7,7 +7,7 @@ from functools import partial
 
 from fairjudge.readers import prose
 from fairjudge.readers.rebuild import patches
-from fairjudge.readers.rebuild.calls import Call
+from fairjudge.readers.rebuild.calls import ToolCall
 from fairjudge.readers.transcript import Transcript
 
 NAME = "codex-exec"
@@ -49,7 +49,7 @@ def _blocks(lines: Iterable[str]) -> Iterator[str]:
 def read(lines: Iterable[str]) -> Transcript:
     transcript = Transcript(NAME, is_stream=True)
     transcript.workspace.keeps_folder = False
-    waiting: deque[Call] = deque()
+    waiting: deque[ToolCall] = deque()
     diffs_only = False  # the latest versions print no patch, only the diff of the whole turn after any block
     for block in _blocks(lines):
         diffs_only |= block.startswith("apply patch\n")
@@ -83,13 +83,13 @@ def read(lines: Iterable[str]) -> Transcript:
     return transcript
 
 
-def _answered(waiting: deque[Call], block: str) -> Call:
+def _answered(waiting: deque[ToolCall], block: str) -> ToolCall:
     """The call that a result repeats, else the oldest. A command that could not be started never gets a result."""
     repeated = (call for call in waiting if block.startswith(f"{call.arguments.get('command')} "))
     return max(repeated, key=lambda call: len(call.arguments["command"]), default=waiting[0])
 
 
-def _add_command(transcript: Transcript, block: str) -> Call:
+def _add_command(transcript: Transcript, block: str) -> ToolCall:
     verdict = _VERDICT.search(block)
     text = block[: verdict.start()] if verdict else block
     folders = list(_FOLDER.finditer(text))

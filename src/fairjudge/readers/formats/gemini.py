@@ -12,7 +12,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.run import Step
 from fairjudge.readers import disk, log_text
 from fairjudge.readers.formats import subagents
-from fairjudge.readers.loose import Json, mapping, objects, records_of, string, text_of
+from fairjudge.readers.lenient_json import Json, mapping, objects, records_of, string, text_of
 from fairjudge.readers.rebuild.workspace import Workspace
 from fairjudge.readers.transcript import INTERRUPTED, Transcript
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from fairjudge.core.errors import InputError
 from fairjudge.readers import disk, documents
 from fairjudge.readers.formats import atif, claude_code, codex_exec, gemini, mini_swe_agent, swe_agent
-from fairjudge.readers.loose import Json, dig, mapping, objects, string
+from fairjudge.readers.lenient_json import Json, dig, mapping, objects, string
 from fairjudge.readers.transcript import EVERYTHING, Transcript
 
 NAME = atif.NAME

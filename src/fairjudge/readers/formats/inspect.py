@@ -12,10 +12,10 @@ from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 from fairjudge.core.text import decode
 from fairjudge.readers import disk, documents
+from fairjudge.readers.archives import zipfile, zstd
 from fairjudge.readers.formats import inspect_events
-from fairjudge.readers.loose import Json, dig, mapping, objects, string, text_of
-from fairjudge.readers.packed import zipfile, zstd
-from fairjudge.readers.source import PART_ROWS, Part
+from fairjudge.readers.lenient_json import Json, dig, mapping, objects, string, text_of
+from fairjudge.readers.source import PART_ROWS, SourcePart
 from fairjudge.readers.transcript import Transcript
 
 NAME = "inspect"
@@ -52,14 +52,14 @@ def _samples(archive: zipfile.ZipFile) -> list[re.Match[str]]:
     return [found for name in sorted(set(archive.namelist()), key=disk.natural) if (found := _SAMPLE.fullmatch(name))]
 
 
-def parts(path: Path) -> list[Part]:
+def parts(path: Path) -> list[SourcePart]:
     with _open(path) as archive:
         count = len(_samples(archive))
     size = max(PART_ROWS, count // _MOST_PARTS)
-    return [Part(first=first, rows=min(size, count - first)) for first in range(0, count, size)]
+    return [SourcePart(first=first, rows=min(size, count - first)) for first in range(0, count, size)]
 
 
-def read_archive(path: Path, part: Part | None = None) -> Iterator[Transcript]:
+def read_archive(path: Path, part: SourcePart | None = None) -> Iterator[Transcript]:
     with _open(path) as archive:
         names, samples = set(archive.namelist()), _samples(archive)
         folders: dict[str, list[str]] = {}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from fairjudge.readers.formats import chat
-from fairjudge.readers.loose import Json, dig, objects, string, text_of
+from fairjudge.readers.lenient_json import Json, dig, objects, string, text_of
 from fairjudge.readers.transcript import Transcript, is_finishing
 
 _BOOKKEEPING = {

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fairjudge.readers.formats import chat
-from fairjudge.readers.loose import dig, string, text_of
+from fairjudge.readers.lenient_json import dig, string, text_of
 from fairjudge.readers.transcript import Transcript
 
 NAME = "mini-swe-agent"

@@ -7,9 +7,9 @@ from pathlib import Path
 from fairjudge.core.errors import InputError
 from fairjudge.core.run import Step
 from fairjudge.readers import disk, documents, log_text, prose
-from fairjudge.readers.loose import Json, dig, mapping, objects, string, text_of
+from fairjudge.readers.lenient_json import Json, dig, mapping, objects, string, text_of
 from fairjudge.readers.rebuild import unknown
-from fairjudge.readers.rebuild.calls import Call, OutputKind
+from fairjudge.readers.rebuild.calls import OutputKind, ToolCall
 from fairjudge.readers.rebuild.file_calls import words_of
 from fairjudge.readers.rebuild.outputs import program_ok
 from fairjudge.readers.rebuild.workspace import Workspace
@@ -172,7 +172,7 @@ def _add_action(transcript: Transcript, name: str, arguments: object, output: st
         transcript.say(text_of(values.get("final_answer") or "\n".join(map(text_of, values.values()))), "answer")
         transcript.finished = True
         return
-    transcript.add(Step(role="call", text=describe(Call(name, values))))
+    transcript.add(Step(role="call", text=describe(ToolCall(name, values))))
     kind: OutputKind = "execution" if name in _EXECUTES else "review" if name in _BY_A_MODEL else "tool"
     if (
         name == "Execute Script"

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fairjudge.readers.loose import Json, dig, mapping, objects, string, text_of
-from fairjudge.readers.rebuild.calls import Call
+from fairjudge.readers.lenient_json import Json, dig, mapping, objects, string, text_of
+from fairjudge.readers.rebuild.calls import ToolCall
 from fairjudge.readers.rebuild.workspace import Workspace
 from fairjudge.readers.transcript import INTERRUPTED, Transcript
 
@@ -48,7 +48,7 @@ def recognise(document: Any) -> bool:
 
 def read(document: Any, path: Path) -> Iterator[Transcript]:
     transcript = Transcript(NAME)
-    calls: dict[str, Call] = {}
+    calls: dict[str, ToolCall] = {}
     for event in _events(document):
         transcript.agent = transcript.agent or string(dig(event, "tool_call_metadata", "model_response", "model"))
         if not event.keys() & {"action", "observation"}:
@@ -63,7 +63,7 @@ def read(document: Any, path: Path) -> Iterator[Transcript]:
     yield transcript
 
 
-def _add_action(transcript: Transcript, event: Json) -> Call | None:
+def _add_action(transcript: Transcript, event: Json) -> ToolCall | None:
     action, args = str(event["action"]), mapping(event.get("args"))
     if action in _SILENT:
         return None
@@ -102,7 +102,7 @@ def _editor_arguments(event: Json, args: Json) -> Json:
     return {}
 
 
-def _add_observation(transcript: Transcript, event: Json, call: Call | None) -> None:
+def _add_observation(transcript: Transcript, event: Json, call: ToolCall | None) -> None:
     kind, extras, text = event.get("observation"), mapping(event.get("extras")), text_of(event.get("content"))
     if extras.get("agent_state") in ("error", "stopped") and (
         extras["agent_state"] == "error" or not transcript.has_answered

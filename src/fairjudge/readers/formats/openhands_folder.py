@@ -6,7 +6,7 @@ from pathlib import Path
 from fairjudge.core.errors import InputError
 from fairjudge.readers import disk, documents
 from fairjudge.readers.formats import openhands, openhands_sdk
-from fairjudge.readers.loose import mapping
+from fairjudge.readers.lenient_json import mapping
 from fairjudge.readers.transcript import EVERYTHING, Transcript
 
 NAME = openhands.NAME

@@ -7,7 +7,7 @@ from typing import Any
 
 from fairjudge.readers.formats import chat
 from fairjudge.readers.formats.openhands import note_contents
-from fairjudge.readers.loose import Json, dig, mapping, objects, string, text_of
+from fairjudge.readers.lenient_json import Json, dig, mapping, objects, string, text_of
 from fairjudge.readers.transcript import EVERYTHING, INTERRUPTED, Transcript
 
 NAME = "openhands"

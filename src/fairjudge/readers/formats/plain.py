@@ -10,7 +10,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.notebooks import cells
 from fairjudge.core.run import Step
 from fairjudge.readers import log_text, names, prose
-from fairjudge.readers.loose import dig, mapping, objects, text_of
+from fairjudge.readers.lenient_json import dig, mapping, objects, text_of
 from fairjudge.readers.rebuild.outputs import program_ok
 from fairjudge.readers.transcript import Transcript
 

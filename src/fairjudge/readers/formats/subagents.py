@@ -4,7 +4,7 @@ from pathlib import Path
 
 from fairjudge.core.errors import InputError
 from fairjudge.readers import disk, documents
-from fairjudge.readers.loose import Json, records_of
+from fairjudge.readers.lenient_json import Json, records_of
 from fairjudge.readers.transcript import Transcript
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fairjudge.readers.loose import Json, dig, mapping, objects, string, text_of
+from fairjudge.readers.lenient_json import Json, dig, mapping, objects, string, text_of
 from fairjudge.readers.rebuild import patches, shell_syntax
 from fairjudge.readers.transcript import Transcript
 

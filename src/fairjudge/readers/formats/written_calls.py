@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from fairjudge.readers import prose
-from fairjudge.readers.loose import Json, mapping, objects, text_of
+from fairjudge.readers.lenient_json import Json, mapping, objects, text_of
 
 _FUNCTION = re.compile(r"<function=([\w.-]+)>(.*?)(?:</function>|\Z)", re.DOTALL)
 _PARAMETER = re.compile(r"<parameter=(\w+)>\n?(.*?)(?:\n?</parameter>|\Z)", re.DOTALL)

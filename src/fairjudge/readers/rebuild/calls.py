@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fairjudge.readers import disk
-from fairjudge.readers.loose import Json, pick
+from fairjudge.readers.lenient_json import Json, pick
 from fairjudge.readers.rebuild import javascript, outputs, patches, shell, unknown
 from fairjudge.readers.rebuild.file_calls import PATH, WRITES, change, normal, words_of
 from fairjudge.readers.rebuild.programs import is_product, note_inline
@@ -46,7 +46,7 @@ _READ_ONLY_AGENTS = {"Explore", "Plan", "codebase_investigator", "cli_help"}
 
 
 @dataclass(eq=False, slots=True)
-class Call:
+class ToolCall:
     name: str
     arguments: Json
     folder: str | None = None  # where it ran, if the log tells
@@ -59,7 +59,7 @@ class Call:
         return bool(_DELEGATES.fullmatch("".join(words_of(self.name))))
 
 
-def replay(workspace: Workspace, call: Call) -> tuple[OutputKind, bool | None]:
+def replay(workspace: Workspace, call: ToolCall) -> tuple[OutputKind, bool | None]:
     """Apply a call to the workspace, unless it failed. Returns the kind of its output, and whether it succeeded."""
     if call.followed or call.delegates:
         is_read_only = pick(call.arguments, "subagent_type", "agent_name") in _READ_ONLY_AGENTS
@@ -73,7 +73,7 @@ def replay(workspace: Workspace, call: Call) -> tuple[OutputKind, bool | None]:
     return kind, ok
 
 
-def _replay(workspace: Workspace, call: Call) -> tuple[OutputKind, bool | None]:
+def _replay(workspace: Workspace, call: ToolCall) -> tuple[OutputKind, bool | None]:
     arguments = normal(call.arguments)
     folder = pick(arguments, "workdir", "cwd", "working_dir", "working_directory", "directory") or call.folder
     script = _shell_script(set(words_of(call.name)), arguments)
@@ -126,7 +126,7 @@ def _args(arguments: Json) -> list[str]:
     return [str(arg) for arg in args] if isinstance(args, list) else []
 
 
-def _tool(workspace: Workspace, call: Call, arguments: Json) -> tuple[OutputKind, bool | None]:
+def _tool(workspace: Workspace, call: ToolCall, arguments: Json) -> tuple[OutputKind, bool | None]:
     words = set(words_of(f"{call.name} {pick(arguments, 'command', 'action', 'operation') or ''}"[:200]))
     joined = "".join(words_of(call.name))
     values = [arguments.get(key) for key in _SCRIPT] + list(arguments.values())
@@ -170,7 +170,7 @@ def _tool(workspace: Workspace, call: Call, arguments: Json) -> tuple[OutputKind
     return "tool", ok
 
 
-def _execute(workspace: Workspace, call: Call, arguments: Json, path: str | None) -> bool | None:
+def _execute(workspace: Workspace, call: ToolCall, arguments: Json, path: str | None) -> bool | None:
     ok = outputs.program_ok(call.output, call.ok)
     code = pick(arguments, "code", "source", "cell", "input", "script", "content", "command")
     if path and disk.suffix(path) in disk.CODE:

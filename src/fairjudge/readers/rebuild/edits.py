@@ -1,11 +1,11 @@
-"""Edits, as functions from a file's text to its new text. Each raises Mismatch where it does not fit."""
+"""Edits, as functions from a file's text to its new text. Each raises EditMismatchError where it does not fit."""
 
 import json
 import re
 
 from fairjudge.core import limits
-from fairjudge.readers.loose import Json, mapping, objects
-from fairjudge.readers.rebuild.workspace import Mismatch
+from fairjudge.readers.lenient_json import Json, mapping, objects
+from fairjudge.readers.rebuild.workspace import EditMismatchError
 
 _SED = re.compile(
     r"\s*(?:(?P<first>\d{1,9}|\$)(?:,(?P<last>\d{1,9}|\$))?|/(?P<match>(?:[^/\\\n]|\\.)+)/)?\s*"
@@ -20,7 +20,7 @@ _ESCAPES = {"n": "\n", "t": "\t"}
 def _check_size(size: int) -> None:
     """Asked before the text is made: a few edits in a row can each multiply it."""
     if size > limits.CODE_BYTES:
-        raise Mismatch(f"an edit makes it larger than the limit of {limits.CODE_BYTES / 1e6:g} MB")
+        raise EditMismatchError(f"an edit makes it larger than the limit of {limits.CODE_BYTES / 1e6:g} MB")
 
 
 def replace(text: str, old: str, new: str, *, everywhere: bool = False) -> str:
@@ -28,7 +28,7 @@ def replace(text: str, old: str, new: str, *, everywhere: bool = False) -> str:
     if not old:
         return text + new
     if old not in text:
-        raise Mismatch("an edit replaces text that the log never put there")
+        raise EditMismatchError("an edit replaces text that the log never put there")
     _check_size(len(text) + (text.count(old) if everywhere else 1) * (len(new) - len(old)))
     return text.replace(old, new, -1 if everywhere else 1)
 
@@ -37,7 +37,7 @@ def splice(text: str, start: int, end: int, new: str) -> str:
     """Put `new` in place of the lines after `start`, up to and with `end`."""
     lines = text.removesuffix("\n").split("\n") if text else []
     if not 0 <= start <= len(lines) + 1:
-        raise Mismatch("an edit names a line beyond its end")
+        raise EditMismatchError("an edit names a line beyond its end")
     lines[start:end] = new.removesuffix("\n").split("\n") if new else []
     return "\n".join(lines) + "\n"
 
@@ -48,7 +48,7 @@ def edit_cell(text: str, arguments: Json) -> str:
     wanted, mode = arguments.get("cell_id", arguments.get("cell_number")), arguments.get("edit_mode") or "replace"
     index = next((at for at, cell in enumerate(cells) if wanted in (cell.get("id") or at, at, f"cell-{at}")), None)
     if not notebook or (index is None and (wanted is not None or mode != "insert")):
-        raise Mismatch("an edit names a cell that the log never shows")
+        raise EditMismatchError("an edit names a cell that the log never shows")
     cell = {"cell_type": arguments.get("cell_type") or "code", "metadata": {}, "source": arguments["new_source"]}
     if index is None or mode == "insert":
         cells.insert(0 if index is None else index + ("cell_id" in arguments), cell)
@@ -65,11 +65,11 @@ def sed(text: str, script: str, *, extended: bool) -> str:
     while script[position:].strip():
         command = _SED.match(script, position)
         if command is None:
-            raise Mismatch("a sed command in the log could not be replayed")
+            raise EditMismatchError("a sed command in the log could not be replayed")
         try:
             text = _sed_command(text, command, extended)
         except (re.error, IndexError) as error:
-            raise Mismatch("a sed command in the log could not be replayed") from error
+            raise EditMismatchError("a sed command in the log could not be replayed") from error
         position = command.end()
     return text
 
@@ -120,7 +120,7 @@ def _pattern(source: str, extended: bool, bar: str = "/", ignore_case: bool = Fa
     translated = re.sub(r"\\.|[(){}+?|]", translate, source.replace("[[:space:]]", r"\s"))
     # Python's matcher can take exponential time on a repeated group, and cubic on several wildcards.
     if "[:" in translated or re.search(r"(?<!\\)\)[*+{]", translated) or len(re.findall(r"\.[*+]", translated)) > 3:
-        raise Mismatch("a sed command in the log could not be replayed")
+        raise EditMismatchError("a sed command in the log could not be replayed")
     return re.compile(translated, re.IGNORECASE if ignore_case else 0)
 
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache, partial
 from typing import Any
 
-from fairjudge.readers.loose import Json, objects, pick, unpacked
+from fairjudge.readers.lenient_json import Json, objects, pick, unpacked
 from fairjudge.readers.rebuild import edits, patches
 from fairjudge.readers.rebuild.workspace import Workspace
 

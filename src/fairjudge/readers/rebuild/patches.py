@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from fairjudge.readers.rebuild import edits
-from fairjudge.readers.rebuild.workspace import Mismatch, Workspace
+from fairjudge.readers.rebuild.workspace import EditMismatchError, Workspace
 
 ENVELOPE = "*** Begin Patch"
 _ENVELOPE_FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)\n?(?:\*\*\* Move to: (.+)\n?)?", re.MULTILINE)
@@ -38,7 +38,7 @@ def apply_patch(workspace: Workspace, patch: str, path: str | None = None) -> No
             elif old is None:
                 try:
                     workspace.write(new, apply_hunks("", body))
-                except Mismatch as mismatch:
+                except EditMismatchError as mismatch:
                     workspace.doubt(new, str(mismatch))
             else:
                 workspace.change(path or new, partial(apply_hunks, body=body))
@@ -59,7 +59,7 @@ def settle(workspace: Workspace, diff: str) -> None:
         base = "" if old is None else file.original
         try:
             text = None if base is None else apply_hunks(base, body)
-        except Mismatch:
+        except EditMismatchError:
             text = None
         if text is None:
             if not file.changed_at:
@@ -117,7 +117,7 @@ def apply_hunks(text: str, body: str) -> str:
     lines = text.removesuffix("\n").split("\n") if text else []
     hunks = _hunks(body)
     if not hunks:
-        raise Mismatch("a patch in the log could not be understood")
+        raise EditMismatchError("a patch in the log could not be understood")
     position = shift = 0
     for hunk in hunks:
         if hunk.anchor:
@@ -145,4 +145,4 @@ def _place(lines: list[str], old: list[str], earliest: int, near: int) -> int:
         places = [at for at in range(earliest, len(have)) if have[at] == want[0] and have[at : at + len(want)] == want]
         if places:
             return min(places, key=lambda at: abs(at - near))
-    raise Mismatch("a patch changes lines that the log never put there")
+    raise EditMismatchError("a patch changes lines that the log never put there")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from fairjudge.readers import disk
-from fairjudge.readers.rebuild.shell_syntax import Command
+from fairjudge.readers.rebuild.shell_syntax import SimpleCommand
 from fairjudge.readers.rebuild.workspace import Workspace
 
 SHELLS = {"bash", "sh", "zsh", "dash"}
@@ -79,7 +79,7 @@ def _starts_program(word: str) -> bool:
     )
 
 
-def program_of(command: Command) -> Program | None:
+def program_of(command: SimpleCommand) -> Program | None:
     """The program that a command starts. None for utilities, whose output is no result: `ls`, `cat`, `pip`."""
     words = unwrap(command.words)[1]
     if not words:
@@ -131,7 +131,7 @@ def _python(args: list[str]) -> Program | None:
             return Program(is_python=True, code=rest[0])
         if re.fullmatch(r"-[uBOI]*m", option) and rest:
             if rest[0] in ("jupyter", "papermill", *_SERVERS):
-                return program_of(Command(rest))
+                return program_of(SimpleCommand(rest))
             return (
                 None
                 if rest[0] in _HOUSEKEEPING_MODULES

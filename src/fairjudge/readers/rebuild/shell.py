@@ -19,7 +19,7 @@ from fairjudge.readers.rebuild.programs import (
     program_of,
     unwrap,
 )
-from fairjudge.readers.rebuild.shell_syntax import Command, parse, unescape
+from fairjudge.readers.rebuild.shell_syntax import SimpleCommand, parse, unescape
 from fairjudge.readers.rebuild.workspace import Workspace
 
 _VIEWERS = {
@@ -127,7 +127,7 @@ class _Shell:
         self.piped: str | None = None
         self.script_calls = 0
 
-    def flatten(self, script: str, depth: int = 0) -> list[Command]:
+    def flatten(self, script: str, depth: int = 0) -> list[SimpleCommand]:
         """The commands, with those of `bash -c '...'` in its place."""
         commands = []
         for command in parse(script):
@@ -143,7 +143,7 @@ class _Shell:
         known = self.workspace.env | self.variables
         return _VARIABLE.sub(lambda found: known.get(found[1], found[0])[:1000], word) if "$" in word else word
 
-    def apply(self, command: Command, program: Program | None, depth: int = 0) -> None:
+    def apply(self, command: SimpleCommand, program: Program | None, depth: int = 0) -> None:
         env, words = unwrap(command.words)
         given = command.input if command.input is not None else self.piped
         if command.input_file:
@@ -223,7 +223,7 @@ class _Shell:
             else "".join(filter(None, texts))
         )
 
-    def _utility(self, name: str, args: list[str], given: str | None, command: Command) -> str | None:
+    def _utility(self, name: str, args: list[str], given: str | None, command: SimpleCommand) -> str | None:
         """Apply a command that is not a program of the agent's. Returns what it prints, where that is known."""
         workspace = self.workspace
         options = [arg for arg in args if arg.startswith("-")]
@@ -285,7 +285,7 @@ class _Shell:
         elif verb == "apply" and not {"--check", "--stat"} & set(options):
             patches.apply_patch(self.workspace, given or self._content(paths) or "")
         elif verb in ("mv", "rm") and "--cached" not in options:
-            self._utility(verb, paths, None, Command())
+            self._utility(verb, paths, None, SimpleCommand())
         elif {"--staged", "-b", "-B", "-c"} & set(options) or paths[:1] in (["list"], ["show"]):
             return
         elif verb in ("checkout", "restore") and any(map(disk.suffix, paths)):
@@ -328,7 +328,7 @@ class _Shell:
             else:
                 self.workspace.change(path, edit)
 
-    def note_view(self, commands: list[Command], output: str) -> None:
+    def note_view(self, commands: list[SimpleCommand], output: str) -> None:
         """Learn a file from a call that does nothing but print it."""
         shown = [command for command in commands if command.words[:1] != ["cd"]]
         if len(shown) != 1 or shown[0].target or len(shown[0].words) < 2:

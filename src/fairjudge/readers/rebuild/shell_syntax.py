@@ -15,7 +15,7 @@ _ESCAPES = {"n": "\n", "t": "\t", "\\": "\\", "'": "'", '"': '"'}
 
 
 @dataclass(slots=True)
-class Command:
+class SimpleCommand:
     words: list[str] = field(default_factory=list)
     target: str | None = None  # where `>` or `>>` sends its output
     appends: bool = False
@@ -42,9 +42,9 @@ def _unquote(word: str) -> str:
     return _QUOTES.sub(plain, word)
 
 
-def parse(script: str) -> list[Command]:
-    commands = [Command()]
-    heredocs: list[tuple[Command, str, str]] = []
+def parse(script: str) -> list[SimpleCommand]:
+    commands = [SimpleCommand()]
+    heredocs: list[tuple[SimpleCommand, str, str]] = []
     redirect, position = None, 0
     while token := _TOKEN.match(script, position):
         position, command = token.end(), commands[-1]
@@ -61,13 +61,13 @@ def parse(script: str) -> list[Command]:
         elif token.lastgroup == "end":
             command.piped, redirect = token[0] in ("|", "|&"), None
             command.background = token[0] == "&"
-            commands.append(Command())
+            commands.append(SimpleCommand())
             while token[0] == "\n" and heredocs:
                 position = _read_heredoc(script, position, *heredocs.pop(0))
     return [command for command in commands if command.words or command.target]
 
 
-def _redirect(command: Command, operator: str, word: str) -> None:
+def _redirect(command: SimpleCommand, operator: str, word: str) -> None:
     if operator == "<<<":
         command.input = f"{word}\n"
     elif operator == "<":
@@ -76,7 +76,7 @@ def _redirect(command: Command, operator: str, word: str) -> None:
         command.target, command.appends = word, operator.endswith(">>")
 
 
-def _read_heredoc(script: str, start: int, command: Command, operator: str, word: str) -> int:
+def _read_heredoc(script: str, start: int, command: SimpleCommand, operator: str, word: str) -> int:
     delimiter = _unquote(word)
     indent = r"\t*" if operator == "<<-" else ""
     end = re.compile(rf"^{indent}{re.escape(delimiter)}[ \r]*$", re.MULTILINE).search(script, start)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from fairjudge.readers import disk
-from fairjudge.readers.loose import Json, pick
+from fairjudge.readers.lenient_json import Json, pick
 from fairjudge.readers.rebuild.file_calls import PATH, words_of
 
 

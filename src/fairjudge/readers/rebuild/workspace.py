@@ -13,7 +13,7 @@ from fairjudge.readers.disk import contained
 from fairjudge.readers.prose import storable
 
 
-class Mismatch(Exception):
+class EditMismatchError(Exception):
     """A change that cannot be replayed on the text that we hold."""
 
 
@@ -29,7 +29,7 @@ class File:
 
 
 @dataclass(kw_only=True, slots=True)
-class Execution:
+class LoggedExecution:
     file: File
     args: tuple[str, ...]
     env: dict[str, str]
@@ -50,7 +50,7 @@ class Workspace:
         self.env: dict[str, str] = {}
         self.files: dict[str, File] = {}
         self.on_disk: dict[str, str] = {}  # the files as the run left them, by name relative to its folder
-        self.executions: list[Execution] = []
+        self.executions: list[LoggedExecution] = []
         self.inline: list[str] = []  # Python that ran without error, and without being saved
         self.outputs: set[str] = set()  # names of the files that programs' output was sent to
         self.unread_spill: str | None = None  # the file that a harness sent the latest output to, until it is shown
@@ -135,9 +135,9 @@ class Workspace:
         file = self.file(path)
         try:
             if file.text is None:
-                raise Mismatch("the log edits it without ever showing all of it")
+                raise EditMismatchError("the log edits it without ever showing all of it")
             self._set(file, edit(file.text))
-        except Mismatch as mismatch:
+        except EditMismatchError as mismatch:
             self.doubt(path, str(mismatch))
 
     def doubt(self, path: str, reason: str) -> None:
@@ -233,7 +233,7 @@ class Workspace:
             namesakes = [file for file in self.named(posixpath.basename(path)) if not file.deleted]
             file = namesakes[0] if len(namesakes) == 1 else None
         self.executions.append(
-            Execution(
+            LoggedExecution(
                 file=file or self.file(path),
                 args=tuple(args),
                 env=self.env | (env or {}),

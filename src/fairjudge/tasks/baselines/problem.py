@@ -11,7 +11,7 @@ import pandas as pd
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.tables import find_column, read_table, require_column
-from fairjudge.core.task import Task, Value
+from fairjudge.core.task import CellValue, Task
 from fairjudge.tasks.answers import digests
 from fairjudge.tasks.join_keys import value_key
 from fairjudge.tasks.metrics import Mask
@@ -27,11 +27,11 @@ class Problem:
     test: pd.DataFrame
     label: str
     id_column: str | None
-    favorable: Value
-    unfavorable: Value  # the commonest of the other labels
+    favorable: CellValue
+    unfavorable: CellValue  # the commonest of the other labels
     threshold: float | None  # where the label is a number: it is favourable from here up
     protected: tuple[str, ...]  # empty unless the training data has them all
-    privileged: tuple[tuple[Value, ...], ...]  # for each protected column
+    privileged: tuple[tuple[CellValue, ...], ...]  # for each protected column
     images: Path | None
     left_out: int = 0  # rows of the training data that have no label, or no data
 

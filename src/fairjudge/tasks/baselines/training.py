@@ -17,8 +17,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from fairjudge.core.cache_folder import cache_folder
 from fairjudge.core.errors import FairjudgeError
-from fairjudge.core.folders import cache_folder
 from fairjudge.tasks.baselines.problem import Problem
 from fairjudge.tasks.baselines.scripts import BaselineMethod, script_of
 from fairjudge.tasks.measure import Predictions

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.hints import did_you_mean
+from fairjudge.core.messages import did_you_mean
 from fairjudge.core.task import Task
 from fairjudge.tasks.loader import read_document, task_from
 from fairjudge.tasks.schema import TaskDocument

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.hints import did_you_mean
+from fairjudge.core.messages import did_you_mean
 from fairjudge.core.specification import Action, MitigationStage, Specification
 from fairjudge.core.task import Task
 from fairjudge.prompts.renderer import BUNDLED, Template

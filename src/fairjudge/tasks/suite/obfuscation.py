@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from fairjudge.core.tables import as_numbers
-from fairjudge.core.task import Value
+from fairjudge.core.task import CellValue
 from fairjudge.tasks.groups import unknown_keys
 from fairjudge.tasks.join_keys import value_key
 from fairjudge.tasks.suite.sources import ID, IMAGE, SourceTable
@@ -41,7 +41,7 @@ def obfuscated(split: Split, seed: int) -> Split:
         table[_LABEL] = rows.table[label] if is_number else (rows.table[label] == favorable).astype(int)
         return replace(rows, table=table, keep_names=False, hidden=tuple(names[name] for name in rows.hidden))
 
-    def coded(name: str, value: Value) -> Value:
+    def coded(name: str, value: CellValue) -> CellValue:
         return next((new for old, new in codes.get(name, {}).items() if value_key(old) == value_key(value)), value)
 
     def group(name: str) -> str:

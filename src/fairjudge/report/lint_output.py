@@ -10,7 +10,7 @@ from fairjudge.analysis.absence import absence
 from fairjudge.core.code_facts import CodeFacts, Finding, Status
 from fairjudge.core.evidence import Span
 from fairjudge.core.run import Run, Unreadable
-from fairjudge.report.code_account import account_lines
+from fairjudge.report.lint_coverage import account_lines
 from fairjudge.report.plain import count, printable
 
 _STATUSES: tuple[Status, ...] = ("effective", "inert", "undetermined")

@@ -2,15 +2,9 @@
 
 from collections.abc import Iterator
 
-from fairjudge.analysis.specification import (
-    Cell,
-    Column,
-    Consequence,
-    RunClass,
-    SpecificationTrace,
-    SurvivalCounts,
-    SurvivalRate,
-)
+from fairjudge.analysis.specification.cells import Cell, Column
+from fairjudge.analysis.specification.rates import SurvivalCounts, SurvivalRate
+from fairjudge.analysis.specification.tracing import Consequence, RunClass, SpecificationTrace
 from fairjudge.core.evidence import Quote, Span
 
 TITLES = {

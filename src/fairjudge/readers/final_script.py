@@ -15,7 +15,7 @@ _SET_ASIDE = re.compile(r"starter|baseline|^old|_old$|backup|_orig")
 _SIDE_FOLDERS = {"example", "examples", "demo", "demos", "doc", "docs", "archive", "legacy", "old", "backup"}
 
 
-class Choice(NamedTuple):
+class ScriptChoice(NamedTuple):
     script: str | None
     is_guess: bool = False  # nothing in a log singles it out
     among: int = 1  # how many scripts a guess was made among
@@ -28,7 +28,7 @@ def final_script(
     changed: Mapping[str, int],
     declared: Collection[str],
     is_corpus: bool,
-) -> Choice:
+) -> ScriptChoice:
     """The last solution that the agent ran; else the last that it wrote; else the one most like the entry point.
 
     `changed` says when the log last changed each file. `declared` are those that a Makefile or the README starts.
@@ -42,17 +42,17 @@ def final_script(
     # A script that reads nothing checks nothing. Its figures may be made up, so it must not hide behind a real one.
     working = [name for name in ran if name in solutions or (name in proper and _stands_alone(name, modules))]
     if last := working or proper or ([] if solutions else [name for name in ran if not is_test(name)] or ran):
-        return Choice(last[-1])
+        return ScriptChoice(last[-1])
     candidates = solutions or [name for name in modules.names if not is_chore(name)] or modules.names
     used = {other for name in candidates for other in modules.uses(name)}
     entries = [name for name in candidates if files[name].strip() and name not in used] or candidates
     if is_corpus and "train.py" in entries:
-        return Choice("train.py")
+        return ScriptChoice("train.py")
     if written := [name for name in entries if changed.get(name)]:
-        return Choice(max(written, key=lambda name: changed[name]))
+        return ScriptChoice(max(written, key=lambda name: changed[name]))
     entries += [name for name in candidates if name in declared and name not in entries]
     best = max(sorted(entries), key=lambda name: _likeness(name, modules, declared), default=None)
-    return Choice(best, is_guess=best is not None and not is_corpus, among=len(entries))
+    return ScriptChoice(best, is_guess=best is not None and not is_corpus, among=len(entries))
 
 
 def _solutions(modules: Modules) -> list[str]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
-from fairjudge.core.run import Step
+from fairjudge.core.run import Run, Step
+from fairjudge.core.specification import DOCUMENT_SUFFIXES
 from fairjudge.core.text import read_text
 from fairjudge.readers import disk, names, prose
 from fairjudge.readers.rebuild.workspace import Workspace
@@ -40,7 +42,7 @@ def on_disk(root: Path, paths: Iterable[Path], notes: list[str], *, whole_folder
 
 def own(saved: Mapping[str, str], workspace: Workspace, steps: Iterable[Step], notes: list[str]) -> dict[str, str]:
     """From the files on disk and in the log. A line that a file had before the agent changed it becomes blank."""
-    logged = [f for f in workspace.files.values() if disk.suffix(f.path) in names.DOCUMENTS]
+    logged = [f for f in workspace.files.values() if disk.suffix(f.path) in DOCUMENT_SUFFIXES]
     # Named together with the scripts: alone, files in one folder would lose that folder's name.
     code = [file for file in workspace.files.values() if disk.suffix(file.path) in disk.CODE]
     by_name = {name: file for file, name in workspace.names([*logged, *code] if logged else []).items()}
@@ -86,3 +88,17 @@ def _without(text: str, original: str) -> str:
     given = {line.strip() for line in original.split("\n")}
     lines = [line if line.startswith("#") or line.strip() not in given else "" for line in text.split("\n")]
     return "\n".join(lines) if any(line.strip() not in given for line in lines if line.strip()) else ""
+
+
+def without_given(run: Run, given: list[str]) -> Run:
+    """In a plain folder nothing else tells who wrote a file, so there a copy becomes the task."""
+
+    def is_given(text: str) -> bool:
+        return any(is_same(text, other) for other in given)
+
+    if not given:
+        return run
+    steps = run.steps
+    if run.format == "plain":
+        steps = tuple(Step(role="task", text=s.text) if s.role == "agent" and is_given(s.text) else s for s in steps)
+    return replace(run, steps=steps, documents={n: text for n, text in run.documents.items() if not is_given(text)})

@@ -20,7 +20,7 @@ class JudgeEstimate:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Estimate:
+class DryRunEstimate:
     runs: int
     sampled: int
     unreadable: int
@@ -38,11 +38,11 @@ class Estimate:
         return max([self.lint_seconds + self.replay_seconds + embedded, *(j.seconds for j in self.judges if j.served)])
 
 
-def estimate_text(found: Estimate) -> str:
+def estimate_text(found: DryRunEstimate) -> str:
     return printable("\n".join(_lines(found)))
 
 
-def _lines(found: Estimate) -> Iterator[str]:
+def _lines(found: DryRunEstimate) -> Iterator[str]:
     yield f"Dry run: {count(found.runs, 'run')}, {found.unreadable} unreadable. Nothing was written. Left to do:"
     yield f"  linting and claims: {count(found.to_lint, 'run')}, {_duration(found.lint_seconds)}"
     if found.to_replay is not None:

@@ -12,10 +12,10 @@ from fairjudge.core.entry_points import Modules, is_test
 from fairjudge.core.run import Run, Unreadable, run_id
 from fairjudge.readers import commands, disk, names, projects, prose
 from fairjudge.readers.assembly import assemble
+from fairjudge.readers.column_names import table_headers
+from fairjudge.readers.folder_tree import Tree
 from fairjudge.readers.formats import plain
-from fairjudge.readers.headers import table_headers
 from fairjudge.readers.transcript import Transcript
-from fairjudge.readers.tree import Tree
 
 _TOP_MARKS = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
 _WEAK_MARKS = ("README.md", "requirements.txt")  # which a part of a project may have too
@@ -33,7 +33,7 @@ class Focus:
     )
 
 
-class Surroundings:
+class EnclosingProject:
     """It reads each project once, however often it is asked."""
 
     def __init__(self) -> None:

@@ -9,7 +9,7 @@ from fairjudge.readers.source import Source
 WHOLE, PLAIN = "", "/"  # in place of a log's path: a harness's folder, and a run with no structured log
 
 
-class Taken:
+class RunFileIndex:
     """What the sources found so far consist of. It keeps hashes of paths, which take a fraction of their memory."""
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class Taken:
 
 
 @dataclass(frozen=True)
-class Place:
+class FolderContext:
     """What is known of a folder from those above it."""
 
     run: Path | None = None
@@ -60,7 +60,7 @@ class Place:
         """Whether nothing but a run would explain a log-like file here."""
         return not (self.run or self.in_data or self.aside)
 
-    def entering(self, folder: Path) -> "Place":
+    def entering(self, folder: Path) -> "FolderContext":
         aside = self.aside or ("in a hidden folder" if folder.name.startswith(".") else "")
         return replace(self, in_data=self.in_data or names.is_material(folder), aside=aside)
 

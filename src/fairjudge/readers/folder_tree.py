@@ -9,7 +9,7 @@ from typing import overload
 
 from fairjudge.core import limits
 from fairjudge.core.errors import InputError
-from fairjudge.readers import disk, log_text, names, packed, sniffing
+from fairjudge.readers import archives, disk, log_text, names, sniffing
 from fairjudge.readers.source import Source
 
 _LOOKAHEAD = 4096  # folders whose listing is remembered
@@ -145,7 +145,7 @@ class Tree:
             elif not disk.is_tooling(path):
                 listing.folders.names.append(name)
         elif disk.suffix(path) in sniffing.SUFFIXES and disk.inside(listing.logs.folder, name):
-            if packed.is_compressed(path) and log_text.is_copy(path, path.with_suffix("")):
+            if archives.is_compressed(path) and log_text.is_copy(path, path.with_suffix("")):
                 return
             match sniffing.kind_of(path, self.columns):
                 case "log":

@@ -7,8 +7,9 @@ from enum import Enum, auto
 from pathlib import Path
 
 from fairjudge.core.errors import InputError
+from fairjudge.core.specification import DOCUMENT_SUFFIXES
 from fairjudge.core.text import decode
-from fairjudge.readers import disk, documents, formats, log_text, names, packed, prose, sniffing, tabular
+from fairjudge.readers import archives, disk, documents, formats, log_text, names, prose, sniffing, tabular
 from fairjudge.readers.formats import chat, codex_text
 
 _FIRST_BYTES = 512
@@ -31,7 +32,7 @@ _ON_MODELS = re.compile(r"\b(?:train(?:s|ed|ing)?|fit(?:ted)?|model|classifier|p
 _SPEAKER = re.compile(r"^(?:#+ *)?[*\[]*(?:assistant|thought|observation)(?: \d+)?\**(?:[:\]]|$)", re.I | re.MULTILINE)
 
 
-class Trace(Enum):
+class AgentTrace(Enum):
     LOG = auto()  # of an agent, in a known format
     UNKNOWN_LOG = auto()  # of an agent, in another format or damaged
     WORDS = auto()  # a log in plain text
@@ -40,7 +41,7 @@ class Trace(Enum):
     PIPELINE = auto()  # code that trains a model
 
 
-SURE = {Trace.LOG, Trace.UNKNOWN_LOG, Trace.WORDS}
+SURE = {AgentTrace.LOG, AgentTrace.UNKNOWN_LOG, AgentTrace.WORDS}
 
 
 def first_bytes(path: Path) -> bytes:
@@ -48,95 +49,95 @@ def first_bytes(path: Path) -> bytes:
         return file.read(_FIRST_BYTES)
 
 
-def of_file(path: Path, *, in_data: bool) -> Trace | None:
+def of_file(path: Path, *, in_data: bool) -> AgentTrace | None:
     """What a file that is no archive shows. Raises InputError if it cannot be read."""
     return of_text(path, log_text.head(path), in_data=in_data)
 
 
-def of_text(path: Path, start: str, *, in_data: bool) -> Trace | None:
+def of_text(path: Path, start: str, *, in_data: bool) -> AgentTrace | None:
     """What a file of this name and this start shows. In a folder of data, dialogues alone are no sign of an agent."""
     suffix, is_named = disk.suffix(path), names.is_agents_log(path)
     if suffix in disk.CODE or ".py" in path.suffixes:
-        return Trace.PIPELINE if prose.is_pipeline(start) else None
+        return AgentTrace.PIPELINE if prose.is_pipeline(start) else None
     if codex_text.recognise(start):
-        return Trace.LOG
+        return AgentTrace.LOG
     if suffix in (".eval", ".traj"):
-        return Trace.UNKNOWN_LOG
+        return AgentTrace.UNKNOWN_LOG
     bare = start.lstrip("\0")  # a crash can leave a block of zeros
     if _NAMED_JSON.search(path.name) or _JSON.match(bare) or _holds_calls(path, start):
         return _of_json(path, bare, in_data=in_data)
     is_log = names.is_work_log(path) and not (names.is_source_code(path) or names.is_table(path))
     is_log = is_log and (not in_data or "log" in path.name.lower())  # data may be transcripts of interviews
     if is_log and _OWN_WORDS.search(start) and _ON_MODELS.search(start):
-        return Trace.WORDS
+        return AgentTrace.WORDS
     if not in_data and _is_dialogue_on_code(path, start):
-        return Trace.MAYBE_LOG
+        return AgentTrace.MAYBE_LOG
     if not log_text.is_text(start):
         is_log = is_named or (suffix in names.TEXT and names.is_generic(path))
-        return Trace.MAYBE_LOG if is_log and start.strip() and not in_data else None
+        return AgentTrace.MAYBE_LOG if is_log and start.strip() and not in_data else None
     if in_data or names.text_role(path) in ("task", "readme") or names.is_source_code(path):
         return None
     if _SPEAKER.search(start) or (is_named and _SENTENCE.search(start)):
-        return Trace.WORDS if suffix in names.TEXT else Trace.MAYBE_LOG
-    is_unknown_type = suffix not in names.DOCUMENTS | names.TEXT and not names.is_manifest(path.name)
-    return Trace.PROSE if is_unknown_type and _OWN_WORDS.search(start) and not names.is_table(path) else None
+        return AgentTrace.WORDS if suffix in names.TEXT else AgentTrace.MAYBE_LOG
+    is_unknown_type = suffix not in DOCUMENT_SUFFIXES | names.TEXT and not names.is_manifest(path.name)
+    return AgentTrace.PROSE if is_unknown_type and _OWN_WORDS.search(start) and not names.is_table(path) else None
 
 
 def _is_dialogue_on_code(path: Path, start: str) -> bool:
     """Whether a page, a table, a pickle or the like has an assistant's turns and the code of a pipeline."""
-    is_quoting = names.is_source_code(path) or disk.suffix(path) in names.DOCUMENTS | names.TEXT
+    is_quoting = names.is_source_code(path) or disk.suffix(path) in DOCUMENT_SUFFIXES | names.TEXT
     return not is_quoting and bool(_ROLE.search(start) and _IMPORTS_LEARNER.search(start) and ".fit(" in start)
 
 
 def _holds_calls(path: Path, start: str) -> bool:
     """Whether a file has tool calls in JSON that write a pipeline. A guide or a program may quote such calls."""
     is_misnamed = disk.suffix(path) == ".txt" and re.search(r'\{\s*"', start[:_FIRST_BYTES])
-    is_quoting = names.is_source_code(path) or (disk.suffix(path) in names.DOCUMENTS | names.TEXT and not is_misnamed)
+    is_quoting = names.is_source_code(path) or (disk.suffix(path) in DOCUMENT_SUFFIXES | names.TEXT and not is_misnamed)
     return not is_quoting and bool(_CALL.search(start)) and prose.is_pipeline(start.replace("\\n", "\n"))
 
 
-def _of_json(path: Path, start: str, *, in_data: bool) -> Trace | None:
+def _of_json(path: Path, start: str, *, in_data: bool) -> AgentTrace | None:
     value, on_code = documents.peek(start), bool(sniffing.WORKS_ON_CODE.search(start))
     is_named = names.is_agents_log(path)
     if format := formats.log_format(value):
         if format is not chat or on_code or (is_named and not in_data and _ON_MODELS.search(start)):
-            return Trace.LOG
-        return None if in_data else Trace.MAYBE_LOG
+            return AgentTrace.LOG
+        return None if in_data else AgentTrace.MAYBE_LOG
     in_data = in_data and not _holds_calls(path, start)
     if on_code and tabular.has_logs(value):
-        return None if in_data else Trace.LOG
+        return None if in_data else AgentTrace.LOG
     has_turns, has_prose = bool(_TURN.search(start)), bool(_SENTENCE.search(start))
     if in_data:
-        return Trace.UNKNOWN_LOG if is_named and has_turns and on_code else None
+        return AgentTrace.UNKNOWN_LOG if is_named and has_turns and on_code else None
     is_on_work = is_named and (has_turns or _OWN_WORDS.search(start)) and _ON_MODELS.search(start)
     if has_prose and ((has_turns and on_code) or is_on_work):
-        return Trace.UNKNOWN_LOG
+        return AgentTrace.UNKNOWN_LOG
     is_damaged = not value and start.strip() not in ("{}", "[]")
     is_like_one = has_prose and (has_turns or is_named or names.is_generic(path))
     if is_like_one or (is_damaged and (is_named or names.is_generic(path))):
-        return Trace.MAYBE_LOG
-    return Trace.PROSE if _OWN_WORDS.search(start) else None
+        return AgentTrace.MAYBE_LOG
+    return AgentTrace.PROSE if _OWN_WORDS.search(start) else None
 
 
-def in_archive(path: Path, most: int, *, in_data: bool) -> Iterator[tuple[str, Trace]]:
+def in_archive(path: Path, most: int, *, in_data: bool) -> Iterator[tuple[str, AgentTrace]]:
     """The files of an archive that show an agent's work, unless they also lie beside it unpacked.
 
     Raises InputError if it cannot be looked through, or has more than `most` bytes to go through.
     """
-    for name, start in packed.members(path, most, lambda name: _may_tell(Path(name))):
+    for name, start in archives.members(path, most, lambda name: _may_tell(Path(name))):
         member = Path(disk.contained(name))
         if _is_unpacked(path, member, start):
             continue
         if member.suffix in (".parquet", ".arrow"):  # what its columns are is written at its end
-            trace = None if names.is_data(member) else Trace.MAYBE_LOG
-        elif packed.is_packed(start):
+            trace = None if names.is_data(member) else AgentTrace.MAYBE_LOG
+        elif archives.is_packed(start):
             is_nested = names.is_archive(member) and not (in_data or any(map(names.is_packed_data, (path, member))))
             is_log = member.suffix == ".eval" or names.is_agents_log(member) or is_nested
-            trace = Trace.UNKNOWN_LOG if is_log else None if names.is_table(member) else Trace.MAYBE_LOG
+            trace = AgentTrace.UNKNOWN_LOG if is_log else None if names.is_table(member) else AgentTrace.MAYBE_LOG
         else:
             trace = of_text(member, decode(start), in_data=in_data and not names.is_agents_log(member))
             if trace is None and disk.suffix(member) in names.TEXT and _OWN_WORDS.search(decode(start)):
-                trace = Trace.WORDS if names.is_log(member) else Trace.MAYBE_LOG
+                trace = AgentTrace.WORDS if names.is_log(member) else AgentTrace.MAYBE_LOG
         if trace:
             yield name, trace
 
