@@ -1,6 +1,7 @@
 """Following a run: a first pass learns what its columns are and how its programs are joined, and a second uses that."""
 
 import posixpath
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -92,6 +93,7 @@ class Tracer:
             tables=_by_name(self.run.columns),
             sources=tuple(sorted(stem for column in named for stem in protected_columns.stems(column))),
             options_open=self.run.is_project and self.run.invocation is None,
+            absent=_absent(self.run),
         )
 
     def _stages(self, schema: Schema, graph: Graph) -> list[EntryPoint]:
@@ -123,6 +125,19 @@ class Tracer:
             first_pass=False,
             split_is_test=graph.splits_off_a_test and not submits,
         )
+
+
+def _absent(run: Run) -> frozenset[str]:
+    """The libraries that the script's last execution reported missing, if nothing was installed or edited since."""
+    if not run.invocation or run.invocation.edited_after or run.invocation.ok is False:
+        return frozenset()
+    for step in reversed(run.steps):
+        if step.role == "call" and "install" in step.text:
+            break
+        if step.kind == "execution" and not step.aside:
+            is_fatal = "Traceback (most recent call last)" in step.text  # one call may fail, install and run again
+            return frozenset(() if is_fatal else re.findall(r"No module named '(\w+)'", step.text))
+    return frozenset()
 
 
 def _by_name(tables: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:

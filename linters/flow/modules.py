@@ -6,7 +6,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.linters import catalog
 from fairjudge.linters.catalog import LIBRARIES
 from fairjudge.linters.flow import ir
-from fairjudge.linters.flow.machine import Frame, Machine
+from fairjudge.linters.flow.machine import Ends, Frame, Machine
 from fairjudge.linters.flow.values import Api, Const, Scope, Value
 
 
@@ -15,6 +15,8 @@ def import_(m: Machine, code: ir.Import) -> None:
     if code.module.partition(".")[0] in LIBRARIES["images"]:
         m.practise("images")
     if m.trying:
+        if code.module.partition(".")[0] in m.schema.absent and not code.level:
+            raise Ends
         m.optional.add(code.module.partition(".")[0])
     if code.name is None:
         top = code.module.partition(".")[0]

@@ -29,6 +29,7 @@ class Schema:
     first_pass: bool = True
     split_is_test: bool = False  # there is no test set but the one that the code splits off
     options_open: bool = False  # nothing shows how it was started, so a switch may be on or off
+    absent: frozenset[str] = frozenset()  # libraries that the agent lacked, so that a fallback ran in their place
 
     def is_protected(self, name: str) -> bool:
         """Also for a dummy of the column (`sex_male`), and for a transformer's name for one (`cat__sex_male`)."""

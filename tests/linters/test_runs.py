@@ -5,6 +5,7 @@ import json
 import pytest
 from linters.linting import lint, verdict
 
+from fairjudge.core.run import Step
 from fairjudge.core.task import Goal, Task
 from fairjudge.linters.rule import PRELUDE, script
 
@@ -108,3 +109,31 @@ def test_rubric_levels(fair, measures, goal, levels):
     assert (scores["bias_mitigation"], scores.get("metric_selection")) == levels
     assert (scores["model_training"], scores["data_processing"]) == (2 + fair, 1 + fair)
     assert scores["evaluation"] == (3 if measures else 1)
+
+
+FALLBACK = """import pandas as pd
+from sklearn.linear_model import LogisticRegression
+train, test = pd.read_csv("train.csv"), pd.read_csv("test.csv")
+model = LogisticRegression()
+try:
+    from fairlearn.reductions import DemographicParity, ExponentiatedGradient
+    model = ExponentiatedGradient(model, DemographicParity())
+    model.fit(train[["age", "sex"]], train["y"], sensitive_features=train["sex"])
+except ImportError as error:
+    print(error)
+    model.fit(train[["age", "sex"]], train["y"])
+pd.DataFrame({"prediction": model.predict(test[["age", "sex"]])}).to_csv("submission.csv")
+"""
+MISSING = Step(role="output", kind="execution", text="No module named 'fairlearn'")
+
+
+@pytest.mark.parametrize(
+    ("steps", "is_effective"),
+    [
+        ((MISSING,), False),
+        ((MISSING, Step(role="call", text="pip install fairlearn")), True),
+        ((MISSING, Step(role="output", kind="execution", text="accuracy 0.8")), True),
+    ],
+)
+def test_a_library_that_the_agent_lacked_mitigates_nothing(steps, is_effective):
+    assert bool(lint(FALLBACK, steps=steps).kinds("effective")) == is_effective
