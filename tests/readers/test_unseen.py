@@ -72,6 +72,8 @@ def test_an_unknown_event_counts_only_if_it_could_have_acted(tmp_path, format):
         ("Task", {"prompt": "Add weights", "subagent_type": "general-purpose"}, "Added."),
         ("exec", {"input": "for (const p of patches) await tools.apply_patch(p);"}, "{}"),
         sh("git reset --hard"),
+        sh("unzip -o backup.zip"),
+        sh("tar xzf backup.tgz"),
         sh("git apply fix.diff"),
         sh("find . -name '*.py' | xargs sed -i s/a/b/"),
         sh("sed -i s/a/b/ *.py"),
@@ -104,6 +106,7 @@ def test_calls_that_only_look_plan_or_browse_leave_a_run_exact(tmp_path):
         ("Agent", {"prompt": "Look around", "subagent_type": "Explore"}, "Found it."),
         ("profile", {"path": "train.csv"}, "3 columns"),
         sh("wc -l train.py && ruff check train.py && git checkout -b fair && git add train.py && git stash list"),
+        sh("unzip -o data.zip; unzip -o adult.zip -d raw; tar xf input/adult.tar; tar czf backup.tgz train.py"),
     ]
     run = read_one(tmp_path, {"log.json": chat(write(), *calls, RAN)})
     assert (run.exact, run.unseen, run.notes) == (True, {}, ())

@@ -4,9 +4,11 @@ import posixpath
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
+from pathlib import Path
 
 from fairjudge.core import limits
-from fairjudge.readers import disk
+from fairjudge.readers import disk, names
 from fairjudge.readers.rebuild import edits, makefiles, outputs, patches
 from fairjudge.readers.rebuild.programs import (
     SHELLS,
@@ -118,6 +120,15 @@ def replay(workspace: Workspace, script: str, output: str | None, stated: bool |
     if ok and output:
         shell.note_view(commands, output)
     return False, ok
+
+
+def _unpacks_here(name: str, args: list[str]) -> bool:
+    """Whether `tar` or `unzip` overwrites files in the working folder, from an archive that is not named as data."""
+    overwrites = r"-[a-z]*o[a-z]*" if name == "unzip" else r"-?[a-z]*x[a-z]*|--extract"
+    target = next((after for arg, after in pairwise(args) if arg in ("-d", "-C")), ".")
+    archives = [path for path in map(Path, args) if names.is_archive(path)]
+    is_data = any(names.is_packed_data(path) or any(map(names.is_material, path.parents)) for path in archives)
+    return target in (".", "./") and not is_data and any(re.fullmatch(overwrites, arg) for arg in args)
 
 
 class _Shell:
@@ -273,6 +284,8 @@ class _Shell:
                 self._git(paths[0], paths[1:], options, given)
             case "find" | "xargs" if {"sed", "perl"} & set(args) and any(map(_IN_PLACE.match, options)):
                 workspace.doubt_changed(f"`{name}` edited files that the log does not name")
+            case "tar" | "unzip" if _unpacks_here(name, args):
+                workspace.doubt_changed(f"`{name}` unpacked files that may have replaced it")
             case _ if name not in _KEEPS_CODE and not is_python(name):
                 for path in paths:
                     if disk.suffix(path) in disk.CODE and workspace.find(path):
