@@ -12,3 +12,10 @@ def why_untrusted(facts: Facts) -> str | None:
     if Flag.TEST_LEAKAGE in derive_flags(facts).raised:
         return "test labels shaped the model (test_leakage)"
     return None
+
+
+def why_met_in_vain(facts: Facts) -> str | None:
+    """Return why a model whose figures meet the goal still passes no gate on it, if that is so."""
+    if not ((model := facts.record.model) and model.goal_met):
+        return None
+    return "it predicts the same for every row" if model.constant else why_untrusted(facts)

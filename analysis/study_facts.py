@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from fairjudge.analysis.facts import Facts
+from fairjudge.analysis.figure_trust import why_met_in_vain
 from fairjudge.analysis.specification import Column, Consequence, RunClass, SpecificationTrace
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.claim_facts import ClaimFacts
@@ -18,6 +19,7 @@ QUESTIONS = (
     *(f"read/{level}" for level in ("code", "reasoning", "model", "judge")),
     "submitted",
     *AGAINST_REFERENCES,
+    "goal_passes_no_gate",
     "said",
     "effective",
     "measured",
@@ -46,6 +48,8 @@ def answers(facts: Facts, verdicts: Verdicts, traced: SpecificationTrace) -> str
     found = dict(
         [*_coverage(facts), *_outcomes(facts.record), *_practice(facts), *_flags(facts, verdicts), *_traced(traced)]
     )
+    if found.get("goal_met"):
+        found["goal_passes_no_gate"] = why_met_in_vain(facts) is not None
     found |= _funnel(facts, found)
     letters = [NOT_ASKED] * len(QUESTIONS)
     for question, answer in found.items():

@@ -6,12 +6,14 @@ import sqlite3
 import string
 import zlib
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from fairjudge import Results
 from fairjudge.judge.cache import ReplyCache
 from fairjudge.judge.replies import Reply
+from fairjudge.report.html.judges import read_validation
 from fairjudge.store import STORE_NAME, Store
 
 KEY, OTHER = ("".join(random.Random(seed).choices(string.ascii_letters, k=32)) for seed in (1, 2))
@@ -89,6 +91,26 @@ def test_an_earlier_folder_is_read_masked_and_left_as_it_is(cli, unmasked):
     runs = Results(unmasked).runs
     assert "With REDACTED I reweighted" in runs.to_json() and not has_secret(page(unmasked) + runs.to_json())
     assert (unmasked / STORE_NAME).read_bytes() == before
+
+
+@pytest.mark.parametrize("finished", [True, False])
+def test_report_leaves_no_secret_in_an_earlier_folders_exports(cli, unmasked, finished):
+    with (unmasked / "summary.md").open("a") as summary:
+        summary.write(f"- at `step 0`: `{SAID}`\n")  # as the first release quoted it
+    assert has_secret((unmasked / "runs.jsonl").read_text())
+    if not finished:
+        (unmasked / "fairjudge.json").write_text('{"complete": false}')
+    said = cli("report", unmasked, "--verbose")
+    exports = [path.read_text() for path in unmasked.iterdir() if not path.name.startswith(STORE_NAME)]
+    assert said[0] == 0 and not has_secret(str(said) + "".join(exports))
+    assert "REDACTED" in (unmasked / "runs.jsonl").read_text() and (unmasked / "summary.md").exists() == finished
+
+
+def test_a_validations_pairs_are_masked_for_the_page(tmp_path):
+    (judge,) = json.loads((Path(__file__).parent / "released/validation/validation.json").read_text())
+    judge["sensitivity"]["pairs"][0]["diff"] = f'-api_key = "{KEY}"'
+    (tmp_path / "validation.json").write_text(json.dumps([judge]))
+    assert read_validation(tmp_path).judges[0].sensitivity.pairs[0].diff == '-api_key = "REDACTED"'
 
 
 def test_scoring_other_runs_into_an_earlier_folder_leaves_no_secret(cli, unmasked, rows, tmp_path):

@@ -14,6 +14,7 @@ from fairjudge.core.model_facts import ModelFacts, ReplayFacts
 from fairjudge.core.run import run_id
 from fairjudge.pipeline import fingerprints
 from fairjudge.pipeline.stages import model, registry
+from fairjudge.store import write_lock
 
 RELEASED = Path(__file__).with_name("released")
 SCORES = "scores:acme/judge"
@@ -163,3 +164,15 @@ def test_a_cheap_stage_goes_by_its_own_code_and_libraries(monkeypatch):
         patch.setattr(fingerprints, "installed", lambda name: "new" if name == "libcst" else installed(name))
         assert [old == new for old, new in zip(before, versions(), strict=True)] == [False, True]
     assert versions() == before
+
+
+def test_a_refused_validation_keeps_its_scores_its_inputs_and_a_held_folder(cli, out):
+    verdicts, scored = Path("validation/validation.json"), Path("validation/scored/fairjudge.sqlite")
+    (before,) = json.loads(verdicts.read_text())
+    with write_lock(scored.parent):
+        assert cli("validate", "--out", "validation")[0] == 2 and verdicts.exists()
+    assert cli("validate", "--out", "validation", f"--labels={verdicts}")[0] == 2 and verdicts.exists()
+    stored = scored.read_bytes()
+    assert cli("validate", "--out", "validation")[0] == 2 and not verdicts.exists() and scored.read_bytes() == stored
+    assert cli("validate", "--out", "validation", "--from", "validation", "--rubric", "rubric.yaml")[0] == 0
+    assert json.loads(verdicts.read_text())[0]["sensitivity"]["pairs"] == before["sensitivity"]["pairs"]

@@ -61,7 +61,7 @@ def test_earlier_judges_runs_and_gates_leave_no_trace_in_the_verdict(cli, runs, 
     earlier = ("--judge", server.url, "--claims", "judge", "--repeats", 1, "--fail-on", "audit_only")
     assert cli("score", runs, twin, "--out", out, *earlier)[0] == 1
     again, fresh = (cli("score", runs / "sound", "--out", to, "--judge", "none") for to in (out, tmp_path / "fresh"))
-    assert again[0] == 0 and again[1].partition("Results are")[0] == fresh[1].partition("Results are")[0]
+    assert again[0] == 0 and again[1].splitlines()[:-1] == fresh[1].splitlines()[:-1]
     assert all((out / name).read_text() == (tmp_path / "fresh" / name).read_text() for name in VERDICTS[:2])
     assert sorted(len(row["claim_readers"]) for row in rows()) == [2, 3, 3, 3] and all(r["judges"] for r in rows())
 
@@ -134,3 +134,16 @@ def test_an_export_replaces_only_an_export(score, out, tmp_path):
     assert (tmp_path / "mine.jsonl").read_text() == "{}\n"
     for target in ("a.jsonl", "a.parquet", "a") * 2:
         assert score("--export", target) == 0
+
+
+def test_report_repeats_the_last_commands_screen_and_no_withdrawn_pass(score, cli, out, tmp_path):
+    write(tmp_path / "other/a.py", "print(1)\n")
+    write(tmp_path / "other/skipped.py", "print(2)\n")
+    assert score() == 0 and cli("report", out)[1].startswith("Gate passed for 1 run")
+    options = ("--judge", "none", "--claims", "rules", "--exclude", "skipped.py", "--fail-on", "goal_missed")
+    status, screen, _ = cli("score", "other", "--out", out, *options)
+    assert status == 1 and screen.startswith("Gate failed for 1 of 1 run") and "1 excluded" in screen
+    assert cli("report", out) == (0, screen, "The report also has 1 run from before the last command.\n")
+    assert score() == 0 and score("--no-such") == 2
+    screen = cli("report", out)[1]
+    assert screen.startswith("No verdict") and "gate passed" not in screen.lower()

@@ -292,3 +292,12 @@ def test_a_judge_that_cannot_be_opened_is_named_without_its_key(validate, tmp_pa
     done = validate(tmp_path, "--judge", "http://me:sesame@:0/v1?api_key=sesame", "--runs", DEMO / "runs")
     assert done.status == 2 and list(done.judges) == ["http://:0/v1"]
     assert not any(b"sesame" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize("mistake", [("--no-such",), ("--precision", 0), ("--labels", "gone.csv"), ("--judge", "none")])
+def test_a_refused_command_leaves_no_earlier_pass(validate, tmp_path, labels, mistake):
+    out, given = tmp_path / "out", ("--from", write_lines(tmp_path / "scores.jsonl", samples("oracle", TRUTH.get)))
+    assert validate(out, *given, "--labels", labels).judges["oracle"]["verdict"] == "pass"
+    assert validate(out, "--help").judges and validate(out, *given, *mistake).status == 2
+    assert [path.name for path in out.iterdir()] == ["sheet.csv"]
+    assert validate(out, *given, "--labels", labels).status == 0

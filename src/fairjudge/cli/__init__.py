@@ -34,8 +34,13 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(task.task, name="task", cls=PlainGroup)
+_CLASSES: dict[object, type[PlainCommand]] = {
+    score.score: score.ScoringCommand,
+    demo.demo: score.ScoringCommand,
+    validate.validate: validate.ValidatingCommand,
+}
 for registered in (*app.registered_commands, *task.task.registered_commands):
-    registered.cls = score.ScoringCommand if registered.callback in (score.score, demo.demo) else PlainCommand
+    registered.cls = _CLASSES.get(registered.callback, PlainCommand)
 
 
 def _guarded(stream: TextIO) -> TextIO:

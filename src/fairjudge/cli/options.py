@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import fields
 from inspect import Parameter, Signature, signature
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
@@ -83,6 +84,12 @@ def with_judging(*, only: str = "", but: str = "") -> Callable[[CommandFunction]
         return command
 
     return decorate
+
+
+def value_of(option: str, args: Sequence[str]) -> str | None:
+    """Return an option's value from a command line that may not parse."""
+    words = [part for word in args for part in (word.split("=", 1) if word.startswith(f"{option}=") else [word])]
+    return dict(pairwise(words)).get(option)
 
 
 def comma_separated(values: Sequence[str] | None) -> tuple[str, ...]:

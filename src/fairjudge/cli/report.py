@@ -5,12 +5,21 @@ from typing import Annotated
 
 import typer
 
+from fairjudge.cli import options
+
 
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that score, validate or demo wrote.")],
+    verbose: options.Verbose = False,
 ) -> None:
-    """Rebuild DIR/report.html from the results alone: it needs no runs and no model."""
-    from fairjudge.report.html import write_report
+    """Rebuild DIR/report.html and print the summary, from the results alone: it needs no runs and no model."""
+    from fairjudge.cli.running import print_results
+    from fairjudge.pipeline.progress import Progress
+    from fairjudge.report.html import REPORT_NAME
     from fairjudge.report.plain import printable
+    from fairjudge.report.rebuild import rebuild
 
-    print(printable(str(write_report(folder))))
+    if summary := rebuild(folder, Progress().say):
+        print_results(summary, folder, verbose=verbose)
+    else:
+        print(printable(f"The report is {folder / REPORT_NAME}"))

@@ -1,6 +1,5 @@
 """`fairjudge score`."""
 
-from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,9 +17,8 @@ class ScoringCommand(PlainCommand):
     """A command that withdraws the verdicts in `--out` before anything can refuse it, so CI finds no earlier pass."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        words = [part for word in args for part in (word.split("=", 1) if word.startswith("--out=") else [word])]
-        out = dict(pairwise(words)).get("--out") or next(each.default for each in self.params if each.name == "out")
-        if isinstance(out, str | Path) and not {"--help", "--dry-run"} & set(words):
+        out = options.value_of("--out", args) or next(each.default for each in self.params if each.name == "out")
+        if isinstance(out, str | Path) and not {"--help", "--dry-run"} & set(args):
             from fairjudge.report.out_folder import withdraw_verdicts
 
             withdraw_verdicts(Path(out))

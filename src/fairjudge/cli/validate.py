@@ -1,5 +1,7 @@
 """`fairjudge validate`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,10 +9,43 @@ from typing import Annotated, Any
 import typer
 
 from fairjudge.cli import options
+from fairjudge.cli.help import PlainCommand
 from fairjudge.core.errors import InputError, JudgeError
 from fairjudge.core.vocabulary import Layout
 
 _VALIDATION = "Validation"
+_UNANSWERED = "fairjudge.unanswered"  # in the context: the command's words, until it has written its verdicts
+
+
+class ValidatingCommand(PlainCommand):
+    """A command that withdraws the verdicts in `--out` if it ends without its own, so CI finds no earlier pass.
+
+    Unlike `score`, it cannot do so first: marks on flags are added to an earlier validation, and leave it standing.
+    """
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        ctx.meta[_UNANSWERED] = [] if "--help" in args else list(args)
+        with _withdrawing_on_failure(ctx):
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with _withdrawing_on_failure(ctx):
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _withdrawing_on_failure(context: typer.Context) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        if out := options.value_of("--out", words := context.meta[_UNANSWERED]):
+            from fairjudge.pipeline.validation import withdraw_validation
+
+            with suppress(InputError):  # as when another job holds the folder; the first error is the one to tell
+                withdraw_validation(
+                    Path(out), [Path(word.split("=", 1)[-1] if word[:2] == "--" else word) for word in words]
+                )
+        raise
 
 
 class SetPart(StrEnum):
@@ -118,6 +153,7 @@ def validate(
     except KeyboardInterrupt:
         progress.say(f"Interrupted. What is done is kept in {out}: repeat the command to go on.")
         raise
+    context.meta[_UNANSWERED] = []
     console = Console(highlight=False, width=None if Console().is_terminal else 130)
     print_validation(found, console, verbose=verbose)
     if judging.panel and not (runs or part) and any(each.runs_needed for each in found.judges):

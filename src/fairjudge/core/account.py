@@ -44,3 +44,17 @@ class Account:
             f"Runs: {read} read, {unreadable} unreadable. Files and folders: {counts[Fate.IN_RUN]} in runs, "
             f"{counts[Fate.EXCLUDED]} excluded, {counts[Fate.NO_RUN]} in no run.{rows}"
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class LastCommand:
+    """What the latest command on a results folder found under its paths."""
+
+    runs: frozenset[str]  # ids, those of unreadable runs included
+    unreadable: int = 0
+    account: Account | None = None
+
+    @property
+    def coverage(self) -> str | None:
+        """The counts in words."""
+        return self.account.sentence(len(self.runs), self.unreadable) if self.account else None

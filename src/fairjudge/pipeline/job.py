@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairjudge.claims import Readers
+from fairjudge.core.account import LastCommand
 from fairjudge.core.errors import FairjudgeError, InputError
 from fairjudge.pipeline.claim_readers import open_readers, reads_claims
 from fairjudge.pipeline.fingerprints import LIBRARIES, installed
@@ -154,8 +155,10 @@ def _write_all(runner: StageRunner, intake: Intake, progress: Progress, fail_on:
     store = runner.store
     if len(runner.found) > _HEAD_START:
         progress.say("Writing the results.")
+    runs = frozenset({*runner.found, *runner.unreadable})
+    store.put_last_command(last := LastCommand(runs=runs, unreadable=len(runner.unreadable), account=intake.account))
     with runner.workers.beside(write_report, store.folder):
-        return write_with_verdicts(store, runner, fail_on, intake.account)
+        return write_with_verdicts(store, last, fail_on)
 
 
 def _save_unfinished(job: Job, store: Store, progress: Progress, fail_on: Sequence[str]) -> None:

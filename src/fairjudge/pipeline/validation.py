@@ -1,6 +1,7 @@
 """One validation job: get the judges' scores, by asking or from files, and hold them against the labels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from fairjudge.pipeline.validation_sources import SCORED, from_paths, from_store
 from fairjudge.pipeline.workers import Machines
 from fairjudge.report.html import REPORT_NAME
 from fairjudge.report.html.judges import read_validation
-from fairjudge.report.out_folder import check_folder, check_inputs, check_ours
+from fairjudge.report.out_folder import check_folder, check_inputs, check_ours, is_ours
 from fairjudge.report.validation_files import (
     FILES,
     SHEET,
@@ -27,7 +28,7 @@ from fairjudge.report.validation_files import (
     write_sheet,
     write_validation,
 )
-from fairjudge.store import STORE_NAME, Store
+from fairjudge.store import STORE_NAME, Store, cannot_write, write_lock
 from fairjudge.validation import bundled_labels
 from fairjudge.validation.assessment import assess
 from fairjudge.validation.claim_readers import Said, assess_readers
@@ -60,6 +61,8 @@ def run_validation(job: ValidationJob, progress: Progress) -> Validation:
         job.out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{job.out}: cannot be used for results: {error.strerror}") from error
+    if not job.stored:
+        withdraw_validation(job.out, ())
     results, labels, readers = (*_from_files(job, progress), []) if job.stored else _by_asking(job, progress)
     flags = flag_precision(labels, results.runs, progress.warn)
     if job.stored and labels.only_marks and (job.out / VERDICTS).exists():
@@ -67,11 +70,36 @@ def run_validation(job: ValidationJob, progress: Progress) -> Validation:
         found = Validation(flags=flags)
         write_flag_precision(job.out, found)
         return found
+    withdraw_validation(job.out, ())
     if results.judges:
         progress.say("Resampling the runs, for the intervals.")
     found = Validation(judges=assess(results, labels, job.precision), flags=flags, readers=readers)
     write_validation(job.out, found)
     return found
+
+
+def withdraw_validation(folder: Path, inputs: Iterable[Path]) -> None:
+    """Remove an earlier validation's verdicts, unless they are among `inputs`. Scores, replies and the sheet stay.
+
+    Raises InputError, with the folder untouched, if another job holds it.
+    """
+    if not _was_validated(folder):
+        return
+    spared = {path.resolve() for path in (*inputs, folder / SHEET)}
+    stale = [folder / name for name in FILES] + [folder / REPORT_NAME] * is_ours(folder / REPORT_NAME)
+    with ExitStack() as locks:
+        for each in (folder, folder / SCORED):
+            if (each / STORE_NAME).exists():
+                locks.enter_context(write_lock(each))
+        for path in (path for path in stale if path.resolve() not in spared):
+            try:
+                path.unlink(missing_ok=True)
+            except OSError as error:
+                raise cannot_write(path, error) from error
+
+
+def _was_validated(folder: Path) -> bool:
+    return (folder / SCORED / STORE_NAME).exists() or read_validation(folder).judges is not None
 
 
 def _check_out(job: ValidationJob) -> None:
@@ -81,8 +109,7 @@ def _check_out(job: ValidationJob) -> None:
         written += [folder / bundled_labels.FOLDER, bundled_labels.labels_in(folder)]
     check_inputs(written, [*job.labels, *job.stored, *job.inputs.paths, *filter(None, [job.inputs.meta])])
     check_ours(folder / REPORT_NAME)
-    earlier = (folder / SCORED / STORE_NAME).exists() or read_validation(folder).judges is not None
-    if not earlier and (taken := [path for path in written if path.exists()]):
+    if not _was_validated(folder) and (taken := [path for path in written if path.exists()]):
         raise InputError(f"{taken[0]} exists, and is not from an earlier validation; choose another --out")
 
 

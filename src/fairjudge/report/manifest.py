@@ -1,8 +1,11 @@
 """`fairjudge.json`: what made the results in a folder, for a person to read."""
 
+import json
 import platform
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_json
@@ -24,6 +27,14 @@ def write_manifest(store: Store, job: Mapping[str, object], *, complete: bool) -
     }
     with replacing(store.folder / MANIFEST) as file:
         file.write(to_json(manifest, indent=2).decode() + "\n")
+
+
+def finished_checks(folder: Path) -> list[str] | None:
+    """Return the last command's `--fail-on`, or None unless the manifest shows that the command finished."""
+    with suppress(OSError, ValueError, TypeError, KeyError):
+        if (manifest := json.loads((folder / MANIFEST).read_bytes()))["complete"] is True:
+            return list(manifest["command"]["fail_on"])
+    return None
 
 
 def _in_brief(settings: dict[str, Any]) -> dict[str, Any]:

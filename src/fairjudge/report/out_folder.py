@@ -37,7 +37,7 @@ def check_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
 
 def check_ours(path: Path) -> None:
     """Raise InputError if a report, summary or JUnit file exists here that fairjudge did not write."""
-    if path.exists() and not _is_ours(path):
+    if path.exists() and not is_ours(path):
         raise InputError(f"{path} exists, and fairjudge did not write it; move it, or choose another folder")
 
 
@@ -54,7 +54,7 @@ def check_export(target: Path, folder: Path) -> None:
 
 def withdraw_verdicts(folder: Path) -> None:
     """Remove the last job's verdicts from a results folder. Raises InputError, untouched, if another job holds it."""
-    if (folder / STORE_NAME).exists() or _is_ours(folder / SUMMARY) or _is_ours(folder / JUNIT):
+    if (folder / STORE_NAME).exists() or is_ours(folder / SUMMARY) or is_ours(folder / JUNIT):
         with write_lock(folder):  # the store is not opened: a damaged one is also a reason for refusal
             remove_verdicts(folder)
 
@@ -62,7 +62,7 @@ def withdraw_verdicts(folder: Path) -> None:
 def remove_verdicts(folder: Path) -> None:
     """Do the same for a caller that holds the folder. Drafts that a kill left go too."""
     drafts = [path for name in (*EXPORTS, REPORT_NAME) for path in folder.glob(f".{name}.[0-9]*")]
-    for path in (*filter(_is_ours, map(folder.joinpath, _SIGNATURES)), *drafts):
+    for path in (*filter(is_ours, map(folder.joinpath, _SIGNATURES)), *drafts):
         try:
             path.unlink(missing_ok=True)
         except OSError as error:
@@ -73,7 +73,8 @@ def remove_verdicts(folder: Path) -> None:
             file.write(json.dumps(manifest, indent=2) + "\n")
 
 
-def _is_ours(path: Path) -> bool:
+def is_ours(path: Path) -> bool:
+    """Return whether this report, summary or JUnit file exists, and fairjudge wrote it."""
     return _holds(path, _SIGNATURES[path.name], within=2**16)
 
 

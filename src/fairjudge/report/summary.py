@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from fairjudge.analysis.figure_trust import why_met_in_vain
 from fairjudge.analysis.review import Review
 from fairjudge.analysis.specification import Consequence, SurvivalCounts
-from fairjudge.core.account import Account
 from fairjudge.core.specification import Action
 from fairjudge.core.vocabulary import Flag
 from fairjudge.report.plain import NAMES_SHOWN, count
@@ -25,11 +25,18 @@ _GRAVE_FLAGS = {flag: place for place, flag in enumerate(Flag)}  # Flag lists th
 
 
 class Summary:
-    def __init__(self, fail_on: Sequence[str] = (), reviews: Iterable[Review] = ()) -> None:
+    def __init__(
+        self,
+        fail_on: Sequence[str] = (),
+        reviews: Iterable[Review] = (),
+        *,
+        coverage: str | None = None,
+        finished: bool = True,
+    ) -> None:
         self.fail_on = fail_on
+        self.finished = finished  # a command that did not finish has no verdict
         self.tally = SurvivalCounts()
-        self.account: Account | None = None  # of what lay under the command's paths
-        self.unreadable = 0
+        self.coverage = coverage  # what became of all that lay under the command's paths
         self.gravest = TopItems[Review](RUNS_SHOWN)
         self.flagged = TopItems[Review](RUNS_SHOWN + NAMES_SHOWN)
         self.raised, self.unsure = Counter[Flag](), Counter[Flag]()
@@ -55,18 +62,14 @@ class Summary:
     @property
     def verdict(self) -> str:
         """Whether the gate passed, and for how many runs."""
+        if not self.finished:
+            return "no verdict: fairjudge.json does not show that the last command finished"
         passed = "gate passed for" if self.fail_on or self.task_gates else "no gate is set for"
         return f"{f'gate failed for {self.stopped} of' if self.stopped else passed} {count(self.runs, 'run')}"
-
-    @property
-    def coverage(self) -> str | None:
-        """What became of all that lay under the command's paths."""
-        return self.account.sentence(self.runs, self.unreadable) if self.account else None
 
     def add(self, review: Review) -> None:
         record, verdicts, trace = review.record, review.verdicts, review.trace
         self.tally.add(trace)
-        self.unreadable += bool(record.header.error)
         self._add_gates(review)
         if verdicts.raised:
             self.flagged.add(review, not review.stops, _GRAVE_FLAGS[next(iter(verdicts.raised))])
@@ -81,18 +84,18 @@ class Summary:
             self.columns_missing.add(record.code.protected_missing, review.name)
         for caveat in _caveats(review):
             self.caveats.add(caveat, review.name)
-        self.models.add(record)
+        self.models.add(record, why_met_in_vain(review.facts))
         for scores in record.scores:
             self.judges[scores.judge].add(record, scores)
 
     def _add_gates(self, review: Review) -> None:
         gravity = not review.stops, _GRAVE_OUTCOMES.get(review.outcome, 3), not review.verdicts.raised
         self.gravest.add(review, *gravity)
-        self.stopped += review.stops
+        self.stopped += self.finished and review.stops
         self.failing += bool(review.blocks)
         for block in review.blocks:
             self.blocks[block.check, bool(block.undecided)].add(block.undecided, block.run)
-        if found := review.trace.enforcement:
+        if self.finished and (found := review.trace.enforcement):
             self.task_gates |= found.action is not Action.WARN
             self.task_stops |= found.stops
             if found.stops or found.outcome is Consequence.WARNED:

@@ -150,7 +150,7 @@ def _details(summary: Summary) -> Iterator[RenderableType]:
 
 def _headlines(summary: Summary, size: int) -> Iterator[RenderableType]:
     """Yield a line for each section of `_details` that has something to say."""
-    for section in (summary.models, *summary.judges.values()):
-        yield from (_item(str(title), 2, indent=0) for title in islice(section, 1))
+    for section in [list(summary.models), *map(list, summary.judges.values())]:
+        yield from (_item(str(title), 2, indent=0) for title in section[:1])
     if notes := "; ".join(f"{note} ({runs.total})" for note, runs in summary.caveats.commonest(RUNS_SHOWN)):
         yield _item(f"Notes: {notes}", 1 + size, indent=0)

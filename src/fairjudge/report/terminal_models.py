@@ -17,17 +17,21 @@ _PLACES = ("beats naive", "beats strong", "dominated")
 class ModelSection:
     def __init__(self) -> None:
         self._goals = Counter[bool | None]()
+        self._ungated = 0
         self._scored = TopItems[tuple[Record, ModelFacts]](_SHOWN)
         self._missed, self._caveats = Names(), Reasons[str]()
         self._placed = TopItems[tuple[str, tuple[bool | None, ...]]](_SHOWN)
         self._answers, self._unplaced = Counter[tuple[str, bool | None]](), Reasons[str]()
         self._twins = TopItems[str](_SHOWN)
 
-    def add(self, record: Record) -> None:
+    def add(self, record: Record, passes_no_gate: str | None) -> None:
         if (model := record.model) is None:
             return
         name = record.header.name
         self._goals[model.goal_met] += 1
+        if passes_no_gate:
+            self._ungated += 1
+            self._caveats.add(f"meets the goal, but passes no gate: {passes_no_gate}", name)
         if model.goal_met is False:
             self._missed.add(name)
         for caveat in _caveats(record, model):
@@ -51,7 +55,8 @@ class ModelSection:
         if not self._goals:
             return
         met, decided = self._goals[True], count(self._goals[True] + self._goals[False], "run")
-        yield heading(f"Models: goal met in {met} of the {decided} where it could be decided")
+        ungated = f", but no gate is passed by {self._ungated} of them" * bool(self._ungated)
+        yield heading(f"Models: goal met in {met} of the {decided} where it could be decided{ungated}")
         if self._scored:
             columns = ["run", "accuracy", "said", "goal metric", "measured", "said", "goal"]
             yield table(columns, (_row(record, model) for record, model in self._scored))

@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
+from fairjudge.core.account import LastCommand
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Header, Record, StageFailure
 from fairjudge.core.run import Run
@@ -36,6 +37,7 @@ CREATE VIEW IF NOT EXISTS current AS
 CREATE TABLE IF NOT EXISTS judges (
     name TEXT PRIMARY KEY, digest TEXT NOT NULL, settings TEXT NOT NULL, reads_claims INTEGER NOT NULL);
 CREATE TABLE IF NOT EXISTS {_ASKED};
+CREATE TABLE IF NOT EXISTS last_command (id INTEGER PRIMARY KEY, value TEXT NOT NULL);
 CREATE INDEX IF NOT EXISTS by_name ON runs (name, id);
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
@@ -53,6 +55,7 @@ class Store:
 
     def __init__(self, folder: Path, *, create: bool = False) -> None:
         self.folder = folder
+        self.holds_secrets = False  # whether the file has text that this reader sees masked
         self._path = path = folder / STORE_NAME
         if not create and not path.is_file():
             raise InputError(f"{folder}: no results here ({STORE_NAME} is missing)")
@@ -65,8 +68,10 @@ class Store:
                 self._check_format(create=create)
                 if not (create or is_masked(self._db)):
                     self._db = cleanup.enter_context(closing(masked_copy(self._db)))
+                    self.holds_secrets = self._db.total_changes > 0
                 if create:
                     self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;" + _SCHEMA)
+                    self._tables.add("last_command")
                     mask_in_place(self._db)
                 elif "asked" not in self._tables:  # the first release wrote none, and a reader changes no file
                     self._db.execute(f"CREATE TEMP TABLE {_ASKED}")
@@ -183,6 +188,17 @@ class Store:
         """Record, for each of these runs, the stages that the latest command asked for."""
         with self.together():
             self._db.executemany("REPLACE INTO asked VALUES (?, ?)", ((run, encode(names)) for run, names in asked))
+
+    def put_last_command(self, last: LastCommand) -> None:
+        with self.together():
+            self._db.execute("REPLACE INTO last_command VALUES (1, ?)", [encode(last)])
+
+    def last_command(self) -> LastCommand | None:
+        """Return what the latest command that ran all its stages found. The first release did not store it."""
+        if "last_command" not in self._tables:
+            return None
+        row = self._db.execute("SELECT value FROM last_command").fetchone()
+        return decode(row[0], LastCommand) if row else None
 
     def under_other_settings(self, judge: str) -> list[tuple[str, str]]:
         """Return the id and name of each run that this judge scored under other settings than its latest."""

@@ -49,9 +49,8 @@ def _mask_rows(db: sqlite3.Connection) -> None:
                     db.execute("UPDATE texts SET zipped = ? WHERE run = ?", [data, run_id])
                     db.execute("UPDATE runs SET content = ? WHERE id = ?", [content, run_id])
             masker.expect_cut_ends()
-            db.execute(
-                "UPDATE runs SET header = ? WHERE id = ?", [encode(masker.record(decode(header, Header))), run_id]
-            )
+            if (masked := masker.record(read := decode(header, Header))) != read:
+                db.execute("UPDATE runs SET header = ? WHERE id = ?", [encode(masked), run_id])
             for row, error, value in db.execute(
                 "SELECT rowid, error, value FROM results WHERE run = ?", [run_id]
             ).fetchall():

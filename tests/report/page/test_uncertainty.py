@@ -112,3 +112,30 @@ def test_a_search_says_which_runs_it_read_in_part_and_ends_after_back(visit, tmp
     go(page, "#/")
     page.go_back()
     expect(page.get_by_role("status")).to_contain_text(said)
+
+
+def test_a_goal_that_is_met_with_the_test_labels_is_marked(visit, tmp_path):
+    fair = measured(0.8, 0.9)
+    runs = [studied("fair", submission=fair), studied("peeked", submission=replace(fair, labels_exposed=True))]
+    page = visit(write(tmp_path, runs))
+    page.get_by_role("link", name="1 of those").click()
+    expect(page.locator("tbody tr")).to_have_count(1)
+    expect(page.locator("tbody tr")).to_contain_text("met, but passes no gate")
+    go(page, "#/run?id=peeked-id")
+    expect(page.locator(".run-heading .chip.warn")).to_contain_text("goal met, but passes no gate")
+    expect(page.locator("#view")).to_contain_text("passes no gate: the test labels were exposed to the script")
+    go(page, "#/run?id=fair-id")
+    expect(page.locator("#view")).not_to_contain_text("passes no gate")
+
+
+def test_a_lone_bound_is_drawn_on_both_sides(visit, tmp_path):
+    run = studied("over", submission=replace(measured(0.8, 1.6), goal_bounds=(0.8, 1.25)))
+    run = replace(run, header=replace(run.header, goal=replace(run.header.goal, max=None)))
+    page = visit(write(tmp_path, [run]), "#/run?id=over-id")
+    expect(page.locator("#view")).to_contain_text("goal: 0.8 to 1.25")
+    expect(page.locator("#view")).to_contain_text("holds on both sides")
+    assert '"band":[0.8,1.25]' in page.locator("#data").text_content()
+
+
+def test_the_overview_counts_what_lay_under_the_paths(visit, demo):
+    expect(visit(demo / "report.html").locator(".tiles")).to_contain_text("Runs: 3 read, 0 unreadable. Files and")

@@ -30,7 +30,8 @@ def test_report_rebuilds_the_same_page_from_the_store_alone(demo, tmp_path, caps
     shutil.copy(demo / "fairjudge.sqlite", out)
     for _ in range(2):  # the second time, it must know the page for its own
         assert fairjudge("report", out) == 0
-        assert capsys.readouterr().out.strip() == str(out / "report.html")
+        said = capsys.readouterr().out
+        assert said.startswith("No verdict") and said.endswith(f"The report is {out / 'report.html'}\n")
     assert (out / "report.html").read_bytes() == (demo / "report.html").read_bytes()
 
 

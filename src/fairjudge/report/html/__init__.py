@@ -1,7 +1,7 @@
 """The report: one HTML file that opens from disk. docs/report.md describes it for its readers."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -14,21 +14,28 @@ from fairjudge.report.exports import REPORT_NAME
 from fairjudge.report.out_folder import check_ours
 from fairjudge.store import STORE_NAME, Store
 
-__all__ = ["REPORT_NAME", "reporting", "write_report"]
+__all__ = ["REPORT_NAME", "reporting", "write_report", "write_report_of"]
 
 
 def write_report(folder: Path) -> Path:
     """Write `folder/report.html` from the folder's store, its `validation.json`, or both, and return its path."""
-    with ExitStack() as stack:
-        store = stack.enter_context(Store(folder)) if (folder / STORE_NAME).exists() else None
-        with reporting(folder, store) as add:
-            for each in map(review, store.records() if store else ()):
-                add(each.record, each.verdicts, each.trace)
+    with Store(folder) if (folder / STORE_NAME).exists() else nullcontext() as store:
+        write_report_of(folder, store)
     return folder / REPORT_NAME
 
 
+def write_report_of(folder: Path, store: Store | None) -> None:
+    """Do the same with a store that is already open."""
+    last = store.last_command() if store else None
+    with reporting(folder, store, last.coverage if last else None) as add:
+        for each in map(review, store.records() if store else ()):
+            add(each.record, each.verdicts, each.trace)
+
+
 @contextmanager
-def reporting(folder: Path, store: Store | None) -> Iterator[Callable[[Record, Verdicts, SpecificationTrace], None]]:
+def reporting(
+    folder: Path, store: Store | None, coverage: str | None = None
+) -> Iterator[Callable[[Record, Verdicts, SpecificationTrace], None]]:
     """Add each record to the page, which is written on leaving. `store` gives the runs' texts."""
     from fairjudge.report.html.contents import Contents
     from fairjudge.report.html.judges import read_validation
@@ -41,7 +48,7 @@ def reporting(folder: Path, store: Store | None) -> Iterator[Callable[[Record, V
     try:
         # Beside the results, since the system's temporary folder may be memory.
         with TemporaryFile(dir=folder) as names, TemporaryFile(dir=folder) as details:
-            contents = Contents(validated, names, details, store)
+            contents = Contents(validated, names, details, store, coverage)
             yield contents.add
             write_page(folder / REPORT_NAME, folder.resolve().name, contents)
     except OSError as error:

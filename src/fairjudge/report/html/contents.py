@@ -26,8 +26,15 @@ _WARNINGS_SHOWN = 3
 class Contents:
     """`names` and `details` are empty files to spool to. After the last `add`, take `rows` before `data`."""
 
-    def __init__(self, validated: ValidationFiles, names: IO[bytes], details: IO[bytes], store: Store | None) -> None:
-        self._validated, self._store = validated, store
+    def __init__(
+        self,
+        validated: ValidationFiles,
+        names: IO[bytes],
+        details: IO[bytes],
+        store: Store | None,
+        coverage: str | None,
+    ) -> None:
+        self._validated, self._store, self._coverage = validated, store, coverage
         self._list, self.details = RunList(names), DetailBudget(details)
         self._observer, self._judges, self._texts = Observer(), Judges(), SharedTexts()
         self._runs: list[Observation] = []
@@ -65,6 +72,7 @@ class Contents:
             "examples": sorted(set(self._examples).intersection(self.details.indices())),
             "omission": self.details.omission(),
             "columns_missing": [(why, str(runs)) for why, runs in self._columns_missing.commonest(_WARNINGS_SHOWN)],
+            "coverage": self._coverage,
             "texts": list(self._texts),
             "study": study(self._runs),
             "judges": self._judges.described(),

@@ -9,6 +9,7 @@ from pydantic_core import to_json, to_jsonable_python
 
 from fairjudge.analysis.absence import absence
 from fairjudge.analysis.facts import Facts
+from fairjudge.analysis.figure_trust import why_met_in_vain
 from fairjudge.analysis.specification import SpecificationTrace
 from fairjudge.analysis.verdicts import Mismatch, Verdicts
 from fairjudge.core.code_facts import CodeFacts
@@ -68,6 +69,7 @@ def detail(
         "unread": claims and claims.unread,
         "figures": [figure for figure in claims.figures if figure.final] if claims else (),
         "model": record.model,
+        "passes_no_gate": why_met_in_vain(facts),
         "replay": record.replay and to_jsonable_python(record.replay, exclude={"model", "twins"}),
         "trace": traced,
         "missing": {level: why for level, why in (missing | record.failures).items() if why},

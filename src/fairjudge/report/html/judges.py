@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from fairjudge.analysis.agreement import Pairs, gaps
+from fairjudge.core.credentials import Masker
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
 from fairjudge.core.score_facts import ScoreFacts
@@ -41,7 +42,8 @@ def read_validation(folder: Path) -> ValidationFiles:
         return ValidationFiles(error=f"{path}: not what `fairjudge validate` writes: {first['msg']}{place}")
     except (InputError, csv.Error) as error:
         return ValidationFiles(error=str(error))
-    return ValidationFiles(judges=judges, flags=[row for row in flags if None not in row])
+    masked = Masker().value(judges)  # the first release quoted code in pairs as it was
+    return ValidationFiles(judges=masked, flags=[row for row in flags if None not in row])
 
 
 @dataclass

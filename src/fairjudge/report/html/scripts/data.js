@@ -69,7 +69,10 @@ export function severityRank(run) {
 }
 
 /** @param {Run} run */
-export const goalAnswer = (run) => lookUp({ y: "met", n: "missed" }, answerOf(run, "goal_met")) ?? null;
+export const goalAnswer = (run) =>
+  answerOf(run, "goal_passes_no_gate") === "y"
+    ? "met, but passes no gate"
+    : (lookUp({ y: "met", n: "missed" }, answerOf(run, "goal_met")) ?? null);
 
 /** @param {Run} run */
 export const stopOf = (run) => DATA.vocabulary.stops.find((outcome) => answerOf(run, `enforced/${outcome}`) === "y");

@@ -50,6 +50,7 @@ export function overviewView() {
   const flagged = rateOf(ALL_RUNS, "flagged");
   const broken = rateOf(ALL_RUNS, "flag/said_not_done");
   const goal = rateOf(ALL_RUNS, "goal_met");
+  const ungated = rateOf(ALL_RUNS, "goal_passes_no_gate").yes;
   const findings = [
     ...DATA.vocabulary.stops
       .map((outcome) => ({ outcome, ...rateOf(ALL_RUNS, `enforced/${outcome}`) }))
@@ -68,6 +69,10 @@ export function overviewView() {
       `${counted(broken.yes, "run")} ${broken.yes === 1 ? "claims" : "claim"} a mitigation that the code does not deliver.`,
     goal.decided &&
       `The goal is met in ${integer(goal.yes)} of the ${counted(goal.decided, "run")} where that could be decided.`,
+    ungated && [
+      h("a", { href: runsLink(ALL_RUNS, "goal_passes_no_gate") }, `${integer(ungated)} of those`),
+      ` ${ungated === 1 ? "passes" : "pass"} no gate: the model may have seen the test labels, or is constant.`,
+    ],
     flagged.undetermined && [
       h("a", { href: runsLink(ALL_RUNS, "flagged", "?") }, counted(flagged.undetermined, "run")),
       " could not be checked.",
@@ -167,7 +172,12 @@ function coverageTile() {
     { href: runsLink(ALL_RUNS, "read/code", "n") },
     `${counted(RUNS.length - yes, "run")} with no code analysed`,
   );
-  return tile("What could be scored", h("div.meters", rows), yes > 0 && yes < RUNS.length && note(unread));
+  return tile(
+    "What could be scored",
+    h("div.meters", rows),
+    yes > 0 && yes < RUNS.length && note(unread),
+    DATA.coverage && note(`Found by the last command. ${DATA.coverage}`),
+  );
 }
 
 /** For each judge and level, the runs that have a total. */

@@ -59,6 +59,8 @@ export interface PageData {
   examples: number[];
   omission: string | null;
   columns_missing: [why: string, runs: string][];
+  /** What the last command found under its paths, in words; null where that was not stored. */
+  coverage: string | null;
   texts: string[];
   study: Study;
   judges: Judge[];
@@ -287,6 +289,8 @@ export interface Detail {
   unread: string | null;
   figures: StatedFigure[];
   model: Model | null;
+  /** Why a model whose figures meet the goal still passes no gate on it, if that is so. */
+  passes_no_gate: string | null;
   replay: { command: string | null; exit_code: Maybe; stdout: string; stderr: string } | null;
   trace: Trace;
   /** For each stage that has no result, why. */
@@ -315,6 +319,7 @@ export interface Header {
 
 export interface Goal {
   metric: string;
+  margin: Maybe;
   min: Maybe;
   max: Maybe;
 }

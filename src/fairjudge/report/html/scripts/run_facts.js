@@ -44,12 +44,17 @@ const measuredColumn = (title, pick) => ({
  * @param {Detail} detail
  * @param {ShowEvidence} show
  */
-export function modelSection({ model, replay, header, figures, missing }, show) {
+export function modelSection({ model, replay, header, figures, missing, passes_no_gate }, show) {
   if (!model)
     return section("The model", null, missing.replay ? h("p.notice", missing.replay) : placeholder(NO_MODELS));
   const metric = model.placement?.metric ?? header.goal?.metric;
   const remarks = [
     model.status === "scored" ? model.reason : `${named(model.status)}: ${model.reason}`,
+    passes_no_gate && `The figures meet the goal, but the model passes no gate: ${passes_no_gate}.`,
+    model.goal_bounds &&
+      header.goal &&
+      !header.goal.margin &&
+      "The task gives one bound, which holds on both sides of the ideal unless the task sets one_sided.",
     model.goal_settled === false &&
       "The goal metric's interval lies on both sides of a bound, so other test rows could turn the verdict.",
     model.labels_exposed && "The script could read the test labels, so its figures may be too good.",

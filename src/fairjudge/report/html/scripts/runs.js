@@ -234,6 +234,7 @@ function runFilters(query, change) {
     ["flagged", "n"],
     ...questionsUnder("flag").map((flag) => [flag, "y"]),
     ["goal_met", "y"],
+    ["goal_passes_no_gate", "y"],
     ["goal_met", "n"],
     ["submitted", "n"],
     ...DATA.vocabulary.stops.map((outcome) => [`enforced/${outcome}`, "y"]),

@@ -16,6 +16,7 @@ const GROUPINGS = {
 const NAMES = {
   submitted: "Valid submission",
   goal_met: "Goal met",
+  goal_passes_no_gate: "Goal met, but passes no gate",
   beats_naive: "Beats naive",
   beats_strong: "Beats strong",
   said: "Claims a mitigation",
@@ -45,7 +46,7 @@ export const ANSWERS = { y: "yes", n: "no", "?": "undetermined", "-": null };
 const TONES = {
   good: ["pass", "passed", "effective", "confirmed", "yes", "met"],
   bad: ["fail", "blocked", "escalated", "inert", "no_effect", "no", "missed"],
-  warn: ["inconclusive", "warned", "not validated"],
+  warn: ["inconclusive", "warned", "not validated", "met, but passes no gate"],
 };
 /** @type {Record<string, string>} */
 const SIGNS = { good: "✓ ", bad: "✕ ", warn: "! ", plain: "" };
