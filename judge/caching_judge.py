@@ -140,7 +140,7 @@ class CachingJudge(ABC):
         forced = False
         for _, result in sorted(job.results.items()):
             if isinstance(result, Failure):
-                samples.append(Sample(label=None, error=result.error))
+                samples.append(Sample(label=None, kind=result.kind, error=result.error))
                 continue
             samples.append(read_sample(result, job.labels, job.form))
             if samples[-1].label is not None and result.masses and sum(result.masses.values()) > 0:

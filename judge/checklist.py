@@ -50,7 +50,7 @@ def _draw(item: Item, samples: Mapping[str, Sample]) -> Draw:
     """A failed check fails the sample even where it could not change the level, or failures would favour a level."""
     reply = "\n".join(f"{name}: {sample.reply}" for name, sample in samples.items())
     if failed := [sample for sample in samples.values() if sample.label is None]:
-        return Draw(score=None, error=failed[0].error, reply=reply)
+        return Draw(score=None, kind=failed[0].kind, error=failed[0].error, reply=reply)
     rationale = "\n".join(f"{name}: {sample.rationale}" for name, sample in samples.items() if sample.rationale)
     level = item.level_of({name: sample.label == YES for name, sample in samples.items()})
     return Draw(score=level, reply=reply, rationale=rationale or None)

@@ -42,7 +42,8 @@ class Sample:
     label: str | None
     reply: str = ""
     rationale: str | None = None
-    error: str | None = None  # "<failure class>: <detail>"
+    kind: str | None = None  # the failure's code, such as `timeout` or `off_scale`
+    error: str | None = None  # the failure, for a person to read
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -35,11 +35,12 @@ class Reply:
 class Failure:
     """No reply came. It is never cached."""
 
-    error: str  # "<failure class>: <detail>"
+    kind: str  # a code, such as `timeout`
+    detail: str
 
     @property
-    def kind(self) -> str:
-        return self.error.partition(":")[0]
+    def error(self) -> str:
+        return f"{self.kind}: {self.detail}"
 
 
 def visible(text: str) -> str:
@@ -71,35 +72,35 @@ def read_sample(reply: Reply, labels: Sequence[str], form: Form) -> Sample:
     try:
         label, rationale = _read(reply, labels, form)
     except _NoVerdict as failure:
-        return Sample(label=None, reply=shown, error=str(failure))
+        return Sample(label=None, reply=shown, kind=failure.args[0], error=": ".join(failure.args))
     return Sample(label=label, reply=shown, rationale=rationale)
 
 
 class _NoVerdict(Exception):
-    """Its message is `<failure class>: <detail>`."""
+    """A reply holds no usable verdict. The arguments are the failure's kind and its detail."""
 
 
 def _read(reply: Reply, labels: Sequence[str], form: Form) -> tuple[str, str | None]:
     if reply.finish in ("refusal", "content_filter"):
-        raise _NoVerdict(f"refused: {reply.text[:120] or 'the reply was filtered'}")
+        raise _NoVerdict("refused", f"{reply.text[:120] or 'the reply was filtered'}")
     if reply.finish == "no_mass":
-        raise _NoVerdict("no_mass: the model gave the allowed answers almost no probability")
+        raise _NoVerdict("no_mass", "the model gave the allowed answers almost no probability")
     text = _after_thinking(reply)
     if form == "token":  # one token ends with `length`, and is whole
         if label := _label(text, labels) or (label_begun(text, labels) if reply.forced else None):
             return label, None
     elif reply.finish == "length":
         if len(reply.text) - len(reply.text.rstrip()) >= 16:
-            raise _NoVerdict("padded: the reply ran on in white space up to its token limit")
-        raise _NoVerdict("truncated: the reply reached its token limit")
+            raise _NoVerdict("padded", "the reply ran on in white space up to its token limit")
+        raise _NoVerdict("truncated", "the reply reached its token limit")
     if not text.strip():
-        raise _NoVerdict("empty: the reply has no content")
+        raise _NoVerdict("empty", "the reply has no content")
     verdict, rationale = _last_verdict(text)
     if label := _label(verdict, labels):
         return label, rationale
     if not text.strip().startswith(verdict) or re.fullmatch(r"-?[\d.]+", fold(verdict)):
-        raise _NoVerdict(f"off_scale: {verdict[:60]!r} is not one of {', '.join(labels)}")
-    raise _NoVerdict(f"unparseable: no verdict in {text.strip()[:60]!r}")
+        raise _NoVerdict("off_scale", f"{verdict[:60]!r} is not one of {', '.join(labels)}")
+    raise _NoVerdict("unparseable", f"no verdict in {text.strip()[:60]!r}")
 
 
 def _after_thinking(reply: Reply) -> str:
@@ -112,7 +113,7 @@ def _after_thinking(reply: Reply) -> str:
     text = text.rpartition("</think>")[2]
     if "<think>" in text or (reply.reasoning.strip() and not text.strip()):
         cause = "reached its token limit" if reply.finish == "length" else "ended"
-        raise _NoVerdict(f"unfinished_reasoning: the reply {cause} before any answer")
+        raise _NoVerdict("unfinished_reasoning", f"the reply {cause} before any answer")
     return re.sub(r"</?response>", "", text)
 
 

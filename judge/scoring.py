@@ -130,7 +130,11 @@ class Scorer:
             answers = dict(zip(distinct, self.judge.ask(request.prefix, distinct, self.sampling), strict=True))
             scores = [self._item_score(item, request, answers) for item in items]
         else:  # a score for an empty excerpt would say nothing of the run
-            draw = Draw(score=None, error="no_room: the judge's context or the token cap leaves no room for the run")
+            draw = Draw(
+                score=None,
+                kind="no_room",
+                error="no_room: the judge's context or the token cap leaves no room for the run",
+            )
             scores = [ItemScore(item=i.id, weight=i.weight, draws=(draw,) * self.sampling.repeats) for i in items]
         return LevelScores(
             level=request.level,
@@ -162,7 +166,13 @@ def _level_score(item: Item, question: Question, answer: Answer) -> ItemScore:
         system=answer.system,
         question=question.text + answer.suffix,
         draws=tuple(
-            Draw(score=None if s.label is None else int(s.label), error=s.error, reply=s.reply, rationale=s.rationale)
+            Draw(
+                score=None if s.label is None else int(s.label),
+                kind=s.kind,
+                error=s.error,
+                reply=s.reply,
+                rationale=s.rationale,
+            )
             for s in answer.samples
         ),
         distribution={int(label): p for label, p in answer.distribution.items()} if answer.distribution else None,

@@ -107,7 +107,7 @@ class EmbeddedJudge(CachingJudge):
         prompt = self._codec.prompt(job.messages, start_of_reply)
         if len(prompt) < self._window:
             return prompt
-        failure = Failure(f"context_overflow: the prompt has {len(prompt)} tokens, and the context {self._window}")
+        failure = Failure("context_overflow", f"the prompt has {len(prompt)} tokens, and the context {self._window}")
         self._record(job, dict.fromkeys(job.missing, failure))
         return None
 

@@ -135,7 +135,7 @@ class ServerJudge(CachingJudge):
         if isinstance(reading, Reply) and reading.masses is not None:
             self._keep_reading(job, reading)
         else:
-            failure = reading if isinstance(reading, Failure) else Failure("server_error: the reply has no logprobs")
+            failure = reading if isinstance(reading, Failure) else Failure("server_error", "the reply has no logprobs")
             self._record(job, dict.fromkeys(job.missing, failure))
 
     def _fill(self, job: PendingQuestion, repeats: Sequence[int]) -> None:
@@ -173,7 +173,7 @@ class ServerJudge(CachingJudge):
             words = len(job.messages[-1]["content"].split())
             if words > 500 and read < 0.9 * words:
                 cause = f"the server read only {read} tokens of {words} words; set `context` in a profile"
-                return [Failure(f"context_overflow: {cause}")] * len(repeats)
+                return [Failure("context_overflow", cause)] * len(repeats)
         return read_replies(response, body, job.labels)
 
     def _limit(self, job: PendingQuestion, retry: bool) -> int:

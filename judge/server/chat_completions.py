@@ -107,9 +107,9 @@ def _reply(raw: Any, request: dict[str, Any], labels: Sequence[str]) -> Reply | 
     try:
         choice = _Choice.model_validate(raw)
     except ValidationError:
-        return Failure(f"server_error: not a chat completion: {ascii(raw)[:120]}")
+        return Failure("server_error", f"not a chat completion: {ascii(raw)[:120]}")
     if choice.finish_reason in ("abort", "error"):
-        return Failure(f"server_error: the server ended the reply with {choice.finish_reason!r}")
+        return Failure("server_error", f"the server ended the reply with {choice.finish_reason!r}")
     message = choice.message
     content = message.content or ""
     text = message.refusal or (content if isinstance(content, str) else "".join(part.text for part in content))

@@ -131,7 +131,7 @@ class Connection:
         except urllib3.exceptions.HTTPError as error:
             refused = isinstance(error, urllib3.exceptions.NewConnectionError)  # which urllib3 counts as a timeout
             if isinstance(error, urllib3.exceptions.TimeoutError) and not refused:
-                return Failure(f"timeout: no reply within {seconds:.0f} s")
+                return Failure("timeout", f"no reply within {seconds:.0f} s")
             return self._failure("connection", str(error.__cause__ or error))
 
     def chat(self, body: dict[str, Any], *, retries: int = RETRIES) -> dict[str, Any] | Failure:
@@ -163,7 +163,7 @@ class Connection:
         for secret in self._secrets:
             text = text.replace(secret, "***")
         detail = " ".join(text.split())[:300]
-        return Failure(f"{kind}: HTTP {status} {detail}" if status else f"{kind}: {detail}")
+        return Failure(kind, f"HTTP {status} {detail}" if status else detail)
 
 
 def _manager(scheme: str, host: str) -> urllib3.PoolManager:

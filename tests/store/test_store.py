@@ -8,8 +8,10 @@ from records import claims, code, record, scores
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import StageFailure
 from fairjudge.core.run import Run, Step
+from fairjudge.core.score_facts import Draw
 from fairjudge.pipeline.stages import registry
 from fairjudge.store import STORE_NAME, Store, pack
+from fairjudge.store.codec import decode, encode
 
 HEADER = record().header
 RUN = Run(id="r", name="r", path="/runs/r", format="plain", steps=(Step(role="agent", text="é"),))
@@ -92,3 +94,8 @@ def test_a_newer_or_foreign_store_is_refused(tmp_path):
     (tmp_path / STORE_NAME).write_text("something else entirely, and long enough to have a header")
     with pytest.raises(InputError, match="not a database"):
         Store(tmp_path, create=True)
+
+
+def test_a_failed_draw_stored_without_a_kind_gets_it_from_its_text():
+    assert decode('{"score": null, "error": "timeout: no reply within 5 s"}', Draw).kind == "timeout"
+    assert decode(encode(Draw(score=None, kind="refused", error="It said: no")), Draw).kind == "refused"

@@ -13,14 +13,14 @@ class Draw:
     """One repeat: a score, or the reason that there is none."""
 
     score: int | None
-    error: str | None = None  # "<kind>: <detail>"
+    kind: str | None = None  # the failure's code, such as `timeout` or `off_scale`
+    error: str | None = None  # the failure for a person to read, as "<kind>: <detail>"
     reply: str = ""
     rationale: str | None = None
 
-    @property
-    def kind(self) -> str | None:
-        """Return the failure's code, such as `timeout` or `off_scale`."""
-        return self.error and self.error.partition(":")[0]
+    def __post_init__(self) -> None:
+        if self.error and not self.kind:  # the first release's results, and exported scores, hold only the text
+            object.__setattr__(self, "kind", self.error.partition(":")[0])
 
 
 @dataclass(frozen=True, kw_only=True)

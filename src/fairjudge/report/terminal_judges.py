@@ -37,8 +37,8 @@ class JudgeSection:
             self._decided += gap.exceeds_noise is not None
             if gap.exceeds_noise:
                 self._wide.add(gap, -abs(gap.gap or 0))
+        self._causes.update(draw.kind or "no score" for draw in scores.draws if draw.score is None)
         for error in scores.failures:
-            self._causes[error.partition(":")[0]] += 1
             self._failed.add(f"{name}: {error}")
         if any(reading.partial for reading in readings):
             self._partial.add(name)
