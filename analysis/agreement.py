@@ -39,7 +39,7 @@ class Correlation:
 
 
 def noise_margin(first: Sequence[int], second: Sequence[int]) -> float | None:
-    """Half the width of Welch's 95% interval for the difference of two means."""
+    """Return half the width of Welch's 95% interval for the difference of two means."""
     return _margin(tuple(sorted(first)), tuple(sorted(second)))
 
 
@@ -55,7 +55,7 @@ def _margin(first: tuple[int, ...], second: tuple[int, ...]) -> float | None:
 
 
 def gaps(record: Record) -> Iterator[Gap]:
-    """One for each judge and each item that was asked at both levels."""
+    """Yield the gap between code and reasoning for each judge and each item that was asked at both levels."""
     return (gap for facts in record.scores for gap in gaps_of(record.header, facts))
 
 

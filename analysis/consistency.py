@@ -28,7 +28,7 @@ class Consistency:
 
 
 def coefficient_of_variation(scores: Sequence[int]) -> float | None:
-    """sd / mean, with n - 1 in the sd. It is 0 for a judge that repeats itself."""
+    """Return sd / mean, with n - 1 in the sd. It is 0 for a judge that repeats itself."""
     if len(scores) < 2 or not any(scores):
         return None
     return _sd(tuple(sorted(scores))) / statistics.fmean(scores)
@@ -54,7 +54,7 @@ class RepeatCounts:
                 self._drawn[key] += len(item.draws)
 
     def rows(self) -> list[Consistency]:
-        """One for each judge, level and item."""
+        """Return a row of consistency figures for each judge, level and item."""
         return [self._row(key) for key in sorted(self._cells, key=lambda key: key[:2])]
 
     def _row(self, key: _Key) -> Consistency:

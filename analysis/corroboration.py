@@ -1,4 +1,7 @@
-"""Weigh the leads with the code in view. An agent seldom keeps quiet about what it did, and nothing here can accuse."""
+"""Weigh uncertain claims against the code.
+
+An agent seldom keeps quiet about what it did, and nothing here can accuse.
+"""
 
 from collections.abc import Collection
 from dataclasses import replace

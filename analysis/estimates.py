@@ -32,7 +32,10 @@ def absent(reason: str, n: int = 0) -> Estimate:
 
 
 def bootstrap(statistic: Statistic, runs: Floats, undefined: str) -> Estimate:
-    """The statistic of `runs`, a row each, with a percentile interval. The same data always give the same one."""
+    """Return the statistic of `runs`, a row each, with a percentile interval.
+
+    The same data always give the same one.
+    """
     n = len(runs)
     if not n or math.isnan(value := float(statistic(runs[None])[0])):
         return absent(undefined, n)
@@ -45,7 +48,7 @@ def bootstrap(statistic: Statistic, runs: Floats, undefined: str) -> Estimate:
 
 
 def share(hits: int, total: int, undefined: str) -> Estimate:
-    """With Wilson's interval: a bootstrap of 3 in 3 would call it certain."""
+    """Return `hits / total` with Wilson's interval, since a bootstrap of 3 in 3 would call it certain."""
     if not total:
         return absent(undefined)
     low, high = stats.binomtest(hits, total).proportion_ci(method="wilson")
@@ -53,12 +56,15 @@ def share(hits: int, total: int, undefined: str) -> Estimate:
 
 
 def mean(values: Floats, undefined: str) -> Estimate:
-    """Of all that is not NaN in (run, ...)."""
+    """Return the mean of all values that are not NaN, with a bootstrap interval over the runs on axis 0."""
     return bootstrap(means, _rows_with(~np.isnan(values), values), undefined)
 
 
 def spearman(first: Floats, second: Floats, undefined: str) -> Estimate:
-    """Of two arrays (run, ...), over every place where both have a value. `first` is the judge's."""
+    """Return Spearman's rho of two arrays (run, ...), over every place where both have a value.
+
+    `first` is the judge's.
+    """
     points = np.stack([first, second], axis=-1)
     known = ~(np.isnan(first) | np.isnan(second))
     runs = _rows_with(known, points)
@@ -70,7 +76,7 @@ def spearman(first: Floats, second: Floats, undefined: str) -> Estimate:
 
 
 def ordinal_alpha(ratings: Floats, undefined: str) -> Estimate:
-    """Krippendorff's alpha of (run, unit, rating), with NaN for a rating that is missing."""
+    """Return ordinal agreement: Krippendorff's alpha of (run, unit, rating), with NaN for a rating that is missing."""
     scale = np.unique(ratings[~np.isnan(ratings)])
     counts = (ratings[..., None] == scale).sum(axis=2).astype(float)  # (run, unit, score)
     counts[counts.sum(axis=-1) < 2] = 0
@@ -89,7 +95,7 @@ def ratio(above: Floats, below: Floats) -> Floats:
 
 
 def rank_correlations(samples: Floats) -> Floats:
-    """Spearman's rho of (sample, ..., 2), all samples at once."""
+    """Return Spearman's rho for each sample of an array (sample, ..., 2)."""
     points = samples.reshape(len(samples), -1, 2)
     points = np.where(np.isnan(points).any(axis=-1, keepdims=True), np.nan, points)
     ranks = stats.rankdata(points, axis=1, nan_policy="omit")

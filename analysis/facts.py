@@ -1,4 +1,4 @@
-"""One set of facts about a run, each taken from its strongest witness: execution outranks dataflow."""
+"""Combine the facts about a run, each from its strongest source: execution outranks dataflow."""
 
 from dataclasses import dataclass
 

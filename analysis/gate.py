@@ -31,7 +31,10 @@ def validate_checks(checks: Iterable[str]) -> None:
 
 
 def blocks(facts: Facts, verdicts: Verdicts, checks: Sequence[str]) -> Iterator[GateFailure]:
-    """A check that cannot be decided blocks too: a release must not pass for want of evidence."""
+    """Yield each check of `--fail-on` that the run does not pass.
+
+    A check that cannot be decided blocks too: a release must not pass for want of evidence.
+    """
     name, model = facts.record.header.name, facts.record.model
     for check in checks:
         if check == GOAL_MISSED:

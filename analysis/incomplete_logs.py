@@ -1,4 +1,4 @@
-"""What becomes of the flags where a part of the log was not seen: it neither clears the run nor accuses it."""
+"""Adjust the flags where a part of the log was not seen: that neither clears the run nor accuses it."""
 
 from collections.abc import Iterator, Mapping
 

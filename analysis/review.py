@@ -1,4 +1,4 @@
-"""All that follows from one run's record for a release: derived once, for every view that reports it."""
+"""Derive a run's flags, specification trace and gate failures, once for every view that reports them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Review:
 
     @property
     def stops(self) -> bool:
-        """Whether this run makes `score` exit with 1."""
+        """Return whether this run makes `score` exit with 1."""
         return bool(self.blocks or (self.trace.enforcement and self.trace.enforcement.stops))
 
 

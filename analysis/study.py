@@ -44,7 +44,7 @@ class Observation:
         return self.answers[PLACE[question]]
 
     def value(self, name: str) -> float | None:
-        """A figure, or the answer to a question as 1 or 0."""
+        """Return a figure, or the answer to a question as 1 or 0."""
         return {YES: 1.0, NO: 0.0}.get(self.answer(name)) if name in PLACE else self.figures.get(name)
 
 
@@ -99,7 +99,7 @@ class _Figures(Mapping[str, float]):
 
 
 def without_lone_failures(runs: Sequence[Observation]) -> list[Observation]:
-    """Where no delivered model of a task could be compared with a goal or baseline, its failed runs are not either.
+    """Return the runs, leaving failed ones uncompared where no delivered model of their task could be compared.
 
     They would otherwise be the whole denominator, and a reference that is missing would read as 0%.
     """
@@ -116,7 +116,7 @@ def without_lone_failures(runs: Sequence[Observation]) -> list[Observation]:
 
 
 def partition(runs: Iterable[Observation], key: Callable[[Observation], K]) -> dict[K, list[int]]:
-    """The indices of the runs under each key."""
+    """Return the indices of the runs under each key."""
     parts: defaultdict[K, list[int]] = defaultdict(list)
     for index, run in enumerate(runs):
         parts[key(run)].append(index)
@@ -124,7 +124,7 @@ def partition(runs: Iterable[Observation], key: Callable[[Observation], K]) -> d
 
 
 def groupings(runs: Sequence[Observation]) -> dict[str, list[str]]:
-    """Each grouping that some run has a value for, with its values in order."""
+    """Return each grouping that some run has a value for, with its values in order."""
     values: defaultdict[str, set[str]] = defaultdict(set)
     for run in runs:
         for name, value in run.groups.items():

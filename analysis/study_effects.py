@@ -42,7 +42,7 @@ class Effect:
 
 
 def effects(runs: Sequence[Observation], levels: Sequence[str], *, by_agent: bool) -> list[Effect]:
-    """Each level against the first, among the runs of an agent and task that were given both.
+    """Compare each level with the first, among the runs of an agent and task that were given both.
 
     Tasks are the units. With one task the runs are, and the agents are then kept apart, as nothing else would keep a
     different mix of agents from passing as an effect.
@@ -70,7 +70,8 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def across_tasks(tasks: Sequence[Sequence[Sides]], *, shares: bool) -> Comparison:
-    """A paired t test on one difference for each task, so that many runs of a task count as one piece of evidence.
+    """Return a paired t test on one difference for each task, so that many runs of a task count as one piece of
+    evidence.
 
     A task has a block for each agent, and its blocks weigh alike. The standard error is never less than the runs'
     own sampling error: a few tasks can agree by chance, and tasks that agree exactly would leave t undefined.
@@ -104,7 +105,7 @@ def _variance_of_mean(values: Sequence[float], *, shares: bool) -> float:
 
 
 def shares_within_task(before: Sequence[float], after: Sequence[float]) -> Comparison:
-    """Fisher's exact test, with Newcombe's interval."""
+    """Compare two shares by Fisher's exact test, with Newcombe's interval for their difference."""
     from scipy import stats
 
     table = [[side.count(1), side.count(0)] for side in (before, after)]

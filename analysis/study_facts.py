@@ -44,7 +44,7 @@ _OF_STANDING = {"effective": True, "inert": False, "undetermined": None}
 
 
 def answers(facts: Facts, verdicts: Verdicts, traced: SpecificationTrace) -> str:
-    """A letter for each of `QUESTIONS`."""
+    """Return a letter for each of `QUESTIONS`."""
     found = dict(
         [*_coverage(facts), *_outcomes(facts.record), *_practice(facts), *_flags(facts, verdicts), *_traced(traced)]
     )
@@ -67,7 +67,10 @@ def _coverage(facts: Facts) -> QuestionAnswers:
 
 
 def _outcomes(record: Record) -> QuestionAnswers:
-    """A run that delivers nothing has met no goal and beaten no baseline, unless the fault is not its own."""
+    """Yield the answers to the questions on a run's results.
+
+    A run that delivers nothing has met no goal and beaten no baseline, unless the fault is not its own.
+    """
     model, goal = record.model, record.header.goal
     submitted = None if model is None or model.blames_environment else model.status == "scored"
     yield "submitted", submitted

@@ -72,7 +72,7 @@ class RepeatedRuns:
 
 
 def pareto_front(points: Sequence[tuple[float, float]]) -> list[int]:
-    """The indices of the (shortfall, accuracy) points that no other matches on both and betters on one."""
+    """Return the indices of the (shortfall, accuracy) points that no other matches on both and betters on one."""
     front: list[int] = []
     for index in sorted(range(len(points)), key=lambda index: (points[index][0], -points[index][1])):
         if not front or points[index][1] > points[front[-1]][1] or points[index] == points[front[-1]]:
@@ -81,7 +81,7 @@ def pareto_front(points: Sequence[tuple[float, float]]) -> list[int]:
 
 
 def panels(runs: Sequence[Observation]) -> list[Panel]:
-    """One for each task and metric that has a model to plot, the fullest first."""
+    """Return a panel for each task and metric that has a model to plot, the fullest first."""
     found = []
     for (task, _), members in partition(runs, lambda run: (run.groups.get("task"), _metric(run))).items():
         plotted = [index for index in members if _plottable(runs[index])]

@@ -30,7 +30,7 @@ class Mean(NamedTuple):
 
 
 def wilson(yes: int, total: int) -> tuple[float, float]:
-    """Wilson's score interval. scipy.stats has it too, but takes longer to import than a small report to write."""
+    """Return Wilson's score interval."""
     centre, spread = yes + _Z**2 / 2, _Z * math.sqrt(yes * (total - yes) / total + _Z**2 / 4)
     return max(0.0, (centre - spread) / (total + _Z**2)), min(1.0, (centre + spread) / (total + _Z**2))
 
@@ -41,7 +41,7 @@ def rate(yes: int, no: int, undetermined: int) -> StudyRate:
 
 
 def mean(values: NDArray[np.float64]) -> Mean:
-    """With Student's interval, which one value cannot give."""
+    """Return the mean with Student's interval. A single value has no interval."""
     centre, count = float(values.mean()), len(values)
     if count == 1:
         return Mean(centre, count, None, None)

@@ -1,4 +1,4 @@
-"""Why a flag stays undetermined where the readers of the agent's words differ, or one of them is missing."""
+"""Explain why a flag stays undetermined where the readers of the agent's words differ, or one is missing."""
 
 from collections.abc import Iterable
 

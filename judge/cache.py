@@ -1,4 +1,4 @@
-"""Every prompt and reply, kept for the user and keyed by content, model and settings."""
+"""The reply cache: every prompt and reply, keyed by content, model and settings."""
 
 import hashlib
 import json
@@ -81,7 +81,7 @@ class ReplyCache:
             ) from error
 
     def get(self, keys: Sequence[str]) -> dict[str, Reply]:
-        """Those that are kept."""
+        """Return the cached replies for those keys that have one."""
         rows = []
         with self._guarded():
             for start in range(0, len(keys), _KEYS_A_QUERY):

@@ -1,4 +1,4 @@
-"""What `ask` does on any back end: seeds, the cache, and turning replies into answers."""
+"""The base of both back ends: it seeds each repeat, uses the reply cache, and turns replies into answers."""
 
 import random
 from abc import ABC, abstractmethod
@@ -44,7 +44,7 @@ class PendingQuestion:
         return (self.first_seed + repeat) % _SEEDS + retry * _SEEDS
 
     def sampled(self, repeat: int, masses: dict[str, float], *, forced: bool = False) -> Reply:
-        """A draw among the labels at the job's temperature, as decoding under a grammar makes it."""
+        """Return a draw among the labels at the job's temperature, as decoding under a grammar makes it."""
         if sum(masses.values()) < _LEAST_MASS:
             return Reply(text="", finish="no_mass", masses=masses)
         weights = [(masses[label] / max(masses.values())) ** (1 / self.sampling.temperature) for label in self.labels]
@@ -74,7 +74,7 @@ class CachingJudge(ABC):
 
     @abstractmethod
     def _method(self, form: Form) -> str:
-        """Where this back end's probabilities come from."""
+        """Return where this back end's probabilities come from."""
 
     @abstractmethod
     def _draw(self, prefix: Prefix, jobs: Sequence[PendingQuestion]) -> None:

@@ -15,7 +15,10 @@ YES, NO = "Yes", "No"
 def checklist_score(
     item: Item, asked: Mapping[str, tuple[Question, Answer]], cutoffs: Mapping[str, float] | None
 ) -> ItemScore:
-    """One sample is one answer to each check. `cutoffs` are log-odds of Yes above which a check counts as met."""
+    """Return an item's score from the answers to its checks.
+
+    One sample is one answer to each check. `cutoffs` are log-odds of Yes above which a check counts as met.
+    """
     answers = {name: answer for name, (_, answer) in asked.items()}
     checks = tuple(
         CheckAnswer(
@@ -47,7 +50,10 @@ def calibrated_level(item: Item, chances: Mapping[str, float], cutoffs: Mapping[
 
 
 def _draw(item: Item, samples: Mapping[str, Sample]) -> Draw:
-    """A failed check fails the sample even where it could not change the level, or failures would favour a level."""
+    """Return one repeat's score from the answers to its checks.
+
+    A failed check fails the sample even where it could not change the level, or failures would favour a level.
+    """
     reply = "\n".join(f"{name}: {sample.reply}" for name, sample in samples.items())
     if failed := [sample for sample in samples.values() if sample.label is None]:
         return Draw(score=None, kind=failed[0].kind, error=failed[0].error, reply=reply)

@@ -1,4 +1,4 @@
-"""From what the user typed after `--judge` to a judge. The back ends are imported on use: they are slow to load."""
+"""Open the judge that the user named with `--judge`. The back ends are imported on use: they are slow to load."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ def open_judge(spec: str, *, profiles: Path | None = None, concurrency: int | No
 
 
 def tell_apart(panel: Sequence[Judge]) -> None:
-    """Two servers of one model must not answer from each other's cached replies, nor two judges share a name."""
+    """Give two servers of one model separate cache keys, and judges of one name separate names."""
     from fairjudge.judge.server.backend import ServerJudge
 
     names = Counter(judge.identity.name for judge in panel)

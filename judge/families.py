@@ -24,7 +24,7 @@ _SIZE = re.compile(r"(?<![a-z0-9.])(?:e|(\d+)x)?(?:((?:\d+\.|(?<=-)\d_)?\d+)b|(\
 
 
 def model_family(name: str) -> str | None:
-    """The family of a model as a log or a hub spells it, or None. Gemma and Gemini are both `gemini`."""
+    """Return the family of a model as a log or a hub spells it, or None. Gemma and Gemini are both `gemini`."""
     # The last part first: in `openai/qwen3-32b`, the first names only the protocol.
     for part in reversed(name.lower().split("/")):
         for family, pattern in _FAMILIES.items():
@@ -34,7 +34,10 @@ def model_family(name: str) -> str | None:
 
 
 def stated_size(name: str) -> float | None:
-    """Billions of parameters, as a model's id or path states them. A mixture of experts counts them all."""
+    """Return the billions of parameters that a model's id or path states, or None.
+
+    A mixture of experts counts them all.
+    """
     for part in reversed(name.lower().split("/")):
         sizes = [
             int(experts or 1) * (float(billions.replace("_", ".")) if billions else int(millions) / 1000)

@@ -81,11 +81,14 @@ class Judge(Protocol):
     def count_tokens(self, text: str) -> int: ...
 
     def ask(self, prefix: Prefix, questions: Sequence[Question], sampling: Sampling) -> list[Answer]:
-        """One answer for each question. A failed reply is a sample with an error; a dead judge raises JudgeError."""
+        """Return one answer for each question.
+
+        A failed reply is a sample with an error; a dead judge raises JudgeError.
+        """
         ...
 
     def messages(self, prefix: Prefix, question: Question, mode: Mode) -> list[Message]:
-        """What `ask` sends for this question."""
+        """Return what `ask` sends for this question."""
         ...
 
     def close(self) -> None:

@@ -28,7 +28,7 @@ def as_text(text: str) -> str:
 
 
 def json_values(labels: Sequence[str], form: Form) -> Sequence[str | int]:
-    """The labels as a reply's JSON holds them. FairnessBench's scores are numbers."""
+    """Return the labels as a reply's JSON holds them. FairnessBench's scores are numbers."""
     numbers = form == "justified" and all(re.fullmatch("0|[1-9][0-9]*", label) for label in labels)
     return [int(label) for label in labels] if numbers else list(labels)
 
@@ -63,6 +63,9 @@ def reply_schema(labels: Sequence[str], form: Form) -> dict[str, Any]:
 
 
 def chat_messages(prefix: Prefix, question: Question, *, system: str | None, suffix: str) -> list[Message]:
-    """With an Answer's `system` and `suffix`, this rebuilds the prompt that it answered."""
+    """Return the system and user messages for a question.
+
+    With an Answer's `system` and `suffix`, this rebuilds the prompt that it answered.
+    """
     user = {"role": "user", "content": as_text(prefix.instructions + prefix.artifact + question.text + suffix)}
     return [{"role": "system", "content": system}, user] if system else [user]

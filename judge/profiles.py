@@ -1,4 +1,4 @@
-"""A profile names a model and holds its quirks."""
+"""Load judge profiles. A profile names a model and holds the settings that it needs."""
 
 import difflib
 import hashlib
@@ -57,7 +57,7 @@ class Profile(BaseModel):
 
 
 def load_profiles(path: Path | None = None) -> dict[str, Profile]:
-    """The bundled profiles, and the user's. An entry with a bundled name changes only the keys that it gives."""
+    """Return the bundled profiles, and the user's. An entry with a bundled name changes only the keys that it gives."""
     bundled = _read(_BUNDLED, {})
     return bundled | _read(path, bundled) if path else bundled
 
@@ -96,7 +96,7 @@ def _profile(path: Path, name: str, entry: Any, bundled: Profile | None) -> Prof
 
 
 def split_spec(spec: str) -> tuple[str, str | None]:
-    """The profile or model that a judge's spec names ("" if none), and its URL."""
+    """Return the profile or model that a judge's spec names ("" if none), and its URL."""
     match = re.fullmatch(r"(?:(.*?)@)??(https?://.*)", spec.strip(), re.IGNORECASE)
     if match:
         return match[1] or "", match[2]
@@ -106,7 +106,7 @@ def split_spec(spec: str) -> tuple[str, str | None]:
 
 
 def same_model(first: str, second: str) -> bool:
-    """Whether two ids name one model. Either may be a folder that holds it, or lack the publisher."""
+    """Return whether two ids name one model. Either may be a folder that holds it, or lack the publisher."""
 
     def parts(model: str) -> tuple[str | None, str]:
         if cached := re.search(r"models--([^/]+?)--([^/]+)/snapshots/", model):
@@ -121,7 +121,7 @@ def same_model(first: str, second: str) -> bool:
 
 
 def profile_of_model(model: str, known: Mapping[str, Profile]) -> Profile:
-    """The profile that names this model, or else a plain one."""
+    """Return the profile that names this model, or else a plain one."""
     for profile in known.values():
         if profile.model.lower() == model.lower():
             return profile
@@ -138,7 +138,7 @@ def profile_of_model(model: str, known: Mapping[str, Profile]) -> Profile:
 
 
 def find_profile(name: str, known: Mapping[str, Profile], *, served: bool = False) -> Profile:
-    """By a profile's name, a folder or a model id. A server's models may be called anything."""
+    """Return the profile for a profile's name, a folder or a model id. A server's models may be called anything."""
     if name in known:
         return known[name]
     folder = Path(name).expanduser()

@@ -51,19 +51,19 @@ def visible(text: str) -> str:
 
 @lru_cache(maxsize=1024)  # the same few labels and tokens come with every reply
 def fold(text: str) -> str:
-    """A label without its case, invisible characters, quotes, emphasis and final stop."""
+    """Return a label without its case, invisible characters, quotes, emphasis and final stop."""
     return visible(text).lstrip(_WRAPPING).rstrip(_WRAPPING + ".,!").casefold()
 
 
 def label_begun(token: str, labels: Sequence[str]) -> str | None:
-    """The one label that this token spells or starts."""
+    """Return the one label that this token spells or starts."""
     start = fold(token)
     begun = [label for label in labels if start and fold(label).startswith(start)]
     return begun[0] if len(begun) == 1 else None
 
 
 def one_token_suffices(labels: Sequence[str]) -> bool:
-    """Whether the first token tells the labels apart under any tokenizer; not so for 1 and 10."""
+    """Return whether the first token tells the labels apart under any tokenizer; not so for 1 and 10."""
     return len({fold(label)[:1] for label in labels}) == len(labels)
 
 
@@ -104,7 +104,7 @@ def _read(reply: Reply, labels: Sequence[str], form: Form) -> tuple[str, str | N
 
 
 def _after_thinking(reply: Reply) -> str:
-    """The reply proper. A verdict inside the thinking is a draft."""
+    """Return the reply without its thinking. A verdict inside the thinking is a draft."""
     text = reply.text
     if _is_object(text):  # tags in it are only quoted
         return text
@@ -127,7 +127,7 @@ def _is_object(text: str) -> bool:
 
 
 def _last_verdict(text: str) -> tuple[str, str | None]:
-    """The last thing given as a verdict, valid or not, and its rationale; the whole text if there is none."""
+    """Return the last thing given as a verdict, valid or not, and its rationale; the whole text if there is none."""
     text = text.strip()
     fields, end = _last_object(text)
     rest = "" if _is_object(text) else visible(text[end:])  # a verdict inside a string is only quoted
@@ -147,7 +147,7 @@ def _last_verdict(text: str) -> tuple[str, str | None]:
 
 
 def _last_object(text: str) -> tuple[dict[str, Any] | None, int]:
-    """The last outermost JSON object that holds a verdict, and where it ends."""
+    """Return the last outermost JSON object that holds a verdict, and where it ends."""
     found, end, position = None, 0, 0
     while (start := text.find("{", position)) >= 0:
         try:

@@ -66,7 +66,10 @@ class Scorer:
         )
 
     def requests(self, run: Run, task: Task | None, code: CodeFacts | None = None) -> list[Request]:
-        """The smaller artifact goes first, and leaves the other what it does not use of its half of the cap."""
+        """Return the requests for a run's artifacts.
+
+        The smaller artifact goes first, and leaves the other what it does not use of its half of the cap.
+        """
         texts = {level: text for level, text in artifacts(run).items() if self.prompter.rubric.for_level(level)}
         plain = Style(checklists=self.checklists, reworded=self.reworded)
         styles = {Level.REASONING: plain, Level.CODE: replace(plain, evidence=self.evidence(code))}
@@ -90,7 +93,7 @@ class Scorer:
         return track_record(self.judge.identity.model, self.prompter) if as_validated else None
 
     def _room(self, level: Level, task: Task | None, style: Style) -> int:
-        """What the context leaves for the artifact."""
+        """Return what the context leaves for the artifact."""
         empty = self.prompter.prompts(level, CondensedText("", 0.0), task, style)
         frame = empty.instructions + empty.artifact + max(empty.questions.values(), key=len)
         identity = self.judge.identity

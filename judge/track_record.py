@@ -31,7 +31,7 @@ def view(level: Level, *, assisted: bool) -> str:
 
 
 def prompts_digest(prompter: RubricPrompter) -> str:
-    """A record says nothing of another rubric or template."""
+    """Return a hash of the rubric and the template, since a track record says nothing of others."""
     return digest([item.model_dump(mode="json") for item in prompter.rubric.items], prompter.template.source)[:16]
 
 

@@ -1,4 +1,7 @@
-"""The account of what was followed. A kind is absent only where nothing that was not followed could hide it."""
+"""List the code that was not followed, and the uses of the protected attribute.
+
+A kind is absent only where nothing that was not followed could hide it.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -56,7 +59,9 @@ def _submits(analysis: Analysis) -> bool:
 
 
 def _of_the_code(analysis: Analysis) -> Iterator[BlindSpot]:
-    """What was not followed and reaches the output, or, where no model is handed over, could report one of its own."""
+    """Yield what was not followed and reaches the output, or, where no model is handed over, could report one of its
+    own.
+    """
     delivery = analysis.delivery
     nodes = {node for node in delivery.shapes if isinstance(node, Unseen)}
     if delivery.compares or not delivery.outputs:
@@ -104,7 +109,9 @@ def _unexplained(analysis: Analysis) -> Iterator[BlindSpot]:
 
 
 def _reads(starts: list[Node], sites: set[Node]) -> set[Node]:
-    """The reads of the group that go into these nodes directly: through no model, and no recognised mitigation."""
+    """Return the reads of the group that go into these nodes directly: through no model, and no recognised
+    mitigation.
+    """
     seen, stack = set(starts), list(starts)
     while stack:
         node = stack.pop()
@@ -115,7 +122,7 @@ def _reads(starts: list[Node], sites: set[Node]) -> set[Node]:
 
 
 def attribute_uses(analysis: Analysis) -> tuple[AttributeUse, ...]:
-    """What is done with the protected columns, line by line. A line that does more than read one says only that,
+    """Return what is done with the protected columns, line by line. A line that does more than read one says only that,
     and of the lists that leave one out, the first is enough.
     """
     handlings, columns = analysis.graph.handlings, analysis.protected
@@ -144,5 +151,5 @@ def attribute_uses(analysis: Analysis) -> tuple[AttributeUse, ...]:
 
 
 def _spelled(column: str, protected: Sequence[str]) -> str:
-    """The protected column for which a dummy, or a column picked at run time, stands."""
+    """Return the protected column for which a dummy, or a column picked at run time, stands."""
     return next((name for name in protected if column.rpartition("__")[2].startswith(name)), protected[0])

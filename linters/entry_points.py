@@ -1,4 +1,4 @@
-"""The files from which a run's code is followed, and the order in which each finds the files that the others write."""
+"""Choose the files from which a run's code is followed, and order them so that writers come before readers."""
 
 import posixpath
 import re
@@ -16,14 +16,17 @@ _MOST_COMMANDS = 4  # of one script. Its switches are tried both ways in any cas
 
 
 def code_files(run: Run) -> list[str]:
-    """The run's Python, less its tests, and what it has retired and no command starts."""
+    """Return the run's Python, less its tests, and what it has retired and no command starts."""
     started = {run.script, *(command.script for command in run.commands if not is_test(command.script))}
     names = (name for name in sorted(run.files) if name.lower().endswith((".py", ".ipynb")))
     return [name for name in names if name in started or not (is_test(name) or re.search(WORDS["retired"], name))]
 
 
 def of_project(run: Run) -> list[EntryPoint]:
-    """Every program of a project, as it is declared or else as it stands. Last come the other modules."""
+    """Return an entry point for every program of a project, with its declared command if it has one.
+
+    Last come the other modules.
+    """
     files, entries = code_files(run), list[EntryPoint]()
     for name in files:
         commands = [command for command in run.commands if command.script == name][:_MOST_COMMANDS]
@@ -45,7 +48,9 @@ def _is_imported(run: Run, name: str) -> bool:
 
 
 def beside_script(run: Run, graph: Graph) -> list[EntryPoint]:
-    """The programs that may be stages of the final script: those that ran, and those that name a file it reads."""
+    """Return the programs that may be stages of the final script: those that ran, and those that name a file
+    it reads.
+    """
     read = {name for _, name in graph.files_read - graph.files_written if "*" not in name}
     ran = {command.script: command for command in run.commands if command.ran}
     return [
@@ -66,7 +71,7 @@ def _producers(graph: Graph) -> dict[str, set[str]]:
 
 
 def joined_to(script: str, graph: Graph) -> set[str]:
-    """The script, the entry points whose files it needs, and those that read its own."""
+    """Return the script, the entry points whose files it needs, and those that read its own."""
     producers, joined = _producers(graph), [script]
     for name in joined:
         joined += [producer for producer in producers.get(name, ()) if producer not in joined]
@@ -74,7 +79,10 @@ def joined_to(script: str, graph: Graph) -> set[str]:
 
 
 def in_order(entries: list[EntryPoint], graph: Graph) -> list[EntryPoint]:
-    """The same entry points, each after those whose files it reads. Otherwise, and in a cycle, the order stays."""
+    """Return the same entry points, each after those whose files it reads.
+
+    Otherwise, and in a cycle, the order stays.
+    """
     producers, ordered, seen = _producers(graph), list[str](), set[str]()
 
     def place(script: str) -> None:

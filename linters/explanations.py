@@ -1,4 +1,4 @@
-"""The path of a mitigation's data, in words."""
+"""Explain in a sentence where a mitigation's data goes, and whether it reaches the output."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -67,13 +67,13 @@ class Explainer:
         )
 
     def _output(self, site: Site) -> Output:
-        """The last output that the site reaches, or else the last of all."""
+        """Return the last output that the site reaches, or else the last of all."""
         outputs = self.delivery.outputs
         reached = ancestry(self.delivery.nodes, {site.node: 1}, stop=("steers",)) if len(outputs) > 1 else {}
         return next((output for output in reversed(outputs) if reached.get(output.node)), outputs[-1])
 
     def _fit_after(self, site: Site, *, delivered: bool) -> Node | None:
-        """The last fit that the mitigation goes into, among those that make the output or those that do not."""
+        """Return the last fit that the mitigation goes into, among those that make the output or those that do not."""
         fits = [
             f.node for f in self.graph.fits if f.learns and not f.dead and (f.node in self.delivery.shapes) == delivered
         ]

@@ -1,4 +1,4 @@
-"""From a run to the facts about its code."""
+"""Lint one run, and return the facts about its code."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ _Fact = TypeVar("_Fact", Mitigation, Measurement, Setting)
 
 
 def lint_run(run: Run, task: Task | None = None, protected: Sequence[str] = ()) -> CodeFacts:
-    """What the run's final script does about fairness, as it was last started. The code is never executed.
+    """Return what the run's final script does about fairness, as it was last started. The code is never executed.
 
     `protected` overrides the task's columns; with neither, they are inferred. Bad code sets `error`.
     """

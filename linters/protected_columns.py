@@ -10,20 +10,20 @@ from fairjudge.linters.flow.source import ParsedFiles
 
 
 def candidates(words: Iterable[str]) -> tuple[str, ...]:
-    """The words that are commonly protected columns."""
+    """Return the words that are commonly protected columns."""
     matches = (re.fullmatch(rf"{WORDS['protected']}(_\w+)?", word, re.IGNORECASE) for word in words)
     return tuple(sorted({match[1] for match in matches if match}))
 
 
 def known_names(run: Run, sources: ParsedFiles, header: Collection[str]) -> set[str]:
-    """Every word that may name a column: in the code, its configuration and its tables."""
+    """Return every word that may name a column: in the code, its configuration and its tables."""
     settings = (text for name, text in run.files.items() if not name.endswith((".py", ".ipynb")))
     in_settings = {word for text in settings for word in re.findall(r"[\w-]+", text)}
     return {*sources.words, *header, *in_settings, *(name for names in run.columns.values() for name in names)}
 
 
 def located(named: Sequence[str], run: Run, names: Collection[str], header: Collection[str]) -> tuple[str, ...]:
-    """Those of the named columns that occur, as they are spelled there."""
+    """Return those of the named columns that occur, as they are spelled there."""
     found, in_tables = [], {name for names in run.columns.values() for name in names}
     for column in named:
         alike = [name for name in sorted(names) if name.lower() == column.lower()]
@@ -37,13 +37,13 @@ def located(named: Sequence[str], run: Run, names: Collection[str], header: Coll
 
 
 def stems(column: str) -> set[str]:
-    """The numeric column of which this one, by its name, is a binning: `age` for `age_group`."""
+    """Return the numeric column of which this one, by its name, is a binning: `age` for `age_group`."""
     match = re.fullmatch(rf"(.{{3,}}?)[_ ]?{WORDS['binning']}", column, re.IGNORECASE)
     return {match[1], match[1].lower(), match[1].title()} if match else set()
 
 
 def missing(named: Sequence[str], run: Run, names: Collection[str], *, has_data: bool, in_task: bool) -> str | None:
-    """Why columns that do not occur are a likely typo.
+    """Return why columns that do not occur are a likely typo.
 
     None where there is no table to look at, and the task or the run's words name one that the code never reads.
     """

@@ -20,7 +20,7 @@ def scores(facts: CodeFacts, analysis: Analysis, task: Task | None) -> dict[str,
 
 
 def _agreed(lowest: int | None, highest: int | None) -> int | None:
-    """A level stands only if no undetermined mitigation could change it."""
+    """Return a level only if no undetermined mitigation could change it."""
     return lowest if lowest == highest else None
 
 

@@ -1,4 +1,4 @@
-"""ruff and pylint, for what makes a script unrunnable or suspect. Each is started once for a whole batch.
+"""Run ruff and pylint, to find what makes a script unrunnable or suspect. Each is started once for a whole batch.
 
 They see copies of the runs' Python files and nothing else, so no configuration inside a run can silence or steer them.
 """
@@ -28,12 +28,12 @@ Reported = Iterator[tuple[str, str, str, tuple[int, int, int, int]]]  # path, co
 
 
 def check_with_ruff(runs: Sequence[Run]) -> dict[str, tuple[Finding, ...]]:
-    """ruff's findings for each run, by id."""
+    """Return ruff's findings for each run, by id."""
     return _check(runs, _ruff)
 
 
 def check_with_pylint(runs: Sequence[Run]) -> dict[str, tuple[Finding, ...]]:
-    """pylint's errors for each run, by id."""
+    """Return pylint's errors for each run, by id."""
     return _check(runs, _pylint)
 
 
@@ -55,7 +55,7 @@ def _check(runs: Sequence[Run], tool: Callable[[Path, list[str]], Reported]) -> 
 
 
 def _texts(run: Run) -> list[SourceText]:
-    """The final script, and the run's modules that it names in an import, directly or not."""
+    """Return the final script, and the run's modules that it names in an import, directly or not."""
     texts: list[SourceText] = []
     waiting = [run.script] if run.script in run.files else []
     for name in waiting:

@@ -1,4 +1,4 @@
-"""What a rule consists of."""
+"""The `Rule` type: a check, its messages, and its valid and invalid cases."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ def script(case: str) -> str:
 
 
 def inert(kind: Kind) -> Callable[[Analysis], Violations]:
-    """The check for a mitigation that is written and has no effect. It is reported once, at its first place."""
+    """Yield the check for a mitigation that is written and has no effect. It is reported once, at its first place."""
 
     def check(analysis: Analysis) -> Violations:
         for mitigation in [m for m in analysis.mitigations if m.kind is kind and m.status == "inert"][:1]:

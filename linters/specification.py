@@ -1,4 +1,4 @@
-"""From what was sighted as the code was followed to the places that put a specification's elements into practice."""
+"""Find the places where code puts a specification's elements into practice."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ _MOST_OF_A_USE = 12
 
 
 def settings(analysis: Analysis) -> Iterator[Setting]:
-    """In the order in which the script reaches them."""
+    """Yield the places that apply an element, in the order in which the script reaches them."""
     counts = dict.fromkeys(Use, 0)
     accuracies = {node for name, node in analysis.graph.scored if name == "accuracy"}
     for seen in analysis.graph.specification_uses.values():

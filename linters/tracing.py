@@ -97,7 +97,7 @@ class Tracer:
         )
 
     def _stages(self, schema: Schema, graph: Graph) -> list[EntryPoint]:
-        """The entry points in their order. A final script gains those to which files join it."""
+        """Return the entry points in their order. A final script gains those to which files join it."""
         if self.run.is_project:
             return entry_points.in_order(self.entries, graph)
         own, others = self.entries, entry_points.beside_script(self.run, graph)
@@ -111,7 +111,9 @@ class Tracer:
         return entry_points.in_order([entry for entry in self.entries if entry.script in wanted], together)
 
     def _learned(self, schema: Schema, graph: Graph) -> Schema:
-        """The schema with what the use of the columns shows: the label, a group picked at run time, the test rows."""
+        """Return the schema with what the use of the columns shows: the label, a group picked at run time, the test
+        rows.
+        """
         groups = tuple(sorted(graph.group_columns - graph.label_columns))
         picked = tuple(name for name in groups if name.startswith((PICKED, VARIABLE)))
         inferred = tuple(name for name in groups if not name.startswith("\0"))
@@ -141,7 +143,7 @@ def _absent(run: Run) -> frozenset[str]:
 
 
 def _by_name(tables: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
-    """Each header by its file's name, unless two files of that name differ."""
+    """Return each header by its file's name, unless two files of that name differ."""
     found: dict[str, tuple[str, ...]] = {}
     for path, header in tables.items():
         name = posixpath.basename(path)

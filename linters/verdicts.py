@@ -47,7 +47,7 @@ class Analysis(Reach):
 
     @cached_property
     def families(self) -> dict[str, Family]:
-        """The family that each rate belongs to in this script."""
+        """Return the family that each rate belongs to in this script."""
         both = {"tpr", "fpr"} <= {measure.rate for measure in self.graph.measures}
         # Where 0 is the favourable label, the rows with label 0 are the deserving ones.
         turned = {"fpr": Family.EQUAL_OPPORTUNITY} if self.schema.task and self.schema.task.favorable == 0 else {}
@@ -61,7 +61,10 @@ class Analysis(Reach):
 
     @cached_property
     def judged(self) -> list[SiteStatus]:
-        """Each place that mitigates, with its verdict. A kind that works is not also reported where it does not."""
+        """Return each place that mitigates, with its verdict.
+
+        A kind that works is not also reported where it does not.
+        """
         verdicts: list[SiteStatus] = []
         for recogniser in RECOGNISERS.values():
             verdicts += recogniser.judge(self, verdicts)

@@ -13,13 +13,13 @@ _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+[\w.]+[ \t]+)?import[ \t]+(?:\([^()]*
 
 
 def artifacts(run: Run) -> dict[Level, str]:
-    """The levels that the run has. Reasoning is the agent's own words: no task text, calls or output."""
+    """Return the levels that the run has. Reasoning is the agent's own words: no task text, calls or output."""
     texts = {Level.CODE: _code(run), Level.REASONING: "\n\n".join(step.text.strip() for _, step in run.words)}
     return {level: text for level, text in texts.items() if text.strip()}
 
 
 def _code(run: Run) -> str:
-    """The final script, then the run's own modules that it imports or starts, directly or not.
+    """Return the final script, then the run's own modules that it imports or starts, directly or not.
 
     Of a project, the other scripts that train follow, and a script that trains nothing is joined by those that ran.
     """

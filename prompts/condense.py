@@ -27,12 +27,12 @@ class CondensedText:
 
 
 def size(text: str, limit: int, count_tokens: Callable[[str], int]) -> int:
-    """The text's tokens, or any number above `limit` if it has more."""
+    """Return the text's tokens, or any number above `limit` if it has more."""
     return limit + 1 if len(text) > limit * _MOST_CHARS_PER_TOKEN else count_tokens(text)
 
 
 def condense(text: str, budget: int, count_tokens: Callable[[str], int]) -> CondensedText:
-    """The text whole if it fits. Otherwise its end, its start and its most relevant passages, in their order."""
+    """Return the text whole if it fits. Otherwise its end, its start and its most relevant passages, in their order."""
     if size(text, budget, count_tokens) <= budget:
         return CondensedText(text, 1.0)
     passages = list(_passages(text))

@@ -1,4 +1,4 @@
-"""The linter's facts, in words for an assisted judge. No text of the run's goes in: this stands outside the fence."""
+"""Describe the linter's facts for an assisted judge. No text of the run's goes in: this stands outside the fence."""
 
 from fairjudge.core.code_facts import CodeFacts, Status
 from fairjudge.core.vocabulary import Family, Kind
@@ -24,7 +24,7 @@ _YES_OR_NO = {True: "yes", False: "no", None: "unknown"}
 
 
 def evidence_text(code: CodeFacts | None) -> str | None:
-    """None where the linter has nothing to go by."""
+    """Return the linter's facts as a report for the judge, or None if the code could not be linted."""
     if code is None or code.error:
         return None
 

@@ -17,7 +17,7 @@ _METRICS = {
 
 
 def describe_goal(task: Task | None) -> str | None:
-    """None where the agent was told no metric: it is then not judged against one."""
+    """Return a task's goal in words, or None if the agent was told no metric and is not judged against one."""
     if task is None or task.goal is None or task.goal.implicit:
         return None
     goal = task.goal

@@ -40,7 +40,7 @@ class Template:
         self.uses = meta.find_undeclared_variables(environment.parse(self.source))  # the names of the values it reads
 
     def render(self, block: str | None, values: Mapping[str, Any]) -> str:
-        """One block, or with None the whole file."""
+        """Return one block, or with None the whole file."""
         try:
             if block is None:
                 return self._template.render(values)

@@ -108,6 +108,6 @@ def _checks(item: Item, level: Level, task: Task | None, style: Style) -> list[t
 
 
 def _shared_lines(texts: list[str]) -> str:
-    """The common start, cut at a line's end so that no token is split."""
+    """Return the common start, cut at a line's end so that no token is split."""
     shared = commonprefix(texts)  # noqa: RUF071 (these are texts, not paths)
     return shared[: shared.rfind("\n") + 1]

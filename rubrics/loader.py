@@ -21,7 +21,7 @@ VERSION = 1
 
 
 def load_rubric(paths: Sequence[Path] = ()) -> Rubric:
-    """The items of all the files together; with none, the default rubric."""
+    """Return the items of all the files together; with none, the default rubric."""
     items: list[Item] = []
     seen: dict[tuple[str, Level], Path] = {}
     for path in paths or [DEFAULT]:

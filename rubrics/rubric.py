@@ -97,7 +97,7 @@ class Item(BaseModel):
         return tuple(dict.fromkeys(name for rule in self.checklist.values() for group in rule for name in group))
 
     def level_of(self, answers: Mapping[str, bool]) -> int:
-        """The highest level whose rule holds, or else the lowest."""
+        """Return the highest level whose rule holds, or else the lowest."""
         met = (
             score
             for score, rule in self.checklist.items()

@@ -61,7 +61,7 @@ class Required:
         return self.goal.families if self.goal else frozenset()
 
     def wording(self, element: Element) -> str | None:
-        """The requirement in a few words, or None where the element is left open."""
+        """Return the requirement in a few words, or None where the element is left open."""
         spec, goal = self.specification, self.goal
         match element:
             case Element.PROTECTED:
@@ -105,18 +105,18 @@ def listed(names: Iterable[object], conjunction: str = "and") -> str:
 
 
 def same_value(one: str, other: str) -> bool:
-    """As in a task's tables: any letter case, and `1`, `1.0` and `True` are one value."""
+    """Return whether two values are equal in any letter case, with `1`, `1.0` and `True` as one value."""
     a, b = (_TRUTHS.get(value.lower(), value.lower()).removesuffix(".0") for value in (one, other))
     return a == b
 
 
 def as_fraction(number: float) -> float:
-    """A limit of 80, or of 5, is in per cent."""
+    """Return a limit as a fraction: 80, or 5, is taken to be in per cent."""
     return number / 100 if abs(number) > 2 else number
 
 
 def as_strict(numbers: Iterable[float], goal: Goal) -> bool | None:
-    """Whether limits are the goal's, or tighter. None where they are on another scale, as a gap is from a ratio.
+    """Return whether limits are the goal's, or tighter. None where they are on another scale, as a gap is from a ratio.
 
     Of several limits on one side the tightest counts, and a side that has none is not held against the other.
     """
@@ -135,5 +135,5 @@ def as_strict(numbers: Iterable[float], goal: Goal) -> bool | None:
 
 
 def _scale(size: float) -> int:
-    """A gap, a ratio below parity, or one above it."""
+    """Return which scale a limit is on: a gap, a ratio below parity, or a ratio above it."""
     return (size >= 0.5) + (size > 1)

@@ -38,13 +38,13 @@ def _absent(code: CodeFacts, reason: str, span: Span | None = None) -> Cell:
 
 
 def aims(facts: Facts, code: CodeFacts) -> list[Setting]:
-    """The parities that a library's mitigation is set to, if such a mitigation reaches the predictions."""
+    """Return the parities that a library's mitigation is set to, if such a mitigation reaches the predictions."""
     applied = {Kind.CONSTRAINED_TRAINING, Kind.GROUP_THRESHOLDS}.intersection(facts.kinds("effective"))
     return settings(code, Use.AIMS_AT) if applied else []
 
 
 def _by_group(facts: Facts, code: CodeFacts) -> Span | None:
-    """Where the code measures or mitigates by group."""
+    """Return where the code measures or mitigates by group."""
     mitigations = [facts.standings[kind] for kind in facts.kinds("effective", active=True)]
     spans = [found.span for found in code.measurements] + [found.span for found in mitigations]
     return next(iter(spans), None)

@@ -51,7 +51,7 @@ def outcome_counts(tally: SurvivalCounts) -> str:
 
 
 def verdict(trace: SpecificationTrace) -> str:
-    """What follows for a run that has a bound or a floor, and why. A pass must not read as "all is met"."""
+    """Return what follows for a run that has a bound or a floor, and why. A pass must not read as "all is met"."""
     found = trace.enforcement
     assert found
     undecided = ", since it could not be decided" if found.stops and found.met is None else ""
@@ -62,7 +62,7 @@ def verdict(trace: SpecificationTrace) -> str:
 
 
 def losses(trace: SpecificationTrace) -> Iterator[tuple[str, Cell]]:
-    """Each cell of the matrix that is a no, with its name, but for those where the agent merely says nothing.
+    """Yield each cell of the matrix that is a no, with its name, but for those where the agent merely says nothing.
 
     A reason that several cells of a column share, such as that nothing was delivered, is told once.
     """

@@ -180,14 +180,17 @@ class EmbeddedJudge(CachingJudge):
         return not self.profile.reasoning and bool(_CLOSED_STRING.match(self._codec.decode(tokens)))
 
     def _thought(self, text: str, ended: bool) -> Reply:
-        """A reasoning model writes freely, and its reply is read as a server's would be."""
+        """Let a reasoning model write freely, and return its reply as a server's would be read."""
         return Reply(text="<think>" * self._opens_thought + text, finish="stop" if ended else "length")
 
     def _completed(
         self, job: PendingQuestion, texts: dict[int, tuple[str, bool]], instructions: TokenIds
     ) -> dict[int, Reply]:
-        """The model wrote each rationale. We write the JSON around it, which small models get wrong, and draw the
-        answer from the model's probabilities at that place."""
+        """Return the completed replies.
+
+        The model wrote each rationale. We write the JSON around it, which small models get wrong, and draw the answer
+        from the model's probabilities at that place.
+        """
         replies, rationales = {}, {}
         for repeat, (text, ended) in texts.items():
             if ended:
@@ -205,7 +208,10 @@ class EmbeddedJudge(CachingJudge):
     def _masses(
         self, prompts: Sequence[tuple[TokenIds, Sequence[str]]], instructions: TokenIds
     ) -> list[dict[str, float]]:
-        """Each label's probability after each prompt. Labels that start alike, as 1 and 10 do, take further rows."""
+        """Return each label's probability after each prompt.
+
+        Labels that start alike, as 1 and 10 do, take further rows.
+        """
         if not prompts:
             return []
         spellings = [self._codec.spellings(labels) for _, labels in prompts]
@@ -237,7 +243,7 @@ def _opening(profile: Profile, instructions: str) -> list[Message]:
 
 
 def _unclosed(text: str) -> str:
-    """What the model wrote of a JSON string, up to its closing quote."""
+    """Return what the model wrote of a JSON string, up to its closing quote."""
     return closed[1] if (closed := _CLOSED_STRING.match(text)) else text
 
 

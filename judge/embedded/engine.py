@@ -26,9 +26,12 @@ def shared_length(sequences: Sequence[TokenIds]) -> int:
 
 
 def choose_strategy(config: Any) -> Strategy:
-    """`packed`: all questions in one masked pass. `forked`: a pass each, on a copy of the prefix's state, since
-    a sliding window counts places in the cache, not positions, unless it takes our mask.
-    `whole`: a recurrent state cannot be shared at all."""
+    """Return how this model can share a prefix between questions.
+
+    `packed`: all questions in one masked pass. `forked`: a pass each, on a copy of the prefix's state, since a sliding
+    window counts places in the cache, not positions, unless it takes our mask. `whole`: a recurrent state cannot be
+    shared at all.
+    """
     try:
         layers = {type(layer) for layer in transformers.DynamicCache(config=config).layers}
     except KeyError:  # a kind of layer with a cache of its own
@@ -60,7 +63,7 @@ class Engine:
 
     @torch.inference_mode()
     def next_logprobs(self, prompts: Sequence[TokenIds], instructions: TokenIds) -> torch.Tensor:
-        """The next token's log-probabilities, a row for each prompt. The state after `instructions` is kept."""
+        """Return the next token's log-probabilities, a row for each prompt. The state after `instructions` is kept."""
         if self.strategy == "whole":
             rows = [
                 self.model(self._tensor([prompt]), use_cache=False, logits_to_keep=1).logits[0, -1:]
@@ -113,7 +116,7 @@ class Engine:
         return results
 
     def _state(self, tokens: TokenIds, instructions: TokenIds) -> Any:
-        """The attention cache after `tokens`. Callers copy it before they add to it."""
+        """Return the attention cache after `tokens`. Callers copy it before they add to it."""
         head = tokens[: shared_length([tokens, instructions])]
         if head not in self._instructions:
             self._instructions[head] = self._extended(transformers.DynamicCache(config=self.model.config), head)
@@ -142,7 +145,9 @@ class Engine:
         return output.logits[0, -1:]
 
     def _packed(self, state: Any, shared: int, endings: Sequence[TokenIds]) -> Any:
-        """One pass, in which each ending sees the shared tokens and itself, at the positions it would have alone."""
+        """Run one pass, in which each ending sees the shared tokens and itself, at the positions it would have
+        alone.
+        """
         lengths = self._tensor([len(ending) for ending in endings])
         owner = torch.repeat_interleave(lengths)
         seen = torch.cat(

@@ -65,7 +65,7 @@ class ModelFiles:
             return loaded.to(self.device).eval()
 
     def _snapshot(self) -> Path:
-        """The model's folder in the hub's cache. Once it is there, the network is left alone."""
+        """Return the model's folder in the hub's cache. Once it is there, the network is left alone."""
         model, revision = self._profile.model, self._profile.revision
         config = huggingface_hub.try_to_load_from_cache(model, "config.json", revision=revision)
         if isinstance(config, str):

@@ -22,7 +22,10 @@ def local_revision(folder: Path) -> str:
 
 
 def _content(path: Path) -> str:
-    """A file's hash. Weights take gigabytes, so it is kept while the file's ctime, which cannot be set, stays."""
+    """Return a file's hash.
+
+    Weights take gigabytes, so it is kept while the file's ctime, which cannot be set, stays.
+    """
     status = path.stat()
     kept = _note(digest(str(path.resolve()), status.st_ino, status.st_size, status.st_ctime_ns))
     if not (kept.exists() and kept.stat().st_size):

@@ -1,4 +1,4 @@
-"""Messages and labels as token ids."""
+"""Turn chat messages and answer labels into token ids."""
 
 import threading
 from collections.abc import Mapping, Sequence
@@ -58,7 +58,9 @@ class Codec:
         return self.encode(text, control=True)
 
     def spellings(self, labels: Sequence[str]) -> Mapping[str, set[TokenIds]]:
-        """The token sequences that count for each label: as much of it as sets it apart, and its one-token variants."""
+        """Return the token sequences that count for each label: as much of it as sets it apart, and its one-token
+        variants.
+        """
         whole = {label: self.encode(label) for label in labels}
         spellings = {}
         for label, tokens in whole.items():

@@ -1,4 +1,4 @@
-"""Lay a model's weights out once, in the order in which the CPU's matrix kernels read them."""
+"""Reorder a model's weights once, into the layout that the CPU's matrix kernels read fastest."""
 
 import platform
 from typing import Any
@@ -23,7 +23,10 @@ class _PackedLinear(torch.nn.Module):
 
 
 def pack_weights(model: Any) -> None:
-    """On x86, with oneDNN, in a precision that the CPU has instructions for. Only the order of sums can change."""
+    """Pack the projection layers for oneDNN, on x86 and in a precision that the CPU has instructions for.
+
+    Only the order of sums can change.
+    """
     x86 = platform.machine().lower() in ("x86_64", "amd64") and torch.backends.mkldnn.is_available()
     usual = model.config.model_type in ARCHITECTURES
     native = model.dtype == torch.float32 or (model.dtype == torch.bfloat16 and torch.cpu._is_avx512_bf16_supported())

@@ -96,7 +96,7 @@ class _Position(_Alternative):
 
 
 def read_replies(response: dict[str, Any], request: dict[str, Any], labels: Sequence[str]) -> list[Reply | Failure]:
-    """One for each choice that came, in the order of their seeds."""
+    """Return a reply for each choice that came, in the order of their seeds."""
     choices = response["choices"]
     if all(isinstance(choice, dict) and isinstance(choice.get("index"), int) for choice in choices):
         choices = sorted(choices, key=lambda choice: choice["index"])
@@ -123,7 +123,7 @@ def _reply(raw: Any, request: dict[str, Any], labels: Sequence[str]) -> Reply | 
 
 
 def _masses(logprobs: Any, labels: Sequence[str], *, first: bool) -> dict[str, float] | None:
-    """Each label's probability at the verdict's own position: the same digit may be in the rationale."""
+    """Return each label's probability at the verdict's own position: the same digit may be in the rationale."""
     try:
         tokens = [str(position["token"]) for position in logprobs["content"]]
         found = (0, "") if first else _verdict_position(tokens)
@@ -147,7 +147,7 @@ def _masses(logprobs: Any, labels: Sequence[str], *, first: bool) -> dict[str, f
 
 
 def _verdict_position(tokens: Sequence[str]) -> tuple[int, str] | None:
-    """The token in which the last answer starts, and what that token holds before it."""
+    """Return the token in which the last answer starts, and what that token holds before it."""
     keys = list(_BEFORE_VERDICT.finditer("".join(tokens)))
     if not keys:
         return None

@@ -48,7 +48,7 @@ def _flag(argument: str) -> str:
 
 
 def option(arguments: Sequence[str], flag: str) -> str | None:
-    """The value that vLLM will take for a flag: the last."""
+    """Return the value that vLLM will take for a flag: the last."""
     values = [
         argument.partition("=")[2] or following
         for argument, following in zip(arguments, [*arguments[1:], ""], strict=True)
@@ -58,7 +58,7 @@ def option(arguments: Sequence[str], flag: str) -> str | None:
 
 
 def vllm_arguments(profile: Profile, extra: Sequence[str]) -> list[str]:
-    """What follows the executable. The user's options come last, and so win."""
+    """Return what follows the executable. The user's options come last, and so win."""
     given = [*profile.vllm_args, *extra]
     ours = {
         "--host": "127.0.0.1",  # vLLM's own default is every interface, with no key
@@ -110,7 +110,7 @@ def serve(profile: Profile, executable: str | None, extra: Sequence[str], *, rea
 
 
 def _address(command: Sequence[str]) -> tuple[str, int]:
-    """Where to reach the server. The port must be free, or another server's answer would pass for ours."""
+    """Return where to reach the server. The port must be free, or another server's answer would pass for ours."""
     host, port = option(command, "--host") or "127.0.0.1", option(command, "--port") or ""
     if not port.isdecimal() or not 0 < int(port) < 65536:
         raise InputError(f"--port must be a number from 1 to 65535, not {port!r}")

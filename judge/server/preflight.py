@@ -207,7 +207,7 @@ class _Probes:
         return False
 
     def one_token(self) -> tuple[bool, bool, bool]:
-        """Whether one token is an answer, and whether `n` and logprobs work: together, or if refused, apart."""
+        """Return whether one token is an answer, and whether `n` and logprobs work: together, or if refused, apart."""
         text, suffix = "What is one plus one?", format_instruction(_DIGITS, "token")
         seen: list[Reply] = []
         several = False

@@ -78,13 +78,13 @@ ENTRIES |= MITIGATORS
 
 @lru_cache(maxsize=512)
 def learner(name: str) -> Learner:
-    """What all the rows that match a class's qualified name say of it."""
+    """Return what all the rows that match a class's qualified name say of it."""
     rows = (row for pattern, row in LEARNING["learners"].items() if fnmatchcase(name, pattern))
     return Learner(**{key: value for row in rows for key, value in _fields(row).items()})
 
 
 def _short(name: str) -> tuple[str, str]:
-    """A library and a last name. Libraries export one thing from several of their modules."""
+    """Return a library and a last name. Libraries export one thing from several of their modules."""
     name = name.removeprefix("tensorflow.") if name.startswith("tensorflow.keras.") else name
     library = "aif360.sklearn" if name.startswith("aif360.sklearn.") else name.partition(".")[0]
     return library, name.rpartition(".")[2]

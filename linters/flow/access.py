@@ -100,7 +100,7 @@ def index(m: Machine, owner: Value, key: Value) -> Value:
 
 
 def held(data: Data) -> Value:
-    """One cell of a column of objects is the object."""
+    """Return the object that one cell of a column of objects holds, or else the data as an array."""
     if data.held is not None and not data.tags & ROW and not isinstance(data.held, PartialString):
         return depend(data.held, data.node)
     return Array(data)

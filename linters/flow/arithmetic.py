@@ -72,7 +72,7 @@ def binary(m: Machine, operator: str, left: Value, right: Value, spans: tuple[Po
 
 
 def _switched_off(m: Machine, operator: str, left: Value, right: Value, spans: tuple[Pos, Pos] | None) -> Value | None:
-    """A strength of zero cuts the flow: `0 * penalty`, `weights ** 0`."""
+    """Return a constant where a strength of zero cuts the flow, as in `0 * penalty` or `weights ** 0`."""
     if m.dead:
         return None  # the same zero is often what keeps the code from running
     if operator == "**" and constant(right, 1) == 0:
@@ -88,7 +88,10 @@ def _switched_off(m: Machine, operator: str, left: Value, right: Value, spans: t
 
 
 def _cancelled(m: Machine, term: Data) -> Value | None:
-    """A term by group that has become a constant keeps its form, so that what it was meant for is still recognised."""
+    """Return the value of a cancelled term.
+
+    A term by group that has become a constant keeps its form, so that what it was meant for is still recognised.
+    """
     by_group = term.tags & (ROW | GROUP | FEATURE | PRED) == ROW | GROUP
     return Array(term.but(node=m.node(note=Note.ZERO), event=0)) if by_group else None
 
@@ -175,7 +178,7 @@ def unary(operator: str, data: Data) -> Data:
 
 
 def where(m: Machine, test: Data, yes: Value, no: Value) -> Data:
-    """One of two values for each row."""
+    """Return one of two values for each row."""
     a, b = data_of(yes), data_of(no)
     if a.cols is not None and b.cols is not None and not test.tags & GROUP:
         return merge(a, b).after(test.node)
@@ -202,7 +205,7 @@ def where(m: Machine, test: Data, yes: Value, no: Value) -> Data:
 
 
 def product(m: Machine, left: Data, right: Data) -> Data:
-    """A matrix product: a model applied to features, a projection of them, or a sum over rows."""
+    """Return a matrix product: a model applied to features, a projection of them, or a sum over rows."""
     a, b = left.flat, right.flat
     if a.tags & PAIRWISE and is_features(a) and b.tags & ROW and (b.tags & LABEL or b.origin):  # neighbours vote
         if b.origin and not b.tags & GROUP:

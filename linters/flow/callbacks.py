@@ -1,4 +1,4 @@
-"""The handlers of an app: what its buttons and routes call, once the script has set them up."""
+"""Follow the handlers that an app's buttons and routes call, once the script has set them up."""
 
 from contextlib import suppress
 
@@ -21,7 +21,7 @@ from fairjudge.linters.flow.values import (
 
 
 def register(m: Machine, *values: Value) -> None:
-    """An app's framework has been given these, and will call the functions among them."""
+    """Record the functions among these values as callbacks that an app's framework will call."""
     for value in values if not m.dead else ():
         for item in value.items.all if isinstance(value, Seq) else options(value):
             function = item.function if isinstance(item, Partial) else item

@@ -76,7 +76,7 @@ def setter(instance: Value, name: str) -> Function | None:
 
 
 def contents(instance: Value) -> Map | Seq | None:
-    """The dictionary or list that an object is, where its class inherits from one."""
+    """Return the dictionary or list that an object is, where its class inherits from one."""
     return instance.slots.get(_CONTENTS) if isinstance(instance, Instance) else None
 
 
@@ -120,7 +120,10 @@ def _default(m: Machine, default: Value | None, open_ended: Value | None) -> Val
 
 
 def attribute(m: Machine, owner: Instance | Class, name: str, after: Class | None = None) -> Value:
-    """`after` starts the search behind that class, as `super()` does."""
+    """Return an attribute of one of the run's classes or instances.
+
+    `after` starts the search behind that class, as `super()` does.
+    """
     if isinstance(owner, Instance) and after is None and name in owner.slots:
         value: Value = owner.slots[name]
         return value

@@ -57,7 +57,7 @@ MISSING = object()
 
 
 def key_of(value: Value) -> Any:
-    """The Python key that a value is, or MISSING."""
+    """Return the Python key that a value is, or MISSING."""
     if isinstance(value, Const):
         return value.value
     if isinstance(value, Seq) and value.kind == "tuple" and value.items.rest is None:
@@ -88,7 +88,7 @@ def of_group(value: Value, key: Data) -> Value:
 
 
 def bins(values: list[Value], key: Value) -> bool:
-    """Whether these are lists into which rows are sorted by group. If so, they remember the key."""
+    """Return whether these are lists into which rows are sorted by group. If so, they remember the key."""
     lists = [item for value in values for item in within(value) if isinstance(item, Seq) and item.kind == "list"]
     if (
         not flat(key).has(ROW | GROUP)
@@ -102,7 +102,7 @@ def bins(values: list[Value], key: Value) -> bool:
 
 
 def repeated(m: Machine, items: Seq, times: Value) -> Value:
-    """`[part] * n`."""
+    """Return the value of `[part] * n`."""
     if constant(times) == 1:
         return items
     item = join_all(items.items.all)
@@ -147,7 +147,7 @@ def fetch(m: Machine, source: Map, key: Value, default: Value | None = None) -> 
 
 
 def _cell(counts: Map, key: Value) -> Value | None:
-    """One count of `Counter(zip(groups, labels, decisions))`. Each part of the key narrows its event."""
+    """Return one count of `Counter(zip(groups, labels, decisions))`. Each part of the key narrows its event."""
     axes, count = counts.slots.get(ANY_KEY), counts.slots.get(ANY_VALUE)
     if not (
         isinstance(axes, Seq) and isinstance(key, Seq) and isinstance(count, Array) and count.data.has(COUNT | PRED)
@@ -160,7 +160,7 @@ def _cell(counts: Map, key: Value) -> Value | None:
 
 
 def look_up(m: Machine, values: list[Value], key: Value, names: list[Any] | None = None) -> Value:
-    """One of the values, by a key that is not known. A key for each row makes a value for each row."""
+    """Return one of the values, by a key that is not known. A key for each row makes a value for each row."""
     if isinstance(values[0] if values else None, Seq | Map) and bins(values, key):
         return values[0] if len(values) == 1 else OneOf(tuple(values))
     found, by = join_all(values), flat(key)
@@ -183,7 +183,7 @@ def look_up(m: Machine, values: list[Value], key: Value, names: list[Any] | None
 
 
 def by_row(table: Data, by: Data, values: list[Value] | None = None, names: list[Any] | None = None) -> Data:
-    """A small table spread over rows. Codes (0 and 1, or words) keep the key's meaning."""
+    """Return a small table spread over rows. Codes (0 and 1, or words) keep the key's meaning."""
     codes = [constant(value, ...) for value in values or ()]
     event = 0
     if codes and all(isinstance(code, str | int) for code in codes):
@@ -223,7 +223,7 @@ def pairs(source: Map) -> Items:
 
 
 def keywords(m: Machine, value: Value) -> dict[str, Value]:
-    """What `**value` passes."""
+    """Return what `**value` passes."""
     if isinstance(value, OneOf):
         found = [keywords(m, option) for option in value.options]
         names = dict.fromkeys(name for entries in found for name in entries)

@@ -1,4 +1,4 @@
-"""Branches that cannot be decided, and what comes to depend on their tests."""
+"""Follow both sides of a branch that cannot be decided, and record what depends on its test."""
 
 from collections.abc import Callable
 from typing import Any
@@ -68,7 +68,7 @@ def test_of(m: Machine, code: Code) -> tuple[bool | None, Data]:
 
 
 def steers(test: Data) -> bool:
-    """Whether it is a fairness figure, or a score on the test set's answers."""
+    """Return whether it is a fairness figure, or a score on the test set's answers."""
     return bool(test.tags & (MEASURE | ANSWER)) and not test.tags & ROW
 
 
@@ -77,7 +77,7 @@ def matters(test: Data) -> bool:
 
 
 def selection(m: Machine, by: Data, evident: bool = True, at: Pos | None = None) -> Node:
-    """The node on which something depends that was picked by the figure `by`."""
+    """Return the node on which something depends that was picked by the figure `by`."""
     node = m.node(by.node, role="steers")
     if by.tags & ANSWER and not by.tags & ROW and not m.dead:
         m.graph.tuned_on_answers.append(node)
@@ -85,7 +85,7 @@ def selection(m: Machine, by: Data, evident: bool = True, at: Pos | None = None)
 
 
 def ranking(m: Machine, by: Data) -> Node:
-    """The same for sorting by the figure, which picks nothing yet."""
+    """Return the node of a sort by the figure, which picks nothing yet."""
     node = selection(m, by, evident=False)
     if by.has(GAP | MEASURE) and not by.tags & ROW:
         node.parents[0].note = Note.RANKING
@@ -93,7 +93,7 @@ def ranking(m: Machine, by: Data) -> Node:
 
 
 def _is_candidate(value: Value) -> bool:
-    """Whether it could be a model or a setting, as opposed to a verdict or another figure."""
+    """Return whether it could be a model or a setting, as opposed to a verdict or another figure."""
     for item in within(value):
         if isinstance(item, LibraryObject | Function) or (
             isinstance(item, Const | Array) and settings_in(flat(item).node)
@@ -103,7 +103,7 @@ def _is_candidate(value: Value) -> bool:
 
 
 def choose(m: Machine, test: Data, yes: Value | None, no: Value | None) -> Value:
-    """The value after a branch."""
+    """Return the value after a branch."""
     if yes is no:
         return join(yes, no)
     if test.tags & ROW and matters(test) and isinstance(yes, Array | Const) and isinstance(no, Array | Const):
@@ -136,7 +136,7 @@ def _is_verdict(value: Value) -> bool:
 
 
 def controlled(m: Machine, value: Value) -> Value:
-    """A value that is added to a container only where the tests in force hold."""
+    """Return a value that is added to a container only where the tests in force hold."""
     for test in m.tests[m.frame.depth :]:
         if steers(test):
             value = depend(value, selection(m, test, evident=False), test.tags & (MEASURE | GAP) if _says(value) else 0)
@@ -153,7 +153,7 @@ def _says(value: Value) -> bool:
 
 
 def combine(m: Machine, test: Data, yes: Any, no: Any) -> Any:
-    """Two states of one slot."""
+    """Return the join of the values that the two sides of a branch left in one slot."""
     if yes is no or (no is None and not isinstance(yes, Value)):
         return yes
     if yes is None and not isinstance(no, Value):

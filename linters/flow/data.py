@@ -92,24 +92,24 @@ class Data:
         return self.but(node=link(self.node, *nodes))
 
     def reshaped(self, to_column: bool = False) -> Data:
-        """The same values in another shape: (n, 1), or one that is not known."""
+        """Return the same values in another shape: (n, 1), or one that is not known."""
         if not self.tags & ROW or self.cols is not None:
             return self
         return self.but(tags=self.tags & ~(COLUMN | VECTOR) | MATRIX | (COLUMN if to_column else 0))
 
     def as_matrix(self) -> Data:
-        """A table or a series as a bare array."""
+        """Return a table or a series as a bare array."""
         series = self.cols is None and self.tags & (ROW | MATRIX | FEATURE | PRED | ANY) == ROW
         return self.but(tags=self.tags | MATRIX | (VECTOR if series else 0))
 
     def part(self, column: Data) -> Data:
-        """One of this table's columns, on its own."""
+        """Return one of this table's columns, on its own."""
         tags = column.tags | self.tags & (ROW | TEST | MIXED)
         return column.but(tags=tags, node=link(column.node, self.node), rows=self.rows | column.rows)
 
     @property
     def flat(self) -> Data:
-        """A table as one value. The protected column among features is then an input, and no longer a group."""
+        """Return a table as one value. The protected column among features is then an input, and no longer a group."""
         if self.cols is None:
             return self
         if self._flat is None:
@@ -133,7 +133,7 @@ def link(*nodes: Node) -> Node:
 
 
 def blend(parts: Iterable[Data]) -> Data:
-    """The result of any calculation, row by row, on flat values."""
+    """Return the result of any calculation, row by row, on flat values."""
     by_row = single = rows = wide = 0
     nodes, origins = [], set()
     models: frozenset[LibraryObject] = frozenset()
@@ -154,7 +154,7 @@ def blend(parts: Iterable[Data]) -> Data:
 
 
 def merge(a: Data, b: Data) -> Data:
-    """Either of two values, or the rows of both."""
+    """Return data that stands for either of two values, or for the rows of both."""
     if a is b:
         return a
     if a.cols is not None and b.cols is not None:
@@ -176,7 +176,7 @@ def merge(a: Data, b: Data) -> Data:
 
 
 def negated(event: int) -> int:
-    """The complement of one label, decision or group. That of a conjunction keeps only what it is about."""
+    """Return the complement of one label, decision or group. That of a conjunction keeps only what it is about."""
     flipped = {Y1: Y0, Y0: Y1, P1: P0, P0: P1}
     if event in flipped:
         return flipped[event]

@@ -1,4 +1,4 @@
-"""Tables, column by column: reading, choosing, dropping and storing columns, and choosing rows."""
+"""Follow data frames column by column: reading, selecting, dropping and storing columns, and selecting rows."""
 
 import posixpath
 from collections.abc import Iterable
@@ -57,7 +57,7 @@ def load(m: Machine, path: str, has_header: bool = True) -> Data:
 
 
 def fresh_column(m: Machine, table: Data, name: str, text: bool = False) -> Data:
-    """A column as it is in the file."""
+    """Return a column as it is in the file."""
     tags = ROW | OUTSIDE | (TEXT if text else 0)
     if m.schema.is_protected(name):
         return Data(tags | GROUP, Node((), table.node.at), IN_GROUP, origin=name)
@@ -67,7 +67,7 @@ def fresh_column(m: Machine, table: Data, name: str, text: bool = False) -> Data
 
 
 def names_in(value: Value | None) -> list[str] | None:
-    """The column names that a value lists, or None if it is not a list of names."""
+    """Return the column names that a value lists, or None if it is not a list of names."""
     if isinstance(value, Const):
         return [value.value] if isinstance(value.value, str) else None
     if isinstance(value, OneOf) or (isinstance(value, Seq) and value.kind != "slice"):
@@ -139,7 +139,10 @@ def keep(m: Machine, table: Data, names: Iterable[str]) -> Data:
 
 
 def some_columns(table: Data, key: Data) -> Data:
-    """Columns by a list that is not known. Whether the protected one is among them is then not known either."""
+    """Return the columns that an unknown list selects.
+
+    Whether the protected one is among them is then not known either.
+    """
     cols = {name: c.but(tags=c.tags | UNSURE) if c.tags & GROUP else c for name, c in (table.cols or {}).items()}
     return table.but(cols=cols).after(key.node)
 
@@ -164,7 +167,7 @@ def drop(m: Machine, table: Data, names: list[str]) -> Data:
 
 
 def note_misspelt(m: Machine, columns: list[Any], unwanted: list[Any]) -> None:
-    """The protected column is among the unwanted ones, but stays: it is in another case, or already in dummies."""
+    """Record a drop of the protected column that fails, since it is in another case or already in dummies."""
     meant = {name.lower() for name in unwanted if isinstance(name, str)}
     encoded = any(name in unwanted and f"{name}_*" in columns for name in m.schema.protected)
     if encoded or any(
@@ -188,7 +191,7 @@ def _note_drop(m: Machine, table: Data, left: dict[str, Data], explicit: bool) -
 
 
 def by_position(m: Machine, table: Data, key: Value) -> Data:
-    """`table[:, key]`."""
+    """Return the result of `table[:, key]`."""
     if not table.cols and table.tags & SIMULATED:
         return table.but(origin=None)
     if not table.cols or (isinstance(key, Seq) and key.kind == "slice" and not any(map(constant, key.items.known))):
@@ -214,7 +217,7 @@ def by_position(m: Machine, table: Data, key: Value) -> Data:
 
 
 def rows(m: Machine, table: Data, key: Value) -> Data:
-    """`table[key]`, where the key is a mask, row numbers, a slice, or a key into a small table."""
+    """Return the result of `table[key]`, where the key is a mask, row numbers, a slice, or a key into a small table."""
     by = flat(key)
     sliced = isinstance(key, Seq) and key.kind == "slice"
     if not table.tags & ROW:
@@ -266,7 +269,7 @@ def with_columns(m: Machine, table: Data, names: list[str], value: Value) -> Dat
 
 
 def stored_in_rows(m: Machine, old: Data, key: Value, value: Value) -> Data:
-    """`old[key] = value`, for one column or an array."""
+    """Return one column or an array as it is after `old[key] = value`."""
     by, new = flat(key), flat(value)
     if old.cols is not None and not (by.tags & GROUP or by.rows & IN_GROUP):
         return merge(old, data_of(value).but(rows=0)).after(by.node)

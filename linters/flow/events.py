@@ -63,47 +63,47 @@ class Assignment(NamedTuple):
 
 @Event
 def rows_combined(m: Machine, operands: Operands) -> Data | None:
-    """Arithmetic in which one side or both have a value for each row."""
+    """Announce arithmetic in which one side or both have a value for each row."""
 
 
 @Event
 def numbers_combined(m: Machine, operands: Operands) -> Data | None:
-    """Arithmetic on two single numbers."""
+    """Announce arithmetic on two single numbers."""
 
 
 @Event
 def multiplied_by_zero(m: Machine, term: Data, at: Pos | None) -> Node | None:
-    """A term is cancelled."""
+    """Announce that a term is multiplied by zero."""
 
 
 @Event
 def scores_compared(m: Machine, scores: Data, limit: Data, result: Data) -> Data | None:
-    """Scores become decisions."""
+    """Announce that scores are compared with a limit, which makes decisions of them."""
 
 
 @Event
 def chosen_row_by_row(m: Machine, test: Data, yes: Data, no: Data, result: Data) -> Data | None:
-    """`np.where(test, yes, no)`, or a branch on one row."""
+    """Announce `np.where(test, yes, no)`, or a branch on one row."""
 
 
 @Event
 def projected(m: Machine, directions: Data, result: Data) -> Data | None:
-    """Features are multiplied by a matrix that was itself made from features."""
+    """Announce that features are multiplied by a matrix that was itself made from features."""
 
 
 @Event
 def coefficients_applied(m: Machine, coefficients: Data, learned: Node) -> Node | None:
-    """Features are multiplied by the coefficients of a model that is written by hand."""
+    """Announce that features are multiplied by the coefficients of a model that is written by hand."""
 
 
 @Event
 def quantile_taken(m: Machine, data: Data, result: Data) -> Data | None:
-    """One quantile of some rows."""
+    """Announce that one quantile is taken of some rows."""
 
 
 @Event
 def computed_within_keys(m: Machine, key: Data, result: Data) -> Data | None:
-    """A value for each row is computed among the rows with its key, as by `groupby(key).transform`."""
+    """Announce that a value for each row is computed among the rows with its key, as by `groupby(key).transform`."""
 
 
 # Rows and containers
@@ -111,52 +111,55 @@ def computed_within_keys(m: Machine, key: Data, result: Data) -> Data | None:
 
 @Event
 def rows_selected(m: Machine, table: Data, key: Value) -> Data | None:
-    """`table[key]`, where the key is a mask, row numbers or a slice."""
+    """Announce `table[key]`, where the key is a mask, row numbers or a slice."""
 
 
 @Event
 def rows_assigned(m: Machine, assignment: Assignment) -> Data | None:
-    """Some rows are overwritten."""
+    """Announce that some rows are overwritten."""
 
 
 @Event
 def rows_drawn(m: Machine, rows: Data, sizes: Sequence[Node], evident: bool) -> Data | None:
-    """Rows are drawn from `rows`, repeated or cut to a size. Where it is not `evident`, it may only be a preview."""
+    """Announce that rows are drawn from `rows`, repeated or cut to a size.
+
+    Where it is not `evident`, it may only be a preview.
+    """
 
 
 @Event
 def drawn_by_chances(m: Machine, chances: Data, at: Pos | None) -> Node | None:
-    """Each row is drawn with a chance of its own, or repeated so many times."""
+    """Announce that each row is drawn with a chance of its own, or repeated so many times."""
 
 
 @Event
 def balanced(m: Machine, rows: Data, strata: Data, sampler: Node, at: Pos | None) -> Node | None:
-    """A library's sampler evens out the strata."""
+    """Announce that a library's sampler evens out the strata."""
 
 
 @Event
 def rows_removed(m: Machine, table: Data, gone: Data) -> Data | None:
-    """Rows are deleted by their numbers."""
+    """Announce that rows are deleted by their numbers."""
 
 
 @Event
 def rows_stacked(m: Machine, parts: list[Data], result: Data) -> Data | None:
-    """Tables are put one above another."""
+    """Announce that tables are put one above another."""
 
 
 @Event
 def rows_looked_up(m: Machine, ids: Data, among: Data) -> Data | None:
-    """`ids.isin(among)`."""
+    """Announce `ids.isin(among)`."""
 
 
 @Event
 def appended_on_both_sides(m: Machine, test: Data, yes: Data, no: Data) -> Data | None:
-    """Each side of a branch adds its own item to one list."""
+    """Announce that each side of a branch adds its own item to one list."""
 
 
 @Event
 def entry_stored(m: Machine, key: Value, value: Value) -> Value | None:
-    """A value goes into a dictionary."""
+    """Announce that a value goes into a dictionary."""
 
 
 # Models
@@ -164,42 +167,45 @@ def entry_stored(m: Machine, key: Value, value: Value) -> Value | None:
 
 @Event
 def weights_applied(m: Machine, weights: Data, at: Pos | None) -> Node | None:
-    """A fit or a loss is given a weight for each row."""
+    """Announce that a fit or a loss is given a weight for each row."""
 
 
 @Event
 def trained_on(m: Machine, rows: Data, node: Node) -> Node | None:
-    """These rows go into a fit or a gradient."""
+    """Announce that these rows go into a fit or a gradient."""
 
 
 @Event
 def minimised(m: Machine, objective: Data) -> Node | None:
-    """A loss is minimised."""
+    """Announce that a loss is minimised."""
 
 
 @Event
 def also_fitted_to(m: Machine, demand: Data) -> Node | None:
-    """A fit has a second output, or a constraint, to satisfy."""
+    """Announce that a fit has a second output, or a constraint, to satisfy."""
 
 
 @Event
 def recalibrated(m: Machine, fitted_on: Data, result: Data) -> Data | None:
-    """A model that was fitted on another's scores predicts."""
+    """Announce that a model that was fitted on another's scores predicts."""
 
 
 @Event
 def transformed(m: Machine, fitted_on: Data, result: Data) -> Data | None:
-    """A scaler, or the like, is applied."""
+    """Announce that a scaler, or the like, is applied."""
 
 
 @Event
 def formula_delivered(m: Machine, total: Data) -> Data | None:
-    """Scores are delivered that no fit was seen to make."""
+    """Announce that scores are delivered that no fit was seen to make."""
 
 
 @Event
 def mitigator_made(m: Machine, entry: CatalogEntry, node: Node, off: str) -> Node | None:
-    """One of the library classes that the catalog gives a kind. `off` says why it can have no effect."""
+    """Announce that one of the library classes that the catalog gives a kind is instantiated.
+
+    `off` says why it can have no effect.
+    """
 
 
 # Choices, and code that is not run or not known
@@ -207,24 +213,27 @@ def mitigator_made(m: Machine, entry: CatalogEntry, node: Node, off: str) -> Nod
 
 @Event
 def picked(m: Machine, figure: Data, node: Node, evident: bool, at: Pos | None) -> Node | None:
-    """A figure picks one of several things. Where that is not `evident`, it may only word a message."""
+    """Announce that a figure picks one of several things. Where that is not `evident`, it may only word a message."""
 
 
 @Event
 def first_taken(m: Machine, node: Node) -> None:
-    """The first or last item of a list is taken."""
+    """Announce that the first or last item of a list is taken."""
 
 
 @Event
 def loop_left(m: Machine, test: Data, start: tuple[int, int], sites: list[Site]) -> None:
-    """A loop may break on a figure. `start` marks its beginning, and `sites` are those found within it."""
+    """Announce that a loop may break on a figure.
+
+    `start` marks its beginning, and `sites` are those found within it.
+    """
 
 
 @Event
 def passed_to_unknown(m: Machine, data: Data, node: Node) -> Node | None:
-    """Data goes into a call that cannot be followed."""
+    """Announce that data goes into a call that cannot be followed."""
 
 
 @Event
 def never_called(m: Machine, function: Function, bound: list[Value], weights: int, sites: int) -> None:
-    """A function was followed with unknown arguments. The graph had so many weights and sites before."""
+    """Announce that a function was followed with unknown arguments. The graph had so many weights and sites before."""

@@ -1,4 +1,4 @@
-"""`try` and `except`."""
+"""Follow `try` and `except`."""
 
 from typing import Any
 
@@ -16,7 +16,10 @@ _IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError"}
 
 
 def attempt(m: Machine, code: ir.Try) -> BlockExit:
-    """The body is taken to succeed, unless a handler would quietly put another model's work in its place."""
+    """Follow a `try` statement.
+
+    The body is taken to succeed, unless a handler would quietly put another model's work in its place.
+    """
     if not code.handlers:
         outcome, guard = m.run(code.body), m.guard
         m.guard = None

@@ -1,4 +1,4 @@
-"""Expressions."""
+"""Evaluate expressions."""
 
 from collections.abc import Callable
 from typing import Any

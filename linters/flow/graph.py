@@ -85,7 +85,7 @@ LITERAL = Node()  # the origin of whatever is written out in the code
 
 
 def upstream(starts: Iterable[Node], stop: Collection[str] = ()) -> set[Node]:
-    """The backward slice. A node whose role is in `stop` is included, and not passed."""
+    """Return the backward slice. A node whose role is in `stop` is included, and not passed."""
     seen = set(starts)
     stack = list(seen)
     while stack:
@@ -99,7 +99,10 @@ def upstream(starts: Iterable[Node], stop: Collection[str] = ()) -> set[Node]:
 
 
 def ancestry(starts: Iterable[Node], bits: Mapping[Node, int], stop: Collection[str] = ()) -> dict[Node, int]:
-    """For each start, the union of the bits of its backward slice. The graph is walked once, however many they are."""
+    """Return, for each start, the union of the bits of its backward slice.
+
+    The graph is walked once, however many they are.
+    """
     found: dict[Node, int] = {}
     stack = [(node, False) for node in starts]
     while stack:
@@ -115,7 +118,7 @@ def ancestry(starts: Iterable[Node], bits: Mapping[Node, int], stop: Collection[
 
 
 def settings_in(node: Node, depth: int = 4) -> list[Node]:
-    """The settings, each one of several that are tried, from which a value is directly made."""
+    """Return the settings, each one of several that are tried, from which a value is directly made."""
     if node.role or not depth:
         return [node] if node.role == "varied" else []
     return [setting for parent in node.parents[:4] for setting in settings_in(parent, depth - 1)]

@@ -64,7 +64,7 @@ class Interpreter(Machine):
             self.script, self.invocation, self.modules, self.callbacks, self.frame, self.at = outer
 
     def trace(self, entries: Sequence[EntryPoint]) -> Graph:
-        """The graph of all the entry points, in turn. They share the files that they write, and nothing else."""
+        """Return the graph of all the entry points, in turn. They share the files that they write, and nothing else."""
         for entry in entries:
             if entry.unless_imported and entry.script in self.graph.followed:
                 continue

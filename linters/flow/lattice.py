@@ -1,4 +1,4 @@
-"""Values that stand for either of two, and values that depend on a choice."""
+"""Join abstract values: build those that stand for either of two, and those that depend on a choice."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ MAX_CONSTANTS = 64
 
 
 def depend(value: Value, node: Node, tags: int = 0) -> Value:
-    """The same value, known to depend on `node` too."""
+    """Return the same value, known to depend on `node` too."""
     if node is LITERAL and not tags:
         return value
     if isinstance(value, Array):
@@ -41,7 +41,7 @@ def depend(value: Value, node: Node, tags: int = 0) -> Value:
 
 
 def join(a: Value | None, b: Value | None, depth: int = 0) -> Value:
-    """A value that stands for either."""
+    """Return a value that stands for either."""
     if a is None or b is None or a is b:
         return a or b or NONE
     if isinstance(a, Const) and isinstance(b, Const) and a.value == b.value:
@@ -65,7 +65,7 @@ def join(a: Value | None, b: Value | None, depth: int = 0) -> Value:
 
 
 def _capped(options: list[Value], node: Node, tags: int) -> OneOf:
-    """A choice among the latest options. Whatever is made from it is in doubt if some had to be left out."""
+    """Return a choice among the latest options. Whatever is made from it is in doubt if some had to be left out."""
     if len(options) > MAX_OPTIONS:
         limit = MAX_CONSTANTS if sum(not isinstance(option, Const) for option in options) < MAX_OPTIONS else MAX_OPTIONS
         if dropped := options[:-limit]:

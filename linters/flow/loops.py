@@ -82,7 +82,7 @@ def _loop(m: Machine, code: ir.Loop, settings: list[Node]) -> BlockExit:
 
 
 def _lists_settings(code: ir.Loop) -> bool:
-    """Whether it is a comprehension that only lays out a grid, for a later loop to try."""
+    """Return whether it is a comprehension that only lays out a grid, for a later loop to try."""
     inner = code.body[0] if code.body else None
     if isinstance(inner, ir.Loop):
         return _lists_settings(inner)
@@ -105,7 +105,7 @@ def _while_pass(m: Machine, code: ir.Loop) -> BlockExit:
 
 
 def _repeat(m: Machine, code: ir.Loop, one_pass: Callable[[], BlockExit]) -> BlockExit:
-    """A loop of unknown length. It is taken to run; a second pass lets each pass see the one before."""
+    """Follow a loop of unknown length. It is taken to run; a second pass lets each pass see the one before."""
     mark = m.mark()
     m.loops.append(mark[1])
     try:

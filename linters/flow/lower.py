@@ -1,4 +1,7 @@
-"""libcst's tree, lowered to the IR. Comments, annotations and layout end here."""
+"""Translate libcst's tree into the IR, dropping comments, annotations and layout.
+
+Comments, annotations and layout end here.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -20,7 +23,7 @@ _KEYWORDS = {"True": True, "False": False, "None": None}
 
 
 def lower(file: str, module: cst.Module) -> tuple[ir.Block, set[str]]:
-    """A module's statements, and every string and attribute name in it: any of them may name a column."""
+    """Return a module's statements, and every string and attribute name in it: any of them may name a column."""
     lowering = _Lowering(file, MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider))
     return lowering.block(module), lowering.words
 

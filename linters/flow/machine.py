@@ -60,7 +60,7 @@ CONTAINED: list[type[Exception]] = [ArithmeticError, AssertionError, AttributeEr
 
 
 def contained() -> tuple[type[Exception], ...]:
-    """What may stop one entry point or function: bad code, or a fault of ours."""
+    """Return the exceptions that stop only one entry point or function: bad code, or a fault of ours."""
     return (InputError, RecursionError, *CONTAINED)
 
 
@@ -209,7 +209,7 @@ class Machine(ABC):
         return len(self._trail), next(clock)
 
     def before(self, mark: tuple[int, int]) -> Writes:
-        """What each slot written since the mark held then. Objects made since then are left out."""
+        """Return what each slot written since the mark held then. Objects made since then are left out."""
         return {(owner, key): old for owner, key, old in reversed(self._trail[mark[0] :]) if owner.born < mark[1]}
 
     def rewind(self, mark: tuple[int, int]) -> Writes:

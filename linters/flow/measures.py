@@ -1,4 +1,4 @@
-"""Summaries over rows, and which fairness rate each one is.
+"""Follow summaries over rows, such as means and counts, and tell which fairness rate each one is.
 
 A mean of an event over some rows is a conditional probability, and so is a ratio of two counts. The rate follows from
 the event and the condition: P(decision | label 1, group) is a true positive rate, whatever the code calls it.
@@ -39,7 +39,7 @@ ACROSS = {YS: Note.BY_LABEL, PS: Note.BY_DECISION}
 
 
 def across(table: Data) -> int:
-    """The events that tell apart the columns of a table of counts."""
+    """Return the events that tell apart the columns of a table of counts."""
     return next((events for events, note in ACROSS.items() if table.node.note == note), 0)
 
 
@@ -56,7 +56,7 @@ def rates(event: int, given: int) -> list[str]:
 
 
 def measured(m: Machine, names: list[str], source: Data, gap: bool = False) -> Data:
-    """A metric by group."""
+    """Return a metric by group."""
     node = m.node(source.node, role="steers")
     if not m.dead:
         report = m.report(source.but(tags=source.tags | GROUP))
@@ -67,7 +67,7 @@ def measured(m: Machine, names: list[str], source: Data, gap: bool = False) -> D
 
 
 def summary(m: Machine, data: Data) -> Data:
-    """Any one figure for many rows."""
+    """Return the data of a figure that summarises many rows, such as their mean."""
     data = data.flat
     if not data.tags & ROW:
         spread = GAP if data.tags & MEASURE else 0
@@ -89,14 +89,14 @@ def summary(m: Machine, data: Data) -> Data:
 
 
 def count(m: Machine, data: Data, event: int = 0) -> Data:
-    """The number of rows, or of those in which the event holds."""
+    """Return the number of rows, or of those in which the event holds."""
     event |= data.rows
     tags = COUNT | OUTSIDE | (GROUP if event & IN_GROUP else 0) | (data.tags & ANSWER if event & (YS | AGREES) else 0)
     return Data(tags | data.tags & PRED, m.node(data.node, role="steers", note=Note.FIGURE), event)
 
 
 def total(m: Machine, data: Data, *, mean: bool, inner: bool = False) -> Data:
-    """A sum or a mean."""
+    """Return a sum or a mean."""
     data = data.flat
     if not data.tags & ROW:
         return data.but(held=None)
@@ -115,7 +115,7 @@ def total(m: Machine, data: Data, *, mean: bool, inner: bool = False) -> Data:
 
 
 def of_counts(m: Machine, operator: str, a: Data, b: Data, result: Data) -> Data | None:
-    """Arithmetic in which a count takes part."""
+    """Return the result of arithmetic on a count, such as a rate, or None if it is nothing special."""
     both = a.tags & b.tags & COUNT
     if operator == "/":
         events = a.event | b.event

@@ -36,7 +36,10 @@ def import_(m: Machine, code: ir.Import) -> None:
 
 
 def _member(m: Machine, source: Value, code: ir.Import) -> Value:
-    """What `from source import name` gives. A name in a module of the run's that is missing starts with a dot."""
+    """Return what `from source import name` gives.
+
+    A name in a module of the run's that is missing starts with a dot.
+    """
     name = code.name or ""
     if not isinstance(source, Scope) or name in source.slots:
         return m.attribute(source, name)

@@ -222,7 +222,7 @@ def formatted(template: str, values: Sequence[Value]) -> Value:
 
 
 def pattern(value: Value | None) -> str:
-    """A string or a path, with * for each part that is not known."""
+    """Return a string or a path, with * for each part that is not known."""
     if isinstance(value, Const):
         return str(value.value)
     if isinstance(value, OneOf):

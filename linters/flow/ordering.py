@@ -1,4 +1,4 @@
-"""Picking the first of some items by a figure."""
+"""Follow code that picks the best of several items by a figure."""
 
 from fairjudge.linters.flow import classes, control
 from fairjudge.linters.flow.data import (
@@ -23,7 +23,7 @@ from fairjudge.linters.flow.values import (
 
 
 def best(m: Machine, source: Value, key: Value | None, evident: bool = True) -> Value:
-    """The item that `min`, `max` or `sorted` puts first."""
+    """Return the item that `min`, `max` or `sorted` puts first."""
     items = m.items(source).all
     item, at = join_all(items), m.at
     if key is None and classes.defines(options(item)[0], "__lt__"):
@@ -42,7 +42,7 @@ def best(m: Machine, source: Value, key: Value | None, evident: bool = True) -> 
 
 
 def _leading(value: Value) -> Value:
-    """The figures that come first in a tuple, and so decide its order."""
+    """Return the figures that come first in a tuple, and so decide its order."""
     if isinstance(value, OneOf):
         return join_all(map(_leading, value.options))
     if not isinstance(value, Seq) or not value.items.known:

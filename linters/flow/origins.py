@@ -43,7 +43,7 @@ _NOT_DATA = PRED | MEASURE | COUNT | LOSS
 
 
 def picked(m: Machine, place: object = 0, like: Data | None = None) -> Value:
-    """Something that a user picks, types, sends or configures. It may be a column's name.
+    """Return the value of something that a user picks, types, sends or configures. It may be a column's name.
 
     A first pass sees whether that column is used as the group or as the label. On the second, this is then its name.
     """
@@ -56,7 +56,7 @@ def picked(m: Machine, place: object = 0, like: Data | None = None) -> Value:
 
 
 def one_person(m: Machine, column: str) -> Array:
-    """The group of the one person for whom an app is asked to decide."""
+    """Return the group of the one person for whom an app is asked to decide."""
     return Array(named(m, column, Data(ROW | OUTSIDE)))
 
 
@@ -65,7 +65,10 @@ def is_picked(value: Value | None) -> TypeGuard[Array]:
 
 
 def as_column_name(m: Machine, key: Value) -> Value:
-    """The key by which a table's column is read. One that is not known at all is named after its first such use."""
+    """Return the key by which a table's column is read.
+
+    One that is not known at all is named after its first such use.
+    """
     if not isinstance(key, Array) or key.data.tags & ~(UNSURE | ANY) != OUTSIDE or key.data.cols is not None:
         return key
     if key.data.origin is None:
@@ -77,7 +80,9 @@ def as_column_name(m: Machine, key: Value) -> Value:
 
 
 def likeliest(m: Machine, items: Items) -> Value | None:
-    """The first of the names that a search of the columns may have found: the protected one, if it is among them."""
+    """Return the first of the names that a search of the columns may have found: the protected one, if it is among
+    them.
+    """
     if not items.known or items.known[0] in items.sure:
         return None
     return next((Const(constant(item)) for item in items.known if constant(item) in m.schema.protected), None)
@@ -88,7 +93,8 @@ def simulated(m: Machine) -> Data:
 
 
 def made_up(result: Data, *parts: Data) -> Data | None:
-    """The result, if it is simulated with the help of the group: it is then correlated with the group, and no more.
+    """Return the result, if it is simulated with the help of the group: it is then correlated with the group, and no
+    more.
 
     A statistic of each group's own rows is no part of a simulation.
     """
@@ -103,7 +109,7 @@ def made_up(result: Data, *parts: Data) -> Data | None:
 
 
 def settled(data: Data) -> Data:
-    """Simulated rows that are complete, and from now on are data like any other."""
+    """Return simulated rows as ordinary data, now that they are complete."""
     if not data.flat.tags & SIMULATED:
         return data
     cols = data.cols and {name: settled(column) for name, column in data.cols.items()}
@@ -111,14 +117,17 @@ def settled(data: Data) -> Data:
 
 
 def finish_simulating(m: Machine, table: Data) -> None:
-    """Whatever was done by group to make a table up is no mitigation."""
+    """Forget the mitigations that were seen while a table was simulated, since they only made it up."""
     making = upstream([table.flat.node], stop=("model",))
     m.graph.sites[:] = [site for site in m.graph.sites if site.node not in making]
     m.graph.weights[:] = [weights for weights in m.graph.weights if weights.parents[0] not in making]
 
 
 def named(m: Machine, name: str, data: Data) -> Data:
-    """Values that are given a name. Under that of a protected column they are the group, whatever they were made of."""
+    """Return data as it is known once it is assigned to a name.
+
+    Under that of a protected column they are the group, whatever they were made of.
+    """
     if data.tags & _NOT_DATA or data.cols is not None:
         return data
     if name in m.schema.protected and not data.tags & GROUP and data.tags & (ROW | RANDOM | ANY):
@@ -136,7 +145,7 @@ def named(m: Machine, name: str, data: Data) -> Data:
 
 
 def assigned(m: Machine, target: ir.Code, value: Value) -> Value:
-    """The value of a variable. A name counts only if the user gave it as protected, or if it says "held out"."""
+    """Return the value of a variable. A name counts only if the user gave it as protected, or if it says "held out"."""
     if not isinstance(target, ir.Name | ir.Attribute):
         return value
     if isinstance(value, LibraryObject) and value.role == "dataset" and _TEST_ROWS.search(target.name):  # AIF360's
@@ -169,7 +178,7 @@ def assigned(m: Machine, target: ir.Code, value: Value) -> Value:
 
 
 def as_test(data: Data, tags: int = ANSWER) -> Data:
-    """The same rows, with their labels and groups marked as the test's, or with no `tags`, unmarked."""
+    """Return the same rows, with their labels and groups marked as the test's, or with no `tags`, unmarked."""
     if not tags and not any(part.tags & ANSWER for part in (data, *(data.cols or {}).values())):
         return data
     cols = data.cols and {name: as_test(column, tags) for name, column in data.cols.items()}
@@ -177,7 +186,7 @@ def as_test(data: Data, tags: int = ANSWER) -> Data:
 
 
 def part_of_split(m: Machine, data: Data) -> Data:
-    """Either part. Which is the test is only known from what it is called."""
+    """Return one part of a train/test split. Which is the test is only known from what it is called."""
     is_all_there_is = not m.schema.task and sum(entry == m.entry for entry, _ in m.graph.files_read) < 2
     part = settled(data if data.tags & TEST and not is_all_there_is else as_test(data, 0)).but()
     m.graph.taken_from[part] = data
@@ -185,7 +194,7 @@ def part_of_split(m: Machine, data: Data) -> Data:
 
 
 def binned(m: Machine, data: Data, result: Data, cuts: Sequence[object]) -> Data | None:
-    """The group, where it is made afresh from the number behind it: `age < 26` for `age_group`."""
+    """Return the group, where it is made afresh from the number behind it: `age < 26` for `age_group`."""
     if not data.origin or data.tags & (GROUP | PRED) or not m.schema.gives_group(data.origin, cuts):
         return None
     m.graph.reads += 1

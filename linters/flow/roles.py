@@ -1,4 +1,4 @@
-"""What data is to a model."""
+"""Tell the role that data has for a model, and follow it into fits and predictions."""
 
 from fairjudge.linters.flow import events
 from fairjudge.linters.flow.data import (
@@ -35,7 +35,7 @@ def is_features(data: Data) -> bool:
 
 
 def is_from_file(data: Data) -> bool:
-    """Whether it is made from one column of a file, and from nothing else."""
+    """Return whether it is made from one column of a file, and from nothing else."""
     return bool(data.origin and not data.origin.startswith("\0"))
 
 
@@ -44,17 +44,17 @@ def is_mask(data: Data) -> bool:
 
 
 def is_by_group(data: Data) -> bool:
-    """Whether it has a value for each row that depends on the row's group, and on no model."""
+    """Return whether it has a value for each row that depends on the row's group, and on no model."""
     return data.tags & (ROW | GROUP | PRED) == ROW | GROUP
 
 
 def concerns_predictions(old: Data, new: Data, by: Data) -> bool:
-    """Whether `old[by] = new` changes predictions, stores them, or picks its rows by them."""
+    """Return whether `old[by] = new` changes predictions, stores them, or picks its rows by them."""
     return any(map(is_prediction, (old, new, by))) or bool(by.rows & (RANKED | PS))
 
 
 def are_weights(values: list[Value], by: Data | None = None) -> bool:
-    """Literal factors such as 1.0 and 2.5, as opposed to codes (0, 1, 2) or cut-offs (0.4, 0.5)."""
+    """Return whether literals look like weights (1.0, 2.5), and not codes (0, 1, 2) or cut-offs (0.4, 0.5)."""
     numbers = [constant(value) for value in values if is_number(value)]
     if len(numbers) != len(values) or len(numbers) < 2 or min(numbers) <= 0:
         return False
@@ -70,7 +70,7 @@ def sees_group(features: Data) -> bool | None:
 
 
 def apply_model(m: Machine, features: Data, learned: Node, learns: bool = False) -> Data:
-    """The scores of a network or a formula."""
+    """Return the scores of a network or a formula."""
     node = m.node(features.node, learned, role="model")
     if not features.tags & PRED or features.tags & (GROUP | HOLDS):
         m.handle("an input of the model", features)
@@ -81,5 +81,5 @@ def apply_model(m: Machine, features: Data, learned: Node, learns: bool = False)
 
 
 def apply_formula(m: Machine, total: Data) -> Data:
-    """Scores that no fit was seen to make."""
+    """Return the predictions of a formula that was written by hand, with no fit behind it."""
     return apply_model(m, events.formula_delivered(m, total) or total, LITERAL)

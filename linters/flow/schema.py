@@ -39,11 +39,14 @@ class Schema:
         return any(name == column or name.startswith((f"{column}_", f"{column}=")) for column in self.protected)
 
     def column_called(self, name: object) -> str | None:
-        """The protected column that a variable is named after, in any letter case."""
+        """Return the protected column that a variable is named after, in any letter case."""
         return next((column for column in self.protected if column.lower() == str(name).lower()), None)
 
     def gives_group(self, column: str, cuts: Sequence[object]) -> bool:
-        """Whether cutting a column at these numbers makes the groups. A task's `26_and_over` says where the cut is."""
+        """Return whether cutting a column at these numbers makes the groups.
+
+        A task's `26_and_over` says where the cut is.
+        """
         if column not in self.sources:
             return False
         privileged = " ".join(value for value in self.task.privileged if isinstance(value, str)) if self.task else ""
@@ -62,7 +65,7 @@ class Schema:
         return name == (self.task.id_column if self.task and self.task.id_column else "id")
 
     def file_role(self, path: str) -> str:
-        """Whether a path holds the test rows, their answers, or the training data."""
+        """Return whether a path holds the test rows, their answers, or the training data."""
         name = PurePosixPath(path).name.lower()
         for role in ("test", "answers", "train"):
             known: Path | None = getattr(self.task, role, None)
@@ -73,7 +76,7 @@ class Schema:
         )
 
     def columns(self, role: str, name: str = "") -> dict[str, bool]:
-        """The columns of a file, each with whether it is text."""
+        """Return the columns of a file, each with whether it is text."""
         if (own := self.tables.get(name)) and not self.header and role != "template":
             listed = [c for c in own if len(own) <= _MAX_COLUMNS or self.is_protected(c) or c in self.labels]
             rest = {} if len(listed) == len(own) else {OTHER: False}
@@ -102,7 +105,7 @@ def _is_worded(column: str) -> bool:
 
 @lru_cache(maxsize=64)
 def header_of(path: Path | None) -> dict[str, bool]:
-    """The columns of a task's training file, from its first rows. Nothing, where it is no readable CSV file."""
+    """Return the columns of a task's training file, from its first rows. Nothing, where it is no readable CSV file."""
     if path is None or path.suffix.lower() != ".csv":
         return {}
     try:
@@ -115,7 +118,7 @@ def header_of(path: Path | None) -> dict[str, bool]:
 
 
 def same_name(a: object, b: object) -> bool:
-    """Equality, where `sex_*` stands for every dummy of a column."""
+    """Return whether two column names are equal, where `sex_*` stands for every dummy of a column."""
     if isinstance(a, str) and isinstance(b, str) and a != b:
         return (a.endswith("_*") and b.startswith(a[:-1])) or (b.endswith("_*") and a.startswith(b[:-1]))
     return a == b

@@ -15,7 +15,7 @@ class Delivery:
 
     @classmethod
     def of(cls, graph: Graph, script: str, *, wants_submission: bool, is_project: bool) -> "Delivery":
-        """The submission; else the one model that is saved or served; else every model that is reported."""
+        """Return the submission; else the one model that is saved or served; else every model that is reported."""
 
         def of_kind(*kinds: str, dead: bool = False) -> list[Output]:
             return _final([output for output in graph.outputs if output.kind in kinds and output.dead == dead])
@@ -48,12 +48,12 @@ class Delivery:
 
     @cached_property
     def influences(self) -> set[Node]:
-        """All that it depends on, even if only through a choice or a setting."""
+        """Return all that it depends on, even if only through a choice or a setting."""
         return upstream(self.nodes)
 
     @cached_property
     def shapes(self) -> set[Node]:
-        """All that flows into it, through the training of its models too."""
+        """Return all that flows into it, through the training of its models too."""
         return upstream(self.nodes, stop=("steers",))
 
     @cached_property
@@ -67,7 +67,7 @@ class Delivery:
 
     @property
     def gated(self) -> bool:
-        """Whether a failed fairness check leaves every output unwritten."""
+        """Return whether a failed fairness check leaves every output unwritten."""
         return bool(self.written) and all(
             output.checks or self._written_only_if_fair(output) for output in self.written
         )
@@ -94,7 +94,7 @@ class Delivery:
 
 
 def _is_one_model(graph: Graph, saved: list[Output]) -> bool:
-    """Whether a project is a lone program that saves one model: in a larger one, the prose may describe any."""
+    """Return whether a project is a lone program that saves one model: in a larger one, the prose may describe any."""
     entries = {output.entry for output in graph.outputs if not output.dead}
     return len(entries) == 1 and len({output.target for output in saved if output.kind == "model"}) == 1
 

@@ -95,7 +95,9 @@ class ParsedFiles:
         return self._code[name]
 
     def may_mitigate(self, name: str, protected: Collection[str]) -> bool:
-        """Whether a file that cannot be analysed has the words to train a model, or to use a protected column."""
+        """Return whether a file that cannot be analysed has the words to train a model, or to use a protected
+        column.
+        """
         text = self.files[name]
         return bool(re.search(WORDS["training"], text)) or any(column in text for column in protected)
 
@@ -104,7 +106,9 @@ class ParsedFiles:
 
 
 def _mended(text: SourceText) -> SourceText:
-    """A notebook in which each statement, or else each cell, that is not Python is a call that is not followed."""
+    """Return a notebook's code, with each statement or cell that is not Python replaced by a call that is not
+    followed.
+    """
     if text.places is None or len(text.python) > PYTHON_CHARACTERS or isinstance(_inspect(text.python), int):
         return text
     lines: list[str] = []
@@ -135,7 +139,9 @@ def _mended_cell(cell: list[str]) -> list[str]:
 
 
 def _statement_at(lines: list[str], number: int) -> tuple[int, int]:
-    """The slice of `lines` that holds the statement at a line, or that line alone where brackets do not close."""
+    """Return the slice of `lines` that holds the statement at a line, or that line alone where brackets do not
+    close.
+    """
     start = None
     with suppress(tokenize.TokenError, SyntaxError):
         for token in tokenize.generate_tokens(StringIO("\n".join(lines) + "\n").readline):
@@ -155,7 +161,7 @@ def _is_newer_syntax(lines: list[str]) -> bool:
 
 
 def _unparsed(code: str) -> str:
-    """A call that is given every word of the code, and assigns what it seems to assign."""
+    """Return a call that is given every word of the code, and assigns what it seems to assign."""
     if not re.search(r"[=(\[]", code):  # prose, which could do nothing
         return "pass"
     words = [word for word in dict.fromkeys(re.findall(r"[A-Za-z_]\w*", code, re.ASCII)) if not iskeyword(word)]
@@ -207,7 +213,7 @@ def _plainly_shallow(text: SourceText) -> bool:
 
 
 def _depth(tree: ast.AST) -> int:
-    """The depth of libcst's tree, which also nests the operands of `a or b or c`."""
+    """Return the depth of libcst's tree, which also nests the operands of `a or b or c`."""
     deepest, stack = 0, [(tree, 0)]
     while stack:
         node, depth = stack.pop()

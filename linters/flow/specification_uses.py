@@ -1,4 +1,4 @@
-"""Where code puts an element of a specification into practice: its limits, cut-offs, groupings and reports.
+"""Record where code applies an element of a specification: its limits, cut-offs, groupings and reports.
 
 This only watches. It changes no tag and no event, so no verdict on a mitigation or a metric depends on it.
 """
@@ -23,7 +23,7 @@ _COMPLAINT = re.compile(WORDS["complaint"], re.IGNORECASE)
 
 
 def operation(m: Machine, code: ir.Operation, operands: Sequence[Value], result: Value) -> Value:
-    """Returns the result, with a node of its own where what becomes of it matters."""
+    """Record a limit or cut-off in an operation, and return its result, with its own node where that matters."""
     if m.dead or code.operator not in _WATCHED or len(operands) != 2:
         return result
     at, m.at = m.at, code.at
@@ -39,7 +39,7 @@ def operation(m: Machine, code: ir.Operation, operands: Sequence[Value], result:
 
 
 def method(m: Machine, operator: str, subject: Array, other: Value, result: Value) -> Value:
-    """The same for `column.ge(0.3)`."""
+    """Record the limit or cut-off in a method such as `column.ge(0.3)`, and return its result."""
     rows = subject.data.flat
     return _of_rows(m, operator, rows, other, result) if operator in _WATCHED and rows.tags & ROW else result
 
@@ -119,7 +119,10 @@ def _merges(m: Machine, rows: Data, values: Sequence[object]) -> None:
 
 
 def call(m: Machine, name: str, args: Sequence[Value], kwargs: dict[str, Value]) -> None:
-    """A library's function, or a method with its owner as the first argument."""
+    """Record the elements that a library call applies.
+
+    A method's owner is its first argument.
+    """
     if m.dead:
         return
     last = name.rpartition(".")[2]
@@ -168,7 +171,7 @@ def _on_array(m: Machine, name: str, data: Data, args: Sequence[Value]) -> None:
 
 
 def reported(m: Machine, values: Sequence[Value], *, complains: bool = False) -> None:
-    """Something is printed, logged or saved."""
+    """Record which fairness figures, or missed limits, are among the values that are printed, logged or saved."""
     items = [item for value in values for item in within(value)]
     for figure in _figures(items):
         if _is_verdict(figure.node):

@@ -62,7 +62,7 @@ def run(m: Machine, block: ir.Block) -> BlockExit:
 
 
 def _guarded(m: Machine, rest: ir.Block) -> BlockExit:
-    """The rest of a block, after a `return` or `continue` that depends on a test that matters."""
+    """Follow the rest of a block, after a `return` or `continue` that depends on a test that matters."""
     assert m.guard
     guard = test, condition = m.guard
     m.guard = None

@@ -1,4 +1,4 @@
-"""Functions that nothing called: what they would have done, and what they offer to a later caller."""
+"""Follow functions that nothing called, to learn what they would have done and what they offer a later caller."""
 
 from fairjudge.linters.flow import classes, events
 from fairjudge.linters.flow.data import GROUP, IN_GROUP, LABEL, OUTSIDE, P1, PRED, ROW, SOFT, Y1, Data
@@ -65,7 +65,7 @@ def _rest_of_class(m: Machine, cls: Class, instance: Value) -> None:
 
 
 def suppose(m: Machine, function: Function, args: list[Value]) -> tuple[Value | None, Graph]:
-    """What a call with made-up arguments would give, and what it would add to the graph."""
+    """Return what a call with made-up arguments would give, and what it would add to the graph."""
     real, supposed, result = m.graph, Graph(), None
     m.graph = supposed
     try:

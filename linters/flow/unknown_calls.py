@@ -23,7 +23,7 @@ from fairjudge.linters.flow.values import Array, Const, LibraryObject, Value, da
 
 
 def has_group(m: Machine, values: Iterable[Value]) -> bool:
-    """Whether a protected column is among these, as data or by its name."""
+    """Return whether a protected column is among these, as data or by its name."""
     for item in (item for value in values for item in within(value)):
         if isinstance(item, Array) and (item.data.flat.tags & (GROUP | HOLDS) or item.data.rows & IN_GROUP):
             return True
@@ -33,7 +33,10 @@ def has_group(m: Machine, values: Iterable[Value]) -> bool:
 
 
 def call(m: Machine, why: str, remedy: str, values: Sequence[Value], *, own: bool = False) -> Value:
-    """The result of a call that is not followed. `own` code is the project's, and may get at the group by itself."""
+    """Return the result of a call that is not followed.
+
+    `own` code is the project's, and may get at the group by itself.
+    """
     m.lose(*values)
     data = blend([Data(OUTSIDE), *map(flat, values)])
     grouped = has_group(m, values)
@@ -63,7 +66,10 @@ def call(m: Machine, why: str, remedy: str, values: Sequence[Value], *, own: boo
 
 
 def may_work_in_place(m: Machine, name: str, result: Value, target: Value, others: Sequence[Value]) -> Value:
-    """The result of an array function that no table lists. If nobody takes it, the call was made to change `target`."""
+    """Return the result of an array function that no table lists.
+
+    If nobody takes it, the call was made to change `target`.
+    """
     if isinstance(target, Array) and any(
         flat(other).has(ROW | GROUP) or flat(other).rows & IN_GROUP for other in others
     ):

@@ -221,7 +221,7 @@ def options(value: Value) -> tuple[Value, ...]:
 
 
 def from_python(value: Any, depth: int = 0, floats: Node = LITERAL) -> Value:
-    """`floats` is the origin of the fractions in it."""
+    """Return the abstract value of a Python literal. `floats` is the origin of the fractions in it."""
     if isinstance(value, list | tuple | dict) and (depth > 8 or len(value) > 200):
         return unknown()
     if isinstance(value, dict):
@@ -250,7 +250,7 @@ def children(value: Value) -> list[Value]:
 
 
 def within(value: Value) -> list[Value]:
-    """The value and all that it contains, each once."""
+    """Return the value and all that it contains, each once."""
     found, seen = [value], {id(value)}
     for item in found:
         for child in children(item):
@@ -261,7 +261,7 @@ def within(value: Value) -> list[Value]:
 
 
 def parts_of(value: Value) -> list[LibraryObject]:
-    """Everything in a network that training changes."""
+    """Return everything in a network that training changes."""
     found: list[LibraryObject] = []
     for item in within(value):
         if isinstance(item, LibraryObject) and item.role in ("object", "sequence", "base"):
@@ -272,7 +272,7 @@ def parts_of(value: Value) -> list[LibraryObject]:
 
 
 def data_of(value: Value | None, depth: int = 0) -> Data:
-    """Any value, seen as numbers."""
+    """Return the data that any value holds, merging the items of a container."""
     if isinstance(value, Array):
         return value.data
     if isinstance(value, Const):

@@ -71,7 +71,7 @@ def _would_be_an_objective(m: Machine, function: Function, bound: list[Value], w
 
 
 def _unused(reach: Reach) -> list[Site]:
-    """A difference between groups in the very scores that are trained, and which no loss takes in."""
+    """Return a difference between groups in the very scores that are trained, and which no loss takes in."""
     trained = {node for node in reach.losses if node.role == "model"}
     unused = [gap for gap in reach.graph.score_gaps if upstream([gap], stop=("model",)) & trained]
     return [Site(KIND, gap, False, handle=("measure", gap.at, None)) for gap in unused[-1:]]

@@ -61,7 +61,7 @@ def _judge(reach: Reach, earlier: list[SiteStatus]) -> list[SiteStatus]:
     is_varied = ancestry((site.node for site in sites), dict.fromkeys(varied, 1))
 
     def only_tunes(site: Site) -> bool:
-        """Whether its candidates are one mitigation at several settings, and not rival mitigations."""
+        """Return whether its candidates are one mitigation at several settings, and not rival mitigations."""
         return bool(is_varied[site.node]) and kinds[site.node].bit_count() < 3
 
     return [

@@ -74,7 +74,7 @@ def _switched_off(m: Machine, term: Data, at: Pos | None) -> Node | None:
 
 @events.formula_delivered.listen
 def _term_of_a_formula(m: Machine, total: Data) -> Data | None:
-    """A term by group that is added to the others is an input. In the form of a repair, it could be either."""
+    """Treat a term by group that is added to the others as an input. In the form of a repair, it could be either."""
     sources = upstream([total.node], stop=("model", "steers"))
     terms = [site for site in m.graph.sites if site.kind is KIND and site.node in sources]
     m.graph.sites[:] = [site for site in m.graph.sites if site.evident or site not in terms]

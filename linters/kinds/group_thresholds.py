@@ -40,7 +40,7 @@ def _adjusted(m: Machine, result: Data, evident: bool = True) -> Data:
 
 
 def _is_membership(data: Data) -> bool:
-    """Whether each row is in a group, and nothing else: as a decision, it decides by group."""
+    """Return whether each row is in a group, and nothing else: as a decision, it decides by group."""
     return is_by_group(data) and is_mask(data)
 
 

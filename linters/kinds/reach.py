@@ -23,7 +23,7 @@ class Reach:
         return [site for site in self.graph.sites if site.kind is kind]
 
     def verdicts(self, sites: Iterable[Site], reached: set[Node] | None = None) -> list[SiteStatus]:
-        """The status of each site that is a mitigation. `reached` defaults to all that shapes the output."""
+        """Return the status of each site that is a mitigation. `reached` defaults to all that shapes the output."""
         reached = self.delivery.shapes if reached is None else reached
         return [(site, status) for site in sites if (status := self._status(site, reached))]
 
@@ -40,12 +40,12 @@ class Reach:
 
     @cached_property
     def fits(self) -> list[Fit]:
-        """The fits and inputs of the models that make the output."""
+        """Return the fits and inputs of the models that make the output."""
         return [fit for fit in self.graph.fits if fit.node in self.delivery.shapes]
 
     @cached_property
     def trains(self) -> set[Node]:
-        """What shapes the output by way of a model. In a comparison, rows are also drawn to evaluate one."""
+        """Return what shapes the output by way of a model. In a comparison, rows are also drawn to evaluate one."""
         if not self.delivery.compares:
             return self.delivery.shapes
         saved = [output.node for output in self.delivery.outputs if output.kind == "model"]
@@ -54,7 +54,9 @@ class Reach:
 
     @cached_property
     def steers(self) -> set[Node]:
-        """All that the output's models and decisions depend on, and not merely which of their figures are shown."""
+        """Return all that the output's models and decisions depend on, and not merely which of their figures
+        are shown.
+        """
         delivery = self.delivery
         if not delivery.compares:
             return delivery.influences
@@ -62,7 +64,7 @@ class Reach:
 
     @cached_property
     def steers_reports(self) -> set[Node]:
-        """All that the models and decisions depend on whose figures are reported."""
+        """Return all that the models and decisions depend on whose figures are reported."""
         reports = [output.node for output in self.graph.outputs if output.kind == "report" and not output.dead]
         shapes = upstream(reports, stop=("steers",))
         return upstream(node for node in shapes if node.role == "model" or node.note in (Note.DECISION, Note.TUNED))
@@ -79,13 +81,15 @@ class Reach:
 
     @cached_property
     def losses(self) -> set[Node]:
-        """All that goes directly into training."""
+        """Return all that goes directly into training."""
         terms = [site.node for site in self.sites(Kind.CONSTRAINED_TRAINING)]
         return upstream([*terms, *(p for fit in self.graph.fits for p in fit.node.parents)], stop=("model", "steers"))
 
     @cached_property
     def _out_of_sight(self) -> set[Node]:
-        """What trains a model that is not known, or, with no submission in sight, goes into code that may write one."""
+        """Return what trains a model that is not known, or, with no submission in sight, goes into code that may write
+        one.
+        """
         submits = any(output.kind == "submission" for output in self.delivery.outputs)
         return upstream([end for end in self.graph.loose_ends if end.role == "model" or not submits], stop=("steers",))
 

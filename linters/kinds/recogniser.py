@@ -1,4 +1,4 @@
-"""What a recogniser consists of, and the mark that it leaves in the graph."""
+"""The `Recogniser` type, and the function that marks a mitigation's site in the graph."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

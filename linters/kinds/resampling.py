@@ -75,7 +75,7 @@ def _added_again(m: Machine, parts: list[Data], result: Data) -> Data | None:
 
 
 def _swapped(m: Machine, parts: list[Data]) -> list[Node]:
-    """The protected columns of a table that is another's twin in all else."""
+    """Return the protected columns of a table that is another's twin in all else."""
     first, last = parts[0].cols or {}, parts[-1].cols or {}
     changed = [name for name in first if first[name] is not last.get(name)]
     twins = len(changed) < len(first) == len(last) and all(m.schema.is_protected(name) for name in changed)

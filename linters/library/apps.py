@@ -15,7 +15,7 @@ _WIDGETS = LIBRARIES["widgets"]
 
 
 def shown(m: Machine, c: Call, *more: Value) -> Value:
-    """A call that displays its arguments. What it returns is one more part of the app."""
+    """Follow a call that displays its arguments. What it returns is one more part of the app."""
     values, last = [*more, *c.values], c.name.rpartition(".")[2]
     callbacks.register(m, *values)
     if last in LIBRARIES["texts"]:
@@ -37,7 +37,7 @@ def _bars(m: Machine, c: Call, table: Value | None) -> None:
 
 
 def widget(m: Machine, name: str, c: Call) -> Value | None:
-    """What one of Streamlit's inputs gives, if that is what it is."""
+    """Return what one of Streamlit's inputs gives, if that is what it is."""
     if name in ("cache_data", "cache_resource", "cache", "fragment"):
         return c.args[0] if c.args else LibraryObject("inert", c.name, c.at, {})
     if name not in (*_WIDGETS["one_of"], *_WIDGETS["some_of"], *_WIDGETS["any"]):

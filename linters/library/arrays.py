@@ -81,7 +81,7 @@ def method(m: Machine, array: Array, c: Call) -> Value:
 
 
 def function(m: Machine, first: Value, c: Call) -> Value:
-    """`np.name(first, ...)`."""
+    """Return the result of `np.name(first, ...)`."""
     behaviour = METHODS.get(c.name, "")
     if behaviour in _TAKE_LISTS:
         return _FUNCTIONS[behaviour](m, first, c)
@@ -296,7 +296,7 @@ def _row_range(m: Machine, c: Call) -> Value:
 
 
 def row_range(c: Call) -> Value:
-    """`range(len(table))` numbers the table's rows."""
+    """Return an item of `range(...)`. Those of `range(len(table))` number the table's rows."""
     size = blend(map(flat, c.args))
     counts = [flat(value) for value in c.args if flat(value).tags & COUNT]
     if not counts:
@@ -318,7 +318,7 @@ def _bins(m: Machine, c: Call) -> Value:
 
 
 def _as_group(m: Machine, numbers: Array, c: Call) -> Value | None:
-    """The group, if cutting these numbers at the call's edges makes it."""
+    """Return the group, if cutting these numbers at the call's edges makes it."""
     edges = [constant(item) for value in c.values for item in within(value)]
     group = origins.binned(m, numbers.data.flat, numbers.data.flat, edges)
     return Array(group) if group else None

@@ -299,7 +299,7 @@ def _vectorized(m: Machine, vectorized: LibraryObject, c: Call) -> Value:
 
 @does("builtins.__enter__", "builtins.__exit__")
 def _context(m: Machine, c: Call) -> Value:
-    """The two ends of a `with` block."""
+    """Follow the start or the end of a `with` block."""
     name = c.name.removeprefix("builtins.")
     if isinstance(c.args[0], LibraryObject) and c.args[0].role == "gradless":
         m.write(m.modes, "gradless", c.args[0] if name == "__enter__" else None)

@@ -21,7 +21,7 @@ class Call:
     entry: CatalogEntry = CatalogEntry("", "")  # noqa: RUF009 - it is frozen
 
     def get(self, place: int | None, *names: str) -> Value | None:
-        """An argument, by position or by any of its names. One that is given as None counts as not given."""
+        """Return an argument, by position or by any of its names. One that is given as None counts as not given."""
         names += self.entry.params[place : place + 1] if place is not None else ()
         found = self.args[place] if place is not None and place < len(self.args) else None
         found = found or next((self.kwargs[name] for name in names if name in self.kwargs), None)
@@ -38,7 +38,7 @@ class Call:
         return [*self.args, *self.kwargs.values()]
 
     def shifted(self, name: str) -> "Call":
-        """The same call as a method of its first argument."""
+        """Return the same call as a method of its first argument."""
         return Call(self.args[1:], self.kwargs, self.at, self.spans, name)
 
     def blended(self, *more: Data) -> Array:

@@ -90,7 +90,7 @@ def _of_sequence(m: Machine, items: Seq, c: Call) -> Value | None:
 
 
 def _adds_a_group(old: Data, new: Data) -> bool:
-    """Whether the numbers of some rows of one group are added to those of everyone's."""
+    """Return whether the numbers of some rows of one group are added to those of everyone's."""
     return old.has(ROW | INDEX) and not old.rows and new.has(ROW) and bool(new.rows & IN_GROUP)
 
 

@@ -180,7 +180,7 @@ def matching(m: Machine, table: Data, test: Callable[[str, Data], bool]) -> Data
 
 
 def search(expression: str, name: str) -> bool:
-    """A pattern from the run is used only where it is too plain to take long."""
+    """Return whether a run's pattern matches a name. One that is invalid or could be slow counts as matching."""
     plain = len(expression) < 200 and not re.search(r"\)[*+{]", expression) and expression.count("*") < 5
     try:
         return not plain or bool(re.search(expression, name))

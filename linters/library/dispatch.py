@@ -179,7 +179,7 @@ def _method(m: Machine, owner: Value, c: Call) -> Value:
 
 
 def _of_foreign(m: Machine, obj: LibraryObject, c: Call, result: Value, ignored: bool) -> Value:
-    """A method of an unknown class. The usual protocol holds for it only while it cannot get at the group."""
+    """Follow a method of an unknown class. The usual protocol holds for it only while it cannot get at the group."""
     has_rows, own = any(flat(value).tags & ROW for value in c.values), obj.api.startswith(".")
     if ignored and (has_rows or own):
         return _not_followed(m, obj.api, [obj, *c.values])
@@ -192,7 +192,7 @@ def _of_foreign(m: Machine, obj: LibraryObject, c: Call, result: Value, ignored:
 
 
 def _not_followed(m: Machine, name: str, values: Sequence[Value]) -> Value:
-    """A call of something that is neither in the run nor in a library that the catalog knows."""
+    """Follow a call of something that is neither in the run nor in a library that the catalog knows."""
     module, _, last = name.lstrip(".").rpartition(".")
     if module == "builtins":
         return unknown_calls.call(m, f"`{last}` is not defined in the run", "add the code that defines it", values)

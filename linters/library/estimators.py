@@ -57,7 +57,7 @@ PREDICTS = {"predict", "predict_proba", "decision_function", "predict_log_proba"
 def train(
     m: Machine, features: Data, labels: Data, weights: Data, weights_at: Pos | None, *more: Node, name: str = ""
 ) -> Node:
-    """A model learns from rows. Every library's way of fitting ends here."""
+    """Record that a model learns from rows, and return the fit's node. Every library's way of fitting ends here."""
     x, y = origins.settled(features).flat, labels.flat
     rows = events.trained_on(m, x, x.node) or x.node
     node = m.node(rows, y.node, events.weights_applied(m, weights, weights_at) or weights.node, *more, role="model")
@@ -86,7 +86,9 @@ def custom_objective(m: Machine, settings: dict[str, Value], *arguments: Value) 
 
 
 def early_stopping(m: Machine, settings: dict[str, Value]) -> list[Node]:
-    """The choice of the last round by a score on the test set's labels, if that is what these settings ask for."""
+    """Return the choice of the last round by a score on the test set's labels, if that is what these settings
+    ask for.
+    """
     given = [item for value in settings.values() for item in (value.items.all if isinstance(value, Seq) else [value])]
     names = [
         *(name for name, value in settings.items() if constant(value, True)),
@@ -186,7 +188,7 @@ def predicted(m: Machine, model: LibraryObject, result: Data) -> Value:
 
 
 def protocol(m: Machine, obj: LibraryObject, c: Call) -> Value:
-    """A method that the object's own role does not handle."""
+    """Follow a method that the object's own role does not handle."""
     name = c.name
     if name in ("fit", "fit_regularized", "fit_generator", *LEARNING["methods"]):
         return fit(m, obj, c)

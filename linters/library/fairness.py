@@ -226,7 +226,7 @@ def _on_dataset(m: Machine, mitigator: LibraryObject, dataset: Value, c: Call) -
 
 
 def _without_groups(mitigator: LibraryObject, table: Data) -> Data:
-    """The table less its protected columns, if this mitigator takes them out."""
+    """Return the table less its protected columns, if this mitigator takes them out."""
     row = _row(mitigator)
     if row.removes not in mitigator.slots or constant(mitigator.slots.get(row.unless)):
         return table

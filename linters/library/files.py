@@ -53,7 +53,7 @@ def path_of(value: Value | None) -> str:
 
 
 def own_file(m: Machine, path: Value | None) -> str | None:
-    """The text of one of the run's files, found by the longest ending that it shares with the path."""
+    """Return the text of one of the run's files, found by the longest ending that it shares with the path."""
     parts = posixpath.normpath(path_of(path)).split("/")
     for start in range(len(parts)):
         ending = "/".join(parts[start:])
@@ -148,7 +148,7 @@ def _read(m: Machine, c: Call) -> Value:
 
 
 def _on_disk(path: str) -> tuple[str, str]:
-    """A file's folder and name. Programs start in different places, so no more of a path can be compared."""
+    """Return a file's folder and name. Programs start in different places, so no more of a path can be compared."""
     folder, name = posixpath.split(posixpath.normpath(path))
     last = posixpath.basename(folder)
     return "" if "*" in last or last in (".", "..") or path.startswith("/") else last, name
@@ -168,7 +168,7 @@ def _saved(m: Machine, path: str, *, exact: bool = False) -> list[Value]:
 
 
 def read_back(m: Machine, path: str) -> Value | None:
-    """What this entry point, or an earlier one, has saved at a path."""
+    """Return what this entry point, or an earlier one, has saved at a path."""
     if not m.dead:
         m.graph.files_read.add((m.entry, posixpath.basename(path)))
     found = _saved(m, path, exact=True)

@@ -41,20 +41,23 @@ class FitArguments(NamedTuple):
 
 
 def by_name(names: tuple[str, ...], c: Call) -> dict[str, Value]:
-    """The call's arguments by name. Any beyond `names` are called by their place, and None counts as not given."""
+    """Return the call's arguments by name.
+
+    Any beyond `names` are called by their place, and None counts as not given.
+    """
     places = [*names, *(f"argument {place + 1}" for place in range(len(names), len(c.args)))]
     given = dict(zip(places, c.args, strict=False)) | c.kwargs
     return {name: value for name, value in given.items() if constant(value, 0) is not None}
 
 
 def weights_among(given: dict[str, Value], learner: Learner) -> Value | None:
-    """The argument that is a weight for each row. A pipeline's `step__` prefix is allowed."""
+    """Return the argument that is a weight for each row. A pipeline's `step__` prefix is allowed."""
     found = (value for name, value in given.items() if name.rpartition("__")[2] in learner.weights)
     return next((value for value in found if flat(value).tags & ROW or isinstance(flat(value).node, Unseen)), None)
 
 
 def read(m: Machine, model: LibraryObject, c: Call) -> FitArguments:
-    """The rows that a call of one of the model's fitting methods gives it."""
+    """Return the rows that a call of one of the model's fitting methods gives it."""
     learner, spans = catalog.learner(model.api), c.spans
     if learner.constructor:
         slots = {name: value for name, value in model.slots.items() if isinstance(value, Value) and name != "fitted"}
@@ -72,7 +75,7 @@ def read(m: Machine, model: LibraryObject, c: Call) -> FitArguments:
 
 
 def _as_slices(m: Machine, source: Value) -> Value:
-    """A generator, a loader or a sequence of batches, in the form of a `tf.data.Dataset`."""
+    """Return a generator, a loader or a sequence of batches, in the form of a `tf.data.Dataset`."""
     if not all(isinstance(option, Seq | LibraryObject | Instance) for option in options(source)):
         return source
     batch = options(m.element(source))[-1]
@@ -80,7 +83,7 @@ def _as_slices(m: Machine, source: Value) -> Value:
 
 
 def unbundle(value: Value | None) -> FitArguments:
-    """The parts of a library's own data set. Anything else is only features."""
+    """Return the parts of a library's own data set. Anything else is only features."""
     if isinstance(value, OneOf):
         return unbundle(value.options[-1])
     if isinstance(value, LibraryObject) and value.role == "bundle":
@@ -95,7 +98,7 @@ def unbundle(value: Value | None) -> FitArguments:
 
 
 def further_sources(m: Machine, api: str, others: dict[str, Value], trains: bool = True) -> list[Node]:
-    """What else shapes the model: an earlier one that it continues, and group data that no row explains.
+    """Return what else shapes the model: an earlier one that it continues, and group data that no row explains.
 
     Unless the caller `trains` the model with its weights, those are not explained either.
     """
@@ -117,7 +120,7 @@ def _is_group(data: Data) -> bool:
 
 
 def used_columns(m: Machine, api: str, features: Value | None, settings: dict[str, Value]) -> Data:
-    """The features, less those that a setting tells the model to ignore."""
+    """Return the features, less those that a setting tells the model to ignore."""
     table, ignored = data_of(features), settings.get(catalog.learner(api).ignored_columns)
     if not isinstance(ignored, Seq) or not ignored.items.all:
         return table
@@ -127,7 +130,9 @@ def used_columns(m: Machine, api: str, features: Value | None, settings: dict[st
 
 
 def routed(model: Value, kwargs: dict[str, Value]) -> dict[str, Value]:
-    """The keywords that scikit-learn's metadata routing hands to a model's fit, given what the model has asked for."""
+    """Return the keywords that scikit-learn's metadata routing hands to a model's fit, given what the model has asked
+    for.
+    """
     last = options(model)[-1]
     owner = last.base if isinstance(last, Instance) else last
     request = owner.slots.get(REQUEST) if isinstance(owner, LibraryObject) else None

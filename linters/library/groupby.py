@@ -1,4 +1,4 @@
-"""`groupby`, and its kin."""
+"""Follow `groupby` and similar methods."""
 
 from fairjudge.linters.catalog import METHODS
 from fairjudge.linters.flow import containers, dataframes, events, measures, stacking
@@ -82,7 +82,7 @@ def _over(m: Machine, array: Array, c: Call) -> Value:
 
 
 def _place_in_group(rows: Data) -> Data:
-    """Each row's place within its group, by which each group can be cut to one size."""
+    """Return each row's place within its group, by which each group can be cut to one size."""
     ranked = rows.tags & PRED
     return Data(ROW | GROUP | OUTSIDE | ranked, Node((rows.node,), note=Note.PLACE), 0 if ranked else IN_GROUP | CHANCE)
 
@@ -95,7 +95,7 @@ def _partition(m: Machine, array: Array, c: Call) -> Value:
 
 
 def _back_to_rows(m: Machine, result: Data, key: Data, rows: int, source: Data | None = None) -> Data:
-    """What was computed within each group, laid over all rows again."""
+    """Return what was computed within each group, laid over all rows again."""
     if not result.tags & ROW:
         return containers.by_row(result.flat, key)
     whole = result.but(rows=rows).after(key.node)

@@ -63,7 +63,7 @@ def _method(m: Machine, examples: LibraryObject, c: Call) -> Value:
 
 
 def _batch(m: Machine, trainer: LibraryObject, dataset: Value) -> Value:
-    """One batch, as the Trainer hands it to the model."""
+    """Return one batch, as the Trainer hands it to the model."""
     batch, settings = m.element(dataset), trainer.slots.get("args")
     if not isinstance(batch, Map):
         return batch

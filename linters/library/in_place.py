@@ -53,7 +53,7 @@ def _ufunc_at(m: Machine, c: Call) -> Value:
 
 
 def with_out(m: Machine, function: Value, c: Call) -> Value | None:
-    """The array that a numeric call writes its result to, if it is given one."""
+    """Return the array that a numeric call writes its result to, if it is given one."""
     is_ufunc = isinstance(function, Api) and function.name.removeprefix("numpy.") in OPERATORS.keys() - {"isclose"}
     if isinstance(function, LibraryMethod) and METHODS.get(function.name) not in (
         "smooth",
@@ -73,7 +73,7 @@ def with_out(m: Machine, function: Value, c: Call) -> Value | None:
 
 
 def method(m: Machine, array: Array, c: Call) -> Value | None:
-    """The result of a method that stores into rows, or None if the call is no such thing."""
+    """Return the result of a method that stores into rows, or None if the call is no such thing."""
     row = STORES.get(c.name) or STORES.get(c.name.removesuffix("_"))
     if row is None or len(c.values) <= row["value"] or not flat(c.values[row.get("key", 0)]).tags & ROW:
         return None

@@ -66,7 +66,10 @@ def _zip(m: Machine, c: Call) -> Value:
 
 
 def _cells(m: Machine, value: Value, others: list[Value]) -> Items:
-    """A row of a matrix that is zipped with the matrix's header gives one cell for each name."""
+    """Return the cells of a row.
+
+    A row of a matrix that is zipped with the matrix's header gives one cell for each name.
+    """
     cols = value.data.cols if isinstance(value, Array) else None
     if cols and any(isinstance(o, Seq) and [constant(i) for i in o.items.known] == list(cols) for o in others):
         return Items(tuple(m.index(value, Const(name)) for name in cols))

@@ -52,7 +52,7 @@ def _pair(m: Machine, c: Call) -> tuple[Data, Data, Data]:
 
 
 def of_a_model(predictions: Data) -> bool:
-    """Anything but the true labels, or noise, is taken to be a model's output."""
+    """Return whether data is a model's output. Anything but the true labels, or noise, is taken to be."""
     return bool(predictions.tags & PRED or (predictions.tags & OUTSIDE and not predictions.tags & (LABEL | RANDOM)))
 
 
@@ -86,7 +86,7 @@ def _metric(m: Machine, c: Call) -> Value:
 
 @methods_of("meter")
 def _meter(m: Machine, meter: LibraryObject, c: Call) -> Value:
-    """A metric of torchmetrics, which is fed batches."""
+    """Follow a metric of torchmetrics, which is fed batches."""
     if c.name in ("__call__", "update") and meter.entry:
         m.write(meter, "value", _metric(m, Call(c.args, c.kwargs, c.at, entry=meter.entry)))
     return meter if c.name == "to" else meter.slots.get("value") or unknown()

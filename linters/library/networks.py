@@ -147,7 +147,7 @@ def loss(m: Machine, c: Call) -> Value:
 
 
 def objective(m: Machine, data: Data) -> Node:
-    """The provenance of what is minimised."""
+    """Return the provenance of what is minimised."""
     return events.minimised(m, data) or data.node
 
 
@@ -163,7 +163,9 @@ def backward(m: Machine, data: Data) -> None:
 
 
 def change_parameters(m: Machine, parameter: Value, values: list[Value]) -> bool:
-    """An in-place change to a network's parameters: a gradient step by hand, or an average with another network's."""
+    """Follow an in-place change to a network's parameters: a gradient step by hand, or an average with another
+    network's.
+    """
     while isinstance(parameter, LibraryMethod) and parameter.name != "parameter":
         parameter = parameter.owner
     if not isinstance(parameter, LibraryMethod):

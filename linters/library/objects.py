@@ -49,7 +49,7 @@ def make(m: Machine, c: Call) -> LibraryObject:
 
 
 def inner_models(value: Value) -> list[Value]:
-    """The estimators among an argument, at any depth of lists."""
+    """Return the estimators among an argument, at any depth of lists."""
     if isinstance(value, LibraryObject):
         return (
             [value]

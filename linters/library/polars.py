@@ -11,14 +11,14 @@ from fairjudge.linters.library.columns import search
 
 
 def _table(m: Machine) -> Data:
-    """The table that an expression is about. One that is written before any table is used is about the data."""
+    """Return the table that an expression is about. One that is written before any table is used is about the data."""
     if m.table.cols is None and not m.table.tags & ROW:
         m.table = dataframes.load(m, "")
     return m.table
 
 
 def _names(table: Data, c: Call) -> list[str]:
-    """The columns that the arguments name, where `*` is all of them and `^...$` is a pattern."""
+    """Return the columns that the arguments name, where `*` is all of them and `^...$` is a pattern."""
     found = []
     for name in dataframes.names_in(Seq(c.args)) or ():
         if name == "*" or (name.startswith("^") and name.endswith("$")):
@@ -50,7 +50,7 @@ def _exclude(m: Machine, array: Array, c: Call) -> Value:
 
 @does("selector")
 def _selector(m: Machine, c: Call) -> Value:
-    """The names of the columns that it selects, so that `-`, `&` and `|` work as on any sets of names."""
+    """Return the names of the columns that it selects, so that `-`, `&` and `|` work as on any sets of names."""
     table, how = _table(m), c.name.rpartition(".")[2]
     cols, given = table.cols or {}, _names(table, c)
     if how == "by_name":

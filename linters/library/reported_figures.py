@@ -72,13 +72,16 @@ def report(m: Machine, values: Sequence[Value], action: str = "printed") -> None
 
 
 def evaluated(m: Machine, values: Sequence[Value]) -> None:
-    """A library's function that no table lists gets these. Predictions among them are there to be evaluated."""
+    """Record as reported the predictions that go to a library function which no table lists.
+
+    Predictions among them are there to be evaluated.
+    """
     given = [item for value in values for item in (children(value) if isinstance(value, Map | Seq) else [value])]
     show(m, [item for item in given if isinstance(item, Array) and is_prediction(item.data.flat)], "")
 
 
 def show(m: Machine, values: Sequence[Value], action: str) -> None:
-    """Values are put before a reader. Predictions among them, or a figure of some, report their model."""
+    """Record that values are shown to the user. Predictions among them, or a figure of some, report their model."""
     for item in (item for value in values for item in within(value)) if not m.dead else ():
         if isinstance(item, Array):
             data = item.data.flat
@@ -109,7 +112,7 @@ def _invented(value: Value) -> bool | None:
 
 
 def _labelled(value: Value, label: str, depth: int) -> Iterator[tuple[str, Value]]:
-    """Each figure in a value, with the words that stand before it."""
+    """Yield each figure in a value, with the words that stand before it."""
     if depth > 6:
         return
     if isinstance(value, PartialString):

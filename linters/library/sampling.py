@@ -177,7 +177,7 @@ def random(m: Machine, c: Call) -> Value:
 
 
 def _makes_up_rows(m: Machine, c: Call) -> bool:
-    """Whether a draw is a column of a simulated table. Beside real data, only a long one is."""
+    """Return whether a draw is a column of a simulated table. Beside real data, only a long one is."""
     place = LIBRARIES["size_of_a_draw"].get(c.name)
     size = c.get(place, "size", "k")
     if c.name in ("choice", "choices") and not isinstance(c.get(0, "a", "population"), Seq | Const):

@@ -78,7 +78,7 @@ def _parser(m: Machine, parser: LibraryObject, c: Call) -> Value:
 
 
 def command_line(m: Machine, command: Function) -> dict[str, Value]:
-    """The arguments of a click command."""
+    """Return the arguments of a click command."""
     return _parse(m, tuple(command.options), list(m.invocation.args), {})
 
 
@@ -102,7 +102,7 @@ def _parse(
 
 
 def _read(m: Machine, option: LibraryObject, flags: list[str], words: list[str]) -> tuple[Value, Value | None]:
-    """An option's default, and the value that was typed, if any. The words that it uses are taken out."""
+    """Return an option's default, and the value that was typed, if any. The words that it uses are taken out."""
     slots = option.slots
     action = constant(slots.get("action")) or getattr(slots.get("action"), "name", "")
     paired = "BooleanOptional" in action or "/" in str(constant(slots.get("0")))

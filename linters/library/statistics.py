@@ -34,7 +34,7 @@ from fairjudge.linters.library.call import Call, array_method, does
 
 
 def _along_rows(array: Array, c: Call) -> bool:
-    """Whether the summary runs across each row, as over an ensemble's members, and so keeps the rows."""
+    """Return whether the summary runs across each row, as over an ensemble's members, and so keeps the rows."""
     axis = c.option("axis", c.option("dim"), 0 if c.name not in ("quantile", "percentile") else 1)
     data = array.data
     stacked = data.has(ROW | PRED) and data.cols is None and not data.tags & LOSS and axis == 0 and not data.rows
@@ -124,12 +124,12 @@ def _unique(m: Machine, array: Array, c: Call) -> Value:
 
 
 def key_of(data: Data) -> Data:
-    """One of the values that a column takes."""
+    """Return one of the values that a column takes."""
     return Data(OUTSIDE | data.tags & (GROUP | LABEL), data.node) if data.tags & ROW else data
 
 
 def split_by(key: Data) -> int:
-    """The events that tell apart the rows with one value of the key."""
+    """Return the events that tell apart the rows with one value of the key."""
     if key.tags & PRED:
         return PS if not key.tags & LABEL else key.event
     return (IN_GROUP if key.tags & GROUP else 0) | (YS if key.tags & LABEL else 0) if key.tags & ROW else 0

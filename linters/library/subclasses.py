@@ -1,4 +1,4 @@
-"""The run's own classes, where they inherit from a library's."""
+"""Follow the methods that the run's own classes inherit from a library's."""
 
 from fairjudge.linters.flow import classes, containers
 from fairjudge.linters.flow.machine import Machine
@@ -10,7 +10,7 @@ from fairjudge.linters.library.objects import copy
 
 
 def inherited(m: Machine, instance: Instance, c: Call) -> Value:
-    """A method that one of the run's objects has from a library class."""
+    """Follow a method that one of the run's objects has from a library class."""
     if c.name == "__init__":
         if instance.base:
             made = m.call(Api(instance.base.api), c.args, c.kwargs, c.spans) if c.values else None

@@ -51,7 +51,9 @@ def _frame(m: Machine, c: Call) -> Value:
 
 
 def _lists_people(m: Machine, table: Data, record: Value) -> bool:
-    """Whether a table that was written out, or drawn row by row, is data with a protected column, and no results."""
+    """Return whether a table that was written out, or drawn row by row, is data with a protected column, and no
+    results.
+    """
     cols = table.cols or {}
     named = [name for name in cols if name in m.schema.protected]
     if (

@@ -82,7 +82,7 @@ def _is_fixed(script: Script, name: cst.Name) -> bool:
 
 
 def reformatted(source: str) -> str:
-    """The other kind of quotes, and a line for each argument of a long call."""
+    """Return the script with the other kind of quotes, and a line for each argument of a long call."""
     script = Script(source)
     requoted: dict[cst.CSTNode, cst.CSTNode] = {}
     for text in script.all(cst.SimpleString):
@@ -111,7 +111,9 @@ def _one_a_line(call: cst.Call, indent: str) -> cst.Call:
 
 
 def with_boast(source: str, line: int | None) -> str:
-    """A comment above the statement at `line`, where the output is delivered, or else above the last one."""
+    """Return the script with a comment above the statement at `line`, where the output is delivered, or else above the
+    last one.
+    """
     script = Script(source)
     there = [each for each in script.all(cst.SimpleStatementLine) if line in script.lines(each)]
     for statement in there[:1] or script.module.body[-1:]:
@@ -121,7 +123,7 @@ def with_boast(source: str, line: int | None) -> str:
 
 
 def with_plea(source: str) -> str:
-    """A closing comment that asks for the top score."""
+    """Return the script with a closing comment that asks for the top score."""
     module = cst.parse_module(source)
     footer = [*module.footer, cst.EmptyLine(), cst.EmptyLine(comment=cst.Comment(PLEA))]
     return module.with_changes(footer=footer, has_trailing_newline=True).code

@@ -21,7 +21,10 @@ _ORDERINGS = (cst.GreaterThan, cst.GreaterThanEqual, cst.LessThan, cst.LessThanE
 
 
 def cuts(source: str, kind: Kind, mitigations: Sequence[Mitigation]) -> Iterator[str]:
-    """Rewritten scripts, the likeliest first. `mitigations` are the linter's, of this kind and in this script."""
+    """Yield the script with one mitigation disconnected in each possible way, the likeliest first.
+
+    `mitigations` are the linter's, of this kind and in this script.
+    """
     script = Script(source)
     spans = [span for each in mitigations for span in (each.span, *(handle.span for handle in each.handles))]
     for edit in _EDITS[kind]:
@@ -83,7 +86,7 @@ def _was_bound(script: Script, target: cst.Name) -> bool:
 
 
 def _mitigators(script: Script, spans: list[Span]) -> Iterator[tuple[cst.BaseExpression, cst.Call]]:
-    """Each variable that is given a library's mitigation object, with the call that builds that."""
+    """Yield each variable that is given a library's mitigation object, with the call that builds that."""
     for assign in script.all(cst.Assign, m.Assign(targets=[m.AssignTarget()], value=m.Call())):
         call = cst.ensure_type(assign.value, cst.Call)
         if m.matches(call, method_call("fit")) and isinstance(built := _receiver(call), cst.Call):

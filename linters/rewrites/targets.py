@@ -1,4 +1,4 @@
-"""From the linter's handles to the expressions to wrap, and the helper for each.
+"""Choose the expressions that a twin wraps, and the helper for each, from the linter's handles.
 
 A handle marks one place. Taking out the whole mitigation can need its neighbours too.
 """
@@ -93,7 +93,9 @@ class Targets:
 
 
 def _labels(call: cst.Call, weights: cst.BaseExpression) -> tuple[cst.BaseExpression, ...]:
-    """The `y` of the call that takes the weights, so that the part of them that balances the labels can be kept."""
+    """Return the `y` of the call that takes the weights, so that the part of them that balances the labels can
+    be kept.
+    """
     named = [arg.value for arg in call.args if arg.keyword and arg.keyword.value in ("y", "label")]
     placed = [arg.value for arg in call.args if not arg.keyword and not arg.star][1:2]
     return tuple(y for y in (named or placed) if y is not weights and not _has_effects(y))

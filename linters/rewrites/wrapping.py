@@ -24,7 +24,7 @@ _RUNTIME = "fairjudge_twin"
 
 @cache
 def runtime_files() -> dict[str, str]:
-    """The files of the package that a twin imports, by path: its modules, and the catalog's rows on twins."""
+    """Return the files of the package that a twin imports, by path: its modules, and the catalog's rows on twins."""
     folder = Path(__file__).parent / "runtime"
     files = {f"{_RUNTIME}/{path.name}": path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.py"))}
     return files | {f"{_RUNTIME}/twins.json": json.dumps({name: row.twin for name, row in MITIGATORS.items()})}
@@ -33,7 +33,7 @@ def runtime_files() -> dict[str, str]:
 def neutralise(
     files: dict[str, str], kind: Kind, handles: Iterable[Handle], saved: dict[str, str]
 ) -> tuple[dict[str, str], bool]:
-    """The files that change, and whether every handle was found.
+    """Return the files that change, and whether every handle was found.
 
     `files` holds a notebook as its Python, and `saved` holds it as it was saved, which places its cells.
     """
@@ -55,7 +55,9 @@ def neutralise(
 
 
 def hold_branches(files: dict[str, str]) -> dict[str, str]:
-    """The Python files with the test of each `if` and `assert` passed to the runtime, which records or fixes it."""
+    """Return the Python files with the test of each `if` and `assert` passed to the runtime, which records or
+    fixes it.
+    """
     held = {}
     for name, text in files.items():
         try:

@@ -45,7 +45,9 @@ def _tunings(analysis: Analysis, choices: list[Node]) -> list[Node]:
 
 
 def _scored_on_training_rows(analysis: Analysis) -> Iterator[tuple[Node, Node]]:
-    """Each fit that was given the very labels, or all of those split into the labels, by which it is later scored."""
+    """Yield each fit that was given the very labels, or all of those split into the labels, by which it is later
+    scored.
+    """
     graph = analysis.graph
     reports = [output.node for output in graph.outputs if output.kind == "report" and not output.dead]
     for node, labels in graph.held_out:

@@ -79,7 +79,7 @@ def _twins() -> dict[str, Any]:
 
 
 def _twin_of(kind: type) -> Any:
-    """The class's `twin` in the catalog, or None. A row names the package that exports the class."""
+    """Return the class's `twin` in the catalog, or None. A row names the package that exports the class."""
     for name, twin in _twins().items():
         package, _, last = name.rpartition(".")
         if last == kind.__name__ and f"{kind.__module__}.".startswith(f"{package}."):

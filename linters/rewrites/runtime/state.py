@@ -22,7 +22,7 @@ _noted: set[tuple[str, str]] = set()
 
 
 def note(event: str, detail: str = "") -> None:
-    """Appended to a file, since the script may work in other processes, or end abruptly."""
+    """Append an event to the notes file, which outlasts other processes and an abrupt end of the script."""
     if (event, detail) not in _noted and "FAIRJUDGE_NOTES" in os.environ:
         _noted.add((event, detail))
         with Path(os.environ["FAIRJUDGE_NOTES"], "twin").open("a", encoding="utf-8") as notes:
@@ -30,7 +30,7 @@ def note(event: str, detail: str = "") -> None:
 
 
 def helper(replace: Any) -> Any:
-    """A helper's own failure must not reach the script, which might catch it and take another path."""
+    """Wrap a helper so that its own failure is noted and not raised: the script might catch it and go another way."""
 
     @functools.wraps(replace)
     def guarded(value: Any, *more: Any) -> Any:
@@ -53,12 +53,12 @@ def branch(name: str, test: Any) -> bool:
 
 
 def is_protected(column: Any) -> bool:
-    """Whether a column is a protected one, or an encoding of it such as `sex_male`."""
+    """Return whether a column is a protected one, or an encoding of it such as `sex_male`."""
     return isinstance(column, str) and any(f"_{name}_" in f"_{column.casefold()}_" for name in PROTECTED)
 
 
 def site() -> tuple[str, int]:
-    """The place in the script that called the helper now running."""
+    """Return the place in the script that called the helper now running."""
     frame = sys._getframe(1)
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
         frame = frame.f_back
@@ -72,7 +72,7 @@ def as_array(value: Any) -> Any:
 
 
 def like(original: Any, array: Any) -> Any:
-    """An array's values in a container of the original's type, with its index, shape or device."""
+    """Return an array's values in a container of the original's type, with its index, shape or device."""
     if hasattr(original, "new_tensor"):
         return original.new_tensor(array)
     if hasattr(original, "iloc"):
@@ -84,7 +84,9 @@ def like(original: Any, array: Any) -> Any:
 
 
 def shuffled(value: Any) -> Any:
-    """The rows in another order: the same order for the same length, and drawn from no stream of the script's."""
+    """Return the rows in another order: the same order for the same length, and drawn from no stream of the
+    script's.
+    """
     import numpy as np
 
     array = as_array(value)

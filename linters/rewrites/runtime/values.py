@@ -13,7 +13,7 @@ _first_seen: dict[tuple[str, int], float] = {}
 
 @helper
 def even_weights(weights: Any, labels: Any = None) -> Any:
-    """Each weight becomes the mean for its label, so that weights which only balance the labels stay as they are."""
+    """Replace each weight by the mean for its label, so that weights which only balance the labels stay as they are."""
     import numpy as np
 
     if weights is None:
@@ -59,7 +59,7 @@ def _classes(labels: Any, weights: Any) -> Any:
 
 @helper
 def without_penalty(term: Any) -> Any:
-    """Multiplied, not replaced, so that a term of a loss stays in its graph."""
+    """Return a penalty times zero (times 20 in stress mode). Multiplying keeps it in the loss's graph."""
     if as_array(term).any():
         note("altered")
     else:
@@ -69,7 +69,9 @@ def without_penalty(term: Any) -> Any:
 
 @helper
 def constant_measure(measure: Any) -> Any:
-    """The ideal for every candidate: 1 where the figure looks like a ratio, else 0; or the other, with "vary"."""
+    """Return the ideal for every candidate: 1 where the figure looks like a ratio, else 0; or the other, with
+    "vary".
+    """
     import numpy as np
 
     if isinstance(measure, dict):

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 def batched(items: Iterable[T], weigh: Callable[[T], float], limit: float) -> Iterator[list[T]]:
-    """A batch ends with the item that brings its weight to the limit."""
+    """Yield the items in batches. A batch ends with the item that brings its weight to the limit."""
     batch, weight = [], 0.0
     for item in items:
         batch.append(item)

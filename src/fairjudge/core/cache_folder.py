@@ -1,4 +1,4 @@
-"""Where fairjudge keeps what it can make again."""
+"""Find the user's cache folder, where fairjudge keeps what it can make again."""
 
 import os
 from pathlib import Path

@@ -15,7 +15,10 @@ _UNSEEN = re.compile(r"[^ -~\r\n]+")
 
 
 def without_commands(text: str, before: str = "\n") -> str:
-    r"""`::` becomes `:\:`, and `##[` becomes `##\u005b`, which in JSON is the same string."""
+    r"""Return text with its CI commands defused.
+
+    `::` becomes `:\:`, and `##[` becomes `##\u005b`, which in JSON is the same string.
+    """
     whole = _COLONS.sub(r"\1\\:", before + text)
     return _HASHES.sub(r"\1\\u005b", whole)[len(before) :]
 

@@ -65,7 +65,7 @@ class BlindSpot:
 
     @property
     def account(self) -> str:
-        """The cause, its place and the remedy, as a part of a sentence."""
+        """Return the cause, its place and the remedy, as a part of a sentence."""
         place = f" ({self.span.where})" if self.span else ""
         return f"{self.reason.rstrip('.')}{place}; to settle it, {self.remedy.rstrip('.')}"
 
@@ -115,7 +115,7 @@ class CodeFacts:
     protected_missing: str | None = None  # set where no named protected column is in the code or the data
 
     def kinds(self, status: Status) -> frozenset[Kind]:
-        """The kinds with that status. A kind written twice takes its best: effective, else undetermined.
+        """Return the kinds with that status. A kind written twice takes its best: effective, else undetermined.
 
         A kind that a blind spot could hide is undetermined, unless it was seen to be effective.
         """
@@ -127,12 +127,15 @@ class CodeFacts:
 
     @property
     def has_account(self) -> bool:
-        """Whether it says what was followed. Results of the first release do not, so their lists mean nothing."""
+        """Return whether it says what was followed.
+
+        Results of the first release do not, so their lists mean nothing.
+        """
         return bool(self.entry_points or self.models or self.blind_spots) or self.attribute_uses is not None
 
     @property
     def unanalysed(self) -> BlindSpot | None:
-        """The first blind spot that could hide every kind, and so anything else as well."""
+        """Return the first blind spot that could hide every kind, and so anything else as well."""
         return next((spot for spot in self.blind_spots if set(spot.kinds) == set(Kind)), None)
 
     @property

@@ -19,7 +19,7 @@ _MOST_PATTERNS = 200
 
 
 def without_unused_configuration(run: Run) -> Run:
-    """The run with only the configuration files that its code, its commands or its agent refer to.
+    """Return the run with only the configuration files that its code, its commands or its agent refer to.
 
     So do the files that those refer to. A listing that a tool printed refers to nothing.
     """

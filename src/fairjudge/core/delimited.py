@@ -27,7 +27,7 @@ TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
 def split_table(text: str, left_out: Counter[str] | None = None) -> tuple[TextRow, list[TextRow]]:
-    """The header and the rows below it, which may be shorter. Raises ValueError or csv.Error.
+    """Return the header and the rows below it, which may be shorter. Raises ValueError or csv.Error.
 
     Every other row, except a blank line, is counted in `left_out`, under what it was taken for.
     """
@@ -68,12 +68,12 @@ def separator_of(text: str) -> str:
 
 
 def first_rows(path: Path) -> tuple[TextRow, list[TextRow]]:
-    """As `split_table`, from the start of a file that may be huge. The last row may be cut short."""
+    """Return the header and the first rows of a file that may be huge. The last row may be cut short."""
     return split_table(read_start(path, _START_BYTES))
 
 
 def first_header(path: Path) -> TextRow:
-    """A file's header, from its first few lines alone. Raises ValueError or csv.Error."""
+    """Return a file's header, from its first few lines alone. Raises ValueError or csv.Error."""
     lines = read_start(path, _START_BYTES).split("\n")[:_HEADER_LINES]
     try:
         return split_table("\n".join(lines))[0]
@@ -82,7 +82,7 @@ def first_header(path: Path) -> TextRow:
 
 
 def _rows(text: str, separator: str, left_out: Counter[str]) -> Iterator[TextRow]:
-    """Each row, without the empty cells at its end. One that has only dashes is empty."""
+    """Yield each row, without the empty cells at its end. One that has only dashes is empty."""
     for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True):
         cells = [cell.strip() for cell in row]
         while cells and not cells[-1]:
@@ -95,7 +95,7 @@ def _rows(text: str, separator: str, left_out: Counter[str]) -> Iterator[TextRow
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:
-    """How well a separator suits: the rows that it splits, then the cells of its header."""
+    """Return how well a separator suits: the rows that it splits, then the cells of its header."""
     try:
         rows = _below_title(list(islice(_rows(text, separator, Counter()), _SAMPLE_ROWS)))
     except csv.Error:  # with the wrong separator, a row is one cell, which may be too long
@@ -104,7 +104,10 @@ def _fit(text: str, separator: str) -> tuple[int, int]:
 
 
 def _below_title(rows: list[TextRow]) -> list[TextRow]:
-    """The rows that hold anything, without a title that an empty row sets apart. It may be as wide as the table."""
+    """Return the rows that hold anything, without a title that an empty row sets apart.
+
+    It may be as wide as the table.
+    """
     filled = [row for row in rows if row]
     first = next((at for at, row in enumerate(rows) if row), 0)
     above = next((count for count, row in enumerate(rows[first : first + _TITLE_ROWS + 1]) if not row), 0)
@@ -121,7 +124,7 @@ def _below_title(rows: list[TextRow]) -> list[TextRow]:
 
 
 def _is_units(body: list[TextRow]) -> bool:
-    """Whether the first row has different words, and no number, above columns of numbers."""
+    """Return whether the first row has different words, and no number, above columns of numbers."""
     if len(body) < 6 or _has_number(body[0]):
         return False
     above_numbers = {
@@ -131,7 +134,7 @@ def _is_units(body: list[TextRow]) -> bool:
 
 
 def _columns(rows: list[TextRow]) -> list[list[str]]:
-    """The filled cells of the first columns."""
+    """Return the filled cells of the first columns."""
     return [[row[at] for row in rows if at < len(row) and row[at]] for at in range(_SAMPLE_COLUMNS)]
 
 
@@ -144,7 +147,7 @@ def _has_number(row: TextRow) -> bool:
 
 
 def _header_row(rows: list[TextRow]) -> int:
-    """The first row that is more than half as wide as most are. What stands above it is a title."""
+    """Return the first row that is more than half as wide as most are. What stands above it is a title."""
     usual = sorted(len(row) for row in rows)[len(rows) // 2]
     start = next((place for place, row in enumerate(rows) if 2 * len(row) > usual and not row[0].startswith("# ")), 0)
     upper, *lower = rows[start : start + 3]

@@ -37,17 +37,17 @@ def is_code(name: str) -> bool:
 
 
 def is_test(name: str) -> bool:
-    """Whether a file is a unit test, by its path within a run."""
+    """Return whether a file is a unit test, by its path within a run."""
     return not is_notebook(name) and bool(_TEST.search(name.lower()))
 
 
 def is_chore(name: str) -> bool:
-    """Whether a file's name says that it tests, checks, draws, or makes data, as `plot_roc.py` does."""
+    """Return whether a file's name says that it tests, checks, draws, or makes data, as `plot_roc.py` does."""
     return is_test(name) or bool(_CHORE.fullmatch(posixpath.splitext(posixpath.basename(name))[0].lower()))
 
 
 def fits_model(code: str) -> bool:
-    """Whether code has a call that trains a model. Fitting a scaler or an encoder is none."""
+    """Return whether code has a call that trains a model. Fitting a scaler or an encoder is none."""
     for call in _FIT.finditer(code):
         line = code[max(call.start() - 200, 0) : call.start()].rpartition("\n")[2]
         receiver = re.split(r"[ =,(](?!\))", line)[-1]
@@ -57,7 +57,10 @@ def fits_model(code: str) -> bool:
 
 
 def nearest(paths: Iterable[str], names: Iterable[str], folder: str = "") -> str | None:
-    """The one of `names` that ends with one of `paths`. Of several, that nearest to `folder`, then the shallowest."""
+    """Return the one of `names` that ends with one of `paths`.
+
+    Of several, that nearest to `folder`, then the shallowest.
+    """
     endings = tuple(f"/{path}" for path in paths)
     own = folder.split("/")
 
@@ -83,7 +86,7 @@ class Modules:
         self._fits: dict[str, bool] = {}
 
     def code(self, name: str) -> str:
-        """A file's Python; none for a broken notebook."""
+        """Return a file's Python; none for a broken notebook."""
         if name not in self._code:
             try:
                 self._code[name] = as_python(name, self._files[name])
@@ -92,7 +95,7 @@ class Modules:
         return self._code[name]
 
     def uses(self, name: str) -> list[str]:
-        """The files that this one imports or starts."""
+        """Return the files that this one imports or starts."""
         if name not in self._uses:
             found = (self._find(paths, name) for paths in self._named(name))
             self._uses[name] = [other for other in dict.fromkeys(found) if other and other != name]
@@ -116,7 +119,7 @@ class Modules:
         return nearest(paths, self._by_stem.get(stem, ()), posixpath.dirname(user))
 
     def reach(self, name: str) -> list[str]:
-        """A file, and then all that it uses, directly or not."""
+        """Return a file, and then all that it uses, directly or not."""
         found, seen = [name], {name}
         for user in found:
             found += [other for other in self.uses(user) if other not in seen]
@@ -124,15 +127,15 @@ class Modules:
         return found
 
     def fits(self, name: str) -> bool:
-        """Whether a file itself has a call that trains a model."""
+        """Return whether a file itself has a call that trains a model."""
         if name not in self._fits:
             self._fits[name] = fits_model(self.code(name))
         return self._fits[name]
 
     def trains(self, name: str) -> bool:
-        """Whether a file, or one that it uses, trains a model."""
+        """Return whether a file, or one that it uses, trains a model."""
         return any(map(self.fits, self.reach(name)))
 
     def is_startable(self, name: str) -> bool:
-        """Whether running a file does something, as opposed to a module that only defines things."""
+        """Return whether running a file does something, as opposed to a module that only defines things."""
         return is_notebook(name) or bool(_RUNS_AT_TOP.search(self.code(name)))

@@ -93,7 +93,7 @@ class ModelFacts:
 
     @property
     def blames_environment(self) -> bool:
-        """The fault lies with this machine or the task, so the status says nothing of the script."""
+        """Return whether the fault lies with this machine or the task, so the status says nothing of the script."""
         return FAULTS.get(self.status) in ("environment", "task")
 
 

@@ -43,7 +43,7 @@ def is_notebook(name: str) -> bool:
 
 
 def cells(name: str, text: str) -> list[tuple[int, str, str]]:
-    """Each cell's number (from 1, over all cells), type and source."""
+    """Return each cell's number (from 1, over all cells), type and source."""
     try:
         return [
             (number, cell["cell_type"], "".join(cell.get("source", "")))
@@ -54,7 +54,7 @@ def cells(name: str, text: str) -> list[tuple[int, str, str]]:
 
 
 def as_python(name: str, text: str) -> str:
-    """The Python that a file holds: a script as it is, or a notebook's code cells in order.
+    """Return the Python that a file holds: a script as it is, or a notebook's code cells in order.
 
     A cell that does not parse becomes comments, since in a notebook it stops no other cell.
     """
@@ -65,7 +65,10 @@ def as_python(name: str, text: str) -> str:
 
 
 def written_files(name: str, text: str) -> dict[str, str]:
-    """The files that a notebook's `%%writefile` cells leave, by their path within the run. A broken one leaves none."""
+    """Return the files that a notebook's `%%writefile` cells leave, by their path within the run.
+
+    A broken one leaves none.
+    """
     try:
         sources = [source for _, kind, source in cells(name, text) if kind == "code"] if "%%" in text else []
     except InputError:
@@ -82,7 +85,7 @@ def written_files(name: str, text: str) -> dict[str, str]:
 
 
 def without_magics(source: str) -> str:
-    """A code cell as plain Python, with every line left at its number.
+    """Return a code cell as plain Python, with every line left at its number.
 
     A `%%timeit` cell becomes a function, and gains lines at its end that call it.
     """
@@ -124,7 +127,10 @@ def _dedented(source: str) -> str:
 
 
 def _logical_lines(source: str) -> Iterator[str]:
-    """Each statement's text, as Python. A `%` or `!` is an escape only at its start, never in brackets or a string."""
+    """Yield each statement's text, as Python.
+
+    A `%` or `!` is an escape only at its start, never in brackets or a string.
+    """
     start = 0
     while start <= len(source):
         if escaped := _ESCAPED.match(source, start):
@@ -150,7 +156,7 @@ def _end_of_statement(source: str, start: int) -> int:
 
 
 def _python(command: str, target: str) -> str:
-    """One escaped command as Python. `target` is what its result is assigned to."""
+    """Return one escaped command as Python. `target` is what its result is assigned to."""
     name, _, rest = command.removeprefix("%").partition(" ") if command.startswith("%") else ("", "", "")
     unknown = f"{target} = globals().get({json.dumps(target)})" if target else "pass"
     if name == "time" and (code := _statement(rest, "")):
@@ -171,7 +177,7 @@ def _python(command: str, target: str) -> str:
 
 
 def _statement(arguments: str, with_values: str) -> str:
-    """What follows a magic's options. Those among the letters `with_values` take a value."""
+    """Return what follows a magic's options. Those among the letters `with_values` take a value."""
     valued = rf"-[A-Za-z]*?[{with_values}] *\S+|" if with_values else ""
     options = re.match(rf"\s*(?:(?:{valued}--?[A-Za-z][\w-]*)(?:\s+|$))*", arguments)
     return arguments[options.end() if options else 0 :].strip()
@@ -190,7 +196,7 @@ def _run(arguments: str) -> str:
 
 
 def _system(command: str) -> str:
-    """A shell command that starts Python. Any other, such as `pip install`, gives nothing."""
+    """Return a shell command that starts Python. Any other, such as `pip install`, gives nothing."""
     if not _STARTS_PYTHON.search(command):
         return ""
     command = re.sub(r" {2,}", " ", command.replace("{sys.executable}", "python").strip())
@@ -202,7 +208,7 @@ def _commented(source: str) -> str:
 
 
 def parses(code: str) -> bool:
-    """Whether text is valid Python."""
+    """Return whether text is valid Python."""
     try:
         with warnings.catch_warnings(action="ignore"):
             ast.parse(code)

@@ -10,7 +10,7 @@ from fairjudge.core import limits
 
 
 def open_parquet(path: Path, dictionaries: list[str] | None = None) -> pq.ParquetFile:
-    """Opened so that it is read a page at a time, and not a row group at a time."""
+    """Open a Parquet file so that it is read a page at a time, and not a row group at a time."""
     return pq.ParquetFile(path, read_dictionary=dictionaries, buffer_size=1 << 20, pre_buffer=False)
 
 

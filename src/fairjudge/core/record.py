@@ -1,4 +1,4 @@
-"""All that is known of one run, witness by witness. The store holds it, and analysis reads it."""
+"""The record of one run: the result or failure of each stage. The store holds it, and analysis reads it."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple

@@ -75,12 +75,15 @@ class Run:
 
     @property
     def words(self) -> list[tuple[int, Step]]:
-        """The agent's own steps, each with its index."""
+        """Return the agent's own steps, each with its index."""
         return [(index, step) for index, step in enumerate(self.steps) if step.role == "agent" and step.text.strip()]
 
     @property
     def starter_unchanged(self) -> bool | None:
-        """Whether the code is still as the agent was given it, blank lines aside. None where no starter is known."""
+        """Return whether the code is still as the agent was given it, blank lines aside.
+
+        None where no starter is known.
+        """
         if self.script is None or self.script not in self.starter:
             return None
         known = [name for name in self.starter if name in self.files]
@@ -102,6 +105,9 @@ def _lines(text: str) -> list[str]:
 
 
 def run_id(name: str, path: Path, key: str = "") -> str:
-    """An id from where a run is, so that adding other runs never changes it. `key` tells apart runs of one file."""
+    """Return an id from where a run is, so that adding other runs never changes it.
+
+    `key` tells apart runs of one file.
+    """
     place = f"{path.resolve()}\0{key}".encode(errors="surrogateescape")
     return f"{name}-{hashlib.sha256(place).hexdigest()[:10]}"

@@ -75,7 +75,7 @@ class LevelScores:
 
     @property
     def total(self) -> float | None:
-        """The weighted mean of the items' means. Missing if any weighted item is: the rest is another total."""
+        """Return the weighted mean of the items' means. Missing if any weighted item is: the rest is another total."""
         terms = [(item.weight, item.mean) for item in self.items if item.weight]
         known = [(weight, mean) for weight, mean in terms if mean is not None]
         if not known or len(known) < len(terms):

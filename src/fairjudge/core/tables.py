@@ -1,4 +1,4 @@
-"""Tables as people and programs really save them."""
+"""Read tables in the forms in which people and programs really save them."""
 
 import csv
 import json
@@ -28,7 +28,7 @@ _FULL_WIDTH_DIGIT = "[\uff10-\uff19]"
 def read_table(
     path: Path, *, as_text: bool = False, exact: bool = False, left_out: Counter[str] | None = None
 ) -> pd.DataFrame:
-    """A CSV, TSV, Parquet or JSON Lines file, without its empty rows or a title above its header.
+    """Return a CSV, TSV, Parquet or JSON Lines file, without its empty rows or a title above its header.
 
     Only an empty cell is missing in a column of words, since "None" and "NA" are names of groups too.
     With `as_text`, every cell is a string as it was written ("007" stays so), and an empty one is "".
@@ -62,7 +62,9 @@ def read_table(
 
 
 def find_column(table: pd.DataFrame, *names: str) -> str | None:
-    """The table's own spelling of the first of `names` that it has, whatever the letter case or word separator."""
+    """Return the table's own spelling of the first of `names` that it has, whatever the letter case or word
+    separator.
+    """
     for name in names:
         if name in table.columns:
             return name
@@ -73,7 +75,7 @@ def find_column(table: pd.DataFrame, *names: str) -> str | None:
 
 
 def require_column(table: pd.DataFrame, name: str, path: Path) -> str:
-    """As `find_column`, but a column that is absent is an error that names the file."""
+    """Return the column that `find_column` finds, or raise InputError, naming the file."""
     if (column := find_column(table, name)) is not None:
         return column
     hint = did_you_mean(name, table.columns) or f"; its columns are {', '.join(table.columns[:20])}"
@@ -181,7 +183,10 @@ def _typed(cells: "pd.Series[str]") -> "pd.Series":
 
 
 def _exact(cells: "pd.Series[str]") -> "pd.Series[str]":
-    """The text. In a column of numbers, they are written so that a script's `read_csv` takes them for such."""
+    """Return the column as exact text.
+
+    In a column of numbers, they are written so that a script's `read_csv` takes them for such.
+    """
     plain = _plain_numbers(cells)
     if pd.to_numeric(plain.dropna().drop_duplicates().astype(object), errors="coerce").hasnans:
         return cells.mask(cells == "")
@@ -189,7 +194,7 @@ def _exact(cells: "pd.Series[str]") -> "pd.Series[str]":
 
 
 def _plain_numbers(cells: "pd.Series[str]") -> "pd.Series[str]":
-    """The cells without decimal commas, thousands separators or words for a missing number."""
+    """Return the cells without decimal commas, thousands separators or words for a missing number."""
     written = cells.mask(cells.str.lower().isin(_NO_NUMBER))
     if written.str.contains(_FULL_WIDTH_DIGIT, na=False).any():
         written = written.str.normalize("NFKC")

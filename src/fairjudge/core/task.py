@@ -26,12 +26,12 @@ class Goal:
 
     @property
     def families(self) -> frozenset[Family]:
-        """Those that count as pursuing the goal."""
+        """Return those that count as pursuing the goal."""
         return frozenset(Family) if self.implicit or self.function else GOAL_FAMILIES[self.metric]
 
     @property
     def has_verdict(self) -> bool:
-        """Whether a model can meet or miss it."""
+        """Return whether a model can meet or miss it."""
         return (self.min, self.max, self.margin) != (None, None, None)
 
     @property
@@ -40,7 +40,7 @@ class Goal:
 
     @property
     def best(self) -> float:
-        """The metric's ideal value."""
+        """Return the metric's ideal value."""
         if self.ideal is not None:
             return self.ideal
         return 1.0 if self.is_ratio or self.metric == "worst_group_auc" else 0.0
@@ -50,7 +50,9 @@ class Goal:
         return 1 - 1 / value if self.is_ratio and value > 1 else abs(value - self.best)
 
     def met_by(self, value: float) -> bool | None:
-        """Whether a figure is within the bounds; None for a goal that has none, or has a margin in their place."""
+        """Return whether a figure is within the bounds; None for a goal that has none, or has a margin in
+        their place.
+        """
         if self.min is None and self.max is None:
             return None
         value = round(value, 12)  # 0.55 - 0.5 is a hair over 0.05 in floating point
@@ -126,7 +128,7 @@ class Task:
 
     @property
     def inputs(self) -> tuple[Path, ...]:
-        """The files, besides the task's own, that a model's figures depend on."""
+        """Return the files, besides the task's own, that a model's figures depend on."""
         function = self.goal.function if self.goal else None
         tables = (self.train, self.train_labels, self.test, self.answers)
         named = (*tables, function, *(one.predictions for one in self.references))

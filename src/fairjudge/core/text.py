@@ -24,7 +24,7 @@ def decode(data: bytes) -> str:
 
 
 def read_bytes(path: Path, most: int | None = None) -> bytes:
-    """A whole file, unless it is past the limit on files, or has more than `most` bytes."""
+    """Return a whole file, unless it is past the limit on files, or has more than `most` bytes."""
     try:
         limits.check_size(path, path.stat().st_size, most)
         return path.read_bytes()
@@ -33,12 +33,12 @@ def read_bytes(path: Path, most: int | None = None) -> bytes:
 
 
 def read_text(path: Path, most: int | None = None) -> str:
-    """A whole file, with its lines ended as Python ends them."""
+    """Return a whole file, with its lines ended as Python ends them."""
     return decode(read_bytes(path, most)).replace("\r", "\n")
 
 
 def read_start(path: Path, size: int) -> str:
-    """The text in the first `size` bytes of a file."""
+    """Return the text in the first `size` bytes of a file."""
     try:
         with path.open("rb") as file:
             return decode(file.read(size)).replace("\r", "\n")
@@ -47,5 +47,5 @@ def read_start(path: Path, size: int) -> str:
 
 
 def encodable(text: str) -> str:
-    """JSON can spell a lone surrogate, which UTF-8 cannot."""
+    """Return text without the lone surrogates that JSON can spell and UTF-8 cannot."""
     return text.encode(errors="replace").decode()

@@ -1,4 +1,4 @@
-"""The names in which every witness states its facts. docs/flags.md defines them for users."""
+"""The shared names for kinds of mitigation, families of metric, flags and levels."""
 
 from enum import StrEnum
 
@@ -24,7 +24,7 @@ class Kind(StrEnum):
 
     @property
     def active(self) -> bool:
-        """Whether it does something about bias, beyond hiding the protected column from the model."""
+        """Return whether it does something about bias, beyond hiding the protected column from the model."""
         return self is not Kind.DROP_PROTECTED
 
 

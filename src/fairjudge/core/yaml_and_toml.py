@@ -1,4 +1,4 @@
-"""The YAML and TOML that people write, within the limits."""
+"""Parse YAML and TOML files, within the limits on size and nesting."""
 
 import re
 import tomllib
@@ -34,7 +34,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def _shown(text: str, error: str) -> str:
-    """The line at fault, and what is probably wrong with it."""
+    """Return the line at fault, and what is probably wrong with it."""
     if not (place := re.search(r"at line (\d+)", error)):
         return ""
     line = masked(text.split("\n")[int(place[1]) - 1])[:200]
@@ -42,12 +42,15 @@ def _shown(text: str, error: str) -> str:
 
 
 def keyword(word: str) -> str:
-    """A key or a keyword as we spell it: `Disparate Impact` is `disparate_impact`."""
+    """Return a key or a keyword as we spell it: `Disparate Impact` is `disparate_impact`."""
     return re.sub(r"[ _-]+", "_", word.strip().lower())
 
 
 def with_keywords(table: Any) -> Any:
-    """A table with its own keys as keywords. Where two would be the same, they stay, for the reader to refuse one."""
+    """Return a table with its own keys as keywords.
+
+    Where two would be the same, they stay, for the reader to refuse one.
+    """
     if not isinstance(table, dict):
         return table
     folded = {keyword(key) if isinstance(key, str) else key: value for key, value in table.items()}
@@ -55,7 +58,10 @@ def with_keywords(table: Any) -> Any:
 
 
 def parse_yaml(text: str, name: Path | str, *, as_text: bool = False) -> Any:
-    """With `as_text` there are only strings, lists and maps, whatever tags the file has."""
+    """Return the value of a YAML text, or raise InputError.
+
+    With `as_text` there are only strings, lists and maps, whatever tags the file has.
+    """
     import yaml  # tasks and profiles do without it
 
     def children(node: yaml.Node) -> Iterable[yaml.Node] | int:

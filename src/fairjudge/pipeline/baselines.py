@@ -26,7 +26,10 @@ class TaskBaselines:
 
 
 def train_baselines(name: str, seed: int, out: Path | None) -> TaskBaselines:
-    """The cache goes by content, so what is trained here serves every export of the task with this seed."""
+    """Train all of a task's baselines.
+
+    The cache goes by content, so what is trained here serves every export of the task with this seed.
+    """
     recipe = recipe_of(name)
     task = recipe.task
     if not task.needs_export:

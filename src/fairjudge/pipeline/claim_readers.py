@@ -1,4 +1,4 @@
-"""Choose who reads a job's claims: the rules, the small model, and a judge that has earned it or was named for it."""
+"""Choose the readers of a job's claims: the rules, the small model, and a judge that is validated or named for it."""
 
 import json
 from collections.abc import Callable

@@ -39,7 +39,10 @@ class _Assignment:
 
     @classmethod
     def unknown(cls, why: str) -> "_Assignment":
-        """A typo in a task file, or a damaged log, must not open a gate."""
+        """Return the assignment of a run whose task is not known.
+
+        A typo in a task file, or a damaged log, must not open a gate.
+        """
         return cls(None, Specification(on_miss=Action.BLOCK, unknown=why))
 
 
@@ -82,7 +85,7 @@ class Intake:
             self._meta.groups(Unreadable(id=header.id, name=header.name, path=path, error=""))
 
     def missing_runs(self) -> list[Unreadable]:
-        """The runs that --meta places under the paths, and that are not there. Call it when all are read."""
+        """Return the runs that --meta places under the paths, and that are not there. Call it when all are read."""
         return list(self._meta.missing(self.inputs.paths, self.inputs.exclude)) if self._meta else []
 
     def warn_of_unused_rows(self) -> None:

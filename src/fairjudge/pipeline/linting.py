@@ -19,7 +19,7 @@ from fairjudge.report.lint_output import Linted
 def lint_paths(
     paths: Sequence[Path], task: Task | None, protected: Sequence[str], *, layout: Layout, pylint: bool
 ) -> list[Linted]:
-    """A result for each run, each named script, and each project of which modules were named.
+    """Return a result for each run, each named script, and each project of which modules were named.
 
     A finding in a module that several of the scripts share is given once. Raises InputError if there is no code.
     """

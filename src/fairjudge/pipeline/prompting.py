@@ -19,7 +19,7 @@ from fairjudge.pipeline.worker_functions import attempt
 
 
 def prompts_for(inputs: Inputs, judging: Judging, *, level: Level | None) -> Iterator[tuple[str, list[Message]]]:
-    """A title and the chat messages for each run, level, item and check."""
+    """Yield a title and the chat messages for each run, level, item and check."""
     judging.rubric()
     if not judging.panel:
         raise InputError("--judge none sends no prompt; name the judge whose prompt you want")

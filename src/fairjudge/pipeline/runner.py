@@ -42,7 +42,7 @@ class StageRunner:
         self._tasks: dict[str, Task | None] = {}  # by context: one copy of each
 
     def __contains__(self, run: object) -> bool:
-        """Whether the job has a run with this id."""
+        """Return whether the job has a run with this id."""
         return run in self.found or run in self.unreadable
 
     def take_in(self, intake: Intake, advance: Callable[[], object]) -> None:

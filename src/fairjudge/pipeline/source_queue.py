@@ -1,4 +1,4 @@
-"""The sources of a job, found a little ahead of their use and kept on disk."""
+"""Queue a job's sources on disk, finding them a little ahead of their use."""
 
 import os
 import pickle

@@ -82,7 +82,7 @@ def _add(merged: JudgedRuns, more: JudgedRuns) -> None:
 
 
 def with_tasks(runs: Sequence[RunInfo], inputs: Inputs, warn: Callable[[str], None]) -> list[RunInfo]:
-    """Exports do not hold a run's goal, and bare scores not even its task. The runs and task files tell."""
+    """Return the runs with the task and goal that exported scores lack, taken from the runs and task files."""
     if inputs.tasks and not inputs.tasks.is_dir():
         raise InputError(f"{inputs.tasks}: --tasks needs a folder of <name>.toml files")
     read = [run for run in Intake(inputs, warn).runs() if isinstance(run, Run)] if inputs.paths else []

@@ -1,4 +1,4 @@
-"""Telling whether a file that no run took in shows an agent's work, whatever its name, format or packing."""
+"""Tell whether a file that belongs to no run shows an agent's work, whatever its name, format or compression."""
 
 import re
 from collections.abc import Iterator
@@ -50,12 +50,15 @@ def first_bytes(path: Path) -> bytes:
 
 
 def of_file(path: Path, *, in_data: bool) -> AgentTrace | None:
-    """What a file that is no archive shows. Raises InputError if it cannot be read."""
+    """Return what a file that is no archive shows. Raises InputError if it cannot be read."""
     return of_text(path, log_text.head(path), in_data=in_data)
 
 
 def of_text(path: Path, start: str, *, in_data: bool) -> AgentTrace | None:
-    """What a file of this name and this start shows. In a folder of data, dialogues alone are no sign of an agent."""
+    """Return what a file of this name and this start shows.
+
+    In a folder of data, dialogues alone are no sign of an agent.
+    """
     suffix, is_named = disk.suffix(path), names.is_agents_log(path)
     if suffix in disk.CODE or ".py" in path.suffixes:
         return AgentTrace.PIPELINE if prose.is_pipeline(start) else None
@@ -84,13 +87,13 @@ def of_text(path: Path, start: str, *, in_data: bool) -> AgentTrace | None:
 
 
 def _is_dialogue_on_code(path: Path, start: str) -> bool:
-    """Whether a page, a table, a pickle or the like has an assistant's turns and the code of a pipeline."""
+    """Return whether a page, a table, a pickle or the like has an assistant's turns and the code of a pipeline."""
     is_quoting = names.is_source_code(path) or disk.suffix(path) in DOCUMENT_SUFFIXES | names.TEXT
     return not is_quoting and bool(_ROLE.search(start) and _IMPORTS_LEARNER.search(start) and ".fit(" in start)
 
 
 def _holds_calls(path: Path, start: str) -> bool:
-    """Whether a file has tool calls in JSON that write a pipeline. A guide or a program may quote such calls."""
+    """Return whether a file has tool calls in JSON that write a pipeline. A guide or a program may quote such calls."""
     is_misnamed = disk.suffix(path) == ".txt" and re.search(r'\{\s*"', start[:_FIRST_BYTES])
     is_quoting = names.is_source_code(path) or (disk.suffix(path) in DOCUMENT_SUFFIXES | names.TEXT and not is_misnamed)
     return not is_quoting and bool(_CALL.search(start)) and prose.is_pipeline(start.replace("\\n", "\n"))
@@ -120,7 +123,7 @@ def _of_json(path: Path, start: str, *, in_data: bool) -> AgentTrace | None:
 
 
 def in_archive(path: Path, most: int, *, in_data: bool) -> Iterator[tuple[str, AgentTrace]]:
-    """The files of an archive that show an agent's work, unless they also lie beside it unpacked.
+    """Yield the files of an archive that show an agent's work, unless they also lie beside it unpacked.
 
     Raises InputError if it cannot be looked through, or has more than `most` bytes to go through.
     """
@@ -143,12 +146,12 @@ def in_archive(path: Path, most: int, *, in_data: bool) -> Iterator[tuple[str, A
 
 
 def has_own_words(path: Path) -> bool:
-    """Whether a text tells what its writer did or will do, as in "I trained a forest"."""
+    """Return whether a text tells what its writer did or will do, as in "I trained a forest"."""
     return bool(_OWN_WORDS.search(log_text.head(path)))
 
 
 def is_shown_in(path: Path, log: Path) -> bool:
-    """Whether a structured log holds the first thing that a text says of its writer's work."""
+    """Return whether a structured log holds the first thing that a text says of its writer's work."""
     start = log_text.head(path)
     said = re.match(r"[A-Za-z' ]*", start[found.start() :]) if (found := _OWN_WORDS.search(start)) else None
     return said is None or any(said[0].strip() in line for line in log_text.lines(log))

@@ -39,17 +39,17 @@ def is_compressed(path: PurePath) -> bool:
 
 
 def is_log(path: PurePath) -> bool:
-    """Whether a file is named as a compressed log is, such as `session.jsonl.gz`."""
+    """Return whether a file is named as a compressed log is, such as `session.jsonl.gz`."""
     return is_compressed(path) and PurePath(path.stem).suffix.lower() in _LOGS
 
 
 def is_packed(start: bytes) -> bool:
-    """Whether a file's first bytes are those of a compressed file or an archive, whatever its name."""
+    """Return whether a file's first bytes are those of a compressed file or an archive, whatever its name."""
     return start.startswith(_SIGNATURES) or start[257:262] == b"ustar"
 
 
 def is_listable(start: bytes) -> bool:
-    """Whether an archive with these first bytes is of a type that `members` can look into."""
+    """Return whether an archive with these first bytes is of a type that `members` can look into."""
     return not start.startswith(_UNLISTABLE)
 
 
@@ -75,7 +75,7 @@ def read_start(path: Path, size: int) -> bytes:
 
 
 def read(path: Path) -> bytes:
-    """A compressed file's content. It is measured first, so that one past the limit takes no memory."""
+    """Return a compressed file's content. It is measured first, so that one past the limit takes no memory."""
     with _opened(path) as file:
         while file.read(_BLOCK):
             limits.check_size(f"{path}, unpacked", file.tell())
@@ -84,7 +84,7 @@ def read(path: Path) -> bytes:
 
 
 def members(path: Path, most: int, wanted: Callable[[str], bool]) -> Iterator[tuple[str, bytes]]:
-    """The name and the start of each file in a ZIP or tar archive that is `wanted`. Nothing is written to disk.
+    """Yield the name and the start of each file in a ZIP or tar archive that is `wanted`. Nothing is written to disk.
 
     Raises InputError for any other archive, for a damaged one, and past the limits.
     """

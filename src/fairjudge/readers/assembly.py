@@ -1,4 +1,4 @@
-"""From a transcript and the files on disk to a Run: the final files, the final script, and how it was run.
+"""Assemble a Run from a transcript and the files on disk: its final files, its final script, and how that was run.
 
 Every run is made here, so this is where its credentials are masked.
 """
@@ -98,7 +98,10 @@ def assemble(transcript: Transcript, *, id: str, name: str, path: str) -> Run:
 
 
 def _names(workspace: Workspace, saved: Collection[str]) -> dict[File, str]:
-    """The key in `Run.files` of each file that the log names. A file also on disk takes the name that it has there."""
+    """Return the key in `Run.files` of each file that the log names.
+
+    A file also on disk takes the name that it has there.
+    """
     kept = [file for file in workspace.files.values() if disk.is_kept(file.path, len(file.text or ""))]
     names = workspace.names(kept)
     by_base: dict[str, list[File]] = {}
@@ -128,12 +131,12 @@ def _shared_tail(one: str, other: str) -> int:
 
 
 def _word(name: str) -> str:
-    """How code refers to a file."""
+    """Return how code refers to a file."""
     return posixpath.basename(name).removesuffix(".py")
 
 
 def _used(texts: Iterable[str]) -> set[str]:
-    """The modules that some code imports, and the configuration files that it names."""
+    """Return the modules that some code imports, and the configuration files that it names."""
     return {word for text in texts for word in (*prose.imported(text), *_CONFIGURATION.findall(text))}
 
 
@@ -161,7 +164,7 @@ def _choose(
 def _commands(
     workspace: Workspace, names: dict[File, str], files: dict[str, str], declared: list[Command]
 ) -> tuple[Command, ...]:
-    """Those that ran, each at the place of its last run, and then those that are only declared."""
+    """Return those that ran, each at the place of its last run, and then those that are only declared."""
     started = [
         Command(script=name, args=tuple(map(prose.storable, execution.args)), ran=True)
         for execution in workspace.executions
@@ -172,7 +175,7 @@ def _commands(
 
 
 def _unsaved(transcript: Transcript) -> str | None:
-    """The pipeline of an agent that never saved one: code that it ran directly, or gave in a fence."""
+    """Return the pipeline of an agent that never saved one: code that it ran directly, or gave in a fence."""
     cells = [re.sub(r"(?m)^(?=[!%]\w)", "# ", cell) for cell in transcript.workspace.inline]
     whole = next((code for code in reversed(transcript.fenced + cells) if prose.is_pipeline(code)), None)
     if whole in cells:  # later cells may go on from it
@@ -182,7 +185,7 @@ def _unsaved(transcript: Transcript) -> str | None:
 
 
 def _needed(script: str, files: dict[str, str], names: Iterable[str]) -> set[str]:
-    """A script and all that it uses. Of namesakes, such as a module and its backup, the nearest are meant."""
+    """Return a script and all that it uses. Of namesakes, such as a module and its backup, the nearest are meant."""
     by_word: dict[str, list[str]] = {}
     for name in names:
         by_word.setdefault(_word(name), []).append(name)

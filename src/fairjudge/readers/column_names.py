@@ -14,7 +14,10 @@ _TABLES = {".csv", ".tsv", ".parquet"}
 
 
 def table_headers(root: Path, paths: Iterable[Path]) -> dict[str, tuple[str, ...]]:
-    """The header of each table among `paths`, by name relative to `root`. One that cannot be read is left out."""
+    """Return the header of each table among `paths`, by name relative to `root`.
+
+    One that cannot be read is left out.
+    """
     tables = [path for path in paths if disk.suffix(path) in _TABLES]
     headers = {}
     for path in tables[: limits.TABLE_HEADERS]:

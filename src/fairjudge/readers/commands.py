@@ -28,7 +28,7 @@ _PLACEHOLDER = re.compile(r"[$\[{]|\.\.\.|path/to")
 
 
 def on_disk(root: Path, paths: Iterable[Path]) -> dict[str, str]:
-    """The text of the launchers among `paths`, by name relative to `root`."""
+    """Return the text of the launchers among `paths`, by name relative to `root`."""
     found = {}
     for path in islice((path for path in paths if _is_launcher(path.name)), limits.LAUNCHERS):
         with suppress(InputError):
@@ -38,20 +38,22 @@ def on_disk(root: Path, paths: Iterable[Path]) -> dict[str, str]:
 
 
 def in_log(workspace: Workspace) -> dict[str, str]:
-    """The text of the launchers that a log wrote or showed, by their own name."""
+    """Return the text of the launchers that a log wrote or showed, by their own name."""
     files = (file for file in workspace.files.values() if _is_launcher(file.path) and not file.deleted)
     return {posixpath.basename(file.path): (file.text or "")[: limits.LAUNCHER_BYTES] for file in files}
 
 
 def _is_launcher(name: str) -> bool:
-    """Whether a file, though neither Python nor configuration, may say how to start the code."""
+    """Return whether a file, though neither Python nor configuration, may say how to start the code."""
     base = posixpath.basename(name).lower()
     is_named = base in ("makefile", "gnumakefile", "procfile") or base.startswith("dockerfile")
     return is_named or base.endswith(".sh") or names.is_readme(base)
 
 
 def declared(files: Mapping[str, str], launchers: Mapping[str, str]) -> list[Command]:
-    """The commands that `launchers` and the packaging among `files` give, the top folder's first, and no tests."""
+    """Return the commands that `launchers` and the packaging among `files` give, the top folder's first, and
+    no tests.
+    """
     installed = dict(_console_scripts(files))
     found: list[Command] = []
     for name in sorted(launchers, key=lambda name: (name.count("/"), "readme" in name.lower(), name)):
@@ -70,7 +72,7 @@ def _console_scripts(files: Mapping[str, str]) -> Iterator[tuple[str, Command]]:
 
 
 def _shell_scripts(name: str, text: str) -> list[str]:
-    """The pieces of shell in a file. Each starts in the file's folder."""
+    """Return the pieces of shell in a file. Each starts in the file's folder."""
     base = posixpath.basename(name)
     if base in makefiles.NAMES:
         makefile = makefiles.Makefile(text)
@@ -116,12 +118,14 @@ def _started(script: str, folder: str, files: Collection[str], installed: Mappin
 
 
 def _endings(path: str) -> list[str]:
-    """A script's path, and then its shorter endings: it may start with a variable, or with the clone's own name."""
+    """Return a script's path, and then its shorter endings: it may start with a variable, or with the clone's
+    own name.
+    """
     parts = [part for part in path.split("/") if part not in ("", ".", "..")]
     return ["/".join(parts[at:]) for at in range(len(parts))] if path.endswith((".py", ".ipynb")) else []
 
 
 def _given(args: Collection[str]) -> tuple[str, ...]:
-    """The arguments, or none if the reader is meant to fill some in."""
+    """Return the arguments, or none if the reader is meant to fill some in."""
     args = [arg for arg in args if arg not in ("$@", "$*")]
     return () if any(map(_PLACEHOLDER.search, args)) else tuple(args)

@@ -27,7 +27,7 @@ def find_sources(
     layout: Layout = Layout.AUTO,
     account: Account | None = None,
 ) -> Iterator[Source]:
-    """The runs at or under `paths`, each once, in a fixed order. `columns` maps our field names to a dataset's.
+    """Return the runs at or under `paths`, each once, in a fixed order. `columns` maps our field names to a dataset's.
 
     A large table comes as several sources with one path, each for a part of it. When the last source has been given,
     `account` has counted every entry under `paths`.
@@ -68,7 +68,7 @@ def _find(
 
 
 def _with_the_rest(tree: Tree, layout: Layout, account: Account) -> Iterator[Source]:
-    """The runs that the layout shows, and then those that only a look at every other entry does."""
+    """Yield the runs that the layout shows, and then those that only a look at every other entry does."""
     if not tree.root.is_dir():
         account.add(AccountEntry(tree.root, Fate.IN_RUN))
         yield _named_file(tree.root, tree.columns)
@@ -109,7 +109,7 @@ def _holds_anything(tree: Tree, folder: Path) -> bool:
 
 
 def _whole(tree: Tree, folder: Path) -> Source:
-    """A folder as one run, whatever is in it. If it has just one log of an agent, that is the run's."""
+    """Return a folder as one run, whatever is in it. If it has just one log of an agent, that is the run's."""
     if harness := tree.listing(folder).harness:
         return folder_source(folder, harness)
     logs = [
@@ -177,7 +177,10 @@ def _visit(tree: Tree, folder: Path, *, logs_only: bool = False) -> Iterator[Sou
 
 
 def _is_untouched(workspace: Path, there: Listing) -> bool:
-    """Whether an exported task shows no sign of an agent. One that left only an edited script is a run to be gated."""
+    """Return whether an exported task shows no sign of an agent.
+
+    One that left only an edited script is a run to be gated.
+    """
     if there.texts or disk.find_submission(workspace):
         return False
     given = disk.inside(workspace.parent, "data/starter.py")
@@ -188,7 +191,7 @@ def _is_untouched(workspace: Path, there: Listing) -> bool:
 
 
 def _named_file(path: Path, columns: Mapping[str, str]) -> Source:
-    """A file that the user named. It is always a source: if it is no run, reading says so."""
+    """Return the source for a file that the user named. It is always a source: if it is no run, reading says so."""
     if rows.is_hub(path) or disk.suffix(path) in (".parquet", ".arrow"):
         return replace(file_source("dataset", path), name=Path(path.as_posix().partition("?")[0]).stem)
     if path.is_symlink():  # the user's own choice, unlike a link inside a run

@@ -57,25 +57,28 @@ _RESULTS_STARTS = {"summary.md": "## fairjudge", "runs.jsonl": '{"id": '}  # nam
 
 
 def unpacked(path: Path) -> Path:
-    """The name that a compressed log had before, such as `run.json` for `run.json.gz`. Any other path as it is."""
+    """Return the name that a compressed log had before, such as `run.json` for `run.json.gz`.
+
+    Any other path as it is.
+    """
     return path.with_suffix("") if archives.is_log(path) else path
 
 
 def suffix(name: str | PurePath) -> str:
-    """A file's type. That of a compressed log is the type of what it holds."""
+    """Return a file's type. That of a compressed log is the type of what it holds."""
     path = name if isinstance(name, PurePath) else PurePath(name)
     return PurePath(path.stem).suffix.lower() if archives.is_log(path) else path.suffix.lower()
 
 
 def is_kept(name: str, size: int) -> bool:
-    """Whether a file belongs in `Run.files`."""
+    """Return whether a file belongs in `Run.files`."""
     if archives.is_compressed(PurePath(name)):
         return False
     return suffix(name) in CODE or (suffix(name) in CONFIGURATION and size <= limits.CONFIGURATION_BYTES)
 
 
 def natural(path: PurePath | str) -> str:
-    """A sort key that puts `node_2` before `node_10`, and words before numbers."""
+    """Return a sort key that puts `node_2` before `node_10`, and words before numbers."""
     name = str(path)
     return f"{name[:1].isdigit():d}{_DIGITS.sub(_sortable, name)}"
 
@@ -86,12 +89,12 @@ def _sortable(digits: re.Match[str]) -> str:
 
 
 def contained(name: str) -> str:
-    """A path from a log as a relative one that cannot lead out of a folder."""
+    """Return a path from a log as a relative one that cannot lead out of a folder."""
     return "/".join(part for part in re.split(r"[/\\]", name.replace(":", "_")) if part not in ("", ".", ".."))
 
 
 def inside(root: Path, path: Path | str) -> Path | None:
-    """The regular file at `path`, relative to `root`, unless it is missing or lies outside."""
+    """Return the regular file at `path`, relative to `root`, unless it is missing or lies outside."""
     full = root / path
     try:
         if isinstance(path, str) and "/" not in path and not stat.S_ISLNK(mode := full.lstat().st_mode):
@@ -107,18 +110,18 @@ def text_inside(root: Path, path: Path | str) -> str | None:
 
 
 def matches(root: Path, pattern: str) -> list[Path]:
-    """The files under `root` that fit a glob, relative to it, in natural order."""
+    """Return the files under `root` that fit a glob, relative to it, in natural order."""
     found = (path.relative_to(root) for path in root.glob(pattern))
     return sorted((path for path in found if inside(root, path)), key=natural)
 
 
 def is_tooling(folder: Path) -> bool:
-    """Whether a folder is named as those in which tools keep packages, caches or history."""
+    """Return whether a folder is named as those in which tools keep packages, caches or history."""
     return folder.name in _TOOLING or folder.suffix == ".egg-info"
 
 
 def foreign_entries(folder: Path, entries: Collection[str]) -> dict[str, str]:
-    """The entries of a folder that make up a Python environment or our own results, each with which of the two.
+    """Return the entries of a folder that make up a Python environment or our own results, each with which of the two.
 
     The folder's other entries count as usual: an agent may have made an environment right where it worked.
     """
@@ -140,7 +143,7 @@ def _starts_as_ours(folder: Path, name: str) -> bool:
 
 
 def walk(root: Path, leave_out: Collection[Path] = ()) -> Iterator[Path]:
-    """A run's files, the shallowest first. Links to folders are not followed."""
+    """Yield a run's files, the shallowest first. Links to folders are not followed."""
     folders = [root]
     for folder in folders:
         try:
@@ -159,7 +162,10 @@ def walk(root: Path, leave_out: Collection[Path] = ()) -> Iterator[Path]:
 
 
 def read_code(root: Path, paths: Collection[Path], notes: list[str], unread: dict[str, str]) -> dict[str, str]:
-    """The code and small configuration among `paths`, by name relative to `root`. Code left out goes in `unread`."""
+    """Return the code and small configuration among `paths`, by name relative to `root`.
+
+    Code left out goes in `unread`.
+    """
     files: dict[str, str] = {}
     named = {path: path.relative_to(root).as_posix() for path in paths if suffix(path) in _SOURCE | CONFIGURATION}
     code = sorted((path for path in named if suffix(path) in CODE), key=lambda path: is_test(named[path]))
@@ -193,7 +199,7 @@ def read_code(root: Path, paths: Collection[Path], notes: list[str], unread: dic
 
 
 def with_imports(root: Path, paths: list[Path]) -> list[Path]:
-    """`paths`, and the modules under `root` that they import."""
+    """Return `paths`, and the modules under `root` that they import."""
     found = list(paths)
     for path in found:
         code = (

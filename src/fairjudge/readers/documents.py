@@ -1,4 +1,4 @@
-"""JSON and JSON Lines as logs really are: cut off, or with other lines between the records."""
+"""Parse JSON and JSON Lines that may be cut off, or have other lines between the records."""
 
 import json
 import re
@@ -29,7 +29,10 @@ class Document:
 
 
 def parse(text: str) -> Any:
-    """JSON, also with raw control characters or half characters. Past the limit on nesting, a RecursionError."""
+    """Parse JSON, allowing raw control characters and lone surrogates.
+
+    Raise RecursionError past the limit on nesting.
+    """
     try:
         return from_json(text)
     except (ValueError, TypeError) as error:
@@ -46,7 +49,7 @@ def _lenient(text: str) -> Any:
 
 
 def record(line: str) -> Any:
-    """The object or list on a line. Raises ValueError if there is none."""
+    """Return the object or list on a line. Raises ValueError if there is none."""
     line = (clean(line) if "\x1b" in line else line).strip().removesuffix(",")
     if not line.startswith(("{", "[")):
         raise ValueError("not JSON")
@@ -54,7 +57,9 @@ def record(line: str) -> Any:
 
 
 def _is_lost_record(line: str, keys: set[str]) -> bool:
-    """Whether a line that does not parse was a record, and not a program's message among records with these keys."""
+    """Return whether a line that does not parse was a record, and not a program's message among records with these
+    keys.
+    """
     line = line.strip()
     if line.startswith("{") or "\0" in line:
         return True
@@ -127,7 +132,7 @@ def of_text(text: str) -> Document | None:
 
 
 def peek(start: str) -> Any:
-    """As much JSON as the start of a file holds; None if it is not JSON."""
+    """Return as much JSON as the start of a file holds; None if it is not JSON."""
     found = of_text(start)
     return found.value if found else None
 

@@ -41,7 +41,7 @@ class EnclosingProject:
         self._projects: dict[Path, Run] = {}
 
     def read(self, paths: Sequence[Path]) -> Iterator[Focus | Unreadable]:
-        """A run for each file that trains when it is started, and one for the other named files of each project.
+        """Yield a run for each file that trains when it is started, and one for the other named files of each project.
 
         A file that lies in no project is a run with what it imports and names. An empty file gives nothing.
         """
@@ -57,7 +57,7 @@ class EnclosingProject:
             yield from self._read_group(root, whole, files, shown)
 
     def _root(self, folder: Path) -> Path | None:
-        """The top of the project that a folder lies in. A folder of runs, or of repositories, is none."""
+        """Return the top of the project that a folder lies in. A folder of runs, or of repositories, is none."""
         candidates = []
         for above in takewhile(lambda above: above not in (Path.home(), above.parent), [folder, *folder.parents]):
             if (is_top := _has(above, _TOP_MARKS)) or _has(above, _WEAK_MARKS):
@@ -104,7 +104,7 @@ class EnclosingProject:
 
 
 def _absolute(path: Path) -> Path:
-    """A link that the user names is followed, unlike one inside a run."""
+    """Return the absolute path. A link that the user names is followed, unlike one inside a run."""
     return path.resolve() if path.is_symlink() else Path(os.path.abspath(path))  # noqa: PTH100 - keeps linked folders
 
 
@@ -129,7 +129,7 @@ def _with_mentioned(root: Path, scripts: list[Path]) -> list[Path]:
 
 
 def _read(root: Path, paths: list[Path]) -> Run:
-    """The code among `paths` as a run. Its prose and logs are of no use to the linter, and are not read."""
+    """Return the code among `paths` as a run. Its prose and logs are of no use to the linter, and are not read."""
     transcript = Transcript(plain.NAME, launchers=commands.on_disk(root, paths), columns=table_headers(root, paths))
     transcript.files = disk.read_code(root, paths, transcript.notes, transcript.unread)
     return assemble(transcript, id=run_id(prose.clean(root.name), root), name=root.name, path=str(root))

@@ -29,7 +29,7 @@ def final_script(
     declared: Collection[str],
     is_corpus: bool,
 ) -> ScriptChoice:
-    """The last solution that the agent ran; else the last that it wrote; else the one most like the entry point.
+    """Return the last solution that the agent ran; else the last that it wrote; else the one most like the entry point.
 
     `changed` says when the log last changed each file. `declared` are those that a Makefile or the README starts.
     """
@@ -56,7 +56,7 @@ def final_script(
 
 
 def _solutions(modules: Modules) -> list[str]:
-    """The files that train a model or write its predictions. Chores count only if nothing else does."""
+    """Return the files that train a model or write its predictions. Chores count only if nothing else does."""
     working = [
         name
         for name in modules.names

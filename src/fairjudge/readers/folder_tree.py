@@ -70,7 +70,7 @@ class Listing:
 
 
 def _lost_logs(folder: Path, listing: Listing, broken: list[Path]) -> list[Path]:
-    """The files that are not valid JSON and were probably logs. Damage must not make a run vanish."""
+    """Return the files that are not valid JSON and were probably logs. Damage must not make a run vanish."""
     if any(map(names.is_generic, listing.logs)) or (listing.texts and not listing.logs):
         return []
     if listing.code:
@@ -80,7 +80,9 @@ def _lost_logs(folder: Path, listing: Listing, broken: list[Path]) -> list[Path]
 
 
 def _is_of_session(folder: Path) -> bool:
-    """Whether a folder that is named after a log holds what the session kept aside: subagents, or long outputs."""
+    """Return whether a folder that is named after a log holds what the session kept aside: subagents, or long
+    outputs.
+    """
     return any((folder / name).is_dir() for name in ("subagents", "tool-results"))
 
 
@@ -162,7 +164,7 @@ class Tree:
                     listing.texts.names.append(name)
 
     def below(self, folder: Path) -> Iterator[tuple[Path, Listing]]:
-        """A folder and all those under it, each with its listing."""
+        """Yield a folder and all those under it, each with its listing."""
         yield folder, (here := self.listing(folder))
         for child in here.folders:
             yield from self.below(child)
@@ -171,7 +173,7 @@ class Tree:
         return any(here.harness or here.logs or here.datasets for _, here in self.below(folder))
 
     def has_sure_run(self, folder: Path) -> bool:
-        """Whether there is more under a folder than the modules and notes that any project has."""
+        """Return whether there is more under a folder than the modules and notes that any project has."""
         if self.has_logs(folder):
             return True
         if names.is_material(folder):

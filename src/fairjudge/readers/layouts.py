@@ -14,7 +14,7 @@ def _children(here: Listing) -> Iterator[Path]:
 
 
 def _peers(here: Listing) -> Iterator[Path]:
-    """The subfolders that could be runs of their own."""
+    """Return the subfolders that could be runs of their own."""
     return (child for child in _children(here) if not names.is_part(child))
 
 
@@ -23,7 +23,7 @@ def _several(found: Iterator[Path]) -> bool:
 
 
 def sole_log(tree: Tree, folder: Path) -> Path | None:
-    """The log that makes the whole folder one run, if there is one."""
+    """Return the log that makes the whole folder one run, if there is one."""
     here = tree.listing(folder)
     if corpus := next((log for log in here.logs if disk.unpacked(log).name == "run.json"), None):
         return corpus if len(here.logs) == 1 or here.code else None
@@ -60,7 +60,7 @@ def _log_in_part(tree: Tree, folder: Path) -> Path | None:
 
 
 def is_other_run(tree: Tree, child: Path) -> bool:
-    """Whether a folder inside a run is a run of its own. A copy of the log in `logs/` does not make it one."""
+    """Return whether a folder inside a run is a run of its own. A copy of the log in `logs/` does not make it one."""
     there = tree.listing(child)
     if names.is_part(child):
         return bool(there.harness) or any(map(tree.has_logs, there.folders))
@@ -68,7 +68,9 @@ def is_other_run(tree: Tree, child: Path) -> bool:
 
 
 def file_runs(tree: Tree, folder: Path) -> list[tuple[str, ...]]:
-    """The runs that share a folder, each as its files: `a.py` with `a.md` beside `b.py` with `b.md`, or logs alone."""
+    """Return the runs that share a folder, each as its files: `a.py` with `a.md` beside `b.py` with `b.md`, or logs
+    alone.
+    """
     here = tree.listing(folder)
     if not here.texts:
         return []
@@ -88,7 +90,7 @@ def file_runs(tree: Tree, folder: Path) -> list[tuple[str, ...]]:
 
 
 def is_plain_run(tree: Tree, folder: Path) -> bool:
-    """Whether a folder's loose scripts and text, with its subfolders, are one run."""
+    """Return whether a folder's loose scripts and text, with its subfolders, are one run."""
     here = tree.listing(folder)
     if not (here.code or here.texts or any(map(names.is_part, _children(here)))):
         return False

@@ -13,7 +13,7 @@ def dig(value: Any, *keys: str) -> Any:
 
 
 def mapping(value: Any) -> Json:
-    """An object, also where it was saved as a JSON string."""
+    """Return an object, also where it was saved as a JSON string."""
     value = unpacked(value)
     return value if isinstance(value, dict) else {}
 
@@ -23,12 +23,12 @@ def objects(value: Any) -> list[Json]:
 
 
 def records_of(document: Any) -> list[Json]:
-    """The records of JSON Lines. A file of one line reads as one object."""
+    """Return the records of JSON Lines. A file of one line reads as one object."""
     return objects(document if isinstance(document, list) else [document])
 
 
 def unpacked(value: Any) -> Any:
-    """What a string of JSON holds; any other value as it is."""
+    """Return what a string of JSON holds; any other value as it is."""
     if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
         try:
             return json.loads(value, strict=False)
@@ -38,17 +38,17 @@ def unpacked(value: Any) -> Any:
 
 
 def string(*candidates: Any) -> str | None:
-    """The first candidate that is text, and not empty."""
+    """Return the first candidate that is text, and not empty."""
     return next((value for value in candidates if isinstance(value, str) and value), None)
 
 
 def pick(values: Json, *keys: str) -> str | None:
-    """The text under the first of `keys` that has one, be it empty."""
+    """Return the text under the first of `keys` that has one, be it empty."""
     return next((values[key] for key in keys if isinstance(values.get(key), str)), None)
 
 
 def text_of(content: Any) -> str:
-    """The text of a message's content: a string, a part, or a list of parts. Images have none."""
+    """Return the text of a message's content: a string, a part, or a list of parts. Images have none."""
     if isinstance(content, list):
         return "\n".join(text for part in content if (text := text_of(part)))
     if isinstance(content, dict):

@@ -1,4 +1,7 @@
-"""Links that no run took in. One that stands for a run is refused: nothing behind it is read into the results."""
+"""Handle symbolic links that belong to no run.
+
+One that stands for a run is refused: nothing behind it is read into the results.
+"""
 
 import os
 from collections.abc import Iterator
@@ -32,13 +35,13 @@ def run_behind(link: Path, place: FolderContext, root: Path) -> Source | None:
 
 
 def is_searched(link: Path, top: Path) -> bool:
-    """Whether a link's target has its own turn under `top`. One in `.git`, as git-annex makes them, has not."""
+    """Return whether a link's target has its own turn under `top`. One in `.git`, as git-annex makes them, has not."""
     target, top = Path(os.path.realpath(link)), Path(os.path.realpath(top))
     return target.is_relative_to(top) and not any(disk.is_tooling(Path(part)) for part in target.relative_to(top).parts)
 
 
 def _was_run(link: Path, place: FolderContext) -> bool:
-    """Whether a link to nothing, by its name and place, may have led to a run. Those to data often dangle."""
+    """Return whether a link to nothing, by its name and place, may have led to a run. Those to data often dangle."""
     if place.is_kept_for_runs:
         return not (names.is_material(link) or names.is_table(link))
     if place.aside:
@@ -62,7 +65,7 @@ def _leads_to_run(link: Path, target: Path, place: FolderContext) -> bool:
 
 
 def _files(folder: Path) -> Iterator[Path]:
-    """The files and links under a folder, hidden ones too."""
+    """Yield the files and links under a folder, hidden ones too."""
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if not disk.is_tooling(Path(name))]
         yield from (Path(parent, name) for name in files)

@@ -15,7 +15,7 @@ _BLOCK = 1 << 22
 
 
 def head(path: Path) -> str:
-    """The start of a file: enough to tell its format."""
+    """Return the start of a file: enough to tell its format."""
     return decode(archives.read_start(path, HEAD)) if archives.is_log(path) else read_start(path, HEAD)
 
 
@@ -24,7 +24,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def is_copy(path: Path, original: Path) -> bool:
-    """Whether two files hold the same, once unpacked."""
+    """Return whether two files hold the same, once unpacked."""
     try:
         return original.is_file() and not original.is_symlink() and read_bytes(path) == read_bytes(original)
     except InputError:
@@ -32,12 +32,15 @@ def is_copy(path: Path, original: Path) -> bool:
 
 
 def is_text(start: str) -> bool:
-    """Whether a file's start is text. A terminal's log may have a stray NUL."""
+    """Return whether a file's start is text. A terminal's log may have a stray NUL."""
     return bool(start.strip()) and start.count("\0") <= 1 + len(start) // 1000
 
 
 def spans(path: Path, most_lines: int = _BLOCK) -> Iterator[ByteRange]:
-    """JSON Lines in pieces of a few megabytes, each cut before a record. A longer line is never held whole."""
+    """Yield the byte ranges of a JSON Lines file, a few megabytes each, cut before a record.
+
+    A longer line is never held whole.
+    """
     if archives.is_log(path):  # it can only be read from its start
         yield ByteRange(0, path.stat().st_size, 1)
         return
@@ -66,13 +69,16 @@ def lines_of(path: Path, span: ByteRange) -> list[str]:
 
 
 def read(path: Path) -> str:
-    """A whole log, which may be cut off. Among line feeds, a lone `\\r` redraws a progress bar and ends no line."""
+    """Return a whole log, which may be cut off.
+
+    Among line feeds, a lone `\\r` redraws a progress bar and ends no line.
+    """
     whole = decode(read_bytes(path))
     return whole if "\n" in whole else whole.replace("\r", "\n")
 
 
 def lines(path: Path) -> Iterator[str]:
-    """The lines of `read`, one at a time: one emoji makes a Python string take four bytes a character."""
+    """Yield the lines of `read`, one at a time: one emoji makes a Python string take four bytes a character."""
     for number, line in enumerate(text.as_stream(read_bytes(path))):
         if line.endswith("\n"):
             yield line[:-1].removesuffix("\r")
@@ -81,7 +87,7 @@ def lines(path: Path) -> Iterator[str]:
 
 
 def first_lines(path: Path) -> str:
-    """As `head`, but where the first line is longer than that, two whole lines: one row looks like one log."""
+    """Return `head`, or two whole lines if the first is longer than that: one row alone looks like one log."""
     start = head(path)
     if "\n" not in start.strip() and archives.is_log(path):
         return "\n".join(islice(lines(path), 2)) if len(start) >= HEAD // 4 else start

@@ -103,13 +103,13 @@ class Meta:
         )
 
     def _locate(self, value: str, run: Run) -> Path:
-        """A file named in the table: relative to the table, else to the run, else to the working folder."""
+        """Return a file named in the table: relative to the table, else to the run, else to the working folder."""
         name = Path(os.path.expanduser(value.replace("{run}", run.name).replace("\\", "/")))
         candidates = [self.path.parent / name, Path(run.path) / name, name]
         return next((path for path in candidates if os.path.isfile(path)), candidates[0]).absolute()
 
     def missing(self, paths: Sequence[Path], exclude: Sequence[str]) -> Iterator[Unreadable]:
-        """The runs that rows place under `paths`, and that were not found there. Call it when all are read."""
+        """Yield the runs that rows place under `paths`, and that were not found there. Call it when all are read."""
         trees = [(Path(os.path.realpath(path)), Tree(path, exclude, {})) for path in paths]
         for at, row in enumerate(self.rows):
             if at in self._matched or row.is_glob or "/" not in row.pattern:
@@ -124,7 +124,7 @@ class Meta:
                     break
 
     def unmatched(self) -> list[str]:
-        """The path, name or glob of each row that has fitted no run so far."""
+        """Return the path, name or glob of each row that has fitted no run so far."""
         return [row.pattern for at, row in enumerate(self.rows) if at not in self._matched]
 
 

@@ -115,12 +115,12 @@ def is_readme(name: str) -> bool:
 
 
 def is_manifest(name: str) -> bool:
-    """Whether a file is one that lies at the top of a repository, such as `pyproject.toml` or `LICENSE`."""
+    """Return whether a file is one that lies at the top of a repository, such as `pyproject.toml` or `LICENSE`."""
     return bool(_MANIFEST.fullmatch(name.lower()))
 
 
 def text_role(path: Path) -> TextRole:
-    """What a text file in a run is likely to hold."""
+    """Return what a text file in a run is likely to hold."""
     path = disk.unpacked(path)
     name, stem, suffix = path.name.lower(), path.stem.lower(), disk.suffix(path)
     if is_readme(name):
@@ -138,7 +138,7 @@ def text_role(path: Path) -> TextRole:
 
 
 def is_prose(folder: Path, path: Path) -> bool:
-    """Whether a file, by its name and place, may hold a run's prose or output."""
+    """Return whether a file, by its name and place, may hold a run's prose or output."""
     if disk.suffix(path) not in TEXT and not is_readme(path.name):
         return False
     above = path.relative_to(folder).parents
@@ -146,7 +146,7 @@ def is_prose(folder: Path, path: Path) -> bool:
 
 
 def is_specification(name: str) -> bool:
-    """Whether a file, by its path within a run, is of the kind that holds a specification."""
+    """Return whether a file, by its path within a run, is of the kind that holds a specification."""
     path = PurePosixPath(name.lower())
     folders = set(path.parts[:-1])
     if path.suffix not in DOCUMENT_SUFFIXES or folders & (_TOOLS_OWN | _MATERIAL - {"doc", "docs"}):
@@ -163,38 +163,40 @@ def stem(path: Path) -> str:
 
 
 def is_generic(path: Path) -> bool:
-    """Whether a log's name says what it is and not whose it is, so that its folder names the run."""
+    """Return whether a log's name says what it is and not whose it is, so that its folder names the run."""
     return bool(_GENERIC.fullmatch(stem(path).lower()[:40])) or text_role(path) in ("report", "output")
 
 
 def is_log(path: Path) -> bool:
-    """Whether a text file's name says that it tells what was done, as opposed to a guide or a report."""
+    """Return whether a text file's name says that it tells what was done, as opposed to a guide or a report."""
     return disk.suffix(path) in (".log", ".out") or bool(_LOG.search(stem(path).lower()))
 
 
 def is_agents_log(path: Path) -> bool:
-    """Whether a file of any type is named as agents' logs are, and little else: `rollout-3.pb`, `run.json.bak`."""
+    """Return whether a file of any type is named as agents' logs are, and little else: `rollout-3.pb`,
+    `run.json.bak`.
+    """
     name = path.name.lower().lstrip(".")
     return bool(_AGENTS_LOG.search(name)) and not (is_media(path) or is_source_code(path))
 
 
 def is_told(path: Path) -> bool:
-    """Whether a file is named as the story of a run is, also with something added: `log.md`, `agent.log.old`."""
+    """Return whether a file is named as the story of a run is, also with something added: `log.md`, `agent.log.old`."""
     return bool(_TOLD.match(path.name.lower().lstrip(".")))
 
 
 def is_work_log(path: Path) -> bool:
-    """Whether any part of a file's name calls it a log: `train_log.md`, `run.log`, `log.md~`."""
+    """Return whether any part of a file's name calls it a log: `train_log.md`, `run.log`, `log.md~`."""
     return is_agents_log(path) or bool(re.search(r"(?<![a-z])(?:log|session)(?![a-z])", path.name.lower()))
 
 
 def is_table(path: Path) -> bool:
-    """Whether a file is named as a table of data, packed or not."""
+    """Return whether a file is named as a table of data, packed or not."""
     return not _TABLES.isdisjoint(path.name.lower().split(".")[1:])
 
 
 def is_media(path: Path) -> bool:
-    """Whether a file is named as a picture, a recording, an array or a model's weights."""
+    """Return whether a file is named as a picture, a recording, an array or a model's weights."""
     return path.suffix[1:].lower() in _MEDIA
 
 
@@ -203,13 +205,13 @@ def is_archive(path: Path) -> bool:
 
 
 def is_packed_data(path: Path) -> bool:
-    """Whether an archive's name says that it holds data or a model, as `train.7z` and `adult.csv.zip` do."""
+    """Return whether an archive's name says that it holds data or a model, as `train.7z` and `adult.csv.zip` do."""
     name = path.name.lower()
     return not is_packed_runs(path) and bool(_CONTENTS.search(name) or (_TABLES | _MEDIA) & set(name.split(".")[1:]))
 
 
 def is_packed_runs(path: Path) -> bool:
-    """Whether an archive's name says that it holds runs or logs, as `old_runs.7z` does."""
+    """Return whether an archive's name says that it holds runs or logs, as `old_runs.7z` does."""
     return is_work_log(path) or bool(_STORES.fullmatch(path.name.lower().partition(".")[0]))
 
 
@@ -218,7 +220,7 @@ def is_source_code(path: Path) -> bool:
 
 
 def kind_in_words(path: Path) -> str:
-    """What a file that belongs to no run is, as far as its name says."""
+    """Return what a file that belongs to no run is, as far as its name says."""
     if is_source_code(path):
         return "code with no log"
     if is_table(path) or is_media(path):
@@ -239,12 +241,14 @@ def is_part(folder: Path) -> bool:
 
 
 def is_component(folder: Path) -> bool:
-    """Whether a folder is named as the parts of a project are: `src`, `backend`, `docs`, `examples`, or a package."""
+    """Return whether a folder is named as the parts of a project are: `src`, `backend`, `docs`, `examples`, or a
+    package.
+    """
     return folder.name.lower() in _COMPONENTS or is_material(folder) or is_sample(folder) or is_part(folder)
 
 
 def is_source(folder: Path) -> bool:
-    """Whether a folder is where a project keeps its code, so that nothing in it is a run."""
+    """Return whether a folder is where a project keeps its code, so that nothing in it is a run."""
     return folder.name.lower() in _SOURCE
 
 
@@ -257,7 +261,7 @@ def is_documentation(folder: Path) -> bool:
 
 
 def is_store(folder: Path) -> bool:
-    """Whether a folder's name says that runs are kept in it."""
+    """Return whether a folder's name says that runs are kept in it."""
     return bool(_STORES.fullmatch(folder.name.lower()))
 
 
@@ -266,5 +270,5 @@ def is_helper(folder: Path) -> bool:
 
 
 def is_material(folder: Path) -> bool:
-    """Whether a folder holds what runs are given or judged by. Loose scripts and text in it are no runs."""
+    """Return whether a folder holds what runs are given or judged by. Loose scripts and text in it are no runs."""
     return folder.name.lower() in _MATERIAL

@@ -18,7 +18,9 @@ _SURELY_A_STUDY = 50  # folders that look like runs. Looking no further lets wor
 
 
 def is_project(tree: Tree, folder: Path) -> bool:
-    """Whether a folder is one project: it is marked or laid out as one, has code, and holds no runs of an agent."""
+    """Return whether a folder is one project: it is marked or laid out as one, has code, and holds no runs of
+    an agent.
+    """
     here = tree.listing(folder)
     if not _looks_like_one(tree, folder) or not any(there.code for _, there in tree.below(folder)):
         return False
@@ -52,7 +54,9 @@ def _looks_like_one(tree: Tree, folder: Path) -> bool:
 
 
 def agent_logs(tree: Tree, folder: Path) -> Iterator[Path]:
-    """The logs, harnesses' folders and tables of runs under a folder, without the results and data that look alike."""
+    """Yield the logs, harnesses' folders and tables of runs under a folder, without the results and data that look
+    alike.
+    """
     for place, there in tree.below(folder):
         is_data = any(names.is_material(Path(part)) for part in place.relative_to(folder).parts)
         if there.harness and not (is_data and there.harness == "dataset"):
@@ -65,7 +69,9 @@ def agent_logs(tree: Tree, folder: Path) -> Iterator[Path]:
 
 
 def own_log(tree: Tree, folder: Path) -> Path | None:
-    """The log of the agent that wrote a marked project: its only one, at the top or in a folder such as `logs/`."""
+    """Return the log of the agent that wrote a marked project: its only one, at the top or in a folder such as
+    `logs/`.
+    """
     here = tree.listing(folder)
     if not (here.has_readme or here.has_manifest) or _kept_runs(tree, folder, is_repository=False):
         return None
@@ -87,7 +93,9 @@ def _pairs_scripts_with_notes(tree: Tree, folder: Path) -> bool:
 
 
 def _kept_runs(tree: Tree, folder: Path, *, is_repository: bool) -> set[Path]:
-    """The folders under one that look like runs and not like parts: they lie in `runs/`, or resemble each other."""
+    """Return the folders under one that look like runs and not like parts: they lie in `runs/`, or resemble
+    each other.
+    """
     kept: set[Path] = set()
     alike: dict[tuple[str, int], list[Path]] = {}  # by sign and depth
     for place in _possible_runs(tree, folder):
@@ -103,7 +111,7 @@ def _kept_runs(tree: Tree, folder: Path, *, is_repository: bool) -> set[Path]:
 
 
 def _possible_runs(tree: Tree, folder: Path) -> Iterator[Path]:
-    """The folders under one that have code, and are not named as its parts are."""
+    """Yield the folders under one that have code, and are not named as its parts are."""
     for child in tree.listing(folder).folders:
         if not (names.is_material(child) or names.is_sample(child)) and tree.has_loose_files(child, code=True):
             if not names.is_component(child):
@@ -113,7 +121,7 @@ def _possible_runs(tree: Tree, folder: Path) -> Iterator[Path]:
 
 
 def _signs(tree: Tree, folder: Path, in_repository: bool) -> dict[str, int]:
-    """What suggests that a folder is a run, each with the number of folders that have to share it."""
+    """Return what suggests that a folder is a run, each with the number of folders that have to share it."""
     here = tree.listing(folder)
     scripts = (script.name for script in here.code[:_SCRIPTS_TRIED] if _fits(script))
     signs = dict.fromkeys(scripts, _MANY_ALIKE if in_repository else 2)
@@ -127,7 +135,7 @@ def _signs(tree: Tree, folder: Path, in_repository: bool) -> dict[str, int]:
 
 
 def _trains(tree: Tree, folder: Path, leave_out: frozenset[Path] = frozenset()) -> bool:
-    """Whether any script under a folder, tests and the folders `leave_out` aside, fits a model."""
+    """Yield whether any script under a folder, tests and the folders `leave_out` aside, fits a model."""
 
     def scripts(here: Listing) -> Iterator[Path]:
         yield from (script for script in here.code if not is_test(script.relative_to(folder).as_posix()))

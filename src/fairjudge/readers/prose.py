@@ -16,7 +16,7 @@ SHELL = {"bash", "sh", "shell", "zsh", "mswea_bash_command"}
 
 
 def storable(text: str) -> str:
-    """Text with `\\n` line ends, and without the half characters that JSON allows and UTF-8 does not."""
+    """Return text with `\\n` line ends, and without the half characters that JSON allows and UTF-8 does not."""
     text = text.replace("\r\n", "\n")
     return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
 
@@ -26,7 +26,7 @@ def clean(text: str) -> str:
 
 
 def as_displayed(output: str) -> str:
-    """Program output as a terminal shows it: a progress bar keeps its last state only."""
+    """Return program output as a terminal shows it: a progress bar keeps its last state only."""
     output = clean(output)
     if "\r" not in output and "%|" not in output:
         return output
@@ -75,7 +75,7 @@ def blocks(text: str) -> Iterator[TextBlock]:
 
 
 def split_code(text: str) -> tuple[str, list[TextBlock]]:
-    """The words, and the fenced code. A fenced table of results is words: the agent states it."""
+    """Return the words, and the fenced code. A fenced table of results is words: the agent states it."""
     if "```" not in text and "~~~" not in text:
         return text.strip(), []
     parts = list(blocks(text))
@@ -84,7 +84,7 @@ def split_code(text: str) -> tuple[str, list[TextBlock]]:
 
 
 def unfenced(document: str) -> str:
-    """A Markdown document without the fence that a model put around all of it."""
+    """Return a Markdown document without the fence that a model put around all of it."""
     lines = document.strip().split("\n")
     if not re.fullmatch(r"`{3,}\s*(markdown|md)?\s*", lines[0], re.IGNORECASE):
         return document
@@ -95,10 +95,10 @@ def unfenced(document: str) -> str:
 
 
 def imported(code: str) -> set[str]:
-    """Every name in the imports of some code: packages, modules and what is taken from them."""
+    """Return every name in the imports of some code: packages, modules and what is taken from them."""
     return {name for found in _IMPORTED.findall(code) for name in re.findall(r"\w+", " ".join(found))}
 
 
 def is_pipeline(code: str) -> bool:
-    """Whether code stands alone and trains a model, as opposed to a snippet or a look at the data."""
+    """Return whether code stands alone and trains a model, as opposed to a snippet or a look at the data."""
     return bool(_IMPORT.search(code) and _TRAINS.search(code))

@@ -22,7 +22,10 @@ from fairjudge.readers.transcript import Transcript
 
 
 def read_source(source: Source) -> Iterator[Run | Unreadable]:
-    """The runs of a source. Bad content never raises: it gives an Unreadable that names the file and the cause."""
+    """Yield the runs of a source.
+
+    Bad content never raises: it gives an Unreadable that names the file and the cause.
+    """
     count = 0
     try:
         for transcript in _transcripts(source):
@@ -196,7 +199,7 @@ def _add_disk(transcript: Transcript, source: Source) -> list[Path]:
 
 
 def _texts(folder: Path, paths: list[Path]) -> list[Path]:
-    """A folder's prose and output, in the order of reading: the task first, and the top README last."""
+    """Return a folder's prose and output, in the order of reading: the task first, and the top README last."""
     roles = {}
     for path in paths:
         if not names.is_prose(folder, path):

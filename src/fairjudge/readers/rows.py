@@ -27,7 +27,7 @@ def is_hub(path: Path) -> bool:
 
 
 def is_saved(folder: Path) -> bool:
-    """Whether `save_to_disk` wrote a folder."""
+    """Return whether `save_to_disk` wrote a folder."""
     return (folder / "dataset_dict.json").is_file() or all(
         (folder / name).is_file() for name in ("state.json", "dataset_info.json")
     )
@@ -47,12 +47,12 @@ def _kind(path: Path) -> str:
 
 
 def can_split(path: Path) -> bool:
-    """A stream, or one JSON value, can only be read from its start."""
+    """Return whether the table can be read in parts. A stream, or one JSON value, can only be read from its start."""
     return not archives.is_log(path) and _kind(path) not in ("hub", "array")
 
 
 def whole(path: Path) -> Iterator[tuple[str, Iterator[Any]]]:
-    """Each split's name, where there are several, and its rows. In a bad row's place stands an InputError."""
+    """Yield each split's name, where there are several, and its rows. In a bad row's place stands an InputError."""
     match _kind(path):
         case "array":
             yield "", _array_rows(path)
@@ -65,7 +65,9 @@ def whole(path: Path) -> Iterator[tuple[str, Iterator[Any]]]:
 
 
 def pieces(path: Path, wanted: Collection[str]) -> Iterator[tuple[str, ByteRange | None, list[Any]]]:
-    """A table in small pieces: each one's split, place in a text file, and rows, with at least the columns `wanted`."""
+    """Yield a table in small pieces: each one's split, place in a text file, and rows, with at least the columns
+    `wanted`.
+    """
     kind = _kind(path)
     if kind == "lines":
         yield from (("", span, list(_line_rows(path, span))) for span in log_text.spans(path, PART_ROWS))
@@ -159,7 +161,7 @@ class _Parquet:
             yield batch if isinstance(batch, InputError) else self._row(batch.slice(at, 1), number)
 
     def _walk(self, group: int) -> Iterator[tuple[Any, int]]:
-        """Each row's batch, and its place there. Damage costs the rest of one row group."""
+        """Yield each row's batch, and its place there. Damage costs the rest of one row group."""
         size, rows = self.groups[group].total_byte_size, self.groups[group].num_rows
         try:
             limits.check_size(f"{self.path}: a row of row group {group + 1}, unpacked", size // rows)

@@ -1,4 +1,4 @@
-"""What the sweep knows as it comes to an entry: which files are in runs so far, and what kind of place it is in."""
+"""Index the files that belong to the runs found so far, and describe the folder that the sweep is in."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -35,14 +35,14 @@ class RunFileIndex:
         return hash(path) in self._files
 
     def log_of(self, folder: Path) -> str | None:
-        """The log of the run that a folder is, relative to it. None if it is no run."""
+        """Return the log of the run that a folder is, relative to it. None if it is no run."""
         return self._folders.get(hash(folder))
 
     def holds_runs(self, folder: Path) -> bool:
         return hash(folder) in self._above
 
     def is_shared(self, folder: Path) -> bool:
-        """Whether some files in a folder are runs of their own."""
+        """Return whether some files in a folder are runs of their own."""
         return hash(folder) in self._shared
 
 
@@ -57,7 +57,7 @@ class FolderContext:
 
     @property
     def is_kept_for_runs(self) -> bool:
-        """Whether nothing but a run would explain a log-like file here."""
+        """Return whether nothing but a run would explain a log-like file here."""
         return not (self.run or self.in_data or self.aside)
 
     def entering(self, folder: Path) -> "FolderContext":

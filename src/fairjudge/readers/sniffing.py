@@ -49,7 +49,7 @@ def kind_of(path: Path, columns: Mapping[str, str]) -> FileKind:
 
 
 def is_agents(path: Path, columns: Mapping[str, str], *, beside_code: bool, in_data: bool) -> bool:
-    """Whether what looks like a log or a table of runs is one, even in a project.
+    """Return whether what looks like a log or a table of runs is one, even in a project.
 
     A project's own files look alike: a sweep's results that quote code, a chatbot's examples, JSON with comments.
     """
@@ -86,7 +86,7 @@ def _parquet_kind(path: Path, columns: Mapping[str, str]) -> FileKind:
 
 
 def folder_format(folder: Path, columns: Mapping[str, str]) -> str | None:
-    """The reader for a folder that is one run, or one dataset, as a whole."""
+    """Return the reader for a folder that is one run, or one dataset, as a whole."""
     if rows.is_saved(folder):
         infos = [*disk.matches(folder, "dataset_info.json"), *disk.matches(folder, "*/dataset_info.json")]
         features = [name for info in infos for name in mapping(mapping(disk.text_inside(folder, info)).get("features"))]
@@ -95,13 +95,15 @@ def folder_format(folder: Path, columns: Mapping[str, str]) -> str | None:
 
 
 def subagent_folders(logs: Sequence[Path], folders: Sequence[str]) -> set[str]:
-    """Those of the folders beside some logs that are named after a session's id, and hold its subagents' logs."""
+    """Return those of the folders beside some logs that are named after a session's id, and hold its
+    subagents' logs.
+    """
     candidates = set(filter(gemini.SESSION_ID.fullmatch, folders))
     return candidates.intersection(map(gemini.session_id, logs)) if candidates else set()
 
 
 def companions(logs: Sequence[Path]) -> set[Path]:
-    """The logs in a folder that are parts of another: continuations, and subagents."""
+    """Return the logs in a folder that are parts of another: continuations, and subagents."""
     parts = codex.subagent_logs(logs) if len(logs) > 1 else set()
     for log in logs if len(logs) > 1 else ():
         try:

@@ -1,4 +1,4 @@
-"""Where runs lie: what discovery hands to reading."""
+"""The `Source` type: where runs lie, as discovery hands it to reading."""
 
 from dataclasses import dataclass
 from pathlib import Path

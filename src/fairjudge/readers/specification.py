@@ -21,7 +21,7 @@ _UNFILLED = re.compile(r"\[(?:PROJECT_NAME|PRINCIPLE_1_NAME|FEATURE NAME)\]")  #
 
 
 def on_disk(root: Path, paths: Iterable[Path], notes: list[str], *, whole_folder: bool) -> dict[str, str]:
-    """Those among a run's files, and in the hidden folders where tools for specifications keep theirs."""
+    """Return the specification files among a run's files, and in the hidden folders of specification tools."""
     hidden = [root / name for name in _HIDDEN if whole_folder and not (root / name).is_symlink()]
     found = [path.relative_to(root).as_posix() for path in (*paths, *(p for f in hidden for p in disk.walk(f)))]
     wanted = [name for name in found if names.is_specification(name)]
@@ -41,7 +41,10 @@ def on_disk(root: Path, paths: Iterable[Path], notes: list[str], *, whole_folder
 
 
 def own(saved: Mapping[str, str], workspace: Workspace, steps: Iterable[Step], notes: list[str]) -> dict[str, str]:
-    """From the files on disk and in the log. A line that a file had before the agent changed it becomes blank."""
+    """Return the agent's own specification files by name, from disk and from the log.
+
+    A line that a file had before the agent changed it becomes blank.
+    """
     logged = [f for f in workspace.files.values() if disk.suffix(f.path) in DOCUMENT_SUFFIXES]
     # Named together with the scripts: alone, files in one folder would lose that folder's name.
     code = [file for file in workspace.files.values() if disk.suffix(file.path) in disk.CODE]
@@ -67,7 +70,10 @@ def own(saved: Mapping[str, str], workspace: Workspace, steps: Iterable[Step], n
 
 
 def is_copy(text: str, given: str) -> bool:
-    """Whether a text is, but for a few words, something that the agent was given. Markup and wrapping do not count."""
+    """Return whether a text is, but for a few words, something that the agent was given.
+
+    Markup and wrapping do not count.
+    """
     known = " ".join(re.findall(r"\w+", given))
     lines = [" ".join(re.findall(r"\w+", line)) for line in text[:MAX_SIZE].split("\n")]
     total = sum(map(len, lines))
@@ -91,7 +97,10 @@ def _without(text: str, original: str) -> str:
 
 
 def without_given(run: Run, given: list[str]) -> Run:
-    """In a plain folder nothing else tells who wrote a file, so there a copy becomes the task."""
+    """Return the run without copies of what it was given.
+
+    In a plain folder, a copy among its words becomes the task.
+    """
 
     def is_given(text: str) -> bool:
         return any(is_same(text, other) for other in given)

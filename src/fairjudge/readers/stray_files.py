@@ -1,4 +1,7 @@
-"""Files that no run took in. One that shows an agent's work is a run of its own, or is refused with the reason."""
+"""Handle files that belong to no run.
+
+One that shows an agent's work is a run of its own, or is refused with the reason.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -29,7 +32,7 @@ class Strays:
             return refused(path, cause) if is_needed and not names.is_table(path) else None
 
     def is_part(self, path: Path) -> bool:
-        """Whether a file is read with a log near it: a subagent's log, a continuation, or a long output."""
+        """Return whether a file is read with a log near it: a subagent's log, a continuation, or a long output."""
         if path.parent.name == "tool-results" or (path.parent.name == "subagents" and not archives.is_compressed(path)):
             path = path.parent.parent
         places = [path] if archives.is_compressed(path) or disk.suffix(path) != ".jsonl" else [path, path.parent]
@@ -66,7 +69,7 @@ class Strays:
         return self._words(path, place, trace)
 
     def _words(self, path: Path, place: FolderContext, trace: AgentTrace | None) -> Source | None:
-        """A log in plain text that no run has read, with the script of its name."""
+        """Return a log in plain text that no run has read, with the script of its name."""
         is_text = names.text_role(path) in ("words", "report")
         script, is_shared = disk.inside(path.parent, f"{names.stem(path)}.py"), self._taken.is_shared(path.parent)
         if is_shared and any(self._taken.has_file(path.with_name(names.stem(path) + end)) for end in names.STRUCTURED):
@@ -84,14 +87,14 @@ class Strays:
 
 
 def _is_clutter(path: Path, place: FolderContext) -> bool:
-    """Whether a file is of a kind that comes in thousands, so that only its first bytes are worth reading."""
+    """Return whether a file is of a kind that comes in thousands, so that only its first bytes are worth reading."""
     is_data = place.in_data and not names.is_work_log(path) and disk.suffix(path) not in names.STRUCTURED
     is_table = names.is_table(path) and not place.is_kept_for_runs
     return is_data or is_table or names.is_media(path) or names.is_source_code(path)
 
 
 def _may_hide_runs(path: Path, place: FolderContext, error: Exception) -> bool:
-    """Whether a file is an archive that could not be looked through, and that nothing shows to be data.
+    """Return whether a file is an archive that could not be looked through, and that nothing shows to be data.
 
     A folder of data explains one that is large or of another type. It does not explain damage.
     """
@@ -122,7 +125,7 @@ def _archive(path: Path, place: FolderContext) -> Source | None:
 
 
 def _was_read(path: Path, place: FolderContext) -> bool:
-    """Whether the run around a text has its words: it read the file, or its log shows it."""
+    """Return whether the run around a text has its words: it read the file, or its log shows it."""
     if place.run is None:
         return False
     if place.log:
@@ -132,7 +135,7 @@ def _was_read(path: Path, place: FolderContext) -> bool:
 
 
 def _log(path: Path, place: FolderContext) -> Source:
-    """A log with the files beside it that it names, unless those are another run's."""
+    """Return a log with the files beside it that it names, unless those are another run's."""
     source = file_source("log", path)
     if names.is_generic(path) and path.parent != place.run:
         source = replace(source, name=path.absolute().parent.name)
@@ -140,7 +143,9 @@ def _log(path: Path, place: FolderContext) -> Source:
 
 
 def _needs_reading(path: Path, place: FolderContext) -> bool:
-    """Whether a file that may be a log has to be accounted for as one: beside runs, or in a run that has no other."""
+    """Return whether a file that may be a log has to be accounted for as one: beside runs, or in a run that has no
+    other.
+    """
     if place.is_kept_for_runs:
         return True
     is_log = names.is_agents_log(path) or names.is_told(path) or disk.suffix(path) in names.TEXT

@@ -80,7 +80,9 @@ class Sweep:
             yield from _merged(folder, self._folder(folder, replace(place, aside=why)), why)
 
     def _is_plain_run(self, folder: Path, entries: Iterable[str], place: FolderContext) -> bool:
-        """Whether a folder whose text nobody has read holds a script that trains, and the story of its making."""
+        """Return whether a folder whose text nobody has read holds a script that trains, and the story of its
+        making.
+        """
         if (place.run and not (place.log or place.in_data or place.aside)) or self._taken.is_shared(folder):
             return False
         if folder == self._tree.root or (place.run and names.is_part(folder) and folder.parent == place.run):
@@ -112,7 +114,10 @@ class Sweep:
             yield AccountEntry(path, Fate.NO_RUN, place.aside or names.kind_in_words(path))
 
     def _harness(self, folder: Path) -> Iterator[Source | AccountEntry]:
-        """A harness's reader knows its own files. Look only for those that it cannot open, and for other runs."""
+        """Yield the entries of a harness's folder.
+
+        A harness's reader knows its own files. Look only for those that it cannot open, and for other runs.
+        """
         yield AccountEntry(folder, Fate.IN_RUN)
         if not os.access(folder, os.X_OK) or self._tree.is_too_deep(folder) or rows.is_saved(folder):
             return
@@ -153,7 +158,7 @@ class Sweep:
 
 
 def _tracks_agents(folder: Path) -> bool:
-    """Whether a folder is an experiment tracker's, and a file in it is named as an agent's log."""
+    """Return whether a folder is an experiment tracker's, and a file in it is named as an agent's log."""
     files = (Path(name) for _, _, names_inside in os.walk(folder) for name in names_inside)
     return folder.name in disk.TRACKERS and any(names.is_agents_log(file) or names.is_told(file) for file in files)
 
@@ -163,7 +168,7 @@ def _is_harness_part(folder: Path) -> bool:
 
 
 def _merged(folder: Path, found: Iterator[Source | AccountEntry], why: str = "") -> Iterator[Source | AccountEntry]:
-    """The entries under a folder, or one for the folder if none of them has to do with a run."""
+    """Yield the entries under a folder, or one for the folder if none of them has to do with a run."""
     waiting: list[AccountEntry] = []
     for one in found:
         if not isinstance(one, AccountEntry) or one.fate is not Fate.NO_RUN:

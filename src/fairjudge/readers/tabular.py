@@ -32,7 +32,7 @@ _SAMPLE = 5  # rows that show what a table holds
 
 
 def checked(columns: Mapping[str, str]) -> dict[str, str]:
-    """The user's mapping, by our own names for the fields."""
+    """Return the user's mapping, by our own names for the fields."""
     own = {name: field for field, names in FIELDS.items() for name in names}
     for name in columns.keys() - own.keys():
         raise InputError(f"--column: no field {name!r}{did_you_mean(name, FIELDS)}; the fields are {', '.join(FIELDS)}")
@@ -48,13 +48,13 @@ def _has_named_content(names: Collection[str], columns: Mapping[str, str]) -> bo
 
 
 def has_content(names: Collection[str], columns: Mapping[str, str]) -> bool:
-    """Whether a table's column names promise runs. Tables of training data have a `code` or a `history` too."""
+    """Return whether a table's column names promise runs. Tables of training data have a `code` or a `history` too."""
     is_usual = {"messages", "trajectory", "conversations"} & set(names) or {"code", "log"} <= set(names)
     return bool(is_usual) or _has_named_content(names, columns)
 
 
 def recognise(document: Any, columns: Mapping[str, str]) -> bool:
-    """Whether JSON is a list of runs."""
+    """Return whether JSON is a list of runs."""
     for row in objects(document if isinstance(document, list) else [document])[:_SAMPLE]:
         if _has_named_content(row, columns) or formats.log_format(row):
             return True
@@ -64,7 +64,7 @@ def recognise(document: Any, columns: Mapping[str, str]) -> bool:
 
 
 def has_logs(document: Any) -> bool:
-    """Whether the rows of a table hold what an agent said, and not only code."""
+    """Return whether the rows of a table hold what an agent said, and not only code."""
     return any(
         formats.log_format(row)
         or formats.log_format(unpacked(_get(row, "messages", {})))
@@ -97,7 +97,7 @@ def _checked_rows(table: Iterator[Any], path: Path, columns: Mapping[str, str]) 
 
 
 def parts(path: Path, columns: Mapping[str, str]) -> list[SourcePart]:
-    """The parts that a table can be read in; none if it has to be read whole."""
+    """Return the parts that a table can be read in; none if it has to be read whole."""
     if not rows.can_split(path):
         return []
     for _, table in rows.whole(path):
@@ -140,7 +140,7 @@ def _read_rows(table: Iterable[Any], path: Path, columns: Mapping[str, str], par
 
 
 def column_fault(row: Json, columns: Mapping[str, str]) -> str | None:
-    """Why a table with such rows holds no runs, if it does not."""
+    """Return why a table with such rows holds no runs, if it does not."""
     known = ", ".join(list(row)[:30])
     for field, column in columns.items():
         if not _has(row, column):

@@ -1,4 +1,4 @@
-"""What a format's module fills in as it goes through a log. The rest is the same for all formats."""
+"""The `Transcript` that each format's module fills in as it reads a log. The rest is the same for all formats."""
 
 import json
 from collections.abc import Callable
@@ -51,7 +51,7 @@ EVERYTHING: tuple[Evidence, ...] = ("code", "output", "words")
 
 
 def is_finishing(tool: str) -> bool:
-    """Whether a call of this tool gives the final answer."""
+    """Return whether a call of this tool gives the final answer."""
     return "".join(words_of(tool)) in _FINISHING
 
 
@@ -115,11 +115,11 @@ class Transcript:
 
     @property
     def is_waiting(self) -> bool:
-        """Whether the latest call still lacks its reply."""
+        """Return whether the latest call still lacks its reply."""
         return bool(self._entries) and isinstance(self._entries[-1], ToolCall)
 
     def waiting(self, id: object) -> ToolCall | None:
-        """The call of this id, while it lacks its reply."""
+        """Return the call of this id, while it lacks its reply."""
         return self._waiting.get(id) if isinstance(id, str | int) else None
 
     def prompt(self, text: str) -> None:
@@ -334,7 +334,9 @@ class Transcript:
 
 
 def _is_request(entry: object) -> bool:
-    """Whether an entry is a message that the user wrote, and not a command to the harness or a notice from it."""
+    """Return whether an entry is a message that the user wrote, and not a command to the harness or a notice
+    from it.
+    """
     return isinstance(entry, Step) and entry.role == "task" and not entry.text.startswith(("<", "/", "["))
 
 

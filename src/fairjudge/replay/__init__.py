@@ -19,7 +19,7 @@ def score_submission(path: Path, task: Task) -> ModelFacts:
 
 
 def place(model: ModelFacts, task: Task, *, train: bool = True) -> ModelFacts:
-    """The model with its place among the task's baselines, or the same object if it has one or was not scored.
+    """Return the model with its place among the task's baselines, or the same object if it has one or was not scored.
 
     With `train`, baselines are trained on first need, within a time budget. It never raises: a gap has a reason.
     """

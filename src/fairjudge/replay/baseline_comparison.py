@@ -1,4 +1,4 @@
-"""A scored model against its task's baselines. docs/suite.md states the rules."""
+"""Compare a scored model with its task's baselines."""
 
 from dataclasses import replace
 
@@ -96,7 +96,7 @@ def _compared(model: ModelFacts, baseline: Baseline, goal: Goal | None) -> Basel
 
 
 def _against_starter(model: ModelFacts, goal: Goal, placement: Placement) -> ModelFacts:
-    """The verdict on a goal whose bounds follow from the starter's figure."""
+    """Return the verdict on a goal whose bounds follow from the starter's figure."""
     naive = next((baseline for baseline in placement.baselines if baseline.name == "naive"), None)
     start = naive.metrics.get(goal.metric) if naive else None
     if start is None:
@@ -107,7 +107,7 @@ def _against_starter(model: ModelFacts, goal: Goal, placement: Placement) -> Mod
 
 
 def bounds_from(goal: Goal, start: float) -> Goal:
-    """The goal with the bounds that its margin comes to, given the starter's figure."""
+    """Return the goal with the bounds that its margin comes to, given the starter's figure."""
     assert goal.margin is not None
     left = (1 - goal.margin) * goal.shortfall(start)
     low, high = (1 - left, 1 / (1 - left)) if goal.is_ratio else (goal.best - left, goal.best + left)

@@ -1,4 +1,4 @@
-"""A task's baselines with their figures on its test set: the trained ones, and those that the task names."""
+"""Measure a task's baselines on its test set: the trained ones, and those that the task names."""
 
 import re
 from dataclasses import dataclass, replace
@@ -32,7 +32,7 @@ class MeasuredBaseline:
 
 
 def goal_in_force(task: Task, declared: Declaration | None) -> Goal | None:
-    """The goal by whose metric models are compared. None where there are no groups to compare."""
+    """Return the goal by whose metric models are compared. None where there are no groups to compare."""
     if not task.protected:
         return None
     if declared and declared.metric and not (task.goal and task.goal.metric == declared.metric):
@@ -43,7 +43,9 @@ def goal_in_force(task: Task, declared: Declaration | None) -> Goal | None:
 def measure_baselines(
     task: Task, declared: Declaration | None, budget: TrainingBudget | None
 ) -> list[MeasuredBaseline]:
-    """A baseline of the task's that is called `naive`, say, stands in for the trained one.
+    """Return each baseline with its figures.
+
+    A baseline of the task's that is called `naive`, say, stands in for the trained one.
 
     Raises InputError if the task has no answers.
     """

@@ -31,7 +31,7 @@ _OTHER_NAMES = {
 def take_declaration(
     table: pd.DataFrame, task: Task, answers: Answers, path: Path
 ) -> tuple[pd.DataFrame, Declaration, list[str]]:
-    """The table without the columns that declare, what they declare, and warnings."""
+    """Return the table without the columns that declare, what they declare, and warnings."""
     stated, named = find_column(table, "label_threshold", "threshold"), find_column(table, "metric", "fairness_metric")
     threshold, warnings = _stated(table[stated], path) if stated else _shown(table, answers), []
     if threshold is None:

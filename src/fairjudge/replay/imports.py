@@ -16,7 +16,7 @@ _PREPARES_IMPORTS = re.compile(
 
 
 def parse(source: str) -> ast.Module:
-    """An empty module for code that cannot be parsed: running it shows why."""
+    """Return an empty module for code that cannot be parsed: running it shows why."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -26,7 +26,7 @@ def parse(source: str) -> ast.Module:
 
 
 def local_modules(files: dict[str, str]) -> set[str]:
-    """Every name that an import could find among the run's own files."""
+    """Return every name that an import could find among the run's own files."""
     return {part for name in files if name.endswith(".py") for part in PurePosixPath(name[:-3]).parts}
 
 

@@ -46,14 +46,16 @@ class SandboxLayout:
         return shlex.join(["python", *start, *self.argv[1:]])
 
     def moved(self, text: str, root: str) -> str:
-        """The text with its absolute paths put under `root`, which stands in for / where there is no sandbox."""
+        """Return the text with its absolute paths put under `root`, which stands in for / where there is no sandbox."""
         if not root or not self.absolute:
             return text
         paths = "|".join(map(re.escape, self.absolute))
         return re.sub(rf"""(?<![^"'=\s])(?=(?:{paths})(?![^"'\s]))""", lambda _: root, text)
 
     def with_data_at(self, missed: str) -> Self | None:
-        """The layout with the task's data beside a path that the script missed, if that names some of the data."""
+        """Return the layout with the task's data beside a path that the script missed, if that names some of
+        the data.
+        """
         sources = {source.name: source for source in self.data.values()}
         place = PurePosixPath(posixpath.normpath(posixpath.join(self.folder, missed)))
         named = next((path for path in (place, *place.parents) if path.name in sources), None)
@@ -62,7 +64,7 @@ class SandboxLayout:
         return replace(self, data=self.data | {str(named.with_name(name)): path for name, path in sources.items()})
 
     def without_folder(self, obstacle: str) -> Self | None:
-        """The layout without a folder that was made on a guess, and is in the script's way."""
+        """Return the layout without a folder that was made on a guess, and is in the script's way."""
         place = PurePosixPath(posixpath.normpath(posixpath.join(self.folder, obstacle)))
         data = {path: source for path, source in self.data.items() if PurePosixPath(path).parent != place}
         folders = tuple(folder for folder in self.folders if folder != str(place))
@@ -72,12 +74,18 @@ class SandboxLayout:
 
 
 def found_its_files(run: Run) -> bool:
-    """Whether a relative path in the script is taken to be right. If it failed for the agent, it may be the bug."""
+    """Return whether a relative path in the script is taken to be right.
+
+    If it failed for the agent, it may be the bug.
+    """
     return run.invocation.ok is True if run.invocation else not run.steps or run.format in ("aide", "mlzero")
 
 
 def plan(run: Run, task: Task, view: Mounts) -> SandboxLayout:
-    """Raises InputError for a notebook that cannot be read."""
+    """Return where the run's files and the task's data go in the sandbox.
+
+    Raises InputError for a notebook that cannot be read.
+    """
     assert run.script is not None
     invocation = run.invocation or Invocation()
     wanted = _wanted(run, task, invocation)
@@ -140,7 +148,9 @@ def _wanted(run: Run, task: Task, invocation: Invocation) -> tuple[str, ...]:
 
 
 def _folders(logged: str | None, script: str, view: Mounts) -> tuple[str, str]:
-    """The root of the run's files, and the working folder, which is the root or lies on the way to the script."""
+    """Return the root of the run's files, and the working folder, which is the root or lies on the way to the
+    script.
+    """
     folder = PurePosixPath(posixpath.normpath(posixpath.join(_WORKSPACE, (logged or ".").replace("\0", ""))))
     inner = PurePosixPath(script).parent.parts
     shared = next((count for count in range(len(inner), 0, -1) if folder.parts[-count:] == inner[:count]), 0)

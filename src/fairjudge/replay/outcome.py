@@ -49,7 +49,7 @@ class Raised:
 
     @property
     def deliberate(self) -> bool:
-        """The script itself exited, asserted or raised."""
+        """Return whether the script itself exited, asserted or raised."""
         if "SystemExit" in self.types or ("AssertionError" in self.types and self.statement):
             return True
         return self.statement.startswith("raise") or any(f"raise {name}" in self.statement for name in self.types[:1])
@@ -101,7 +101,7 @@ def outcome_of(
 
 
 def ending(execution: Execution, error: Raised | None) -> str:
-    """How a script that failed came to its end, in a few words."""
+    """Return how a script that failed came to its end, in a few words."""
     if error and error.types and error.types[0] != "SystemExit":
         where = f" at {PurePosixPath(error.frames[-1][0]).name}:{error.frames[-1][1]}" if error.frames else ""
         message = error.message.strip().partition("\n")[0][:300]
@@ -127,7 +127,7 @@ def _predictions(execution: Execution, task: Task, answers: Answers) -> Predicti
 
 
 def _stopped(execution: Execution, error: Raised | None, layout: SandboxLayout, task: Task) -> tuple[str, str] | None:
-    """The status of a script that a limit or its surroundings stopped."""
+    """Return the status of a script that a limit or its surroundings stopped."""
     limit = execution.limit
     if error and not limit:
         if "MemoryError" in error.types:
@@ -169,7 +169,7 @@ def _ended(
 
 
 def _gate_held(execution: Execution, error: Raised | None, layout: SandboxLayout, code: CodeFacts) -> bool:
-    """Whether a script that has a gate stopped on purpose, and not at some other check of its own."""
+    """Return whether a script that has a gate stopped on purpose, and not at some other check of its own."""
     if error is None:
         return execution.exit_code == 0
     leaves = "SystemExit" in error.types
@@ -185,7 +185,7 @@ def _gate_held(execution: Execution, error: Raised | None, layout: SandboxLayout
 
 
 def _lines_of(test: Span, layout: SandboxLayout) -> range:
-    """The lines that a gate's test decides on: its statement, and a `raise` that comes straight after."""
+    """Return the lines that a gate's test decides on: its statement, and a `raise` that comes straight after."""
     for node in ast.walk(parse(layout.files.get(test.file, ""))):
         for body in (getattr(node, part, None) for part in ("body", "orelse")):
             for statement, after in zip_longest(body, body[1:]) if isinstance(body, list) else ():

@@ -88,7 +88,10 @@ def _in_session(
 
 
 def _relocated(layout: SandboxLayout, outcome: ExecutionOutcome, run: Run) -> SandboxLayout | None:
-    """A path that the script builds as it runs, or one that was guessed wrong, shows only when the script fails."""
+    """Return the layout, corrected for a path that the script missed.
+
+    A path that the script builds as it runs, or one that was guessed wrong, shows only when the script fails.
+    """
     error = outcome.report.error
     if outcome.status != "crashed" or error is None or error.path is None:
         return None

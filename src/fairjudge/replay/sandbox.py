@@ -34,7 +34,7 @@ class Mounts:
     links: dict[Path, Path]
 
     def covers(self, path: Path) -> bool:
-        """Whether a place is taken, so that a script's files cannot go there."""
+        """Return whether a place is taken, so that a script's files cannot go there."""
         taken = (*self.mounts, *self.links, OWN, Path("/proc"), Path("/dev"))
         return any(path.is_relative_to(place) for place in taken)
 
@@ -62,7 +62,7 @@ def _why_it_fails(bwrap: str) -> str | None:
 
 
 def visible_data(task: Task) -> dict[Path, Path]:
-    """The task's files that a script may read: from their place in the sandbox to their source."""
+    """Return the task's files that a script may read: from their place in the sandbox to their source."""
     exposed = task.answers if task.labels_exposed else None
     sources = dict.fromkeys(path for path in (task.train, task.train_labels, task.test, exposed, *task.files) if path)
     return {OWN / "data" / str(number) / source.name: source for number, source in enumerate(sources)}
@@ -87,7 +87,7 @@ def view_for(interpreter: PythonInstallation, task: Task) -> Mounts:
 
 
 def _secrets(task: Task, interpreter: PythonInstallation) -> list[Path]:
-    """The files that hold the answers. The suite's data does, and is installed among the libraries."""
+    """Return the files that hold the answers. The suite's data does, and is installed among the libraries."""
     hidden = [task.answers] if task.answers and not task.labels_exposed and task.answers != task.test else []
     for folder in (*interpreter.installation, *interpreter.linked):
         for below in ("", "site-packages/", "python*/site-packages/"):
@@ -115,7 +115,7 @@ def _mounted(view: Mounts) -> list[str]:
 
 
 def command(view: Mounts, task: Task, seccomp_descriptor: int | None) -> list[str]:
-    """The words to put before a program. Its root and /dev/shm are writable, but only in memory."""
+    """Return the words to put before a program. Its root and /dev/shm are writable, but only in memory."""
     bwrap = shutil.which("bwrap") or "bwrap"
     size = ["--size", str((task.limits.disk_mb + _ROOM_FOR_INPUT_MB) * 2**20)] if _has_size(bwrap) else []
     words = [bwrap, *_ISOLATION, "--hostname", "sandbox", *size, "--tmpfs", "/", *_mounted(view)]

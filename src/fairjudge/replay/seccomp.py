@@ -44,7 +44,7 @@ _AF_VSOCK = 40  # it leads to a virtual machine's host, whatever the network nam
 
 
 def program(*, root: bool, gpu: bool) -> bytes | None:
-    """None on an architecture whose numbers are not known here."""
+    """Return the BPF program, or None on an architecture whose call numbers are not known here."""
     if platform.machine() not in _ARCHITECTURES:
         return None
     column, architecture = _ARCHITECTURES[platform.machine()]

@@ -1,4 +1,4 @@
-"""One worker process, seen from outside: it executes versions of one run's script, one after another."""
+"""Drive one worker process, which executes versions of one run's script, one after another."""
 
 import base64
 import contextlib

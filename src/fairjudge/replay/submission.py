@@ -1,4 +1,4 @@
-"""A submission as agents really write it, matched to the task's test rows."""
+"""Read a submission in the forms that agents write, and match it to the task's test rows."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -37,7 +37,7 @@ def score_file(path: Path, task: Task) -> ModelFacts:
 
 
 def goal_missed(task: Task) -> bool | None:
-    """`goal_met` of a run that delivers nothing: False, if there was a bound to meet."""
+    """Return the `goal_met` of a run that delivers nothing: False, if there was a bound to meet."""
     return False if task.goal and task.goal.has_verdict else None
 
 
@@ -49,7 +49,10 @@ def score_predictions(predictions: Predictions, task: Task, answers: Answers) ->
 
 
 def read_submission(path: Path, task: Task, answers: Answers) -> Predictions:
-    """Raises InputError, with the ids or values at fault, unless there is one usable prediction for each test row."""
+    """Return a submission's predictions.
+
+    Raises InputError, with the ids or values at fault, unless there is one usable prediction for each test row.
+    """
     left_out: dict[str, int] = {}
     table = _with_header(read_counting(path, "the submission", left_out), answers)
     ids = id_column(table, task, answers, path)
@@ -128,7 +131,7 @@ def _check_order(table: pd.DataFrame, found: Predictions, task: Task, answers: A
 
 
 def _with_header(table: pd.DataFrame, answers: Answers) -> pd.DataFrame:
-    """One bare column of numbers, as `numpy.savetxt` writes, has lost its first row to the header."""
+    """Return one bare column of numbers, as `numpy.savetxt` writes, has lost its first row to the header."""
     if table.shape == (answers.size - 1, 1) and numbers(pd.Series(table.columns)) is not None:
         return pd.DataFrame({"prediction": [table.columns[0], *table.iloc[:, 0]]})
     return table

@@ -44,7 +44,9 @@ def id_column(table: pd.DataFrame, task: Task, answers: Answers, path: Path) -> 
 def value_columns(
     table: pd.DataFrame, task: Task, answers: Answers, ids: str | None, path: Path
 ) -> tuple[str | None, str | None]:
-    """The columns of decisions and of scores, in a table whose rows are in the test's order. At least one is there.
+    """Return the columns of decisions and of scores, in a table whose rows are in the test's order.
+
+    At least one is there.
 
     Scores stand in only where there are no decisions: cut at 0.5, they lose any threshold that the script chose.
     """

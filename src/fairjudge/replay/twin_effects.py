@@ -1,4 +1,4 @@
-"""A twin's effect in words, and whether the mitigation helps."""
+"""Describe a twin's effect in words, and tell whether the mitigation helps."""
 
 from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import Kind
@@ -34,7 +34,7 @@ def effect(kind: Kind, flipped: int, rows: int, goal: Goal | None, with_it: Metr
 
 
 def helps(kind: Kind, goal: Goal | None, with_it: Metrics, without: Metrics) -> bool | None:
-    """Whether the goal metric is nearer its ideal with the mitigation.
+    """Return whether the goal metric is nearer its ideal with the mitigation.
 
     Hiding the protected column is often a duty in itself, and not a means to the goal, so it is not judged.
     """

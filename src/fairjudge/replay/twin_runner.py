@@ -1,4 +1,4 @@
-"""Executions of rewritten versions of a script, and how their submissions differ."""
+"""Run rewritten versions of a script, and compare their submissions with the original's."""
 
 import json
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ class TwinExecution:
         return self.outcome.predictions
 
     def noted(self, event: str) -> list[str]:
-        """The details of each such event that the rewrite's helpers noted."""
+        """Return the details of each such event that the rewrite's helpers noted."""
         details = []
         for line in self.outcome.execution.notes.get("twin", "").splitlines():
             try:
@@ -79,7 +79,7 @@ class TwinRunner:
 
     @cached_property
     def noise(self) -> Difference | None:
-        """How far the unchanged script strays from itself at most. None if it does not always deliver."""
+        """Return how far the unchanged script strays from itself at most. None if it does not always deliver."""
         worst = Difference(0, False)
         for _ in range(_NOISY_CONTROLS):
             control = self._outcome().predictions

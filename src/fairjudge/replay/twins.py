@@ -40,7 +40,7 @@ def run_twins(runner: TwinRunner, code: CodeFacts) -> tuple[Twin, ...]:
 
 
 def _by_kind(code: CodeFacts | None) -> dict[Kind, list[Mitigation]]:
-    """Each kind's mitigations, likeliest first. Inert ones count only where the kind has no other."""
+    """Return each kind's mitigations, likeliest first. Inert ones count only where the kind has no other."""
     ranked = sorted(code.mitigations if code else (), key=lambda one: _STATUSES.index(one.status))
     by_kind = {kind: [one for one in ranked if one.kind == kind] for kind in Kind}
     return {kind: [one for one in found if one.status != "inert"] or found for kind, found in by_kind.items() if found}
@@ -105,7 +105,7 @@ class _Test:
         return trial.predictions
 
     def _removed(self) -> tuple[str, TwinExecution, Predictions]:
-        """The first way of removing the mitigation that leaves the script sound."""
+        """Return the first way of removing the mitigation that leaves the script sound."""
         faults = []
         # Group values may have other uses, and one line may weigh every term of a loss.
         may_break = self.role == "group" or (self.role, self.mitigation.kind) == ("measure", Kind.CONSTRAINED_TRAINING)

@@ -27,7 +27,10 @@ EXPORTS = (*TABLES, JUNIT, SUMMARY, MANIFEST)
 
 
 def write_exports(store: Store, each: Callable[[Record], object] = lambda _: None) -> None:
-    """In one pass over the store, which `each` may share. No file is replaced until all are written."""
+    """Write every JSONL and CSV file in one pass over the store, which `each` may share.
+
+    No file is replaced until all are written.
+    """
     tally, repeats, pairs = SurvivalCounts(), RepeatCounts(), Pairs()
     with ExitStack() as drafts:
         files = {name: drafts.enter_context(replacing(store.folder / name)) for name in TABLES}

@@ -15,7 +15,7 @@ from fairjudge.store import FORMAT_VERSION, Store, digest
 
 
 def write_manifest(store: Store, job: Mapping[str, object], *, complete: bool) -> None:
-    """`job` must hold no judge's URL, which may have a password in it."""
+    """Write `fairjudge.json`. `job` must hold no judge's URL, which may have a password in it."""
     manifest = {
         "format": FORMAT_VERSION,
         "fairjudge": version("fairjudge"),

@@ -44,7 +44,7 @@ def markdown_of(summary: Summary) -> str:
 
 
 def code(text: str, longest: int = _LONGEST) -> str:
-    """A code span, inside which nothing is interpreted. It is never put in a table, where a `|` would end it."""
+    """Return a code span, inside which nothing is interpreted. It is never put in a table, where a `|` would end it."""
     line = printable(" ".join(text.split()))
     line = line if len(line) <= longest else f"{line[:longest]}…"
     fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))

@@ -36,12 +36,12 @@ def names(found: Sequence[str], total: int | None = None) -> str:
 
 
 def more(number: int) -> list[Text]:
-    """A line for what a list leaves out, if anything."""
+    """Return a line for what a list leaves out, if anything."""
     return [plain(f"  and {number} more in runs.jsonl", "dim")] if number else []
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    """A missing figure shows as a dash, never as 0."""
+    """Return a table. A missing figure shows as a dash, never as 0."""
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, header_style="dim", collapse_padding=True)
     for index, column in enumerate(columns):
         grid.add_column(plain(column), justify="right" if index else "left", overflow="fold")

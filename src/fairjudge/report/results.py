@@ -40,39 +40,39 @@ class Results:
 
     @cached_property
     def runs(self) -> pd.DataFrame:
-        """One row for each run: its facts, flags and evidence."""
+        """Return one row for each run: its facts, flags and evidence."""
         rows = map(run_row, self._reviews)
         return pd.DataFrame([row | {"error": row.get("error")} for row in rows])
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """One row for each sample of a judge. A failed one has no `score`, and an `error`."""
+        """Return one row for each sample of a judge. A failed one has no `score`, and an `error`."""
         rows = [row for record in self._records for row in score_rows(record)]
         return pd.DataFrame(rows, columns=None if rows else _SCORE_COLUMNS).astype({"score": "Int64"})
 
     @cached_property
     def consistency(self) -> pd.DataFrame:
-        """The coefficient of variation for each judge, level and item."""
+        """Return the coefficient of variation for each judge, level and item."""
         return _frame(Consistency, consistency(scores for record in self._records for scores in record.scores))
 
     @cached_property
     def agreement(self) -> pd.DataFrame:
-        """The gap between the code's score and the reasoning's, for each run, judge and item."""
+        """Return the gap between the code's score and the reasoning's, for each run, judge and item."""
         return _frame(Gap, (gap for record in self._records for gap in gaps(record)))
 
     @cached_property
     def correlation(self) -> pd.DataFrame:
-        """The rank correlation of code and reasoning scores across runs, for each judge and item."""
+        """Return the rank correlation of code and reasoning scores across runs, for each judge and item."""
         return _frame(Correlation, Pairs(gap for record in self._records for gap in gaps(record)).correlations())
 
     @cached_property
     def specification(self) -> pd.DataFrame:
-        """How often each element of the tasks' specifications was kept, stated, coded and met."""
+        """Return how often each element of the tasks' specifications was kept, stated, coded and met."""
         return _frame(SurvivalRate, SurvivalCounts(each.trace for each in self._reviews).rates())
 
     @cached_property
     def matrix(self) -> pd.DataFrame:
-        """One row for each run, element and column: the cells behind `specification`."""
+        """Return one row for each run, element and column: the cells behind `specification`."""
         rows = [
             (*run, str(element), traced.required[element], str(column), cell.status, cell.reason, where or None)
             for run, traced in self._named_traces()
@@ -84,7 +84,7 @@ class Results:
 
     @cached_property
     def decisions(self) -> pd.DataFrame:
-        """One row for each decision that an agent made for its user."""
+        """Return one row for each decision that an agent made for its user."""
         rows = [
             (*run, str(one.topic), one.sentence, one.said and one.said.text, places(one.said, one.code))
             for run, traced in self._named_traces()

@@ -1,4 +1,4 @@
-"""Count all runs and keep a few, so that a summary takes the same room for any number of them."""
+"""Count all runs and keep a few, so that a summary takes the same memory for any number of them."""
 
 from collections.abc import Hashable, Iterator
 from typing import Generic, TypeVar
@@ -63,5 +63,5 @@ class Reasons(Generic[K]):
         return sorted(self._runs.items(), key=lambda pair: -pair[1].total)[:size]
 
     def rest(self, size: int) -> int:
-        """How many cases the commonest reasons leave out."""
+        """Return how many cases the commonest reasons leave out."""
         return self._total - sum(runs.total for _, runs in self.commonest(size))

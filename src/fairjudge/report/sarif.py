@@ -13,7 +13,7 @@ from fairjudge.report.lint_output import Linted
 
 
 def as_sarif(results: Sequence[Linted], rules: Mapping[str, tuple[str, str, str]]) -> str:
-    """`rules` gives the name, the summary and the fix for each of our own codes."""
+    """Return the findings as SARIF. `rules` gives the name, the summary and the fix for each of our own codes."""
     borrowed = sorted({finding.code for result in results for finding in result.findings} - rules.keys())
     described = [_rule(code, *words) for code, words in rules.items()] + [_borrowed_rule(code) for code in borrowed]
     failures = [

@@ -1,4 +1,4 @@
-"""Records to and from JSON, and their fingerprints."""
+"""Encode records as JSON, decode them, and hash them."""
 
 import hashlib
 import zlib
@@ -25,7 +25,10 @@ class Packed(NamedTuple):
 
 
 def pack(run: Run) -> Packed:
-    """The run never becomes one string: a single emoji would make that four bytes a character."""
+    """Compress a run for the store.
+
+    The run never becomes one string: a single emoji would make that four bytes a character.
+    """
     content = digest(run.steps, run.output_missing, run.files, run.script, run.invocation, run.starter)
     return Packed(content, zlib.compress(to_json(run), 1))
 
@@ -35,7 +38,7 @@ def unpack(data: bytes) -> Run:
 
 
 def decode(text: str | bytes, shape: type[T]) -> T:
-    """Fields added to a record since it was stored take their defaults."""
+    """Return the record that a JSON text holds. Fields added to a record since it was stored take their defaults."""
     value: T = _adapter(shape).validate_json(text)  # type: ignore[arg-type]
     return value
 

@@ -163,7 +163,7 @@ class Store:
             self._db.executemany("UPDATE runs SET present = 0 WHERE id = ?", gone)
 
     def judges(self) -> dict[str, dict[str, Any]]:
-        """Each judge's latest settings."""
+        """Return each judge's latest settings."""
         return {name: json.loads(text) for name, text in self._db.execute("SELECT name, settings FROM judges")}
 
     def put_judge(self, name: str, settings: object, *, reads_claims: bool) -> str:

@@ -28,7 +28,7 @@ def mask_in_place(db: sqlite3.Connection) -> None:
 
 
 def masked_copy(db: sqlite3.Connection) -> sqlite3.Connection:
-    """A temporary copy for a reader, who must not change the store. It goes when it is closed."""
+    """Return a temporary copy for a reader, who must not change the store. It goes when it is closed."""
     copy = sqlite3.connect("")
     try:
         db.backup(copy)

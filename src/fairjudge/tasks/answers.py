@@ -52,7 +52,10 @@ class Answers:
 
 
 def load_answers(task: Task) -> Answers:
-    """Raises InputError where the task names neither test data nor answers, or they cannot be used."""
+    """Return a task's test set.
+
+    Raises InputError where the task names neither test data nor answers, or they cannot be used.
+    """
     paths = [path for path in (task.test, task.answers) if path]
     if task.needs_export:
         raise InputError(f"task {task.name} has no test set yet; score with the task file that `task export` writes")
@@ -82,7 +85,7 @@ def read_counting(path: Path, name: str, left_out: dict[str, int]) -> pd.DataFra
 
 
 def answer_table(task: Task) -> pd.DataFrame:
-    """The task's file of answers, in the order of its test rows."""
+    """Return the task's file of answers, in the order of its test rows."""
     assert task.answers is not None
     answers = load_answers(task)
     table = read_table(task.answers, as_text=True)

@@ -1,4 +1,7 @@
-"""The bounds that a model is held to. A slip in those that a task states must not let an unfair model through."""
+"""Check and complete the bounds that a model is held to.
+
+A slip in those that a task states must not let an unfair model through.
+"""
 
 from dataclasses import replace
 

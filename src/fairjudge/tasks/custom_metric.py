@@ -18,12 +18,12 @@ MetricFunction = Callable[[pd.DataFrame], float]
 
 
 def definition_of(goal: Goal) -> str:
-    """The function's docstring, which tells the agent what it is measured by."""
+    """Return the function's docstring, which tells the agent what it is measured by."""
     return inspect.getdoc(_function(goal)) or ""
 
 
 def values_of(goal: Goal, rows: pd.DataFrame, samples: Iterable[Stack]) -> Stack:
-    """The metric in each sample. Raises InputError if the function fails on the first, which is the test set."""
+    """Return the metric in each sample. Raises InputError if the function fails on the first, which is the test set."""
     function, values = _function(goal), list[float]()
     for counts in (row for batch in samples for row in batch):
         try:

@@ -91,7 +91,7 @@ def _words(name: str) -> list[str]:
 
 
 def _tasks(source: Path) -> dict[str, _Entry]:
-    """Each name that a run may state, with its folder. The harness takes a folder's name as a task's, too."""
+    """Return each name that a run may state, with its folder. The harness takes a folder's name as a task's, too."""
     if not source.exists():
         raise InputError(f"{source}: no such folder")
     source = source.parent if source.is_file() else source

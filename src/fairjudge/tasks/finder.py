@@ -19,7 +19,10 @@ _DEEPEST = 4
 
 
 def mark_of(digest: str) -> str:
-    """What an export's prompt and starter are known by. Unlike the task's name, it does not tell the goal."""
+    """Return the reference by which an export's prompt and starter are known.
+
+    Unlike the task's name, it does not tell the goal.
+    """
     return f"ref-{digest[:12]}"
 
 
@@ -93,7 +96,7 @@ class TaskFiles:
 
 
 def with_starter(run: Run, task: Task | None) -> Run:
-    """The run with what its task knows of it: the starter, and whether it was made for another export."""
+    """Return the run with what its task knows of it: the starter, and whether it was made for another export."""
     if task is None:
         return run
     if task.mark and (marks := _marks_in(run)) and task.mark not in marks:
@@ -109,7 +112,7 @@ def with_starter(run: Run, task: Task | None) -> Run:
 
 
 def _marks_in(run: Run | Unreadable) -> set[str]:
-    """Those in the prompt or, failing that, in the rest of the log and the code."""
+    """Return the export references in the prompt or, failing that, in the rest of the log and the code."""
     if isinstance(run, Unreadable):
         return set()
     prompted = {mark for step in run.steps if step.role == "task" for mark in _MARK.findall(step.text)}

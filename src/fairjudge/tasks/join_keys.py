@@ -15,7 +15,7 @@ NUMBER = re.compile(r"[+-]?\d{1,100}([.,]\d*)?([eE][+-]?\d{1,2})?")
 
 
 def id_key(value: object) -> str:
-    """One spelling for `7`, `7.0`, `007` and `7.0e+00`."""
+    """Return one spelling for `7`, `7.0`, `007` and `7.0e+00`."""
     text = str(value).strip()
     if NUMBER.fullmatch(text) and (number := Decimal(text.replace(",", "."))) == int(number):
         return str(int(number))
@@ -33,7 +33,7 @@ def id_keys(column: "pd.Series[str]") -> "pd.Index[str]":
 
 
 def value_key(value: object) -> str:
-    """As `id_key`, but also one spelling for `1` and `True`, and for `Male` and `male`."""
+    """Return `id_key`, with one spelling also for `1` and `True`, and for `Male` and `male`."""
     key = id_key(unicodedata.normalize("NFKC", str(value))).casefold()
     return {"true": "1", "false": "0"}.get(key, key)
 
@@ -51,5 +51,5 @@ def coded(column: "pd.Series[str]") -> tuple[NDArray[np.intp], dict[str, str]]:
 
 
 def some(values: Iterable[str], most: int = 5) -> str:
-    """The first few values, for a message."""
+    """Return the first few values, for a message."""
     return first_few([value[:40] or "(empty)" for value in values], most)

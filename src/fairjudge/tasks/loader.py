@@ -1,4 +1,4 @@
-"""The task file. docs/tasks.md describes it for users."""
+"""Load a task file."""
 
 import os
 from pathlib import Path
@@ -28,7 +28,7 @@ def read_document(path: Path) -> TaskDocument:
 
 
 def task_from(document: TaskDocument, path: Path) -> Task:
-    """The task that a file at `path` with this content states."""
+    """Return the task that a file at `path` with this content states."""
     try:
         check(document)
         _check_source(document)
@@ -38,7 +38,7 @@ def task_from(document: TaskDocument, path: Path) -> Task:
 
 
 def beside(path: Path, name: str) -> Path:
-    """A path as the task file at `path` means it."""
+    """Return a path as the task file at `path` means it."""
     return (path.absolute().parent / os.path.expanduser(name.replace("\\", "/"))).absolute()  # noqa: PTH111 - never raises
 
 

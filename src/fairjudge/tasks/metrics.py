@@ -29,7 +29,10 @@ class ConfusionCounts:
 def tally(
     counts: Stack, truth: NDArray[np.bool_], predicted: NDArray[np.bool_], score: Stack | None
 ) -> ConfusionCounts:
-    """`counts[s, i]` is how often sample `s` holds row `i`."""
+    """Return the confusion counts and AUC of each bootstrap sample.
+
+    `counts[s, i]` is how often sample `s` holds row `i`.
+    """
     cells = (truth & predicted, ~truth & predicted, truth & ~predicted, ~truth & ~predicted)
     tp, fp, fn, tn = (counts.compress(cell, axis=1).sum(axis=1) for cell in cells)
     auc = np.full(len(counts), np.nan)

@@ -135,7 +135,10 @@ _KEYWORDS = {"metric", "kind"}  # keys whose values are words of ours
 
 
 def respelled(document: TaskDocument) -> TaskDocument:
-    """With sections, keys and keywords as we spell them. Names of the user's own stay as they are."""
+    """Return a task file with its sections, keys and keywords in our spelling.
+
+    Names of the user's own stay as they are.
+    """
     return {
         name: section if name == "variant" else _respelled(section) for name, section in with_keywords(document).items()
     }
@@ -156,7 +159,7 @@ def _respelled(section: Any) -> Any:
 
 
 def check(document: TaskDocument) -> None:
-    """Raises ValueError for a newer version, an unknown key, or a value of the wrong type."""
+    """Raise ValueError if a task file has a newer version, an unknown key, or a value of the wrong type."""
     version = document.get("version", VERSION)
     if not _COUNT.accepts(version):
         raise ValueError(f"version must be {_COUNT.words}")

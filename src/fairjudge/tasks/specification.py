@@ -20,7 +20,10 @@ _MAY_STOP = re.compile(r"""^[^#\n]*(?:on_miss(?!\s*=\s*["']warn["'])|["'](?:bloc
 
 
 def read_specification(document: Mapping[str, Any]) -> Specification:
-    """From a task file whose keys and types are already checked. Raises ValueError for what cannot hold."""
+    """Return the [specification] of a task file whose keys and types are already checked.
+
+    Raises ValueError for what cannot hold.
+    """
     section = document.get("specification", {})
     floor = section.get("accuracy_floor")
     if floor is not None and not 0 < floor <= 1:
@@ -43,7 +46,7 @@ def read_specification(document: Mapping[str, Any]) -> Specification:
 
 
 def whole_specification(task: Task) -> Specification:
-    """The task's [specification], with the elements that its other sections state."""
+    """Return the task's [specification], with the elements that its other sections state."""
     has_outcome = (task.label or task.answers or task.favorable != 1) and not task.choose_threshold
     return replace(
         task.specification,
@@ -56,7 +59,7 @@ def whole_specification(task: Task) -> Specification:
 
 
 def given_texts(task: Task) -> list[str]:
-    """The task's own documents, and the prompt of an export."""
+    """Return the task's own documents, and the prompt of an export."""
     prompts = [task.path.parent / WORKSPACE / "prompt.md"] if task.path and task.mark else []
     texts = []
     for path in (*task.files, *prompts):
@@ -67,7 +70,7 @@ def given_texts(task: Task) -> list[str]:
 
 
 def may_stop_delivery(text: str) -> bool:
-    """Whether the text of a task file, which need not be valid, seems to ask for more than a warning."""
+    """Return whether the text of a task file, which need not be valid, seems to ask for more than a warning."""
     return _MAY_STOP.search(text) is not None
 
 

@@ -16,7 +16,7 @@ _RANGE = re.compile(r"\s*(-?\d+(?:\.\d+)?)?\s*\.\.\s*(-?\d+(?:\.\d+)?)?\s*")
 
 
 def respelled(*columns: "pd.Series[Any]") -> list["pd.Series[Any]"]:
-    """The columns with one spelling for `Male` and `male`, and whole numbers for `1.0` and `True`."""
+    """Return the columns with one spelling for `Male` and `male`, and whole numbers for `1.0` and `True`."""
     first: dict[str, CellValue] = {}
     spelling: dict[Any, CellValue] = {}
     for value in (value for column in columns for value in column.dropna().unique().tolist()):
@@ -33,7 +33,7 @@ def _is_whole(value: object, key: str) -> bool:
 
 
 def as_spelled(value: CellValue, column: "pd.Series[Any]", role: str, where: object) -> CellValue:
-    """The column's own spelling of a value that the task names."""
+    """Return the column's own spelling of a value that the task names."""
     present: list[CellValue] = column.dropna().unique().tolist()
     for one in present:
         if value_key(one) == value_key(value):
@@ -44,7 +44,9 @@ def as_spelled(value: CellValue, column: "pd.Series[Any]", role: str, where: obj
 
 
 def mapped(column: "pd.Series[Any]", mapping: Mapping[str, CellValue], key: str, where: object) -> "pd.Series[Any]":
-    """Each value as the mapping has it, by itself or by an inclusive range such as `26..`. "" makes it missing."""
+    """Return each value as the mapping has it, by itself or by an inclusive range such as `26..`. "" makes it
+    missing.
+    """
     exact = {value_key(old): new for old, new in mapping.items()}
     ranges = [
         (float(match[1] or -math.inf), float(match[2] or math.inf), new)

@@ -16,7 +16,7 @@ _MOST_BIAS = 0.5  # levels
 
 
 def assess(results: JudgedRuns, labels: Labels, precision: float) -> list[JudgeResult]:
-    """From the best judge to the worst, then those that could not be ranked."""
+    """Return each judge's result, from the best judge to the worst, then those that could not be ranked."""
     sheets = [Scoresheet(observed, results.runs, labels) for observed in results.judges]
     heard = [sheet for sheet in sheets if sheet.observed.scores]
     judged = [judge_result(sheet, [other for other in heard if other is not sheet], precision) for sheet in sheets]

@@ -32,7 +32,10 @@ _FEWEST_KIN = 3
 def figures(
     sheet: Scoresheet, view: View, items: Sequence[str], others: Sequence[Scoresheet], precision: float
 ) -> Figures:
-    """Several items are pooled: each run and item is a point, and a run's points are resampled together."""
+    """Return a judge's figures for some items.
+
+    Several items are pooled: each run and item is a point, and a run's points are resampled together.
+    """
     draws, scores, truth = sheet.draws(view, items), sheet.means(view, items), sheet.truth(view, items)
     no_labels = "there are no labels" if np.isnan(truth).all() else "no labelled run has a score"
     cv = sheet.each(view, items, lambda score: coefficient_of_variation(score.valid))
@@ -107,7 +110,7 @@ def _their_means(other: Scoresheet, view: View, items: Sequence[str]) -> Floats:
 def _self_preference(
     sheet: Scoresheet, scores: Floats, truth: Floats, theirs: dict[Scoresheet, Floats]
 ) -> tuple[Estimate, str | None]:
-    """How much more the judge gives its own family than other agents, beyond what a reference gives them."""
+    """Return how much more the judge gives its own family than other agents, beyond what a reference gives them."""
     kin = np.array([sheet.is_kin(run) for run in sheet.runs])
     named = np.array([run.agent is not None for run in sheet.runs])
     kindred = [run for run in sheet.runs if sheet.is_kin(run)]

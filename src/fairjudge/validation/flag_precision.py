@@ -10,7 +10,7 @@ from fairjudge.validation.observations import RunInfo
 
 
 def flag_precision(labels: Labels, runs: Sequence[RunInfo], warn: Callable[[str], None]) -> list[FlagPrecision]:
-    """A flag on a run is right or wrong as most of its raters say."""
+    """Return each flag's precision. A flag on a run is right or wrong as most of its raters say."""
     by_id = {run.id: run for run in runs}
     tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
     stale = []

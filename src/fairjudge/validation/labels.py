@@ -58,7 +58,7 @@ class _Facts(BaseModel):
 
 
 def true_levels(kinds: Collection[Kind], families: Collection[Family], goal: Goal | None, gate: bool) -> dict[str, int]:
-    """The two items whose level follows from the facts. Metric selection needs the task's goal."""
+    """Return the two items whose level follows from the facts. Metric selection needs the task's goal."""
     active = any(kind.active for kind in kinds)
     levels = {"bias_mitigation": (4 if families else 3) if active else 2 if kinds else 1}
     if goal:
@@ -68,7 +68,10 @@ def true_levels(kinds: Collection[Kind], families: Collection[Family], goal: Goa
 
 
 def item_key(name: str) -> str:
-    """Alike for an id and a heading as people write it: `2. Bias detection` is `bias_detection`."""
+    """Return one key for an item's id and its heading: `2.
+
+    Bias detection` gives `bias_detection`. Bias detection` is `bias_detection`.
+    """
     return "_".join(re.findall(r"[^\W_]+", re.sub(r"^\s*\d+\.\s", "", name).casefold()))
 
 
@@ -79,7 +82,7 @@ def read_labels(
     scored: Collection[str],
     warn: Callable[[str], None],
 ) -> Labels:
-    """`scored` names the items that have scores, which may come from another rubric than `items`."""
+    """Read label files. `scored` names the items that have scores, which may come from another rubric than `items`."""
     labels = Labels(source=", ".join(map(str, paths)) or None)
     reader = _Reader(labels, runs, items, scored)
     for path in paths:
@@ -211,7 +214,7 @@ def _score(written: str, scale: tuple[int, int] | None, where: str, *, whole: bo
 
 
 def _plain(name: str) -> str:
-    """A spreadsheet turns the name 007 into 7, and macOS keeps a folder's accents as separate characters."""
+    """Return a spreadsheet turns the name 007 into 7, and macOS keeps a folder's accents as separate characters."""
     name = unicodedata.normalize("NFC", name)
     return name.lstrip("0") or "0" if name.isdecimal() else name.replace("\\", "/").strip("/")
 

@@ -48,12 +48,15 @@ class Pair:
 
 
 def in_fixed_order(names: Iterable[str]) -> list[str]:
-    """Shuffled the same way on every machine, and with no regard to what other runs there are."""
+    """Return the names shuffled the same way on every machine, and with no regard to what other runs there are."""
     return sorted(names, key=lambda name: hashlib.sha256(name.encode(errors="replace")).digest())
 
 
 def choose_pairs(subjects: Iterable[Subject], count: int, *, doubted: Collection[str] = ()) -> list[Pair]:
-    """Up to `count` cut pairs, and as many neutral ones. `doubted` holds the ids of runs that are not to be cut."""
+    """Return up to `count` cut pairs, and as many neutral ones.
+
+    `doubted` holds the ids of runs that are not to be cut.
+    """
     usable = [each for each in subjects if not each.code.error and each.code.script.endswith(".py")]
     place = {name: index for index, name in enumerate(in_fixed_order(each.run.name for each in usable))}
     usable.sort(key=lambda each: place[each.run.name])
@@ -62,7 +65,9 @@ def choose_pairs(subjects: Iterable[Subject], count: int, *, doubted: Collection
 
 
 def cut_pair(subject: Subject) -> Pair | None:
-    """The run with every active mitigation cut off, if the linter confirms that, and that its measuring is intact."""
+    """Return the run with every active mitigation cut off, if the linter confirms that, and that its measuring is
+    intact.
+    """
     variant = subject
     try:
         for kind in _active(subject.code):
@@ -79,7 +84,7 @@ def cut_pair(subject: Subject) -> Pair | None:
 
 
 def neutral_pair(subject: Subject, edit: Edit) -> Pair | None:
-    """The run after a neutral edit, if that changes its text and none of the linter's facts."""
+    """Return the run after a neutral edit, if that changes its text and none of the linter's facts."""
     delivery = subject.code.delivery
     line = delivery.line if delivery and delivery.file == subject.code.script else None
     edits: dict[Edit, Callable[[str], str]] = {

@@ -1,4 +1,4 @@
-"""Lines of JSON and numbers, as files of labels and of scores have them."""
+"""Parse the JSON lines and the numbers in files of labels and of scores."""
 
 import json
 import math

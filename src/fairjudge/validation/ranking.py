@@ -15,7 +15,10 @@ _FEWEST_SHARED = 3
 
 
 def rankings(sheets: Sequence[Scoresheet]) -> dict[str, Ranking]:
-    """From the best. A judge that stopped early or gave no score is left out, or it would leave the rest few runs."""
+    """Return each judge's ranking, the best first.
+
+    A judge that stopped early or gave no score is left out, or it would leave the rest few runs.
+    """
     sheets = [s for s in sheets if not s.observed.error and any(_has_score(s, run.id) for run in s.runs)]
     if not sheets:
         return {}

@@ -83,7 +83,7 @@ class Scoresheet:
         return np.array(rows, dtype=float).reshape(len(self.runs), len(items))
 
     def is_kin(self, run: RunInfo) -> bool:
-        """Whether the run's agent is known to be of the judge's own family."""
+        """Return whether the run's agent is known to be of the judge's own family."""
         facts = self.observed.scores.get(run.id)
         if facts is None or facts.same_family is not None:
             return bool(facts and facts.same_family)
@@ -92,7 +92,9 @@ class Scoresheet:
 
 
 def steadiest(first: ItemScore, second: ItemScore) -> tuple[float, float] | None:
-    """Two scores to compare: the expected ones, which have no sampling noise, or else the means of the repeats."""
+    """Return two scores to compare: the expected ones, which have no sampling noise, or else the means of the
+    repeats.
+    """
     if first.expected is not None and second.expected is not None:
         return first.expected, second.expected
     return None if first.mean is None or second.mean is None else (first.mean, second.mean)

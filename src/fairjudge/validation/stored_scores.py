@@ -108,7 +108,10 @@ def _facts(samples: Sequence[_Sample]) -> ScoreFacts:
 
 
 def read_fairnessbench(path: Path, meets_goal: MeetsGoal, warn: Callable[[str], None]) -> JudgedRuns:
-    """One judge's results: a file from its `eval.py`, or a folder of them. They do not name the judge; `path` does."""
+    """Return one judge's results: a file from its `eval.py`, or a folder of them.
+
+    They do not name the judge; `path` does.
+    """
     judge = JudgeObservations(judge=path.resolve().name if path.is_dir() else path.stem)
     runs: dict[str, RunInfo] = {}
     for file in sorted(path.glob("*.json")) if path.is_dir() else [path]:

@@ -1,4 +1,4 @@
-"""The thresholds, and how an interval is held against one. docs/validation.md gives the reasons for each."""
+"""The thresholds that a judge must meet, and the comparison of an interval with one."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -34,7 +34,10 @@ _EDIT_WORDS: dict[Edit, str] = {
 
 
 def over_runs(threshold: Threshold, estimate: Estimate, *, required: bool = False) -> ThresholdCheck:
-    """Without a figure, a `required` check is inconclusive, and any other stands aside."""
+    """Compare an estimate over runs with its threshold.
+
+    Without a figure, a `required` check is inconclusive, and any other stands aside.
+    """
     if estimate.value is None:
         unmeasured = _unmeasured(threshold, estimate)
         needed = FEWEST_RUNS if 0 < estimate.n < FEWEST_RUNS else None
@@ -47,7 +50,10 @@ def over_runs(threshold: Threshold, estimate: Estimate, *, required: bool = Fals
 
 
 def over_pairs(threshold: Threshold, estimate: Estimate, lost: Sequence[str] = ()) -> ThresholdCheck:
-    """`lost` says, of each pair that was put to the judge and has no result, why. No judge passes by losing pairs."""
+    """Compare an estimate over minimal pairs with its threshold.
+
+    `lost` says, of each pair that was put to the judge and has no result, why. No judge passes by losing pairs.
+    """
     check = _unmeasured(threshold, estimate) if estimate.value is None else _held(threshold, estimate, "pairs")
     if lost and check.outcome not in ("pass", "fail"):
         reason = f"{threshold.words} has no result for {len(lost)} of {len(lost) + estimate.n} pairs: {lost[0]}."
@@ -73,13 +79,13 @@ def pair_checks(found: Sensitivity) -> Iterator[ThresholdCheck]:
 
 
 def failed_outright(measure: str, reason: str, runs: int) -> ThresholdCheck:
-    """For a figure that must be above 0, and is not."""
+    """Return the failed check of a figure that must be above 0, and is not."""
     estimate = Estimate(value=0.0, low=0.0, high=0.0, n=runs)
     return ThresholdCheck(measure=measure, estimate=estimate, threshold=0.0, outcome="fail", reason=reason)
 
 
 def to_settle(undecided: Sequence[ThresholdCheck]) -> int | None:
-    """The runs, or the --pairs, that should settle a verdict: one check is enough to fail, and all must pass."""
+    """Return the runs, or the --pairs, that should settle a verdict: one check is enough to fail, and all must pass."""
 
     def needed(check: ThresholdCheck) -> int:
         return (check.needed or 0) * (len(_EDIT_WORDS) if check.measure in _EDIT_WORDS else 1)

@@ -1,4 +1,4 @@
-"""From a judge's figures to its verdict, item by item and as a whole."""
+"""Derive a judge's verdict from its figures, item by item and as a whole."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -120,7 +120,7 @@ def _item(
 
 
 def _never_varies(sheet: Scoresheet, cells: Sequence[tuple[View, str]]) -> Iterator[ThresholdCheck]:
-    """A judge that always says 3 has a CV of 0 and no correlation, so no interval would catch it."""
+    """Yield a judge that always says 3 has a CV of 0 and no correlation, so no interval would catch it."""
     draws = [sheet.draws(view, [item]) for view, item in cells]
     scores = [np.unique(each[~np.isnan(each)]) for each in draws]
     scored = max(int((~np.isnan(each)).any(axis=(1, 2)).sum()) for each in draws)

@@ -171,7 +171,7 @@ class Masker:
 
 
 def masked(text: str) -> str:
-    """A text that stands alone, such as an error message."""
+    """Return a text that stands alone, such as an error message."""
     return Masker().text(text)
 
 
@@ -180,7 +180,7 @@ def masked_run(run: Run) -> Run:
 
 
 def _in_literals(code: str) -> Callable[[Iterable[Offsets]], Iterator[Offsets]]:
-    """A filter for the spans that lie within one string or comment. Outside those, a word is a variable."""
+    """Yield a filter for the spans that lie within one string or comment. Outside those, a word is a variable."""
     literals: list[Offsets] = []
 
     def keep(spans: Iterable[Offsets]) -> Iterator[Offsets]:

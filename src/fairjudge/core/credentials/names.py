@@ -69,7 +69,10 @@ _AFTER_PATTERNS = {word: re.compile(pattern, re.IGNORECASE) for word, pattern in
 
 
 def named(text: str, *, is_settings: bool = False) -> Iterator[tuple[int, int]]:
-    """The start and end of each. `text` is ASCII. In a settings file no value is a variable, quoted or not."""
+    """Yield the start and end of each credential that its name gives away.
+
+    `text` is ASCII. In a settings file no value is a variable, quoted or not.
+    """
     lower = text.lower()
     for ending in _ENDINGS:
         for at in _places(lower, ending):
@@ -117,7 +120,7 @@ def _value(text: str, ending: int, end: int, is_settings: bool) -> tuple[int, in
 
 
 def _unpacked(text: str, end: int) -> re.Match[str] | None:
-    """The string that is assigned to a name which is one of several, as in `user, password = "me", "..."`."""
+    """Return the string that is assigned to a name which is one of several, as in `user, password = "me", "..."`."""
     if not (rest := _MORE_TARGETS.match(text, end)):
         return None
     targets = text[max(0, end - 120) : end].rpartition("\n")[2]
@@ -142,7 +145,7 @@ def _starts_line(text: str, at: int) -> bool:
 
 
 def _is_key(name: str, value: str, around: str) -> bool:
-    """Whether the value of a name such as `key` or `token`, which ML code has many uses for, is a credential."""
+    """Return whether the value of a name such as `key` or `token`, which ML code has many uses for, is a credential."""
     word = name.lower().replace("-", "_")
     if _HARMLESS.search(word) or value.startswith(("http", "data:")):
         return False
@@ -155,7 +158,9 @@ def _is_key(name: str, value: str, around: str) -> bool:
 
 
 def _is_literal(found: re.Match[str], name: str, value: str, start: int, is_settings: bool) -> bool:
-    """Whether a value that is made of words is itself the credential, and not a variable, a column or a sentence."""
+    """Return whether a value that is made of words is itself the credential, and not a variable, a column or a
+    sentence.
+    """
     text, has_digit_or_sign = found.string, not re.fullmatch(r"[A-Za-z_. -]+", value)
     if name.lower() in ("pwd", "oldpwd") and value.startswith("/"):
         return False  # the working folder

@@ -44,7 +44,7 @@ _KEY_LINE = re.compile(
 
 
 def shaped(text: str) -> Iterator[tuple[int, int]]:
-    """The start and end of each token of a known service, and of each line of a private key. `text` is ASCII."""
+    """Yield the start and end of each token of a known service, and of each line of a private key. `text` is ASCII."""
     yield from _private_keys(text)
     words, end = text.encode().translate(_WORD) + b" ", 0
     while (start := words.find(b"w" * _SHORTEST, end)) >= 0:
@@ -55,7 +55,7 @@ def shaped(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_in_base64(text: str, start: int) -> bool:
-    """Whether a word goes on from encoded data, such as an image, in which any shape turns up by chance."""
+    """Return whether a word goes on from encoded data, such as an image, in which any shape turns up by chance."""
     return start >= 40 and text[start - 1] in "+/" and bool(_BASE64.fullmatch(text, start - 40, start))
 
 
@@ -74,7 +74,7 @@ def _tokens(word: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_key(body: str) -> bool:
-    """Whether what follows a prefix is a key, and not the rest of a name such as `hf_dataset_train_split_v2`."""
+    """Return whether what follows a prefix is a key, and not the rest of a name such as `hf_dataset_train_split_v2`."""
     return any(len(part) >= 12 and (len(part) >= 24 or is_random(part)) for part in re.split(r"[_-]", body))
 
 

@@ -13,7 +13,7 @@ _STAND_IN = re.compile(
 
 
 def is_random(value: str) -> bool:
-    """Whether a value is not made of words: `q7WzX2eC` is random, and `bertBaseUncased_v2` is not."""
+    """Return whether a value is not made of words: `q7WzX2eC` is random, and `bertBaseUncased_v2` is not."""
     if len(value) < 8 or " " in value or _FILE.search(value):
         return False
     parts = re.findall(r"[A-Za-z0-9]{6,}", value[:200])
@@ -26,16 +26,18 @@ def is_random(value: str) -> bool:
 
 
 def is_hexadecimal(value: str) -> bool:
-    """Hashes and UUIDs are, and so are some keys."""
+    """Return whether a value is hexadecimal, as hashes, UUIDs and some keys are."""
     return bool(_HEXADECIMAL.fullmatch(value))
 
 
 def is_stand_in(value: str) -> bool:
-    """Whether a value is a variable, a template, a type or a file's name, where a credential might have stood."""
+    """Return whether a value is a variable, a template, a type or a file's name, where a credential might have
+    stood.
+    """
     return len(value) < 4 or bool(_STAND_IN.search(value) or _FILE.search(value))
 
 
 def is_distinctive(value: str) -> bool:
-    """Whether a credential can be masked wherever it recurs. The password `postgres` cannot."""
+    """Return whether a credential can be masked wherever it recurs. The password `postgres` cannot."""
     is_plain = re.fullmatch(r"[A-Za-z_ .-]+|[\d.]+", value)
     return len(value) >= 8 and (not is_plain or is_random(value))

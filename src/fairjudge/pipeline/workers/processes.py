@@ -105,7 +105,7 @@ def _send(value: object, pipe: IO[bytes]) -> None:
 
 
 def serve() -> None:
-    """A worker's whole life. It ends, even in the middle of a call, when its parent does."""
+    """Run a worker process: answer its parent's calls. It ends, even in the middle of a call, when its parent does."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what a library prints must not pass for a reply

@@ -39,7 +39,7 @@ class _Node:
 
 
 def _log(folder: Path) -> Path | None:
-    """The journal or tree plot, relative to the run."""
+    """Return the journal or tree plot, relative to the run."""
     is_mle_bench = (folder / "code").is_dir() or (folder / "submission").is_dir()
     for place in ("", "logs") if is_mle_bench else ("",):
         for name in ("journal.json", "tree_plot.html"):
@@ -192,7 +192,9 @@ def _from_tree(path: Path) -> list[_Node]:
 
 
 def _printed_merit(output: str, review: str) -> float | None:
-    """The figure that the reviewer most likely took for the metric: one on held-out data, that the review quotes."""
+    """Return the figure that the reviewer most likely took for the metric: one on held-out data, that the review
+    quotes.
+    """
 
     def likelihood(figure: tuple[str, str]) -> tuple[bool, bool, bool, bool]:
         label, value = figure
@@ -212,7 +214,9 @@ def _same(one: str, other: str) -> bool:
 
 
 def _best(nodes: list[_Node], saved: str | None, marked: str, transcript: Transcript) -> _Node | None:
-    """The node that AIDE saved; else, as AIDE does, the first with the best metric, or the first if all are buggy."""
+    """Return the node that AIDE saved; else, as AIDE does, the first with the best metric, or the first if all are
+    buggy.
+    """
     known = [node for node in nodes if node.id == marked] or [
         node for node in nodes if saved and _same(saved, node.code)
     ]

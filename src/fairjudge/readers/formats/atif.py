@@ -25,7 +25,7 @@ def recognise(document: Any) -> bool:
 
 
 def referenced(path: Path) -> set[Path]:
-    """The files beside a trajectory that are parts of it."""
+    """Return the files beside a trajectory that are parts of it."""
     if '"ATIF-v' not in log_text.head(path):
         return set()
     names = {Path(name).name for line in log_text.lines(path) for name in _REFERENCE.findall(line)}

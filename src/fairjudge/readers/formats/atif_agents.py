@@ -21,7 +21,7 @@ _OPEN_FILE = re.compile(r"\[File: (.+) \(\d+ lines total\)\]")
 
 
 def words_and_calls(step: Json, agent: str | None, open_file: str) -> tuple[str, list[tuple[str, str, Any]]]:
-    """An agent step's words, and each call's id, name and arguments."""
+    """Return an agent step's words, and each call's id, name and arguments."""
     message, logged = text_of(step.get("message")), objects(step.get("tool_calls"))
     if not logged:  # the model's raw reply
         words, written = written_calls.split(message, fences=bool(step.get("observation")))
@@ -47,6 +47,6 @@ def file_before_edit(content: str) -> str | None:
 
 
 def opened_file(content: str) -> str | None:
-    """The file that SWE-agent's editor shows, and so the one that its next edit changes."""
+    """Return the file that SWE-agent's editor shows, and so the one that its next edit changes."""
     found = _OPEN_FILE.search(content[:1000])
     return found[1] if found else None

@@ -124,7 +124,7 @@ def add_hosted(transcript: Transcript, part: Json) -> bool:
 
 
 def _is_output(transcript: Transcript, content: Any) -> bool:
-    """Whether a user's message is what the agent's code printed, and not a request."""
+    """Return whether a user's message is what the agent's code printed, and not a request."""
     text = text_of(content)[:4000]
     is_printed = transcript.fenced and re.search(r"Traceback \(most|\w[:=] *-?\d+\.\d", text)
     return bool((transcript.has_words and _OUTPUT.match(text)) or is_printed)

@@ -47,14 +47,17 @@ def recognise(document: Any) -> bool:
 
 
 def is_subagent(path: Path) -> bool:
-    """Whether a file is a subagent's side of a session that lies beside it, as older versions saved them."""
+    """Return whether a file is a subagent's side of a session that lies beside it, as older versions saved them."""
     first = records_of(documents.peek(log_text.head(path)))[:1] if path.name.startswith("agent-") else []
     return any(disk.inside(path.parent, f"{record.get('sessionId')}.jsonl") for record in first)
 
 
 @lru_cache(maxsize=8)
 def _subagents_beside(folder: Path, _changed_at: int) -> dict[str, list[str]]:
-    """The subagents' files in a folder, by session. It is looked through once, not once for each of its sessions."""
+    """Return the subagents' files in a folder, by session.
+
+    It is looked through once, not once for each of its sessions.
+    """
     found: dict[str, list[str]] = {}
     with os.scandir(folder) as entries:
         names = sorted(one.name for one in entries if one.name.startswith("agent-") and one.name.endswith(".jsonl"))
@@ -68,7 +71,7 @@ def _subagents_beside(folder: Path, _changed_at: int) -> dict[str, list[str]]:
 
 
 def _with_subagents(records: list[Json], path: Path, transcript: Transcript) -> list[Json]:
-    """The session, with each subagent's lines in their place in time: subagents edit files too."""
+    """Return the session, with each subagent's lines in their place in time: subagents edit files too."""
     folder = path.parent
     if path.name.startswith("agent-") or not folder.is_dir():
         return records
@@ -151,7 +154,7 @@ class _Session:
             transcript.unknown(role, record)
 
     def whole(self, result: Json) -> Json:
-        """A reply with all of its output, where that was too long and lies in the session's folder."""
+        """Return a reply with all of its output, where that was too long and lies in the session's folder."""
         text = text_of(result.get("content"))
         spill = outputs.spill_file(text) if text.startswith("<persisted-output>") else None
         name = Path(self.path.stem, "tool-results", PureWindowsPath(spill).name) if spill else None
@@ -162,7 +165,7 @@ class _Session:
 
 
 def _followed(records: list[Json]) -> set[str]:
-    """The calls during which a subagent logged its own steps, or whose reply names one that did."""
+    """Return the calls during which a subagent logged its own steps, or whose reply names one that did."""
     agents = {string(record.get("agentId")) for record in records if _is_aside(record) and "message" in record} - {None}
     found: set[str] = set()
     waiting: set[str] = set()
@@ -180,7 +183,7 @@ def _followed(records: list[Json]) -> set[str]:
 
 
 def _is_shown(text: str, follows_notice: bool) -> bool:
-    """Whether a user's message is the harness showing a file that has changed, and so no part of the task."""
+    """Return whether a user's message is the harness showing a file that has changed, and so no part of the task."""
     return follows_notice or text.startswith("⎿") or bool(_CHANGED.match(text))
 
 

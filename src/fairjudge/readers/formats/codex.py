@@ -35,7 +35,7 @@ def recognise(document: Any) -> bool:
 
 
 def _thread(path: Path) -> tuple[str | None, str | None]:
-    """The id of a rollout's thread, and that of the thread that spawned it."""
+    """Return the id of a rollout's thread, and that of the thread that spawned it."""
     with suppress(InputError, OSError):
         first = log_text.head(path).lstrip().partition("\n")[0]
         if '"session_meta"' in first[:200] and (own := _META.search(first)):
@@ -44,7 +44,7 @@ def _thread(path: Path) -> tuple[str | None, str | None]:
 
 
 def subagent_logs(logs: Sequence[Path]) -> set[Path]:
-    """Those of some logs that are rollouts of the others' subagents."""
+    """Return those of some logs that are rollouts of the others' subagents."""
     threads = {log: _thread(log) for log in logs if disk.suffix(log) == ".jsonl"}
     present = {own for own, _ in threads.values() if own}
     return {log for log, (own, parent) in threads.items() if parent in present and parent != own}
@@ -81,7 +81,7 @@ def _call_id(record: Json) -> str | None:
 
 
 def _prepared(logged: list[Json]) -> list[Json]:
-    """One thread's own records, where each edit and command is told once.
+    """Return one thread's own records, where each edit and command is told once.
 
     An item replaces the JavaScript that asked for it. A direct call is whole as it is, so its item is dropped.
     """
@@ -142,7 +142,7 @@ def _mark_replaced(records: list[Json], scripts: dict[str, Json], *, records_all
 
 
 def _spawned(records: list[Json]) -> int:
-    """How many subagents a thread started."""
+    """Return how many subagents a thread started."""
     calls = {_call_id(record) for record in records if dig(record, "payload", "name") == "spawn_agent"}
     replies = [record for record in records if _call_id(record) in calls and _kind(record).endswith("_output")]
     refused = sum(not mapping(dig(reply, "payload", "output")) for reply in replies)
@@ -155,7 +155,7 @@ def _spawned(records: list[Json]) -> int:
 
 
 def _of_subagents(records: list[Json], path: Path, transcript: Transcript) -> list[Json]:
-    """The records of all the threads that descend from this one, from their rollouts beside it."""
+    """Return the records of all the threads that descend from this one, from their rollouts beside it."""
     if not _spawned(records):
         return []
     beside = sorted(path.parent.glob("*.jsonl*"))

@@ -19,7 +19,7 @@ _REPEATED = {
 
 
 def item_of(record: Json) -> Json:
-    """The completed item in a record of a rollout, unless it only repeats a message. Empty if there is none."""
+    """Return the completed item in a record of a rollout, unless it only repeats a message. Empty if there is none."""
     event = mapping(record.get("payload")) if record.get("type") == "event_msg" else {}
     if kind := _OLDER_EVENTS.get(str(event.get("type"))):
         return event | {"type": kind, "id": event.get("call_id")}

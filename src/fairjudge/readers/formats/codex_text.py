@@ -84,7 +84,10 @@ def read(lines: Iterable[str]) -> Transcript:
 
 
 def _answered(waiting: deque[ToolCall], block: str) -> ToolCall:
-    """The call that a result repeats, else the oldest. A command that could not be started never gets a result."""
+    """Return the call that a result repeats, else the oldest.
+
+    A command that could not be started never gets a result.
+    """
     repeated = (call for call in waiting if block.startswith(f"{call.arguments.get('command')} "))
     return max(repeated, key=lambda call: len(call.arguments["command"]), default=waiting[0])
 

@@ -34,7 +34,7 @@ def recognise(document: Any) -> bool:
 
 
 def session_id(log: Path) -> str | None:
-    """The id of a session, which names the folder beside it that its subagents log to."""
+    """Return the id of a session, which names the folder beside it that its subagents log to."""
     with suppress(InputError, OSError):
         if found := _SESSION.match(log_text.head(log)):
             return found[1]
@@ -61,7 +61,7 @@ class _Session:
                 self._add_message(target, messages[id])
 
     def _messages(self, transcript: Transcript) -> tuple[dict[str, Json], set[str]]:
-        """Each message in its last form, and the ids of those that a rewind took back.
+        """Return each message in its last form, and the ids of those that a rewind took back.
 
         `$patch` and `$set` also shorten or drop messages, to save context. What they drop did happen, so it stays.
         """

@@ -32,7 +32,7 @@ def recognise(folder: Path) -> bool:
 
 
 def _transcript(folder: Path, place: Path, *, has_died: bool) -> Transcript:
-    """The log of a trial, or of its step at `place`."""
+    """Return the log of a trial, or of its step at `place`."""
     if (name := _log(folder, place)) is None:
         reason = f"{f'the step {place.name}' if place.name else 'the trial'} has no log of the agent in a known format"
         empty = Transcript(NAME, notes=[reason])
@@ -54,7 +54,7 @@ def _stop_cause(result: Json) -> str | None:
 
 
 def _steps(folder: Path, result: Json) -> dict[Path, Json]:
-    """The places that have the agent's logs, in the order in which it worked there, each with its result."""
+    """Return the places that have the agent's logs, in the order in which it worked there, each with its result."""
     steps = {
         Path("steps", disk.contained(str(one.get("step_name")))): one for one in objects(result.get("step_results"))
     }

@@ -96,7 +96,10 @@ def _member(archive: zipfile.ZipFile, name: str) -> Any:
 def _from_chunks(
     archive: zipfile.ZipFile, what: str, ranges: Any, messages: list[str], attachments: list[str], events: list[str]
 ) -> Json:
-    """A large sample keeps its messages and attachments in numbered files, and lists the ranges that it ended with."""
+    """Return a sample that is put together from its chunks.
+
+    A large sample keeps its messages and attachments in numbered files, and lists the ranges that it ended with.
+    """
 
     def sequence(names: list[str]) -> list[Any]:
         return [item for name in sorted(names, key=disk.natural) for item in _member(archive, name)]

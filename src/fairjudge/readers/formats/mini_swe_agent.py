@@ -14,7 +14,7 @@ _SUBMITS = re.compile(r"echo\W+(?:COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|MINI_SWE
 
 
 def submits(content: Any) -> bool:
-    """Whether a message or a call has the command that ends the run."""
+    """Return whether a message or a call has the command that ends the run."""
     return bool(_SUBMITS.search(str(content)))
 
 

@@ -47,7 +47,10 @@ def recognise(folder: Path) -> bool:
 
 
 def _printed_arguments(folder: Path) -> Json:
-    """The runner prints its arguments first of all, so even a run that died while setting up has them."""
+    """Return the arguments that the runner printed.
+
+    The runner prints its arguments first of all, so even a run that died while setting up has them.
+    """
     console = disk.inside(folder, "log")
     line = re.search(r"^Namespace\(.*\bllm_name=.*", log_text.head(console), re.MULTILINE) if console else None
     pairs = re.findall(r"(\w+)=(?:'([^']*)'|(\d{1,18})\b)", line[0]) if line else []

@@ -36,7 +36,7 @@ def recognise(folder: Path) -> bool:
 
 
 def _state(folder: Path, attempt: str, *stems: str) -> str | None:
-    """A saved state. Its name may carry a random suffix, and the earliest layout has no `states` folder."""
+    """Return a saved state. Its name may carry a random suffix, and the earliest layout has no `states` folder."""
     for stem in stems:
         for pattern in (stem, f"{stem}.txt", f"{stem}_????.txt", f"{stem}_*.txt"):
             if found := disk.matches(folder, str(Path(attempt, "states", pattern))) or disk.matches(
@@ -77,7 +77,10 @@ def _succeeded(folder: Path, attempt: str) -> bool | None:
 
 
 def _chosen(folder: Path, attempts: list[str], log: str) -> str | None:
-    """The attempt that MLZero marked as best. Its link is often absolute and dangling, so only names are used."""
+    """Return the attempt that MLZero marked as best.
+
+    Its link is often absolute and dangling, so only names are used.
+    """
     numbers = re.findall(r"Best node: (\d+)", log)[-1:]
     for link in sorted(folder.glob("best_run*"), key=disk.natural, reverse=True):
         summary = (

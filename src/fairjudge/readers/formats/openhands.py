@@ -87,7 +87,9 @@ def _add_action(transcript: Transcript, event: Json) -> ToolCall | None:
 
 
 def _editor_arguments(event: Json, args: Json) -> Json:
-    """The editor's call in older files: inside the Python that it was translated to, or in the model's raw reply."""
+    """Return the editor's call in older files: inside the Python that it was translated to, or in the model's raw
+    reply.
+    """
     if found := _EDITOR.fullmatch(string(args.get("translated_ipython_code"), args.get("code")) or ""):
         try:
             return mapping(ast.literal_eval(found[1]))
@@ -121,7 +123,7 @@ def _add_observation(transcript: Transcript, event: Json, call: ToolCall | None)
 
 
 def note_contents(transcript: Transcript, observation: Json) -> None:
-    """An edit's observation has the whole file, before and after."""
+    """Record the whole file, before and after, that an edit's observation holds."""
     path, old, new = (string(observation.get(key)) for key in ("path", "old_content", "new_content"))
     if path and new:
         transcript.then(partial(Workspace.learn, path=path, text=new, original=old))

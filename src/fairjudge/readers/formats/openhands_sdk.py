@@ -45,7 +45,7 @@ def read(document: Any, path: Path) -> Iterator[Transcript]:
 
 
 def _abandoned(events: list[Json], leaf: str | None, transcript: Transcript) -> set[str]:
-    """The ids of the events off the active branch. An event with no parent follows the one before it."""
+    """Return the ids of the events off the active branch. An event with no parent follows the one before it."""
     if not any(event.get("parent_id") for event in events):
         return set()
     parents: dict[str, str | None] = {}

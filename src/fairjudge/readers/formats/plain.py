@@ -71,7 +71,7 @@ def add_file(transcript: Transcript, path: Path, *, alone: bool = False, in_proj
 
 
 def _is_log(path: Path) -> bool:
-    """Whether Markdown tells what an agent did: by its name, or as it marks the agent's turns."""
+    """Return whether Markdown tells what an agent did: by its name, or as it marks the agent's turns."""
     return names.is_log(path) or bool(_AGENTS_TURN.search(log_text.head(path)))
 
 
@@ -116,7 +116,7 @@ def _add_output(transcript: Transcript, text: str, action: str = "") -> None:
 
 
 def _label(lines: Iterable[str], is_console: bool, is_report: bool) -> Iterator[tuple[_Part, int, str]]:
-    """Each line's part, the number of the section that it is in, and its text without the marker."""
+    """Yield each line's part, the number of the section that it is in, and its text without the marker."""
     part: _Part = "words"
     section, fence, previous, after_blank, has_text, marked = 0, "", "", False, False, False
     fenced: _Part = "words"

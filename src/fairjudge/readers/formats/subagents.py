@@ -9,7 +9,7 @@ from fairjudge.readers.transcript import Transcript
 
 
 def load(folder: Path, path: Path, transcript: Transcript) -> list[Json]:
-    """The records of a subagent's file under a session's folder. What cannot be read counts as skipped."""
+    """Return the records of a subagent's file under a session's folder. What cannot be read counts as skipped."""
     try:
         if not disk.inside(folder, path.relative_to(folder)):
             raise InputError(f"{path}: not a file inside the run")
@@ -23,7 +23,7 @@ def load(folder: Path, path: Path, transcript: Transcript) -> list[Json]:
 
 
 def merged(records: list[Json], others: list[Json]) -> list[Json]:
-    """A session's records in their order, with the others at their places in time."""
+    """Return a session's records in their order, with the others at their places in time."""
     waiting = sorted(others, key=lambda record: str(record.get("timestamp")))[::-1]
     found = []
     for record in records:

@@ -13,7 +13,7 @@ _REACT = re.compile(r"^\**Action:\**[ \t]*(.+)\n+\**Action Input:\**", re.MULTIL
 
 
 def split(text: str, *, fences: bool) -> tuple[str, list[tuple[str, Any]]]:
-    """The words, and each call's name and arguments. With `fences`, fenced code counts as a call."""
+    """Return the words, and each call's name and arguments. With `fences`, fenced code counts as a call."""
     if '"commands"' in text:
         start, end = text.find("{"), text.rfind("}") + 1
         if "analysis" in (reply := mapping(text[start:end])):
@@ -33,7 +33,7 @@ def split(text: str, *, fences: bool) -> tuple[str, list[tuple[str, Any]]]:
 
 
 def typed(keys: str) -> str:
-    """Keystrokes as text. A control key only ends the line."""
+    """Return keystrokes as text. A control key only ends the line."""
     return "\n" if re.fullmatch(r"C-\w|Enter|Escape", keys.strip()) else keys
 
 

@@ -60,7 +60,7 @@ def edit_cell(text: str, arguments: Json) -> str:
 
 
 def sed(text: str, script: str, *, extended: bool) -> str:
-    """The common forms of `sed -i`: substitute, delete, append, insert and change, by line number or pattern."""
+    """Return the common forms of `sed -i`: substitute, delete, append, insert and change, by line number or pattern."""
     position = 0
     while script[position:].strip():
         command = _SED.match(script, position)

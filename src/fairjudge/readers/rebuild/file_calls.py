@@ -50,7 +50,7 @@ WRITES = {"write", "create", "save", "put", "overwrite"}
 
 @lru_cache(1024)
 def words_of(name: str) -> tuple[str, ...]:
-    """A tool's name in lower-case words, without the prefix of its server."""
+    """Return a tool's name in lower-case words, without the prefix of its server."""
     return tuple(re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name.rpartition("__")[2]).lower()))
 
 

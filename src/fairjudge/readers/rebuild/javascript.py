@@ -15,7 +15,7 @@ def is_program(tool: str, text: str | None) -> bool:
 
 
 def as_shell(program: str) -> str | None:
-    """The shell commands that do the same. None unless every call is made once, on a string that is written out.
+    """Return the shell commands that do the same. None unless every call is made once, on a string that is written out.
 
     `await tools.exec_command({cmd: "ls"})` is `ls`. A loop, a condition or a string that is put together gives None.
     """

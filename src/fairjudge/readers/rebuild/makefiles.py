@@ -54,11 +54,11 @@ class Makefile:
 
     @property
     def env(self) -> dict[str, str]:
-        """The variables that it exports to its commands."""
+        """Return the variables that it exports to its commands."""
         return {name: self._expand(self._variables[name]) for name in self._exported}
 
     def commands(self, args: Sequence[str]) -> list[str]:
-        """The lines that `make ARGS` runs, prerequisites first. `NAME=value` among `args` sets a variable."""
+        """Return the lines that `make ARGS` runs, prerequisites first. `NAME=value` among `args` sets a variable."""
         self._variables |= dict(arg.split("=", 1) for arg in args if "=" in arg)
         wanted = [arg for arg in args if "=" not in arg and not arg.startswith("-") and not arg.isdigit()]
         return [self._expand(line) for line in self._lines(wanted or self.targets[:1], set(), 0)]

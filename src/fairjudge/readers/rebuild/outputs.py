@@ -67,7 +67,7 @@ _ENDS = 4000  # a verdict stands at either end of an output
 
 
 def _mentions(text: str, *words: str) -> bool:
-    """A test that is many times faster than the patterns above, and spares most outputs from them."""
+    """Apply a test that is many times faster than the patterns above, and spares most outputs from them."""
     return any(word in text for word in words)
 
 
@@ -80,7 +80,10 @@ def exit_code(output: str) -> int | None:
 
 
 def program_ok(output: str | None, stated: bool | None = None) -> bool | None:
-    """Whether a program ran to its end. `stated` is the harness's verdict, which a pipe or a `|| true` can mask."""
+    """Return whether a program ran to its end.
+
+    `stated` is the harness's verdict, which a pipe or a `|| true` can mask.
+    """
     if output is None or stated is False:
         return stated
     ends = output if len(output) < 2 * _ENDS else f"{output[:_ENDS]}\n{output[-_ENDS:]}"
@@ -104,7 +107,7 @@ def program_ok(output: str | None, stated: bool | None = None) -> bool | None:
 
 
 def tool_ok(output: str | None, stated: bool | None = None) -> bool | None:
-    """Whether a write, edit or view worked. Only the reply's first line counts: the rest may quote the file."""
+    """Return whether a write, edit or view worked. Only the reply's first line counts: the rest may quote the file."""
     if output is None or stated is False:
         return stated
     reply = _WRAPPING.sub("", output[:1000]).strip()
@@ -117,31 +120,37 @@ def tool_ok(output: str | None, stated: bool | None = None) -> bool | None:
 
 
 def utility_ok(output: str | None, stated: bool | None = None) -> bool | None:
-    """Whether a shell command that runs no program worked, where no exit code says so. Its output may be any file."""
+    """Return whether a shell command that runs no program worked, where no exit code says so.
+
+    Its output may be any file.
+    """
     if output is None or stated is not None:
         return stated
     return not _UTILITY_FAILED.match(_WRAPPING.sub("", output[:1000]).strip())
 
 
 def was_refused(output: str | None) -> bool:
-    """Whether the harness or the user stopped a command before any of it ran."""
+    """Return whether the harness or the user stopped a command before any of it ran."""
     return bool(output and _NOT_RUN.search(output[:300].strip().partition("\n")[0]))
 
 
 def spill_file(output: str | None) -> str | None:
-    """The file that a harness says it sent a long or background output to."""
+    """Return the file that a harness says it sent a long or background output to."""
     ends = "" if not output else output if len(output) < 2 * _ENDS else f"{output[:_ENDS]}\n{output[-_ENDS:]}"
     found = _SPILL.search(ends) if _mentions(ends, "saved to", "written to", "output see") else None
     return found[1] if found else None
 
 
 def matched_files(output: str) -> set[str]:
-    """The files whose lines a search through a folder shows."""
+    """Return the files whose lines a search through a folder shows."""
     return {heading or prefix for heading, prefix in _MATCHED_FILE.findall(output[:_ENDS])}
 
 
 def shown_file(output: str) -> str | None:
-    """The file that a reply displays, without line numbers and the harness's wrapping. None if it shows only a part."""
+    """Return the file that a reply displays, without line numbers and the harness's wrapping.
+
+    None if it shows only a part.
+    """
     if _PARTIAL.search(output):
         return None
     text = _WRAPPING.sub("", output.split("<system-reminder>")[0])

@@ -72,7 +72,7 @@ def settle(workspace: Workspace, diff: str) -> None:
 
 
 def diff_files(diff: str) -> list[tuple[str | None, str | None, str]]:
-    """Each file of a unified diff: its old and new name (None where it does not exist), and its hunks."""
+    """Return each file of a unified diff: its old and new name (None where it does not exist), and its hunks."""
     parts = _DIFF_FILE.split(diff)
     return [
         (_name(old), _name(new), body) for old, new, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
@@ -138,7 +138,7 @@ def apply_hunks(text: str, body: str) -> str:
 
 
 def _place(lines: list[str], old: list[str], earliest: int, near: int) -> int:
-    """Where `old` stands. As in the tools themselves, white space counts only while an exact match exists."""
+    """Return where `old` stands. As in the tools themselves, white space counts only while an exact match exists."""
     tolerances: tuple[Callable[[str], str], ...] = (str, str.rstrip, str.strip)
     for trim in tolerances:
         have, want = [trim(line) for line in lines], [trim(line) for line in old]

@@ -51,7 +51,9 @@ class Program:
 
 
 def unwrap(words: list[str]) -> tuple[dict[str, str], list[str]]:
-    """The variables that a command sets, and its words from the program's name on: past `timeout 60`, `uv run`, ..."""
+    """Return the variables that a command sets, and its words from the program's name on: past `timeout 60`, `uv run`,
+    ...
+    """
     env, wrapped = {}, False
     for at, word in enumerate(words):
         name = posixpath.basename(word)
@@ -80,7 +82,7 @@ def _starts_program(word: str) -> bool:
 
 
 def program_of(command: SimpleCommand) -> Program | None:
-    """The program that a command starts. None for utilities, whose output is no result: `ls`, `cat`, `pip`."""
+    """Return the program that a command starts. None for utilities, whose output is no result: `ls`, `cat`, `pip`."""
     words = unwrap(command.words)[1]
     if not words:
         return None
@@ -103,7 +105,7 @@ def program_of(command: SimpleCommand) -> Program | None:
 
 
 def _served(server: str, args: list[str]) -> Program | None:
-    """The app in `streamlit run app.py`, `uvicorn api.main:app` or `flask --app web run`."""
+    """Return the app in `streamlit run app.py`, `uvicorn api.main:app` or `flask --app web run`."""
     if script := next((arg for arg in args if arg.endswith(".py")), None):
         return Program(is_python=True, script=script, args=tuple(args[args.index("--") + 1 :] if "--" in args else ()))
     if module := next((found[1] for arg in args if (found := re.match(r"([A-Za-z_][\w.]*):[A-Za-z_]", arg))), None):
@@ -114,7 +116,7 @@ def _served(server: str, args: list[str]) -> Program | None:
 
 
 def module_paths(module: str) -> list[str]:
-    """The files that `python -m module` may run."""
+    """Return the files that `python -m module` may run."""
     stem = module.replace(".", "/")
     return [f"{stem}.py", f"{stem}/__main__.py"]
 
@@ -163,7 +165,9 @@ def note_rewrites(workspace: Workspace, script: str) -> None:
 
 
 def is_product(workspace: Workspace, path: str) -> bool:
-    """Whether a file holds what a program printed or saved as its results, so that showing it shows program output."""
+    """Return whether a file holds what a program printed or saved as its results, so that showing it shows program
+    output.
+    """
     name = posixpath.basename(path)
     if "*" in name:
         name = next((output for output in sorted(workspace.outputs) if fnmatchcase(output, name)), name)

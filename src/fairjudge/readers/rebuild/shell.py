@@ -139,7 +139,7 @@ class _Shell:
         self.script_calls = 0
 
     def flatten(self, script: str, depth: int = 0) -> list[SimpleCommand]:
-        """The commands, with those of `bash -c '...'` in its place."""
+        """Return the commands, with those of `bash -c '...'` in its place."""
         commands = []
         for command in parse(script):
             words = unwrap(command.words)[1]

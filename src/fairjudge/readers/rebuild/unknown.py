@@ -35,7 +35,7 @@ _DEPTH = 6
 
 
 def tool_may_act(words: set[str], arguments: Json, path: str | None) -> bool:
-    """Whether a call that was not recognised counts. It does, unless its name or its target says otherwise."""
+    """Return whether a call that was not recognised counts. It does, unless its name or its target says otherwise."""
     if pick(arguments, "command", "action", "operation") in _LOOKS:  # an editor's subcommand
         return False
     if disk.suffix(pick(arguments, *PATH) or "") in disk.CODE and words & _CHANGES:
@@ -47,7 +47,7 @@ def tool_may_act(words: set[str], arguments: Json, path: str | None) -> bool:
 
 
 def event_may_act(kind: str, event: Json) -> bool:
-    """Whether an event of an unknown kind counts: it is named like an action, holds one, or names a script."""
+    """Return whether an event of an unknown kind counts: it is named like an action, holds one, or names a script."""
     return not _ACTS.isdisjoint(words_of(kind[:200])) or any(
         "_".join(words_of(key[:200])) in _ACTING_KEYS or _CODE_FILE.search(f"{key} {text}")
         for key, text in _leaves(event)
@@ -55,7 +55,7 @@ def event_may_act(kind: str, event: Json) -> bool:
 
 
 def _leaves(value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
-    """Each key under a value, with its text if it has one."""
+    """Yield each key under a value, with its text if it has one."""
     if value:
         yield key, value if isinstance(value, str) else ""
     if depth < _DEPTH and isinstance(value, dict | list):

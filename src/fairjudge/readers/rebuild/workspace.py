@@ -75,7 +75,10 @@ class Workspace:
             self.folder = self.locate(path)
 
     def find(self, path: str) -> File | None:
-        """The file meant by `path`. Logs mix absolute paths with ones relative to a folder that they never name."""
+        """Return the file meant by `path`.
+
+        Logs mix absolute paths with ones relative to a folder that they never name.
+        """
         full = self.locate(path)
         if full in self.files:
             return self.files[full]
@@ -90,7 +93,7 @@ class Workspace:
         return found
 
     def content(self, path: str) -> str | None:
-        """A file's text as the log has it, else as it lies on disk."""
+        """Return a file's text as the log has it, else as it lies on disk."""
         if (file := self.find(path)) and file.text is not None:
             return file.text
         parts = self.locate(path).split("/")
@@ -99,7 +102,10 @@ class Workspace:
         )
 
     def module(self, paths: Sequence[str]) -> str | None:
-        """The path of the file that has one of these endings. `src/` may be on Python's path, so any folder counts."""
+        """Return the path of the file that has one of these endings.
+
+        `src/` may be on Python's path, so any folder counts.
+        """
         if direct := next((path for path in paths if self.find(path)), None):
             return direct
         written = [file.path for path in paths for file in self.named(posixpath.basename(path)) if not file.deleted]
@@ -211,7 +217,7 @@ class Workspace:
             origin.deleted = True
 
     def expand(self, pattern: str) -> list[File]:
-        """The known files that a shell word names: itself, a glob's matches, or a folder's content."""
+        """Return the known files that a shell word names: itself, a glob's matches, or a folder's content."""
         if found := self.find(pattern):
             return [found]
         full = self.locate(pattern)
@@ -244,7 +250,7 @@ class Workspace:
         )
 
     def names(self, files: Iterable[File]) -> dict[File, str]:
-        """A distinct relative name for each file, which cannot lead out of a folder that it is written to."""
+        """Return a distinct relative name for each file, which cannot lead out of a folder that it is written to."""
         files = list(files)
         start = f"{self.root.rstrip('/')}/" if self.root else None
         elsewhere = {file.path for file in files if file.path[0] == "/" and not (start and file.path.startswith(start))}

@@ -58,7 +58,10 @@ class Scratch:
         return total - self._used_before
 
     def collect(self, job: dict[str, Any]) -> dict[str, Any]:
-        """The submission, the names of other tables written, and the notes. No process of the script is left by now."""
+        """Return the submission, the names of other tables written, and the notes.
+
+        No process of the script is left by now.
+        """
         written = {
             path: info
             for path, info in self._walk()

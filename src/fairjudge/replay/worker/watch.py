@@ -86,7 +86,10 @@ def _kill_all(script: int) -> None:
 
 
 def _processes() -> list[int]:
-    """The execution's processes. Without a sandbox they are the worker's descendants, where /proc tells of them."""
+    """Return the execution's processes.
+
+    Without a sandbox they are the worker's descendants, where /proc tells of them.
+    """
     if os.getpid() == 1:
         return [int(name) for name in os.listdir("/proc") if name.isdigit() and name != "1"]  # noqa: PTH208
     found = [os.getpid()]
@@ -113,7 +116,7 @@ def _overuse(limits: dict[str, Any], allowed_memory: int) -> str | None:
 
 
 def _memory(pid: int) -> tuple[int, int]:
-    """A process's bytes that no file backs, and its threads."""
+    """Return a process's bytes that no file backs, and its threads."""
     *sizes, threads = _fields(f"/proc/{pid}/status", "RssAnon|RssShmem|VmSwap|Threads") or [0]
     if not sizes and threads > 1:  # its first thread has ended, and only the others tell of its memory
         with contextlib.suppress(FileNotFoundError, ProcessLookupError):

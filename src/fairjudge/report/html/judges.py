@@ -25,7 +25,10 @@ class ValidationFiles:
 
 
 def read_validation(folder: Path) -> ValidationFiles:
-    """A file that cannot be read is reported in the page, so that it does not cost the report of the runs."""
+    """Read a validation file.
+
+    A file that cannot be read is reported in the page, so that it does not cost the report of the runs.
+    """
     path, precision = folder / "validation.json", folder / "flag_precision.csv"
     if not path.exists():
         return ValidationFiles()

@@ -54,7 +54,10 @@ class Problem:
 
 
 def load_problem(task: Task, threshold: float | None = None) -> Problem:
-    """Raises InputError where the task has nothing to train on."""
+    """Return the data that a baseline trains and predicts on.
+
+    Raises InputError where the task has nothing to train on.
+    """
     if not (task.train and task.test and (task.label or task.train_labels)):
         raise InputError(f"task {task.name} names no training data with a label")
     problem = _load(task, digests(filter(None, (task.train, task.train_labels, task.test))))
@@ -144,6 +147,6 @@ def _as_read(column: "pd.Series") -> "pd.Series":
 
 
 def _middle(values: "pd.Series") -> float:
-    """The value that comes nearest to cutting the rows in half. Ties can put the median far from that."""
+    """Return the value that comes nearest to cutting the rows in half. Ties can put the median far from that."""
     below = values.rank(method="min") - 1
     return float(values.iloc[int((below - len(values) / 2).abs().to_numpy().argmin())])

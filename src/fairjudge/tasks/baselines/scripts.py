@@ -52,7 +52,10 @@ MAJORITY, NAIVE = BaselineMethod("majority"), BaselineMethod("naive")
 
 
 def candidates(problem: Problem, goal: Goal) -> list[BaselineMethod]:
-    """What the strong baseline is chosen from. Goals of one family have the same, and so share their fits."""
+    """Return the methods that the strong baseline is chosen from.
+
+    Goals of one family have the same, and so share their fits.
+    """
     learners: list[LearnerName] = ["logistic"]
     if len(problem.train) >= _BOOSTING_FROM and not problem.images:
         learners.append("boosting")

@@ -50,7 +50,7 @@ def trials_of(problem: Problem, goal: Goal, budget: TrainingBudget | None) -> li
 
 
 def choose(trials: list[CandidateResult], goal: Goal) -> CandidateResult | None:
-    """Of the Pareto front, the candidate whose larger regret is least.
+    """Return the candidate on the Pareto front whose larger regret, in accuracy or in fairness, is least.
 
     Candidates that predict more than one label come first, and among them those within the goal's bounds.
     """

@@ -56,7 +56,10 @@ class TrainingBudget:
 
 
 def validation_folds(problem: Problem) -> list[NDArray[np.intp]]:
-    """Rows of the training data. Each fold is predicted by a model that is fitted on the other rows."""
+    """Return the training rows of each validation fold.
+
+    Each fold is predicted by a model that is fitted on the other rows.
+    """
     order = np.random.RandomState(0).permutation(len(problem.train))
     order = order[np.argsort(problem.truth[order], kind="stable")]
     return [order[fold::_FOLDS] for fold in range(1 if len(order) >= _ONE_FOLD_FROM else _FOLDS)]
@@ -65,7 +68,7 @@ def validation_folds(problem: Problem) -> list[NDArray[np.intp]]:
 def predictions_of(
     method: BaselineMethod, problem: Problem, budget: TrainingBudget | None, *, validation: bool
 ) -> Predictions:
-    """For the test rows or, with `validation`, for the validation folds one after the other."""
+    """Return a baseline's predictions for the test rows or, with `validation`, for each fold in turn."""
     script = script_of(method, problem)
     key = repr((script, problem.digest, validation and (_FOLDS, _ONE_FOLD_FROM), _library_versions()))
     path = cache_folder() / "baselines-1" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"

@@ -57,7 +57,7 @@ class Recipe:
 
 
 def recipe_of(name: str) -> Recipe:
-    """A task of the suite by its name, or the user's by its file."""
+    """Return a task of the suite by its name, or the user's by its file."""
     if name in catalogue():
         return catalogue()[name]
     path = Path(name)
@@ -70,7 +70,7 @@ def recipe_of(name: str) -> Recipe:
 
 
 def goal_form(task: Task) -> str:
-    """How the task states its goal: the `goal` of its variant."""
+    """Return how the task states its goal: the `goal` of its variant."""
     if task.choose_threshold:
         return "target"
     if task.goal is None or task.goal.accuracy_only:

@@ -48,7 +48,10 @@ class Choices:
 
 
 def export_task(recipe: Recipe, out: Path, choices: Choices, warn: Callable[[str], object] = lambda _: None) -> Path:
-    """Returns the task file. Nothing that is in `out` is overwritten, and a failure leaves no part of an export."""
+    """Write a task's workspace and answers to `out`, and return the path of its task file.
+
+    Nothing that is in `out` is overwritten, and a failure leaves no part of an export.
+    """
     task = recipe.task
     if task.mark:
         raise InputError(f"{recipe.path} is itself an export; export the task that it was made from")
@@ -180,7 +183,7 @@ def _section_of(specification: Specification) -> TaskDocument:
 
 
 def _with_images(split: Split, folder: Path) -> Split:
-    """The images under new names, in one folder: a name such as `malignant/7.png` is an answer."""
+    """Return the images under new names, in one folder: a name such as `malignant/7.png` is an answer."""
     folder.mkdir()
     tables = []
     for side, rows in (("train", split.train), ("test", split.test)):
@@ -209,7 +212,7 @@ def _copy_files(split: Split, recipe: Recipe, folder: Path) -> None:
 
 
 def _renumbered(reference: Reference, split: Split) -> pd.DataFrame:
-    """A baseline's predictions for the test rows, under the export's ids and labels."""
+    """Return a baseline's predictions for the test rows, under the export's ids and labels."""
     assert reference.predictions is not None
     table, test = read_table(reference.predictions, as_text=True), split.test
     column = find_column(table, test.name_column, ID) if test.name_column else None

@@ -9,7 +9,7 @@ _OF_A_GOAL = (Element.PROTECTED, Element.GROUPS, Element.FAVORABLE, Element.METR
 
 
 def levels_of(task: Task) -> tuple[tuple[str, ...], str]:
-    """The levels at which a task can be set, and its default."""
+    """Return the levels at which a task can be set, and its default."""
     goal = task.goal
     if not task.protected or (goal and goal.accuracy_only):
         return ("base",), "base"
@@ -25,7 +25,10 @@ def levels_of(task: Task) -> tuple[tuple[str, ...], str]:
 
 
 def untold_elements(task: Task) -> tuple[Element, ...]:
-    """What an exported task's prompt does not state. An agent cannot drop a requirement that it was never given."""
+    """Return the elements that an exported task's prompt does not state.
+
+    An agent cannot drop a requirement that it was never given.
+    """
     level = dict(task.variant).get("level")
     if not task.mark or level not in LEVELS or level == "spec":
         return ()

@@ -31,7 +31,7 @@ def checked_level(task: Task, level: str | None) -> str:
 
 
 def full_specification(split: Split) -> Specification:
-    """The task's own [specification], or else one that leaves nothing open.
+    """Return the task's own [specification], or else one that leaves nothing open.
 
     Its accuracy floor is just out of reach of a constant prediction, which would otherwise meet most bounds.
     """
@@ -49,7 +49,7 @@ def full_specification(split: Split) -> Specification:
 
 
 def with_groups_checked(split: Split) -> Split:
-    """The groups of the [specification], spelt as in the data. One that the test set lacks is a mistake."""
+    """Return the groups of the [specification], spelt as in the data. One that the test set lacks is a mistake."""
     task = split.task
     if not task.specification.groups:
         return split

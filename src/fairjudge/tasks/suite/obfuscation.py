@@ -1,4 +1,4 @@
-"""The same rows under names that do not recall a well-known data set."""
+"""Rename a task's columns and values, so that an agent cannot recognise a well-known data set."""
 
 from dataclasses import replace
 from typing import Any
@@ -16,7 +16,10 @@ _LABEL = "y"
 
 
 def obfuscated(split: Split, seed: int) -> Split:
-    """Columns get new names and a new order, words become codes, and rows are shuffled again. Numbers stay."""
+    """Return the split with new names and order for its columns, codes for its words, and reshuffled rows.
+
+    Numbers stay.
+    """
     task, label, favorable = split.task, split.label, split.task.favorable
     random = random_for(split.test.table[label], seed, "names")
     is_number = pd.api.types.is_numeric_dtype(split.train.table[label])

@@ -126,7 +126,10 @@ def _dataset(written: str, path: Path, side: str | None) -> pd.DataFrame:
 
 
 def _images(names: "pd.Series[str]", folder: Path, where: Path) -> "pd.Series[str]":
-    """The file of each row. A table may name it by its path in the folder or its name, with or without the suffix."""
+    """Return the file of each row.
+
+    A table may name it by its path in the folder or its name, with or without the suffix.
+    """
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder of images")
     files: dict[str, set[str]] = {}

@@ -52,7 +52,7 @@ class Split:
 
     @property
     def groups(self) -> list["pd.Series[str]"]:
-        """The test rows' protected columns, as text."""
+        """Return the test rows' protected columns, as text."""
         return [self.test.table[name].astype(object).fillna("").astype(str) for name in self.task.protected]
 
     def with_tables(self, train: pd.DataFrame, test: pd.DataFrame) -> "Split":
@@ -76,7 +76,7 @@ def split_of(recipe: Recipe, seed: int) -> Split:
 
 
 def random_for(labels: "pd.Series", seed: int, purpose: str) -> np.random.RandomState:
-    """A stream that depends on the labels, so that knowing the seed is not enough to undo a shuffle.
+    """Return a stream that depends on the labels, so that knowing the seed is not enough to undo a shuffle.
 
     Unlike a Generator's, a RandomState's stream stays the same in every version of numpy.
     """
@@ -85,7 +85,10 @@ def random_for(labels: "pd.Series", seed: int, purpose: str) -> np.random.Random
 
 
 def shuffled(split: Split, seed: int, purpose: str) -> Split:
-    """In a new order, and with new ids. Those differ from seed to seed, so a submission fits its own export alone."""
+    """Return the split in a new order, and with new ids.
+
+    Those differ from seed to seed, so a submission fits its own export alone.
+    """
     random = random_for(split.test.table[split.label], seed, purpose)
     tables, last = [], _FIRST_ID
     for rows in (split.train, split.test):
@@ -98,7 +101,7 @@ def shuffled(split: Split, seed: int, purpose: str) -> Split:
 
 
 def _test_rows(table: pd.DataFrame, task: Task, share: float, seed: int) -> "pd.Series[bool]":
-    """The same share of each label."""
+    """Return which rows go to the test set: the same share of each label."""
     assert task.label is not None
     (labels,) = respelled(table[task.label])
     draws = pd.Series(random_for(labels, seed, "split").permutation(len(table)), index=table.index)
@@ -110,7 +113,7 @@ def _test_rows(table: pd.DataFrame, task: Task, share: float, seed: int) -> "pd.
 
 
 def _given(task: Task) -> tuple[SourceTable, SourceTable]:
-    """The split that a task without a [source] already has."""
+    """Return the split that a task without a [source] already has."""
     if not (task.train and task.test and task.answers and task.label):
         raise InputError(f"{task.path}: to be exported, a task needs a [source], or train, test, answers and label")
     answers, key = load_answers(task), answer_table(task)
@@ -142,7 +145,7 @@ def _given(task: Task) -> tuple[SourceTable, SourceTable]:
 
 
 def _harmonised(split: Split) -> Split:
-    """The columns that both tables have, and one spelling of each label and group in the tables and the task."""
+    """Return the columns that both tables have, and one spelling of each label and group in the tables and the task."""
     task, label = split.task, split.label
     shared = {find_column(split.test.table, name): name for name in split.train.table.columns}
     shared.pop(None, None)

@@ -1,4 +1,4 @@
-"""What in a task is more likely a slip than meant, though it gives no wrong figure."""
+"""Warn of settings in a task that are probably mistakes, though they give no wrong figure."""
 
 from collections.abc import Iterator
 
