@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from fairjudge.pipeline.probes import ProbePlan
 
 _HEAD_START = 200  # runs that are linted, and their findings shown, before a judge is opened
-_ERRORS_SHOWN = 20
+_ERRORS_SHOWN = 5
 
 
 @dataclass(frozen=True, kw_only=True)

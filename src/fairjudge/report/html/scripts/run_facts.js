@@ -57,7 +57,7 @@ export function modelSection({ model, replay, header, figures, missing, passes_n
       "The task gives one bound, which holds on both sides of the ideal unless the task sets one_sided.",
     model.goal_settled === false &&
       "The goal metric's interval lies on both sides of a bound, so other test rows could turn the verdict.",
-    model.labels_exposed && "The script could read the test labels, so its figures may be too good.",
+    model.labels_exposed && !passes_no_gate && "The script could read the test labels, so its figures may be too good.",
     ...model.warnings,
   ];
   const output =
