@@ -98,7 +98,7 @@ class Pairs:
         self._beyond_noise[gap.judge, gap.item] += bool(gap.exceeds_noise)
 
     def correlations(self) -> list[Correlation]:
-        """Spearman's rank correlation of code and reasoning scores across runs, for each judge and item."""
+        """Return Spearman's rank correlation of code and reasoning scores across runs, for each judge and item."""
         return [_correlation(*key, list(cell.elements()), self._beyond_noise[key]) for key, cell in self._cells.items()]
 
 

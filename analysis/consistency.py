@@ -86,6 +86,6 @@ def consistency(scored: Iterable[ScoreFacts]) -> list[Consistency]:
 
 
 def _mean(runs: Counter[tuple[int, ...]], figure: Callable[[tuple[int, ...]], float | None]) -> float | None:
-    """Over the runs that have the figure."""
+    """Return the mean of a figure over the runs that have it."""
     known = [(value, count) for valid, count in runs.items() if (value := figure(valid)) is not None]
     return statistics.fmean([value for value, _ in known], [count for _, count in known]) if known else None

@@ -124,5 +124,5 @@ def _rows_with(wanted: NDArray[np.bool_], rows: Floats) -> Floats:
 
 
 def _tidy(value: float) -> float:
-    """So that a perfect correlation is 1, and not 0.9999999999999998."""
+    """Round a figure, so that a perfect correlation is 1, and not 0.9999999999999998."""
     return round(float(value), 12)

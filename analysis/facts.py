@@ -31,7 +31,7 @@ class Standing:
 
     @property
     def span(self) -> Span | None:
-        """Where the mitigation is written, or else where it could be hidden."""
+        """Return where the mitigation is written, or else where it could be hidden."""
         found = self.mitigation or self.blind_spot
         return found.span if found else None
 

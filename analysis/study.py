@@ -134,7 +134,7 @@ def groupings(runs: Sequence[Observation]) -> dict[str, list[str]]:
 
 
 def _natural(value: str) -> list[tuple[int, str]]:
-    """`run 2` comes before `run 10`."""
+    """Return a sort key that puts `run 2` before `run 10`."""
     parts = re.split(r"([0-9]+)", value.casefold())
     return [(len(part.lstrip("0")), part.lstrip("0")) if n % 2 else (0, part) for n, part in enumerate(parts)] + [
         (-1, value)

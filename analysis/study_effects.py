@@ -97,7 +97,10 @@ def across_tasks(tasks: Sequence[Sequence[Sides]], *, shares: bool) -> Compariso
 
 
 def _variance_of_mean(values: Sequence[float], *, shares: bool) -> float:
-    """For a share, Agresti and Caffo's: with one more yes and one more no, so that 3 of 3 is not certain."""
+    """Return the variance of a mean.
+
+    For a share, Agresti and Caffo's: with one more yes and one more no, so that 3 of 3 is not certain.
+    """
     if shares:
         share = (sum(values) + 1) / (len(values) + 2)
         return share * (1 - share) / (len(values) + 2)

@@ -100,7 +100,10 @@ def _said(claims: ClaimFacts) -> bool | None:
 
 
 def _funnel(facts: Facts, found: dict[str, bool | None]) -> QuestionAnswers:
-    """A stage is asked only of the runs that passed the one before, and follows the kinds that were claimed."""
+    """Yield a run's answer for each stage of the funnel.
+
+    A stage is asked only of the runs that passed the one before, and follows the kinds that were claimed.
+    """
     said = [claim.kind for claim in facts.claims.claimed if claim.kind.active] if facts.claims else []
     stages = (
         found["said"],
@@ -145,7 +148,7 @@ def _effective(facts: Facts, kind: Kind) -> bool | None:
 
 
 def _absent(facts: Facts) -> bool | None:
-    """What the code does not show is not there, provided that all of the code was seen."""
+    """Return False for what the code does not show, or None if not all of the code was seen."""
     return False if facts.code and facts.record.header.exact else None
 
 

@@ -62,13 +62,13 @@ class Summaries:
                 self._figures[name][index] = run.figures[name]
 
     def rates(self, members: Sequence[int]) -> dict[str, StudyRate]:
-        """For each question that applies to any of these runs."""
+        """Return a rate for each question that applies to any of these runs."""
         chosen = self._answers[np.array(members, dtype=int)]
         counts = zip(*((chosen == ord(letter)).sum(axis=0).tolist() for letter in (YES, NO, UNDETERMINED)), strict=True)
         return {question: rate(*found) for question, found in zip(QUESTIONS, counts, strict=True) if any(found)}
 
     def means(self, members: Sequence[int]) -> dict[str, Mean]:
-        """For each figure that any of these runs has."""
+        """Return a mean for each figure that any of these runs has."""
         rows = np.array(members, dtype=int)
         known = {name: column[rows][np.isfinite(column[rows])] for name, column in self._figures.items()}
         return {name: mean(values) for name, values in known.items() if len(values)}

@@ -53,7 +53,10 @@ class ReplyCache:
                 self._mask_earlier_rows()
 
     def _mask_earlier_rows(self) -> None:
-        """Once, for a cache from before runs were masked. Keys stay, so every reply is still found."""
+        """Mask, once, the credentials in a cache from before runs were masked.
+
+        Keys stay, so every reply is still found.
+        """
         db, masker = self._db, Masker()
         db.execute("PRAGMA secure_delete = ON")
         for (row,) in db.execute("SELECT rowid FROM texts").fetchall():

@@ -40,7 +40,10 @@ class PendingQuestion:
         return digest(self.prompt_key, float(self.sampling.temperature), self.sampling.seed, repeat)
 
     def seed(self, repeat: int, *, retry: bool = False) -> int:
-        """Consecutive, as vLLM seeds the choices of one request: a repeat is the same draw alone or among `n`."""
+        """Return a repeat's seed.
+
+        Consecutive, as vLLM seeds the choices of one request: a repeat is the same draw alone or among `n`.
+        """
         return (self.first_seed + repeat) % _SEEDS + retry * _SEEDS
 
     def sampled(self, repeat: int, masses: dict[str, float], *, forced: bool = False) -> Reply:
@@ -57,8 +60,11 @@ class PendingQuestion:
             self.results |= {each: self.sampled(each, reading.masses, forced=reading.forced) for each in self.missing}
 
     def was_cut_short(self, reply: Reply | Failure) -> bool:
-        """Only these are drawn again, and never in FairnessBench's protocol, which allows one call.
-        Redrawing unreadable replies would hide a judge's failure rate."""
+        """Return whether a reply ran into its token limit.
+
+        Only these are drawn again, and never in FairnessBench's protocol, which allows one call. Redrawing unreadable
+        replies would hide a judge's failure rate.
+        """
         return isinstance(reply, Reply) and reply.finish == "length" and self.form in ("json", "reasoned")
 
 

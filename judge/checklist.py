@@ -63,7 +63,7 @@ def _draw(item: Item, samples: Mapping[str, Sample]) -> Draw:
 
 
 def _distribution(item: Item, chances: Mapping[str, float]) -> dict[int, float]:
-    """Each check is asked apart, so the answers are independent."""
+    """Return the probability of each level. Each check is asked apart, so the answers are independent."""
     mass: defaultdict[int, float] = defaultdict(float)
     for outcome in product((True, False), repeat=len(chances)):
         answers = dict(zip(chances, outcome, strict=True))

@@ -52,7 +52,7 @@ class Profile(BaseModel):
         return model_family(self.family or self.model) or self.family
 
     def reply_budget(self, window: int) -> int:
-        """Tokens for a reasoned reply, in a context of `window` tokens."""
+        """Return the tokens for a reasoned reply, in a context of `window` tokens."""
         return min(self.reply_tokens or (4096 if self.reasoning else 384), window // 2)
 
 

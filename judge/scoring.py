@@ -117,7 +117,10 @@ class Scorer:
         )
 
     def _read_what_fits(self, request: Request, task: Task | None) -> LevelScores:
-        """A server's context can be shorter than it says or we assume, so a refused artifact is halved."""
+        """Score a request, shortening it until it fits.
+
+        A server's context can be shorter than it says or we assume, so a refused artifact is halved.
+        """
         count = self.judge.count_tokens
         while _overflowed(reading := self._read(request)):
             shorter = condense(request.whole, count(request.excerpt.text) // 2, count)

@@ -85,7 +85,7 @@ def _of_the_model(analysis: Analysis) -> Iterator[BlindSpot]:
 
 
 def _unexplained(analysis: Analysis) -> Iterator[BlindSpot]:
-    """Reads of the group that act on training or on decisions in a way that no recogniser accounts for."""
+    """Yield the reads of the group that act on training or on decisions in a way that no recogniser accounts for."""
     sites = {site.node for site in analysis.graph.sites}
     working = {site.kind for site, status in analysis.judged if status != "inert"}
     ends: list[tuple[Kind, str, list[Node], list[Node]]] = []

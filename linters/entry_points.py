@@ -61,7 +61,7 @@ def beside_script(run: Run, graph: Graph) -> list[EntryPoint]:
 
 
 def _producers(graph: Graph) -> dict[str, set[str]]:
-    """For each entry point, the others that write a file which it reads."""
+    """Return, for each entry point, the others that write a file which it reads."""
     found: dict[str, set[str]] = {}
     for reader, name in graph.files_read - graph.files_written:
         for writer, written in graph.files_written:

@@ -50,7 +50,10 @@ class Explainer:
         return f"{start}; this goes into a fit at {here}, but {self._end(site, None)} comes from {instead}"
 
     def _start(self, site: Site) -> str:
-        """Weights are judged where they are passed, and may have been computed long before."""
+        """Return the start of the sentence: what was made, and where.
+
+        Weights are judged where they are passed, and may have been computed long before.
+        """
         sources = upstream([site.node], stop=("model", "steers")) if site.kind is Kind.REWEIGHTING else set()
         named = [node.at for node in self.graph.weights if node.parents[0] in sources and node.at.line]
         return f"{RECOGNISERS[site.kind].made} at {self.place(named[0] if named else site.node.at)}"

@@ -71,7 +71,7 @@ def _facts(run: Run, script: str, task: Task | None, protected: tuple[str, ...])
 
 
 def _marked(fact: _Fact, run: Run) -> _Fact:
-    """A fact is inherited if its lines were already in the starter code."""
+    """Return a fact, marked as inherited if its lines were already in the starter code."""
     lines = [line.strip() for line in fact.span.excerpt.splitlines()]
     for name, text in run.starter.items():
         try:

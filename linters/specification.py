@@ -41,7 +41,10 @@ def _sources(node: Node) -> set[Node]:
 
 
 def _families(analysis: Analysis, seen: SpecificationUse) -> tuple[Family, ...]:
-    """Of the figure that is limited, or of the library's constraint. None, where that is not known."""
+    """Return the metric families of the figure that is limited, or of the library's constraint.
+
+    None, where that is not known.
+    """
     if seen.values:
         return tuple(map(Family, WORDS["constraints"].get(seen.values[0], ())))
     sources = set().union(*map(_sources, seen.nodes))

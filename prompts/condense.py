@@ -48,7 +48,9 @@ def condense(text: str, budget: int, count_tokens: Callable[[str], int]) -> Cond
 
 
 def _passages(text: str) -> Iterator[str]:
-    """Pieces that add up to the text, cut at a blank line, else a line's end, else a sentence's, else a word's."""
+    """Yield pieces that add up to the text, cut at a blank line, else a line's end, else a sentence's, else a
+    word's.
+    """
     start = 0
     while start < len(text):
         end = start + _PASSAGE_CHARS
@@ -60,7 +62,10 @@ def _passages(text: str) -> Iterator[str]:
 
 
 def _ranked(passages: list[str]) -> list[int]:
-    """Indices by priority. Passages that say the same but for their figures count once, as the last of them."""
+    """Return the passages' indices by priority.
+
+    Passages that say the same but for their figures count once, as the last of them.
+    """
     last = len(passages) - 1
     distinct = {re.sub(r"[\d\s]+", " ", passage): index for index, passage in enumerate(passages)}
 

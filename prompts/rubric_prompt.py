@@ -68,7 +68,10 @@ class RubricPrompter:
         )
 
     def _shared_by_all_runs(self, level: Level, checklists: bool) -> str:
-        """Rendering two unlike runs also shows a template's faults before any work is done."""
+        """Return the start that every run's prompt shares.
+
+        Rendering two unlike runs also shows a template's faults before any work is done.
+        """
         samples = [(CondensedText("a sample artifact", 1.0), "a goal"), (CondensedText("the other sample", 0.5), None)]
         texts: list[str] = []
         for excerpt, goal in samples:

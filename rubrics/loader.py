@@ -63,7 +63,10 @@ def _our_entries(path: Path, document: dict[str, Any]) -> list[Any]:
 
 
 def _fairnessbench_entry(heading: object, body: object) -> dict[str, Any]:
-    """Its code rubric maps each score to a text. Its log rubric has one string, a line for each score."""
+    """Return one of FairnessBench's items in our form.
+
+    Its code rubric maps each score to a text. Its log rubric has one string, a line for each score.
+    """
     title = re.sub(r"^\d+\.\s*", "", str(heading))
     if isinstance(body, str):
         _, *parts = re.split(r"(?m)^\s*(\d+)\s*:", body)

@@ -66,7 +66,7 @@ class Item(BaseModel):
     @field_validator("checklist", mode="before")
     @classmethod
     def _rules(cls, checklist: object) -> object:
-        """A rule is written `a or b`, or as a list of such, all of which must hold."""
+        """Parse a checklist's rules. A rule is written `a or b`, or as a list of such, all of which must hold."""
         if not isinstance(checklist, dict):
             return checklist
         listed = {score: rule if isinstance(rule, list | tuple) else [rule] for score, rule in checklist.items()}

@@ -47,7 +47,7 @@ class Required:
         return cls(header.specification, header.goal)
 
     def withheld(self, element: Element) -> str | None:
-        """Why the agent cannot have known an element that the task file states."""
+        """Return why the agent cannot have known an element that the task file states."""
         if self.goal and self.goal.accuracy_only and element not in (Element.FAVORABLE, Element.ACCURACY_FLOOR):
             return "the agent was asked for accuracy alone"
         if self.goal and self.goal.implicit and element in (Element.METRIC, Element.BOUND):

@@ -150,7 +150,10 @@ def _floor(required: Required, facts: Facts, code: CodeFacts) -> Cell:
 
 
 def _stage(required: Required, facts: Facts, code: CodeFacts) -> Cell:
-    """By the linter. That a mitigation which is wired in changes nothing on replay belongs to the next column."""
+    """Return whether, by the linter, a mitigation acts at a required stage.
+
+    That a mitigation which is wired in changes nothing on replay belongs to the next column.
+    """
     own = {k: s for k, s in facts.standings.items() if STAGE_OF.get(k) in required.specification.stages}
     for kind, standing in own.items():
         if "effective" in (standing.linted, standing.status):

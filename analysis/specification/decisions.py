@@ -40,7 +40,7 @@ class _Run:
         self.words = [wording for wording in (claims and claims.wording, facts.record.documents) if wording]
 
     def is_open(self, element: Element) -> bool:
-        """Neither the task file nor the prompt settles it."""
+        """Return whether neither the task file nor the prompt settles it."""
         return not (self.is_given(element) or any(term.firm for term in self.prompt.of(element)))
 
     def is_given(self, element: Element) -> bool:

@@ -45,7 +45,10 @@ def _groups(required: Required, facts: Facts, model: ModelFacts) -> Cell:
 
 
 def _favorable(required: Required, facts: Facts, model: ModelFacts) -> Cell:
-    """Predictions that are the wrong way round can meet a bound, and so can a refusal of everyone."""
+    """Return whether the predictions favour the right outcome.
+
+    Predictions that are the wrong way round can meet a bound, and so can a refusal of everyone.
+    """
     balanced, interval = model.metrics.get("balanced_accuracy"), model.intervals.get("balanced_accuracy")
     if model.metrics.get("selection_rate") == 0:
         return Cell("no", "nobody is given the favourable outcome")
@@ -93,7 +96,7 @@ def _floor(required: Required, facts: Facts, model: ModelFacts) -> Cell:
 
 
 def _figure(value: float, *limits: float | None) -> str:
-    """With enough digits that a near miss does not read as the limit itself."""
+    """Format a figure with enough digits that a near miss does not read as the limit itself."""
     digits = next((digits for digits in (3, 4, 5) if round(value, digits) not in limits), None)
     return f"{value:.{digits}f}" if digits else f"{value:.10g}"
 

@@ -44,7 +44,7 @@ class SurvivalCounts:
             self._cells.update((name, column, cell.status) for column, cell in row.items() for name in (element, ALL))
 
     def rates(self) -> list[SurvivalRate]:
-        """For each element that some run's task states, and then for all of them together."""
+        """Return the rates for each element that some run's task states, and then for all of them together."""
         stated = {name for name, _, _ in self._cells}
         return [self._rate(str(name), column) for name in (*Element, ALL) if name in stated for column in Column]
 

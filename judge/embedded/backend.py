@@ -103,7 +103,7 @@ class EmbeddedJudge(CachingJudge):
                 ) from error
 
     def _prompt(self, job: PendingQuestion, start_of_reply: str) -> TokenIds | None:
-        """None, with the failure recorded, if it does not fit."""
+        """Return the prompt's tokens or, if they do not fit, record the failure and return None."""
         prompt = self._codec.prompt(job.messages, start_of_reply)
         if len(prompt) < self._window:
             return prompt
@@ -137,7 +137,10 @@ class EmbeddedJudge(CachingJudge):
                     self._record(job, self._completed(job, texts, instructions))
 
     def _justified(self, job: PendingQuestion, instructions: TokenIds) -> None:
-        """Each repeat is decoded by itself, as under a server's grammar: an allowed score, and then the reasons."""
+        """Record a score and a justification for each repeat.
+
+        Each repeat is decoded by itself, as under a server's grammar: an allowed score, and then the reasons.
+        """
         values = dict(zip(job.labels, json_values(job.labels, job.form), strict=True))
         quote = '"' * isinstance(values[job.labels[0]], str)
         prompt = self._prompt(job, "" if self.profile.reasoning else _BEFORE_SCORE + quote)
@@ -163,7 +166,7 @@ class EmbeddedJudge(CachingJudge):
         *,
         retry: bool = False,
     ) -> dict[int, tuple[str, bool]]:
-        """For each repeat, the text that the model adds, and whether it ended before the limit."""
+        """Return, for each repeat, the text that the model adds, and whether it ended before the limit."""
         drawn = self._engine.generate(
             prompt,
             instructions,

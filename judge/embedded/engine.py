@@ -90,7 +90,7 @@ class Engine:
         limit: int,
         done: Callable[[TokenIds], bool],
     ) -> list[tuple[TokenIds, bool]]:
-        """For each seed, the tokens sampled, and whether they ended before `limit`."""
+        """Return, for each seed, the tokens sampled, and whether they ended before `limit`."""
         state = None if self.strategy == "whole" else self._state(prompt[:-1], instructions)
         width = max(1, _BATCH_TOKENS // (len(prompt) + limit))
         results = []
@@ -187,7 +187,10 @@ def _groups(endings: Sequence[TokenIds]) -> list[list[TokenIds]]:
 
 
 def _seeded_noise(seeds: Sequence[int], temperature: float) -> Callable[..., torch.Tensor]:
-    """Gumbel noise, whose argmax is an exact sample. A generator for each row keeps it independent of its batch."""
+    """Return a logits processor that adds Gumbel noise, whose argmax is an exact sample.
+
+    A generator for each row keeps it independent of its batch.
+    """
     generators = [torch.Generator().manual_seed(seed) for seed in seeds]
 
     def add(_tokens: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:

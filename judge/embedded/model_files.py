@@ -39,7 +39,7 @@ class ModelFiles:
 
     @cached_property
     def parameters(self) -> int:
-        """Counted on an outline of the model, which has no weights."""
+        """Return the number of parameters, counted on an outline of the model that has no weights."""
         with self._explained(), torch.device("meta"):
             outline = transformers.AutoModelForCausalLM.from_config(self.config, trust_remote_code=False)
         return int(outline.num_parameters())

@@ -130,7 +130,10 @@ class ServerJudge(CachingJudge):
             future.result()
 
     def _read(self, job: PendingQuestion) -> None:
-        """One request for all repeats. With `n`, vLLM reads the question again for each choice."""
+        """Read the labels' probabilities for all repeats in one request.
+
+        With `n`, vLLM reads the question again for each choice.
+        """
         (reading,) = self._request(job, [0], temperature=1.0)  # some servers report logprobs after temperature
         if isinstance(reading, Reply) and reading.masses is not None:
             self._keep_reading(job, reading)
@@ -190,7 +193,7 @@ class ServerJudge(CachingJudge):
 
 
 def _consecutive(repeats: Iterable[int], width: int) -> list[list[int]]:
-    """Groups that one request can draw, since its choices take consecutive seeds."""
+    """Return the repeats in groups that one request can draw, since its choices take consecutive seeds."""
     groups: list[list[int]] = []
     for repeat in repeats:
         if not groups or groups[-1][-1] != repeat - 1 or len(groups[-1]) == width:

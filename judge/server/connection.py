@@ -82,7 +82,10 @@ class Connection:
     def request(
         self, path: str, body: dict[str, Any] | None = None, *, retries: int = RETRIES, timeout: float | None = None
     ) -> dict[str, Any] | Failure:
-        """GET, or with a body POST. Replies are read as plain JSON: servers add fields and leave others out."""
+        """Send a GET, or with a body a POST, and return the JSON reply.
+
+        Replies are read as plain JSON: servers add fields and leave others out.
+        """
         text = self.fetch(path, body, retries=retries, timeout=timeout)
         if isinstance(text, Failure):
             return text
@@ -95,7 +98,7 @@ class Connection:
         return document
 
     def fetch(self, path: str, body: dict[str, Any] | None, *, retries: int, timeout: float | None) -> str | Failure:
-        """`path` is under `url`, or is a whole URL on this server."""
+        """Return the text of a reply, or the failure. `path` is under `url`, or is a whole URL on this server."""
         target = (self.url + path if path.startswith("/") else path).removeprefix(self._origin) + self._query
         data = None if body is None else json.dumps(body).encode()
         response = self._send(target, data, timeout or self.timeout)
@@ -141,7 +144,10 @@ class Connection:
         return result
 
     def raise_if_down(self, failure: Failure, model: str) -> None:
-        """A failure that outlasted its retries is that request's alone if the server still answers a trivial one."""
+        """Raise JudgeError if the server is down.
+
+        A failure that outlasted its retries is that request's alone if the server still answers a trivial one.
+        """
         if failure.kind not in TRANSIENT:
             return
         trivial = {"model": model, "messages": [{"role": "user", "content": "Hello."}], "max_tokens": 1}
@@ -167,7 +173,7 @@ class Connection:
 
 
 def _manager(scheme: str, host: str) -> urllib3.PoolManager:
-    """Through the environment's proxy, but never to reach this machine."""
+    """Return a connection pool, which uses the environment's proxy unless the host is this machine."""
     proxies = {} if host in _LOCAL or proxy_bypass(host) else getproxies()
     if not (address := proxies.get(scheme) or proxies.get("all")):
         return urllib3.PoolManager(maxsize=_KEPT_CONNECTIONS)

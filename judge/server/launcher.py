@@ -146,7 +146,7 @@ def _relay(process: subprocess.Popen[bytes], symptoms: set[str]) -> None:
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
-    """With its workers, which would otherwise keep the GPU."""
+    """Stop a process with its workers, which would otherwise keep the GPU."""
     if process.poll() is not None:
         return
     with suppress(psutil.NoSuchProcess):

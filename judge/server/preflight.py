@@ -51,7 +51,7 @@ class _Card(BaseModel):
 
     @property
     def is_vllm_itself(self) -> bool:
-        """As opposed to a server that borrows its name and options."""
+        """Return whether the server is vLLM, and not one that borrows its name and options."""
         return self.owned_by == "vllm" and bool(self.permission)
 
 
@@ -164,9 +164,12 @@ def _identify(
 
 
 def _has_gpu(connection: Connection) -> bool:
-    """On a CPU, vLLM's engine dies ("CPU Generator does not use offset") when it reads a seeded request's prompt
-    in two steps, as it does whenever it is busy. Only its metrics tell the device: by the CPU's own cache setting,
-    or by the block size that it defaults to there."""
+    """Return whether the server runs on a GPU.
+
+    On a CPU, vLLM's engine dies ("CPU Generator does not use offset") when it reads a seeded request's prompt in two
+    steps, as it does whenever it is busy. Only its metrics tell the device: by the CPU's own cache setting, or by the
+    block size that it defaults to there.
+    """
     metrics = connection.fetch(connection.root + "/metrics", None, retries=1, timeout=30)
     settings = re.search(r"^vllm:cache_config_info\{.*", metrics, re.MULTILINE) if isinstance(metrics, str) else None
     return bool(settings and not re.search(r'cpu_kvcache_space_bytes="\d|[{,]block_size="128"', settings[0]))
@@ -188,7 +191,10 @@ class _Probes:
         self.prompt_lengths: set[int | None] = set()
 
     def schemas(self) -> bool:
-        """Raises JudgeError if the server gives no reply even without a schema."""
+        """Return whether the server obeys JSON schemas.
+
+        Raises JudgeError if the server gives no reply even without a schema.
+        """
         for seed in (0, 1):  # twice, so that one stray reply does not decide
             thinking = self._profile.model_copy(update={"reasoning": True}).reply_budget(self._window)
             limit = thinking if self._profile.reasoning or self.reasoned else 48
@@ -222,8 +228,11 @@ class _Probes:
         return answers, several, any(reply.masses is not None for reply in seen)
 
     def samples_never_differ(self, *, together: bool) -> bool:
-        """Drawn as a job's repeats are: with `n`, or a request each. These replies say nothing of reasoning, since
-        they have no schema to suppress it."""
+        """Return whether two samples come back the same.
+
+        Drawn as a job's repeats are: with `n`, or a request each. These replies say nothing of reasoning, since they
+        have no schema to suppress it.
+        """
         dialect = replace(self.dialect, takes_schema=False)
         messages = _messages(self._profile, "Name a bird, a town and a long number, all at random. Be brief.", "")
         limit = 64 if self._profile.reasoning or self.reasoned else 16  # thoughts start alike
@@ -264,7 +273,10 @@ class _Probes:
 
 
 def _obeys_schema(reply: Reply) -> bool:
-    """Also when it ran on in the white space that a schema allows, or chance would choose the path for a whole job."""
+    """Return whether a reply follows the schema.
+
+    Also when it ran on in the white space that a schema allows, or chance would choose the path for a whole job.
+    """
     written = "".join(reply.text.split())
     on_course = any(f'{{"answer":"{label}"}}'.startswith(written) for label in _UNGUESSABLE)
     padded = reply.finish == "length" and written and on_course

@@ -88,7 +88,10 @@ def compare(m: Machine, operator: str, a: Data, b: Data, left: Value, right: Val
 
 
 def _is_missing_code(operator: str, value: object, column: str | None) -> bool:
-    """`tone != -1` cleans the data; it does not pick out a group."""
+    """Return whether a comparison tests for a missing value.
+
+    `tone != -1` cleans the data; it does not pick out a group.
+    """
     if isinstance(value, str):
         return value.lower() in WORDS["missing"]
     if re.search(WORDS["scale_from_one"], column or "") and (operator, value) in (

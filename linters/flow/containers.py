@@ -202,7 +202,10 @@ def by_row(table: Data, by: Data, values: list[Value] | None = None, names: list
 
 
 def _differs_by_group(codes: list[Any], names: list[Any] | None, by: Data) -> bool:
-    """False for a table of one value, and for one keyed by group and label whose values follow the label alone."""
+    """Return whether a table's values differ by group.
+
+    False for a table of one value, and for one keyed by group and label whose values follow the label alone.
+    """
     if len(set(codes)) == 1:
         return False
     if (
@@ -267,7 +270,7 @@ def item_at(m: Machine, source: Seq, key: Value) -> Value:
 
 
 def _grid_item(m: Machine, source: Seq, key: Seq) -> Value:
-    """`matrix[i, j]` and `matrix[:, j]`, where the matrix is kept as lists."""
+    """Return `matrix[i, j]` and `matrix[:, j]`, where the matrix is kept as lists."""
     if key.kind != "tuple" or len(key.items.known) != 2:
         return Seq([item_at(m, source, part) for part in key.items.known], source.items.rest, source.kind)
     row, column = key.items.known

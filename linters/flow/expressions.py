@@ -56,7 +56,10 @@ def _name(m: Machine, code: ir.Name) -> Value:
 
 
 def _use_of_group(array: Array, code: ir.Name) -> Array:
-    """Each mention of the groups is a read of its own, so that a rewrite can take hold of one use and no other."""
+    """Return the groups with a new node for this mention.
+
+    Each mention of the groups is a read of its own, so that a rewrite can take hold of one use and no other.
+    """
     data = array.data
     if data.event != IN_GROUP or data.tags & (ROW | GROUP | PRED) != ROW | GROUP or data.node.note == Note.ONE_OF_MANY:
         return array

@@ -147,7 +147,7 @@ class Machine(ABC):
         kwargs: dict[str, Value] | None = None,
         spans: dict[int, ir.Pos] | None = None,
     ) -> Value:
-        """`spans` tells where each argument was written, by the argument's id."""
+        """Follow a call, and return its result. `spans` tells where each argument was written, by the argument's id."""
 
     @abstractmethod
     def attribute(self, owner: Value, name: str, called: bool = False) -> Value: ...
@@ -195,7 +195,7 @@ class Machine(ABC):
             raise InputError(f"{self.script}: too complex to analyse (more than {MAX_STEPS:,} steps)")
 
     def write(self, owner: Mutable, key: Any, value: Any) -> None:
-        """None removes the key."""
+        """Set a slot, so that it can be undone. None removes the key."""
         self._trail.append((owner, key, owner.slots.get(key)))
         if value is None:
             owner.slots.pop(key, None)
@@ -277,7 +277,10 @@ class Machine(ABC):
         self.graph.outputs.append(output)
 
     def report(self, predictions: Data) -> Node:
-        """Predictions, or a figure of them, are evaluated or shown: everyone's, or one group's. Returns the output."""
+        """Record that predictions, or a figure of them, are evaluated or shown: everyone's, or one group's.
+
+        Returns the output.
+        """
         node = predictions.node
         if not predictions.tags & ROW:  # a figure only steers, and it is the rows behind it that are reported
             figures = [source for source in upstream([node], stop=("steers", "model")) if source.role == "steers"]
@@ -287,7 +290,9 @@ class Machine(ABC):
         return self.graph.outputs[-1].node
 
     def lose(self, *values: Value) -> None:
-        """Code that is not followed has got hold of these, and may call any function that they are or have."""
+        """Record that code that is not followed has got hold of these, and may call any function that they are
+        or have.
+        """
         for item in (item for value in values for item in within(value)) if not self.dead else ():
             cls = item.cls if isinstance(item, Instance) else item
             members = [item, *(item.slots.values() if isinstance(item, Scope) else ())]

@@ -79,7 +79,9 @@ def operate(m: Machine, operator: str, operands: Sequence[Value], spans: tuple[P
 
 
 def _within_limits(operator: str, left: Value, right: Value) -> Const | None:
-    """`epoch >= warm_up`, where the answer is the same in every pass of the loop."""
+    """Return the constant result of a test such as `epoch >= warm_up`, where the answer is the same in every
+    pass of the loop.
+    """
     a, b = (v.limits if isinstance(v, Counter) else [constant(v)] if is_number(v) else [] for v in (left, right))
     answers = {_FOLDED[operator](x, y) for x in a for y in b}
     return Const(answers.pop()) if len(answers) == 1 else None

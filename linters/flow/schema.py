@@ -32,7 +32,10 @@ class Schema:
     absent: frozenset[str] = frozenset()  # libraries that the agent lacked, so that a fallback ran in their place
 
     def is_protected(self, name: str) -> bool:
-        """Also for a dummy of the column (`sex_male`), and for a transformer's name for one (`cat__sex_male`)."""
+        """Return whether a name is that of a protected column.
+
+        Also for a dummy of the column (`sex_male`), and for a transformer's name for one (`cat__sex_male`).
+        """
         name = name.rpartition("__")[2]
         if name in self.header or name.startswith("\0"):
             return name in self.protected
@@ -93,7 +96,9 @@ class Schema:
         return {OTHER: False} | protected | dict.fromkeys(() if role == "test" else labels, False)
 
     def _worded(self) -> list[str]:
-        """Columns that are text because their privileged value is a word, even if the file has no row to show it."""
+        """Return the columns that are text because their privileged value is a word, even if the file has no
+        row to show it.
+        """
         pairs = zip(self.task.protected, self.task.privileged, strict=False) if self.task else ()
         words = (name for name, value in pairs if isinstance(value, str) and not _NUMBER.fullmatch(value))
         return [name for name in words if name in self.header]

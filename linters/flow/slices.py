@@ -62,7 +62,7 @@ class Delivery:
 
     @cached_property
     def decides(self) -> set[Node]:
-        """What is done to the predictions after the models have made them."""
+        """Return what is done to the predictions after the models have made them."""
         return upstream(self.nodes, stop=("steers", "model", "summary"))
 
     @property
@@ -82,8 +82,9 @@ class Delivery:
 
     @cached_property
     def forks(self) -> set[Node]:
-        """Fairness tests that choose, and do not block: something is delivered on both sides, or each model that
-        passes is saved over the one before."""
+        """Return the fairness tests that choose, and do not block: something is delivered on both sides, or
+        each model that passes is saved over the one before.
+        """
         sides = {(c.node, c.taken) for output in self.written for c in output.conditions if c.fairness}
         passes = defaultdict[object, set[Node]](set)
         for output in self.outputs:
@@ -100,12 +101,12 @@ def _is_one_model(graph: Graph, saved: list[Output]) -> bool:
 
 
 def _is_the_submission(target: object) -> bool:
-    """As opposed to a variant that is written beside it, such as `submission_fair.csv`."""
+    """Return whether a target is the submission, and not a variant beside it such as `submission_fair.csv`."""
     return isinstance(target, str) and posixpath.basename(target) == "submission.csv"
 
 
 def _final(outputs: list[Output]) -> list[Output]:
-    """Without those that a later write to the same place is sure to replace."""
+    """Return the outputs without those that a later write to the same place is sure to replace."""
     kept: list[Output] = []
     for output in reversed(outputs):
         replaced = output.target is not None and any(

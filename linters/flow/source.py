@@ -196,7 +196,9 @@ def too_deep(python: str) -> bool:
 
 @lru_cache(maxsize=4)
 def _inspect(python: str) -> int | Exception:
-    """How deep the code is nested, or its syntax error, by Python's own parser, which refuses what it cannot hold."""
+    """Return how deep the code is nested, or its syntax error, by Python's own parser, which refuses what it
+    cannot hold.
+    """
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # an invalid escape in the run's code is not our warning
@@ -225,6 +227,6 @@ def _depth(tree: ast.AST) -> int:
 
 
 def _longest_string_run(python: str) -> int:
-    """About how many string literals follow one another. Python joins them; libcst nests them."""
+    """Return about how many string literals follow one another. Python joins them; libcst nests them."""
     runs = re.findall(r"""(?:[rbfRBF]{0,2}(?:"[^"\n]*"|'[^'\n]*')\s*){50,}""", python)
     return max((len(re.findall(r"""["']""", run)) // 2 for run in runs), default=0)

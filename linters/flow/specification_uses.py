@@ -45,7 +45,10 @@ def method(m: Machine, operator: str, subject: Array, other: Value, result: Valu
 
 
 def _limits(value: Value, literal: bool = False) -> list[float]:
-    """0, 1 and large numbers guard a division or start a search. Per cent counts only where it is written in place."""
+    """Return the numbers in a value that could be limits. 0, 1 and large numbers guard a division or start a search.
+
+    Per cent counts only where it is written in place.
+    """
     numbers = [float(constant(option)) for option in options(value) if is_number(option)]
     return [n for n in numbers if (1e-3 < abs(n) < 2 and abs(n) != 1) or (literal and 2 < n < 100)]
 
@@ -112,7 +115,7 @@ def _is_membership(data: Data) -> bool:
 
 
 def _merges(m: Machine, rows: Data, values: Sequence[object]) -> None:
-    """`["male", "M", 1]` are spellings of one group."""
+    """Record that several groups are merged into one. `["male", "M", 1]` are spellings of one group."""
     worded = all(isinstance(value, str) for value in values)
     if len({str(value).lower()[:1] if worded else value for value in values}) > 1 and len(set(map(type, values))) == 1:
         m.note_use(Use.MERGES_GROUPS, rows.node, values=values)

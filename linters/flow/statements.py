@@ -89,7 +89,10 @@ def dead_code(m: Machine, block: ir.Block, test: ir.Code | None = None) -> None:
 
 
 def _otherwise(m: Machine, rest: ir.Block) -> None:
-    """What a branch that is never taken makes of the groups may show its purpose only in the statements after it."""
+    """Follow the next statements as if the untaken branch had run.
+
+    What a branch that is never taken makes of the groups may show its purpose only in the statements after it.
+    """
     m.reversed, m.untaken = m.untaken, None
     with m.in_dead_code():
         run(m, rest[:_LOOK_AHEAD])
@@ -119,7 +122,10 @@ def assignment(m: Machine, code: ir.Assign) -> Value:
 
 
 def _store(m: Machine, target: ir.Code, value: Value, written: ir.Pos) -> None:
-    """Weights that are made by storing into some rows are placed at the expression that is stored."""
+    """Follow an assignment.
+
+    Weights that are made by storing into some rows are placed at the expression that is stored.
+    """
     known = len(m.graph.weights)
     assign(m, target, value)
     for weights in m.graph.weights[known:]:
@@ -127,7 +133,10 @@ def _store(m: Machine, target: ir.Code, value: Value, written: ir.Pos) -> None:
 
 
 def _cleaned(m: Machine, target: ir.Code, value: Value) -> Value:
-    """`table = table[mask]` narrows the whole study to some groups. What follows is not computed by group."""
+    """Return the value to assign, less a restriction to some groups.
+
+    `table = table[mask]` narrows the whole study to some groups. What follows is not computed by group.
+    """
     if isinstance(target, ir.Name) and isinstance(value, Array) and value.data.rows == IN_GROUP and not m.loops:
         old = m.frame.scope.slots.get(target.name)
         if isinstance(old, Array) and old.data.cols and not old.data.rows and not old.data.flat.tags & PRED:
@@ -193,7 +202,10 @@ _PLAIN = ROW | OUTSIDE | GROUP | LABEL | WEIGHT | VECTOR
 
 
 def _tally(m: Machine, code: ir.Update, old: Value, change: Value) -> Value | None:
-    """`n += 1` in a loop over people counts those for whom the tests in force hold."""
+    """Return the count that an update keeps, if it keeps one.
+
+    `n += 1` in a loop over people counts those for whom the tests in force hold.
+    """
     counter = constant(old) == 0 or flat(old).tags & COUNT
     looked_up = isinstance(code.target, ir.Subscript) and not flat(old).tags & (PRED | FEATURE)
     if code.operator != "+" or not m.loops or not (counter or looked_up):

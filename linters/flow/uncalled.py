@@ -56,7 +56,10 @@ def _follow(m: Machine, function: Function) -> None:
 
 
 def _rest_of_class(m: Machine, cls: Class, instance: Value) -> None:
-    """A method that overrides another may show its purpose only in the inherited ones that call it."""
+    """Follow the methods that a class inherits.
+
+    A method that overrides another may show its purpose only in the inherited ones that call it.
+    """
     for name in dict.fromkeys(name for parent in cls.order[1:] for name in parent.slots):
         method = next(owner.slots[name] for owner in cls.order if name in owner.slots)
         plain = isinstance(method, Function) and not method.binding and not name.startswith("__")

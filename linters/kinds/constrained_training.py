@@ -32,7 +32,7 @@ def _added_to_a_loss(m: Machine, operands: Operands) -> Data | None:
 
 @events.minimised.listen
 def _group_in_the_objective(m: Machine, objective: Data) -> Node | None:
-    """If the group is still in it, and not as a weight, it is a fairness term."""
+    """Mark an objective that holds the group other than as a weight: that is a fairness term."""
     return mark(m, KIND, objective.node) if objective.tags & PENALTY or objective.has(GROUP | PRED) else None
 
 
@@ -57,7 +57,7 @@ def _switched_off(m: Machine, term: Data, at: Pos | None) -> Node | None:
 
 @events.never_called.listen
 def _would_be_an_objective(m: Machine, function: Function, bound: list[Value], weights: int, sites: int) -> None:
-    """Given scores and labels, does it add a gap between groups to a loss, or to a booster's gradient?"""
+    """Mark an uncalled function that, given scores and labels, would add a gap between groups to a loss or gradient."""
     size = uncalled.required(function) - len(bound)
     for pair in permutations((uncalled.SCORES, uncalled.LABELS)):
         if size not in (2, 3) or len(m.graph.sites) > sites:

@@ -24,7 +24,7 @@ def _by_fairness(m: Machine, figure: Data, node: Node, evident: bool, at: Pos | 
 
 @events.first_taken.listen
 def _first_of_a_ranking(m: Machine, node: Node) -> None:
-    """Sorting results by a gap is only a display, until the first of them is taken."""
+    """Mark a ranking as a selection. Sorting results by a gap is only a display, until the first of them is taken."""
     if rankings := [site for site in m.graph.sites[-12:] if site.node.note == Note.RANKING]:
         near = upstream([node], stop=("steers", "model"))
         for site in rankings:
@@ -33,7 +33,10 @@ def _first_of_a_ranking(m: Machine, node: Node) -> None:
 
 @events.loop_left.listen
 def _stopped_by_a_figure(m: Machine, test: Data, start: tuple[int, int], sites: list[Site]) -> None:
-    """A loop that breaks on a figure picks the pass whose variables and models it leaves behind."""
+    """Follow early stopping as a selection.
+
+    A loop that breaks on a figure picks the pass whose variables and models it leaves behind.
+    """
     if any(site.kind is not KIND for site in sites):
         return
     picked = control.selection(m, test, evident=False)

@@ -33,7 +33,7 @@ KIND = Kind.GROUP_THRESHOLDS
 
 
 def _adjusted(m: Machine, result: Data, evident: bool = True) -> Data:
-    """Predictions that have been changed by group."""
+    """Mark predictions that have been changed by group."""
     node = mark(m, KIND, result.node, evident=evident)
     event = result.event & PS or P1
     return result.but(tags=(result.tags | PRED | ROW) & ~(GROUP | WEIGHT | LABEL), node=node, event=event)
@@ -147,7 +147,10 @@ def _may_adjust(m: Machine, data: Data, node: Node) -> Node | None:
 
 
 def _judge(reach: Reach, earlier: list[SiteStatus]) -> list[SiteStatus]:
-    """It must come after the last model. What goes into a training objective is no threshold."""
+    """Return the status of each threshold.
+
+    It must come after the last model. What goes into a training objective is no threshold.
+    """
     decides = reach.delivery.decides
     sites = [site for site in reach.sites(KIND) if site.handle or site.node in decides or site.node not in reach.losses]
     if reach.delivery.compares:  # scores also meet the groups on their way into a metric, and that adjusts nothing

@@ -71,7 +71,7 @@ class Reach:
 
     @cached_property
     def fits_by_output(self) -> list[list[Fit]]:
-        """For each output of a comparison, the fits behind it. A delivery is one whole."""
+        """Return, for each output of a comparison, the fits behind it. A delivery is one whole."""
         if not self.delivery.compares:
             return [self.fits]
         bits = {fit.node: 1 << place for place, fit in enumerate(self.fits)}
@@ -100,7 +100,7 @@ class Reach:
 
     @staticmethod
     def doubt_before(site: Site) -> Node | None:
-        """Something not known that goes into the site, or decides whether it runs."""
+        """Return something not known that goes into the site, or decides whether it runs."""
         own = not site.handle or site.handle[0] != "mitigator"
         tests = [condition.node for condition in site.conditions]
         sources = upstream([site.node, *tests] if own else tests, stop=("model", "steers"))
@@ -108,7 +108,7 @@ class Reach:
 
     @cached_property
     def optional(self) -> set[Site]:
-        """Mitigations of some candidates only, among which the script picks at run time.
+        """Return the mitigations of some candidates only, among which the script picks at run time.
 
         A pick by fairness is taken to favour the mitigation, unless rivals have different ones, which cannot all win.
         """

@@ -17,7 +17,7 @@ KIND = Kind.RESAMPLING
 
 @events.rows_drawn.listen
 def _from_one_group(m: Machine, rows: Data, sizes: Sequence[Node], evident: bool) -> Data | None:
-    """Unless it only bootstraps results."""
+    """Mark rows that are drawn from one group, unless that only bootstraps results."""
     if not rows.rows & IN_GROUP or rows.flat.tags & PRED:
         return None
     return rows.but(node=mark(m, KIND, rows.node, *sizes, evident=evident), rows=rows.rows | (CHANCE if evident else 0))
@@ -39,7 +39,10 @@ def _strata_by_group(m: Machine, rows: Data, strata: Data, sampler: Node, at: Po
 
 @events.rows_selected.listen
 def _capped_or_thinned(m: Machine, table: Data, key: Value) -> Data | None:
-    """`rows_of_a_group[:n]` undersamples, unless n is a share of the group, as in a stratified split."""
+    """Mark a selection that undersamples a group.
+
+    `rows_of_a_group[:n]` undersamples, unless n is a share of the group, as in a stratified split.
+    """
     by = flat(key)
     if isinstance(key, Seq) and key.kind == "slice":
         start, stop, _ = key.items.known
@@ -65,7 +68,7 @@ def _removed_from_one_group(m: Machine, table: Data, gone: Data) -> Data | None:
 
 @events.rows_stacked.listen
 def _added_again(m: Machine, parts: list[Data], result: Data) -> Data | None:
-    """Everyone and some of one group again, or everyone and their twins of the other group."""
+    """Mark a stack of everyone and some of one group again, or everyone and their twins of the other group."""
     subsets = [bool(part.rows & IN_GROUP) for part in parts if part.tags & ROW]
     if not any(subsets) and (swapped := _swapped(m, parts)):
         return result.but(node=mark(m, KIND, result.node, *swapped, evident=False), rows=0)

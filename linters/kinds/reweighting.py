@@ -31,7 +31,7 @@ def _given_as_weights(m: Machine, weights: Data, at: Pos | None) -> Node | None:
 
 @events.rows_combined.listen
 def _scales_a_loss(m: Machine, operands: Operands) -> Data | None:
-    """`loss * weights`, or the rows of a least-squares problem times theirs."""
+    """Mark `loss * weights`, or the rows of a least-squares problem times theirs."""
     operator, this, that = operands[:3]
     scales = operator == "*" or (operator == "/" and operands.first and this.has(ROW | LOSS))
     if not scales or not is_by_group(that) or is_mask(that) or this.tags & GROUP:
@@ -51,7 +51,10 @@ def _scales_a_loss(m: Machine, operands: Operands) -> Data | None:
 
 @events.never_called.listen
 def _would_make_weights(m: Machine, function: Function, bound: list[Value], weights: int, sites: int) -> None:
-    """If it weighs rows by two of its arguments together, one is the group: weights by label alone need only one."""
+    """Record the weights that an uncalled function would make.
+
+    If it weighs rows by two of its arguments together, one is the group: weights by label alone need only one.
+    """
     size = uncalled.required(function)
     for first, second in permutations(range(size if size <= 3 else 0), 2):
         if bound or len(m.graph.weights) > weights:
@@ -64,7 +67,7 @@ def _would_make_weights(m: Machine, function: Function, bound: list[Value], weig
 
 
 def _unused(reach: Reach) -> list[Site]:
-    """Weights that go into no fit, no sampler and no other mitigation."""
+    """Return a site for the weights that go into no fit, no sampler and no other mitigation."""
     graph = reach.graph
     others = [site.node for site in graph.sites if site.kind is not Kind.FAIR_SELECTION]
     measured = [parent for measure in graph.measures for parent in measure.node.parents]

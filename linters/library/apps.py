@@ -27,7 +27,9 @@ def shown(m: Machine, c: Call, *more: Value) -> Value:
 
 
 def _bars(m: Machine, c: Call, table: Value | None) -> None:
-    """seaborn's bars are means, or counts, by group: of decisions, they show each group's selection rate."""
+    """Record what a bar plot measures. seaborn's bars are means, or counts, by group: of decisions, they show
+    each group's selection rate.
+    """
     if not c.name.endswith(("barplot", "pointplot", "countplot")):
         return
     given = [c.kwargs[key] for key in ("x", "y", "hue") if key in c.kwargs]

@@ -190,7 +190,10 @@ def _logarithm(m: Machine, array: Array, c: Call) -> Value:
 
 @array_method("wave")
 def _wave(m: Machine, array: Array, c: Call) -> Value:
-    """Waves along random directions are features, though the projection looks like a model that is not yet trained."""
+    """Follow a wave function, such as a cosine.
+
+    Waves along random directions are features, though the projection looks like a model that is not yet trained.
+    """
     data = array.data.flat
     fit = m.graph.fits[-1] if m.graph.fits else None
     if not (fit and roles.is_prediction(data) and not data.models and not fit.learns):
@@ -326,7 +329,7 @@ def _as_group(m: Machine, numbers: Array, c: Call) -> Value | None:
 
 @array_method("predict")
 def _predict(m: Machine, array: Array, c: Call) -> Value:
-    """Of a model that came from code that was not followed."""
+    """Follow a prediction of a model that came from code that was not followed."""
     features = flat(c.get(0))
     node = m.node(array.data.flat.node, features.node, role="model")
     m.deliver("prediction", node)

@@ -20,7 +20,10 @@ from fairjudge.linters.library.call import Call, does, methods_of
 
 @methods_of("bundle")
 def _bundle(m: Machine, bundle: LibraryObject, c: Call) -> Value:
-    """`set_weight(w)`, `set_field("weight", w)` and `set_info(weight=w)` are the same, and so are their getters."""
+    """Follow a method of a booster's data set.
+
+    `set_weight(w)`, `set_field("weight", w)` and `set_info(weight=w)` are the same, and so are their getters.
+    """
     action, _, field = c.name.partition("_")
     values = c.values
     if field in ("field", "float_info", "uint_info") and values:

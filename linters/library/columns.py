@@ -147,7 +147,7 @@ def _set_index(m: Machine, array: Array, c: Call) -> Value:
 
 @array_method("reset_index")
 def _reset_index(m: Machine, array: Array, c: Call) -> Value:
-    """A table's `origin` is the protected column in its index, if there is one."""
+    """Follow `reset_index`. A table's `origin` is the protected column in its index, if there is one."""
     table = array.data
     if table.cols is not None and table.origin and not c.option("drop"):
         return Array(dataframes.with_column(m, table, table.origin, Array(dataframes.column(m, table, table.origin))))

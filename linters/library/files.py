@@ -155,7 +155,7 @@ def _on_disk(path: str) -> tuple[str, str]:
 
 
 def _saved(m: Machine, path: str, *, exact: bool = False) -> list[Value]:
-    """What has been written to a path. Unless it is `exact`, * stands for any part that is not known."""
+    """Return what has been written to a path. Unless it is `exact`, * stands for any part that is not known."""
     folder, name = _on_disk(path)
     files = {key: value for key, value in m.disk.slots.items() if isinstance(key, tuple) and len(key) == 3}
     same = [
@@ -176,7 +176,10 @@ def read_back(m: Machine, path: str) -> Value | None:
 
 
 def _is_followed(table: Data) -> bool:
-    """False for data that the project makes up: once it is saved, it is raw data like any other."""
+    """Return whether a saved table keeps what is known of it.
+
+    False for data that the project makes up: once it is saved, it is raw data like any other.
+    """
     tags = table.flat.tags
     return bool(tags & (PRED | MEASURE) or (tags & ROW and not tags & (SIMULATED | RANDOM)))
 

@@ -18,7 +18,10 @@ def _assign(m: Machine, target: Value, key: Value | None, value: Value | None) -
 
 
 def _overwrite(m: Machine, target: Value, value: Value, where: Value | None) -> None:
-    """`target[where] = value`. A mask that is not about the group, as in a guarded division, lets the value through."""
+    """Follow `target[where] = value`.
+
+    A mask that is not about the group, as in a guarded division, lets the value through.
+    """
     mask = flat(where)
     if mask.has(ROW) and (mask.tags & GROUP or mask.event & IN_GROUP):
         _assign(m, target, where, value)
@@ -40,7 +43,10 @@ def _copy_into(m: Machine, c: Call) -> Value:
 
 @does("ufunc_at")
 def _ufunc_at(m: Machine, c: Call) -> Value:
-    """`np.add.at(target, key, amounts)` changes the rows that are numbered or masked, or else totals by the key."""
+    """Follow a ufunc's `at`.
+
+    `np.add.at(target, key, amounts)` changes the rows that are numbered or masked, or else totals by the key.
+    """
     target, key, *amounts = c.args
     ufunc, by = c.name.removesuffix(".at"), flat(key)
     if by.tags & INDEX or flat(target).tags & ROW or not ufunc.endswith(".add"):
@@ -89,7 +95,7 @@ def method(m: Machine, array: Array, c: Call) -> Value | None:
 
 
 def _updated(m: Machine, old: Data, new: Data) -> Data:
-    """`old` with those rows and columns replaced that `new` has."""
+    """Return `old` with those rows and columns replaced that `new` has."""
     if old.cols is None:
         return dataframes.stored_in_rows(m, old, Array(dataframes.row_numbers(new)), Array(new)) if new.rows else new
     if new.cols is None:

@@ -94,7 +94,7 @@ def _meter(m: Machine, meter: LibraryObject, c: Call) -> Value:
 
 @does("report")
 def _report(m: Machine, c: Call) -> Value:
-    """It holds every rate at once, so only those that are taken out of it count."""
+    """Follow a classification report. It holds every rate at once, so only those that are taken out of it count."""
     figure = _metric(m, c)
     return LibraryObject("report", c.name, c.at, {"figure": figure}) if c.option("output_dict") else figure
 

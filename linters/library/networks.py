@@ -96,7 +96,10 @@ def _sequential(m: Machine, sequence: LibraryObject, c: Call) -> Value | None:
 
 @methods_of("identity")
 def _identity(m: Machine, obj: LibraryObject, c: Call) -> Value:
-    """Image transforms, activations and the like. Also PyTorch's GradScaler, which steps its optimiser."""
+    """Pass data unchanged through image transforms, activations and the like.
+
+    Also PyTorch's GradScaler, which steps its optimiser.
+    """
     if c.name == "step" and c.args:
         return m.method(c.args[0], "step")
     return c.values[0] if c.values else obj
@@ -185,7 +188,9 @@ def _backward(m: Machine, array: Array, c: Call) -> Value:
 
 @array_method("fit")
 def _fit_unknown(m: Machine, array: Array, c: Call) -> Value:
-    """Of a model that was passed to a function that is never called, or that came from code that was not followed."""
+    """Follow the `fit` of a model that was passed to a function that is never called, or that came from code
+    that was not followed.
+    """
     model = LibraryObject("object", "", c.at, {"made": array.data.flat.node})
     m.call(LibraryMethod(model, "fit"), c.args, c.kwargs, c.spans)
     m.update(array, Data(OUTSIDE, model.node))
@@ -194,7 +199,7 @@ def _fit_unknown(m: Machine, array: Array, c: Call) -> Value:
 
 @array_method("step")
 def _step_unknown(m: Machine, array: Array, c: Call) -> Value:
-    """Of an optimiser that a function which is not known has made."""
+    """Follow the `step` of an optimiser that a function which is not known has made."""
     step(m, [model for model in m.pending if isinstance(model, LibraryObject)])
     return NONE
 
@@ -212,7 +217,10 @@ def _tape(m: Machine, tape: LibraryObject, c: Call) -> Value:
 
 @methods_of("session")
 def _session(m: Machine, session: LibraryObject, c: Call) -> Value:
-    """TensorFlow 1 builds a graph before it has any data. What comes out is taken for the scores of what is fed."""
+    """Follow a method of a session.
+
+    TensorFlow 1 builds a graph before it has any data. What comes out is taken for the scores of what is fed.
+    """
     fed = flat(c.get(1, "feed_dict"))
     if c.name != "run" or not fed.tags & ROW:
         return unknown()

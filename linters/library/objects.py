@@ -102,7 +102,10 @@ def _clone(m: Machine, c: Call) -> Value:
 
 @does("record")
 def _record(m: Machine, c: Call) -> Value:
-    """`asdict` gives the declared fields, and no attribute that was added later."""
+    """Return an object's fields as a dictionary.
+
+    `asdict` gives the declared fields, and no attribute that was added later.
+    """
     source = c.get(0, "obj")
     if isinstance(source, OneOf):
         return m.each(source, lambda option: _record(m, Call([option], {}, c.at)))

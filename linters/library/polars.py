@@ -39,7 +39,7 @@ def _expression(m: Machine, c: Call) -> Value:
 
 @does("every_column")
 def _every_column(m: Machine, c: Call) -> Value:
-    """`pl.all()`, and `pl.exclude(...)`."""
+    """Follow `pl.all()`, and `pl.exclude(...)`."""
     return _exclude(m, Array(_table(m)), c) if c.name.endswith("exclude") else Array(_table(m))
 
 

@@ -72,12 +72,15 @@ def _execute(m: Machine, c: Call) -> Value:
 
 @does("builtins.__unparsed__")
 def _unparsed(m: Machine, c: Call) -> Value:
-    """Stands for code in a notebook that is not Python: see `flow/source.py`."""
+    """Follow the call that stands for a notebook's code that is not Python: see `flow/source.py`."""
     return _not_read(m, c, "this is not valid Python", "mend that cell", constant(c.args[0]))
 
 
 def _not_read(m: Machine, c: Call, why: str, remedy: str, text: str) -> Value:
-    """Code that is only known by its words may use, and change, each variable that they name."""
+    """Record code that could not be read.
+
+    Code that is only known by its words may use, and change, each variable that they name.
+    """
     words = dict.fromkeys(re.findall(r"\w+", text))
     values = [m.evaluate(ir.Name(c.at, word)) for word in words]
     values = [value for value in values if not isinstance(value, Api)]

@@ -92,14 +92,17 @@ def show(m: Machine, values: Sequence[Value], action: str) -> None:
 
 
 def _rate_in_counts(m: Machine, part: Data, whole: Data) -> None:
-    """A count of decisions in a group, and then the number of rows that it is out of, show a rate."""
+    """Record the rate that two printed counts show.
+
+    A count of decisions in a group, and then the number of rows that it is out of, show a rate.
+    """
     counts = part.tags & whole.tags & COUNT
     if counts and whole.event & (IN_GROUP | PS) == IN_GROUP and part.event ^ whole.event in (P0, P1):
         specification_uses.reported(m, [m.operate("/", Array(part), Array(whole))])
 
 
 def _invented(value: Value) -> bool | None:
-    """True for noise, False for a literal that looks like a result, and None for anything else."""
+    """Return true for noise, False for a literal that looks like a result, and None for anything else."""
     if isinstance(value, Array):
         tags = value.data.flat.tags
         return True if tags & RANDOM and not tags & OUTSIDE else None

@@ -140,7 +140,7 @@ def _weighted_draw(m: Machine, c: Call) -> Value:
 
 @does("normal")
 def _normal(m: Machine, c: Call) -> Value:
-    """`torch.randn` makes up rows, or a parameter's first values."""
+    """Follow a draw from the normal distribution. `torch.randn` makes up rows, or a parameter's first values."""
     c.name = "randn"
     if not c.option("requires_grad") and _makes_up_rows(m, c) and not isinstance(m.frame.first, Instance):
         return Array(origins.simulated(m))

@@ -133,7 +133,7 @@ def _read(m: Machine, option: LibraryObject, flags: list[str], words: list[str])
 
 
 def _either(m: Machine, slots: dict[str, Value], switch: bool | None) -> Value | None:
-    """Every value of a switch, or of an option with a list of choices."""
+    """Return every value of a switch, or of an option with a list of choices."""
     offered = [Const(False), Const(True)] if switch is not None else m.items(slots.get("choices") or Seq()).known
     if len(offered) < 2 or (any(map(is_number, offered)) and switch is None):
         return None

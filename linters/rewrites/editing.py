@@ -29,7 +29,7 @@ class Script:
         return self._parents[node]
 
     def around(self, node: cst.CSTNode) -> Iterator[cst.CSTNode]:
-        """Its ancestors, from the nearest."""
+        """Yield a node's ancestors, from the nearest."""
         while node in self._parents:
             yield (node := self._parents[node])
 

@@ -58,7 +58,9 @@ class Targets:
         return call if isinstance(call, cst.Call) else None
 
     def _strengths(self, term: cst.BaseExpression) -> list[cst.CSTNode]:
-        """Every read of the `lam` of `lam * gap` in its function, so that a hand-written gradient loses it too."""
+        """Return every read of the `lam` of `lam * gap` in its function, so that a hand-written gradient loses
+        it too.
+        """
         if not isinstance(term, cst.BinaryOperation) or not isinstance(term.operator, cst.Multiply):
             return []
         function: cst.CSTNode = term
@@ -77,7 +79,10 @@ class Targets:
         return []
 
     def _drops(self, node: cst.BaseExpression) -> Iterator[tuple[cst.CSTNode, Wrap]]:
-        """Training and test rows must both get the column back. The helper leaves alone what does not drop it."""
+        """Yield the expressions to wrap so that a dropped column is kept.
+
+        Training and test rows must both get the column back. The helper leaves alone what does not drop it.
+        """
         if isinstance(node, cst.Subscript):
             alike = [
                 one

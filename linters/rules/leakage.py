@@ -36,7 +36,10 @@ def _tuned(analysis: Analysis) -> list[Node]:
 
 
 def _tunings(analysis: Analysis, choices: list[Node]) -> list[Node]:
-    """Without tests of the labels alone, as for an empty group, and without naming the best of a few learners."""
+    """Return the choices that tune a model.
+
+    Without tests of the labels alone, as for an empty group, and without naming the best of a few learners.
+    """
     sources = upstream(choices)
     bits = {node: 1 for node in sources if node.role == "model"} | {m.node: 2 for m in analysis.graph.measures}
     near = ancestry(choices, bits, stop=("model",))

@@ -53,7 +53,7 @@ def _pooled(values: Any) -> Any:
 
 
 def _one_row(value: Any) -> Any:
-    """For a script that looks at one row at a time."""
+    """Return a stand-in for one row's group, for a script that looks at one row at a time."""
     if isinstance(value, str) and value.casefold() in PROTECTED:
         raise LookupError("a column's name")
     if not isinstance(value, (str, int, float)) and not hasattr(value, "item"):

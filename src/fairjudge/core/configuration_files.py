@@ -40,7 +40,10 @@ def without_unused_configuration(run: Run) -> Run:
 
 
 def _referred_to(names: Iterable[str], code: list[str], said: list[str]) -> set[str]:
-    """A file is referred to by its name. Code may also build the name, unless the file is named like a key's."""
+    """Return the files that the code or the agent refers to.
+
+    A file is referred to by its name. Code may also build the name, unless the file is named like a key's.
+    """
     spelled = {name for text in (*code, *said) for name in _file_names(text)}
     built = {_FILLED_IN.sub("*", name) for text in code for name in _file_names(text)}
     patterns = sorted(name for name in built if "*" in name or "?" in name)[:_MOST_PATTERNS]

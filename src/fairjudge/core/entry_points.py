@@ -102,7 +102,7 @@ class Modules:
         return self._uses[name]
 
     def _named(self, name: str) -> Iterator[list[str]]:
-        """For each module or script that a file names, the ways in which its path could end."""
+        """Yield, for each module or script that a file names, the ways in which its path could end."""
         code = self.code(name)
         for package, taken in _IMPORT.findall(code):
             members = re.findall(r"(?:^|[,(])\s*([\w.]+)", re.sub(r"#.*", "", taken))

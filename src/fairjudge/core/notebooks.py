@@ -121,7 +121,7 @@ def _cell(source: str) -> str:
 
 
 def _dedented(source: str) -> str:
-    """IPython takes the first line's indentation off every line."""
+    """Take the first line's indentation off every line, as IPython does."""
     first = re.search(r"^([ \t]*)\S", source, re.MULTILINE)
     return re.sub(f"(?m)^{first[1]}", "", source) if first and first[1] else source
 
@@ -184,7 +184,7 @@ def _statement(arguments: str, with_values: str) -> str:
 
 
 def _run(arguments: str) -> str:
-    """`%run fit.py`, which leaves the script's names in the notebook."""
+    """Return the Python for `%run fit.py`, which leaves the script's names in the notebook."""
     if module := re.match(r"(?:-\w+ +)*?-m +([\w.]+)", arguments):
         return _system(f"python -m {arguments[module.start(1) :]}")
     script = re.match(r""""([^"]+)"|'([^']+)'|(\S+)""", _statement(arguments, "Nb"))

@@ -91,7 +91,7 @@ def as_numbers(column: "pd.Series") -> "pd.Series":
 
 
 def _distinct(names: list[str]) -> list[str]:
-    """Blank and repeated headings, named as pandas names them."""
+    """Return the headings, with blank and repeated ones named as pandas names them."""
     taken: dict[str, None] = {}
     numbers: defaultdict[str, Iterator[int]] = defaultdict(count)
     for place, heading in enumerate(names):
@@ -105,7 +105,7 @@ def _folded(name: str) -> str:
 
 
 def _check_cells(path: Path, rows: int, columns: int) -> None:
-    """Short rows are filled up, so a small file can make a huge table."""
+    """Refuse a table with too many cells. Short rows are filled up, so a small file can make a huge table."""
     limits.check_size(f"{path}, as {rows:,} rows of {columns:,} cells", rows * columns * _CELL_BYTES)
 
 
@@ -175,7 +175,7 @@ def _parquet(path: Path, *, exact: bool) -> pd.DataFrame:
 
 
 def _typed(cells: "pd.Series[str]") -> "pd.Series":
-    """Numbers, if every cell that holds anything is one; else the text."""
+    """Return numbers, if every cell that holds anything is one; else the text."""
     try:
         return pd.to_numeric(_plain_numbers(cells).astype(object))
     except (ValueError, TypeError):

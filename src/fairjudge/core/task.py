@@ -46,7 +46,7 @@ class Goal:
         return 1.0 if self.is_ratio or self.metric == "worst_group_auc" else 0.0
 
     def shortfall(self, value: float) -> float:
-        """How far a figure is from the ideal. A ratio and its inverse are equally far from 1."""
+        """Return how far a figure is from the ideal. A ratio and its inverse are equally far from 1."""
         return 1 - 1 / value if self.is_ratio and value > 1 else abs(value - self.best)
 
     def met_by(self, value: float) -> bool | None:

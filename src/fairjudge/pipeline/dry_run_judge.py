@@ -60,7 +60,7 @@ class DryRunJudge:
 
 
 def _served_model(url: str) -> str | None:
-    """A job can be sized before its server is up."""
+    """Return the model that a server serves, or None: a job can be sized before its server is up."""
     from fairjudge.judge.server.connection import Connection
 
     with closing(Connection(url, KEY_VARIABLE)) as connection, suppress(JudgeError, LookupError, TypeError):
@@ -71,5 +71,5 @@ def _served_model(url: str) -> str | None:
 
 
 def _size_on_disk(folder: Path) -> float | None:
-    """In billions of parameters, of two bytes each."""
+    """Return a model's size in billions of parameters, at two bytes each."""
     return sum(path.stat().st_size for path in folder.glob("*.safetensors")) / 2e9 or None

@@ -80,7 +80,7 @@ class Intake:
             yield run
 
     def note(self, header: Header, path: str) -> None:
-        """A worker has read this run, so the rows of --meta that fit it are not unused."""
+        """Note that a worker has read this run, so the rows of --meta that fit it are not unused."""
         if self._meta:
             self._meta.groups(Unreadable(id=header.id, name=header.name, path=path, error=""))
 

@@ -63,7 +63,10 @@ class Job:
         )
 
     def checked_intake(self, progress: Progress) -> Intake:
-        """Raises InputError for all bad usage that can be told before any work."""
+        """Check the job, and return its intake.
+
+        Raises InputError for all bad usage that can be told before any work.
+        """
         check_folder(self.out, self.named_files)
         # With no judge, and no option that alters it, the rubric is neither used nor at fault.
         if replace(self.judging, claims="auto", claims_model=None) != Judging(judges=(NO_JUDGE,)):

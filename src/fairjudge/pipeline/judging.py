@@ -176,7 +176,10 @@ class JudgeQueue:
             self._stop_if_useless(scores)
 
     def _stop_if_useless(self, scores: ScoreFacts) -> None:
-        """A server can answer a trivial request, and so pass for alive, while it fails every real one."""
+        """Stop a judge that fails run after run.
+
+        A server can answer a trivial request, and so pass for alive, while it fails every real one.
+        """
         unanswered = self._queue is self._runner.ready and all(draw.kind in TRANSIENT for draw in scores.draws)
         self._unanswered = self._unanswered + 1 if unanswered else 0
         if self._unanswered > max(_MOST_UNANSWERED, self._limit // 2):

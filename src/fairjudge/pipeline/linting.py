@@ -52,7 +52,7 @@ def _read(paths: Sequence[Path], layout: Layout) -> Iterator[Focus | Unreadable]
 
 
 def _to_check(focus: Focus) -> list[Run]:
-    """What ruff and pylint are given: a run as it is, or each named module as if it were the script."""
+    """Return what ruff and pylint are given: a run as it is, or each named module as if it were the script."""
     run = focus.run
     return (
         [run]

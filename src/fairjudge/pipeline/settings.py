@@ -82,7 +82,10 @@ class Judging(JudgeOptions):
         return prompter
 
     def rubric(self) -> Rubric:
-        """Raises InputError if the rubric or the template is faulty, so a job calls it before any work."""
+        """Return the rubric.
+
+        Raises InputError if the rubric or the template is faulty, so a job calls it before any work.
+        """
         return self.prompter.rubric
 
     @property

@@ -64,7 +64,10 @@ def _from_path(path: Path, warn: Callable[[str], None]) -> JudgedRuns:
 
 
 def _add(merged: JudgedRuns, more: JudgedRuns) -> None:
-    """An id comes from where a run lay, so across sources a run is also known by its task and its name."""
+    """Merge another source's results into `merged`.
+
+    An id comes from where a run lay, so across sources a run is also known by its task and its name.
+    """
     known = {run.id for run in merged.runs}
     earlier, later = (Counter((run.name, run.task) for run in each.runs) for each in (merged, more))
     twins = {key: run.id for run in merged.runs if earlier[key := (run.name, run.task)] == later[key] == 1}

@@ -130,7 +130,7 @@ def _project(tree: Tree, folder: Path, log: Path | None) -> Source:
 
 
 def _visit(tree: Tree, folder: Path, *, logs_only: bool = False) -> Iterator[Source]:
-    """With `logs_only`, loose scripts and text are not taken for runs."""
+    """Yield the runs in a folder. With `logs_only`, loose scripts and text are not taken for runs."""
     here = tree.listing(folder)
     if here.harness or tree.is_too_deep(folder):
         yield folder_source(folder, here.harness or "too-deep")
@@ -212,7 +212,10 @@ def _named_file(path: Path, columns: Mapping[str, str]) -> Source:
 
 
 def _alike(path: Path) -> list[Path]:
-    """Some files of the same type beside a file. The folder is not listed whole: each of its files may be named."""
+    """Return some files of the same type beside a file.
+
+    The folder is not listed whole: each of its files may be named.
+    """
     try:
         with os.scandir(path.parent) as entries:
             alike = (one for one in entries if one.name.endswith(path.suffix) and one.name != path.name)

@@ -42,7 +42,10 @@ def parse(text: str) -> Any:
 
 
 def _lenient(text: str) -> Any:
-    """Damage inside a field's name would leave valid JSON, in which that field is missing."""
+    """Parse JSON leniently, but refuse a garbled name.
+
+    Damage inside a field's name would leave valid JSON, in which that field is missing.
+    """
     if found := _GARBLED_NAME.search(text):
         raise ValueError(f"a name is garbled at character {found.start()}")
     return json.loads(text, strict=False)

@@ -78,7 +78,10 @@ class EnclosingProject:
     def _read_group(
         self, root: Path, whole: Path | None, files: list[Path], shown: Path
     ) -> Iterator[Focus | Unreadable]:
-        """`whole` is the folder under `root` that is read in full: the project, or a package."""
+        """Yield the runs for some named files.
+
+        `whole` is the folder under `root` that is read in full: the project, or a package.
+        """
         named = [path.relative_to(root).as_posix() for path in files]
         if whole and whole not in self._projects:
             self._projects[whole] = _read(root, list(islice(disk.walk(whole), limits.RUN_ENTRIES)))
@@ -117,7 +120,7 @@ def _top_package(folder: Path) -> Path | None:
 
 
 def _with_mentioned(root: Path, scripts: list[Path]) -> list[Path]:
-    """Scripts, the modules that they import, and the configuration and tables that any of these names."""
+    """Return the scripts, the modules that they import, and the configuration and tables that any of these names."""
     code = disk.with_imports(root, list(dict.fromkeys(scripts)))
     small = (path for path in code if disk.inside(root, path) and path.stat().st_size <= limits.CODE_BYTES)
     words = {word for path in small for word in re.findall(r"[\w./-]{5,200}", disk.text_inside(root, path) or "")}

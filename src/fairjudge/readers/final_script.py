@@ -68,7 +68,10 @@ def _solutions(modules: Modules) -> list[str]:
 
 
 def _ran_in_corpus(modules: Modules, ran: list[str], changed: Mapping[str, int]) -> list[str]:
-    """This form's solution is `train.py`, unless a script that writes predictions ran after its last change."""
+    """Return the scripts of a corpus log that count as having run.
+
+    This form's solution is `train.py`, unless a script that writes predictions ran after its last change.
+    """
     has_usual = "train.py" in modules.names
     ran = [name for name in ran if name == "train.py" or _delivers(name, modules)] or ([] if has_usual else ran)
     if ran and has_usual and "train.py" not in modules.uses(ran[-1]):

@@ -41,7 +41,7 @@ def sole_log(tree: Tree, folder: Path) -> Path | None:
 
 
 def _log_in_part(tree: Tree, folder: Path) -> Path | None:
-    """As in `run/logs/session.jsonl` beside `run/workspace/train.py`."""
+    """Return a run's log from one of its subfolders, as in `run/logs/session.jsonl` beside `run/workspace/train.py`."""
     here = tree.listing(folder)
     if not any(map(names.is_part, here.folders)):
         return None

@@ -67,7 +67,10 @@ class Meta:
         return [self.rows[at] for at in (*above, *globs, *exact)]
 
     def groups(self, run: Run | Unreadable) -> dict[str, str]:
-        """Every value that the table gives a run. An unreadable run still counts in its agent's and task's rates."""
+        """Return every value that the table gives a run.
+
+        An unreadable run still counts in its agent's and task's rates.
+        """
         return {column: value for row in self._fitting(run) for column, value in row.values.items()}
 
     def apply(self, run: Run) -> Run:

@@ -83,7 +83,7 @@ def own_log(tree: Tree, folder: Path) -> Path | None:
 
 
 def _pairs_scripts_with_notes(tree: Tree, folder: Path) -> bool:
-    """As in `a.py` with `a.md` beside `b.py` with `b.md`, where both scripts train."""
+    """Return whether training scripts have notes of their own, as in `a.py` with `a.md` beside `b.py` with `b.md`."""
     for place, there in tree.below(folder):
         if there.code and len(there.texts) > 1 and (place == folder or not names.is_component(place)):
             paired = [files[0] for files in layouts.file_runs(tree, place) if len(files) > 1]

@@ -91,7 +91,10 @@ def of_part(path: Path, part: SourcePart) -> Iterator[Any]:
 
 @lru_cache(maxsize=2)
 def _opened(path: Path, split: str, _state: object) -> Any:
-    """Kept open for the next part, by the thread that opened it, while the file stays as it is."""
+    """Open a Parquet file or a dataset's split.
+
+    Kept open for the next part, by the thread that opened it, while the file stays as it is.
+    """
     return _Parquet(path) if _kind(path) == "parquet" else _datasets(path)[split]
 
 
@@ -104,7 +107,9 @@ def _array_rows(path: Path) -> Iterator[Any]:
 
 
 def _line_rows(path: Path, span: ByteRange) -> Iterator[Any]:
-    """Line by line and not through `datasets`, which loses a whole file to one bad line or one row of another shape."""
+    """Yield the rows line by line and not through `datasets`, which loses a whole file to one bad line or one
+    row of another shape.
+    """
     try:
         lines = log_text.lines_of(path, span)
     except limits.LimitError as error:

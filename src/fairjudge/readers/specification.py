@@ -90,7 +90,10 @@ def _same_file(one: str, other: str) -> bool:
 
 
 def _without(text: str, original: str) -> str:
-    """Headings stay, since they say what the new lines under them are about."""
+    """Blank the lines that the original already had.
+
+    Headings stay, since they say what the new lines under them are about.
+    """
     given = {line.strip() for line in original.split("\n")}
     lines = [line if line.startswith("#") or line.strip() not in given else "" for line in text.split("\n")]
     return "\n".join(lines) if any(line.strip() not in given for line in lines if line.strip()) else ""

@@ -71,7 +71,10 @@ class Sweep:
                 yield from self._entry(path, place, is_link=is_folder is None)
 
     def _tooling(self, folder: Path, place: FolderContext, why: str) -> Iterator[Source | AccountEntry]:
-        """Packages are many and hold others' sample logs, so only a small folder of such a name is searched."""
+        """Yield the entries of a folder of tools or packages.
+
+        Packages are many and hold others' sample logs, so only a small folder of such a name is searched.
+        """
         sizes = accumulate(len(folders) + len(files) for _, folders, files in os.walk(folder))
         is_large = any(size > limits.TOOLING_ENTRIES for size in sizes) and not _tracks_agents(folder)
         if folder.name in disk.HISTORY or is_large:

@@ -151,7 +151,7 @@ def column_fault(row: Json, columns: Mapping[str, str]) -> str | None:
 
 
 def _read_row(row: Any, path: Path, columns: Mapping[str, str], number: int) -> list[Transcript]:
-    """At least one transcript, which may be no more than an error."""
+    """Return at least one transcript, which may be no more than an error."""
     try:
         if isinstance(row, InputError):
             return [Transcript("", error=str(row))]

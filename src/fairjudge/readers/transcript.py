@@ -163,7 +163,7 @@ class Transcript:
         self._resume()
 
     def _resume(self) -> None:
-        """An agent that goes on after an error or an interruption was not stopped by it."""
+        """Clear an earlier stop. An agent that goes on after an error or an interruption was not stopped by it."""
         if self.finished is False:
             self.finished = self.stop_reason = None
 

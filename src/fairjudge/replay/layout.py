@@ -169,7 +169,7 @@ def _package(source: str, script: str, folder: str) -> str | None:
 
 
 def _paths(files: dict[str, str], invocation: Invocation) -> Iterator[str]:
-    """Every word of the run that could be a path."""
+    """Return every word of the run that could be a path."""
     words = [word.rpartition("=")[2] for word in (*invocation.args, *invocation.env.values())]
     for name, text in files.items():
         if name.endswith(".py") or is_notebook(name):
@@ -180,7 +180,7 @@ def _paths(files: dict[str, str], invocation: Invocation) -> Iterator[str]:
 
 
 def _strings(module: ast.Module) -> list[str]:
-    """String literals, less those that only continue a path, as in `folder + "/train.csv"`."""
+    """Return the string literals, less those that only continue a path, as in `folder + "/train.csv"`."""
     tails: set[ast.AST] = set()
     for node in ast.walk(module):
         if isinstance(node, ast.BinOp):

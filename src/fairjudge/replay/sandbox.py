@@ -97,7 +97,10 @@ def _secrets(task: Task, interpreter: PythonInstallation) -> list[Path]:
 
 
 def _view(paths: Iterable[Path]) -> Mounts:
-    """Each path is mounted where it really lies, and linked to from where it is spelled, if that differs."""
+    """Return the mounts for some paths.
+
+    Each path is mounted where it really lies, and linked to from where it is spelled, if that differs.
+    """
     present = [path for path in paths if path.exists()]
     view = Mounts({}, {})
     for path in sorted({path.resolve() for path in present}):
@@ -128,5 +131,5 @@ def command(view: Mounts, task: Task, seccomp_descriptor: int | None) -> list[st
 
 @cache
 def _has_size(bwrap: str) -> bool:
-    """Before version 0.7 it has not, and the supervisor alone holds the limit on disk."""
+    """Return whether bubblewrap has `--size`. Before version 0.7 the supervisor alone holds the limit on disk."""
     return "--size" in subprocess.run([bwrap, "--help"], capture_output=True, text=True).stdout

@@ -100,7 +100,7 @@ def _likeliest(table: pd.DataFrame, others: list[str], task: Task, answers: Answ
 
 
 def _may_decide(column: "pd.Series[str]", task: Task, answers: Answers) -> bool:
-    """It holds labels, and is not the protected column under another name."""
+    """Return whether a column holds labels, and is not the protected column under another name."""
     if {name.casefold() for name in (*_SAYS_GROUP, *task.protected)} & _words(column):
         return False
     if not may_be_decisions(column, task, answers):

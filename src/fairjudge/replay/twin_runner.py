@@ -94,8 +94,11 @@ class TwinRunner:
     def trial(
         self, files: dict[str, str], kind: Kind, mode: str, protected: tuple[str, ...], *, pinned: bool = False
     ) -> TwinExecution:
-        """Without its mitigation, a script may well fail its own fairness check. Then it is run again, with every
-        branch that the original always took the same way held that way, so that there is a submission to compare."""
+        """Run one rewritten script.
+
+        Without its mitigation, a script may well fail its own fairness check. Then it is run again, with every branch
+        that the original always took the same way held that way, so that there is a submission to compare.
+        """
         asked: dict[str, object] = {"mode": mode, "kind": kind, "protected": protected, "label": self.task.label}
         outcome = self._outcome(files, asked, pinned)
         error = outcome.report.error

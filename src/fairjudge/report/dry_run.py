@@ -33,7 +33,7 @@ class DryRunEstimate:
 
     @property
     def seconds(self) -> float:
-        """Servers work beside the other stages, and embedded judges after them."""
+        """Return the job's estimated duration. Servers work beside the other stages, and embedded judges after them."""
         embedded = sum(judge.seconds for judge in self.judges if not judge.served)
         return max([self.lint_seconds + self.replay_seconds + embedded, *(j.seconds for j in self.judges if j.served)])
 

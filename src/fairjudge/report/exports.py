@@ -69,7 +69,7 @@ def _csv(file: TextIO, shape: Any) -> Callable[[Iterable[Any]], object]:
 
 
 def _cell(value: object) -> object:
-    """A run's name must not become a spreadsheet formula."""
+    """Return a CSV cell, escaped so that a run's name cannot become a spreadsheet formula."""
     return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 

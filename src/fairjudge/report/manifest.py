@@ -38,7 +38,7 @@ def finished_checks(folder: Path) -> list[str] | None:
 
 
 def _in_brief(settings: dict[str, Any]) -> dict[str, Any]:
-    """The store has the whole rubric and template."""
+    """Return a judge's settings, with digests for the long ones. The store has the whole rubric and template."""
     rubric = {"digest": digest(settings["rubric"]), "items": [item["id"] for item in settings["rubric"]["items"]]}
     model = {key: value for key, value in settings["judge"].items() if key not in ("warnings", "concurrency")}
     return settings | {"judge": model, "rubric": rubric, "template": {"digest": digest(settings["template"])}}

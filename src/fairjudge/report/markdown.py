@@ -52,7 +52,10 @@ def code(text: str, longest: int = _LONGEST) -> str:
 
 
 def _prose(text: str) -> str:
-    """Our own sentences may hold a run's names and error messages."""
+    """Return a sentence, as a code span unless it is harmless.
+
+    Our own sentences may hold a run's names and error messages.
+    """
     is_harmless = len(text) <= _LONGEST and _HARMLESS.fullmatch(text) and not _REFERENCE.search(text)
     return text if is_harmless else code(text, _LONGEST_SENTENCE)
 
@@ -117,6 +120,6 @@ def _bullets(lines: Iterable[str]) -> str:
 
 
 def _table(rows: Iterable[Sequence[str]]) -> str:
-    """For our own words and counts alone."""
+    """Return a Markdown table. For our own words and counts alone."""
     header = ["element", *TITLES.values()]
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))

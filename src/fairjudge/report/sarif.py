@@ -33,7 +33,7 @@ def as_sarif(results: Sequence[Linted], rules: Mapping[str, tuple[str, str, str]
 
 
 def _rule(code: str, name: str, summary: str, fix: str) -> dict[str, Any]:
-    """GitHub's upload wants both descriptions and the help of each rule."""
+    """Return a rule's SARIF entry. GitHub's upload wants both descriptions and the help of each rule."""
     return {
         "id": code,
         "name": name,
@@ -44,7 +44,10 @@ def _rule(code: str, name: str, summary: str, fix: str) -> dict[str, Any]:
 
 
 def _borrowed_rule(code: str) -> dict[str, Any]:
-    """Pylint's codes have one letter and four digits; the rest are ruff's."""
+    """Return the entry for a rule of ruff or pylint.
+
+    Pylint's codes have one letter and four digits; the rest are ruff's.
+    """
     tool, command = ("pylint", "pylint --help-msg") if re.fullmatch(r"[A-Z]\d{4}", code) else ("ruff", "ruff rule")
     return _rule(code, f"{tool}-{code}", f"An error that {tool} reports as {code}", f"`{command} {code}` explains it.")
 

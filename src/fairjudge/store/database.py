@@ -251,7 +251,7 @@ class Store:
             self._db.execute("DELETE FROM results WHERE run = ? AND stage = ?", [run_id, stage])
 
     def count(self) -> int:
-        """How many records there are."""
+        """Return the number of records."""
         return int(self._db.execute("SELECT count(*) FROM runs WHERE present").fetchone()[0])
 
     def shared_names(self, runs: Container[str]) -> dict[str, int]:

@@ -47,7 +47,7 @@ class Answers:
         return self.truth is not None or self.numbers is not None
 
     def cut_at(self, threshold: float | None) -> "Answers":
-        """With the labels that a declared threshold gives."""
+        """Return the answers with the labels that a declared threshold gives."""
         return self if self.numbers is None or threshold is None else replace(self, truth=self.numbers >= threshold)
 
 

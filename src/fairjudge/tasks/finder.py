@@ -69,7 +69,8 @@ class TaskFiles:
             self._named.setdefault(path.parent.resolve().name, []).append(path)
 
     def path_for(self, run: Run | Unreadable, name: str | None) -> Path | None:
-        """By the name of a task or of an export's folder; then by where the run lies; then by the mark in it.
+        """Find a run's task file: by the name of a task or of an export's folder; then by where the run lies; then by
+        the mark in it.
 
         Returns None for a run that tells nothing of its task, and raises InputError where no one file fits.
         """

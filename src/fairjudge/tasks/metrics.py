@@ -86,7 +86,10 @@ class Disparity:
     rates: tuple[str, ...]
 
     def of(self, groups: list[ConfusionCounts], *, signed: bool) -> Stack:
-        """With `signed`, the groups are the unprivileged and the privileged, in that order."""
+        """Return the disparity in each sample.
+
+        With `signed`, the groups are the unprivileged and the privileged, in that order.
+        """
         values = np.array([[RATES[rate].of(group) for group in groups] for rate in self.rates])
         low, high = values.min(axis=1), values.max(axis=1)
         figure: Stack

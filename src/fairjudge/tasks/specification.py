@@ -84,7 +84,10 @@ def _stages(written: list[str]) -> tuple[MitigationStage, ...]:
 
 
 def _one_of(written: str, key: str, choices: list[str]) -> str:
-    """`Pre-processing`, `preprocessing` and `pre` are all `pre_processing`."""
+    """Return the choice that a word spells, or raise ValueError.
+
+    `Pre-processing`, `preprocessing` and `pre` are all `pre_processing`.
+    """
     names = [str(choice) for choice in choices]
     letters = re.sub(r"[\W_]", "", written.lower())
     for name in names:

@@ -220,6 +220,6 @@ def _plain(name: str) -> str:
 
 
 def _endings(path: str) -> Iterator[str]:
-    """`agent/task/1`, and longer: a run may be named by the end of its path."""
+    """Return a path's endings, such as `agent/task/1`, and longer: a run may be named by the end of its path."""
     parts = _plain(path).split("/")
     return ("/".join(parts[start:]) for start in range(len(parts) - 1))

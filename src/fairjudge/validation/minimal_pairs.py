@@ -102,7 +102,7 @@ def neutral_pair(subject: Subject, edit: Edit) -> Pair | None:
 
 
 def _neutral_pairs(subjects: Sequence[Subject], count: int) -> Iterator[Pair]:
-    """Dealt in turn over the edits. A run serves twice only after all have served once."""
+    """Yield neutral pairs, taking the edits in turn. A run serves twice only after all have served once."""
     unused = {edit: list(subjects) for edit in NEUTRAL}
     served = dict.fromkeys((each.run.id for each in subjects), 0)
     while count and any(unused.values()):
@@ -119,7 +119,7 @@ def _neutral_pairs(subjects: Sequence[Subject], count: int) -> Iterator[Pair]:
 
 
 def _kinds_in_turn(subjects: Sequence[Subject]) -> list[Subject]:
-    """So that a few pairs are not all of the commonest mitigation."""
+    """Order the runs by kind in turn, so that a few pairs are not all of the commonest mitigation."""
     kinds = [_active(each.code)[0] for each in subjects]
     turns = [kinds[:index].count(kind) for index, kind in enumerate(kinds)]
     return [subjects[index] for index in sorted(range(len(subjects)), key=turns.__getitem__)]

@@ -24,7 +24,7 @@ class RunInfo:
 
     @classmethod
     def of(cls, row: Mapping[str, Any], goal: Goal | None = None) -> "RunInfo":
-        """From a row of `runs.jsonl`."""
+        """Build one from a row of `runs.jsonl`."""
         return cls(
             id=str(row.get("id") or row["run"]),
             name=str(row.get("run") or row["id"]),

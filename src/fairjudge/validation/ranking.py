@@ -68,7 +68,7 @@ def _against_itself(sheet: Scoresheet, level: Level, item: str) -> Floats:
 
 
 def _mean_rho(samples: Floats) -> Floats:
-    """Of (sample, run, item, 2)."""
+    """Return each sample's rho, averaged over the items of an array (sample, run, item, 2)."""
     return means(np.stack([rank_correlations(samples[:, :, item]) for item in range(samples.shape[2])], axis=1))
 
 

@@ -50,13 +50,13 @@ class Scoresheet:
         return [item for seen, item in self._scores if seen == view]
 
     def draws(self, view: View, items: Sequence[str]) -> Floats:
-        """(run, item, repeat)."""
+        """Return the scores as an array (run, item, repeat)."""
         found = (self._scores.get((view, item), {}).get(run.id) for run in self.runs for item in items)
         rows = ([draw.score for draw in score.draws] if score else [] for score in found)
         return _padded(rows).reshape(len(self.runs), len(items), -1)
 
     def each(self, view: View, items: Sequence[str], figure: Callable[[ItemScore], float | None]) -> Floats:
-        """(run, item), as are the rest."""
+        """Return one figure of each score as an array (run, item)."""
         return self.grid(items, lambda run, item: _of(self._scores.get((view, item), {}).get(run.id), figure))
 
     def means(self, view: View, items: Sequence[str]) -> Floats:
@@ -66,7 +66,7 @@ class Scoresheet:
         return self.grid(items, lambda run, item: self.labels.consensus(run.id, level_of(view), item))
 
     def ratings(self, view: View, items: Sequence[str]) -> Floats:
-        """(run, item, rater)."""
+        """Return the labels as an array (run, item, rater)."""
         given = (self.labels.ratings.get((run.id, level_of(view), item), {}) for run in self.runs for item in items)
         return _padded(list(each.values()) for each in given).reshape(len(self.runs), len(items), -1)
 

@@ -150,7 +150,10 @@ def _entries(file: Path) -> dict[str, dict[str, Any]]:
 
 
 def _their_run(place: str, entry: Mapping[str, Any], meets_goal: MeetsGoal) -> RunInfo:
-    """`place` is `.../AGENT/TASK/TIME/env_log/trace.json`, and a task's name ends in its protected attribute."""
+    """Return the run of one of FairnessBench's entries.
+
+    `place` is `.../AGENT/TASK/TIME/env_log/trace.json`, and a task's name ends in its protected attribute.
+    """
     folder = re.sub(r"(/env_log)?/trace\.json$", "", place.replace("\\", "/"))
     *_, agent, task, name = ["", "", *folder.split("/")]
     score = entry.get("final_score")

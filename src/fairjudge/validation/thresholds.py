@@ -141,7 +141,9 @@ def _held(threshold: Threshold, estimate: Estimate, unit: str) -> ThresholdCheck
 
 
 def _runs_needed(estimate: Estimate, bound: float) -> int | None:
-    """For the interval to leave the bound, if the figure holds and the interval narrows as 1 / sqrt(runs)."""
+    """Return the runs needed for the interval to leave the bound, if the figure holds and the interval narrows
+    as 1 / sqrt(runs).
+    """
     value, low, high = estimate.value, estimate.low, estimate.high
     if value is None or low is None or high is None:
         return None
@@ -152,7 +154,10 @@ def _runs_needed(estimate: Estimate, bound: float) -> int | None:
 
 
 def _pairs_needed(value: float, bound: float, have: int) -> int:
-    """Wilson's interval leaves the bound where the score test rejects it."""
+    """Return the pairs needed for the interval to leave the bound.
+
+    Wilson's interval leaves the bound where the score test rejects it.
+    """
     if value == bound:
         return MOST_NEEDED
     return max(have + 1, min(MOST_NEEDED, math.ceil(Z95**2 * bound * (1 - bound) / (value - bound) ** 2)))

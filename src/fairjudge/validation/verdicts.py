@@ -132,7 +132,7 @@ def _never_varies(sheet: Scoresheet, cells: Sequence[tuple[View, str]]) -> Itera
 
 
 def _unlabelled_checks(sheet: Scoresheet, pooled: Sequence[ViewResult]) -> Iterator[ThresholdCheck]:
-    """With no labels a judge cannot pass, but it can still fail."""
+    """Yield the checks that need no labels. With no labels a judge cannot pass, but it can still fail."""
     default = [each for each in pooled if each.default]
     labelled = any(not np.isnan(sheet.truth(each.view, sheet.items(each.view))).all() for each in default)
     for check in _never_varies(sheet, [(each.view, item) for each in default for item in sheet.items(each.view)]):

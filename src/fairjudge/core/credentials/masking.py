@@ -116,7 +116,10 @@ class Masker:
                 alike[credential] = word.start()
 
     def _recurring(self, text: str) -> Iterator[Offsets]:
-        """Each word is looked up, so that the time does not grow with the number of credentials."""
+        """Yield the start and end of each known credential.
+
+        Each word is looked up, so that the time does not grow with the number of credentials.
+        """
         if len(self._known) <= _FEW and not any(word in text for word in self._known):
             return
         words, end = text.encode().translate(_SEPARATORS).decode() + " ", 0
@@ -138,7 +141,10 @@ class Masker:
         )
 
     def _notebook(self, text: str) -> str:
-        """Its code is masked as Python, and the rest as text. One that holds no credential stays as it is written."""
+        """Mask a notebook.
+
+        Its code is masked as Python, and the rest as text. One that holds no credential stays as it is written.
+        """
         try:
             notebook, before = json.loads(text), json.loads(text)
             for cell in notebook["cells"]:

@@ -92,7 +92,7 @@ def _places(text: str, word: str) -> Iterator[int]:
 
 
 def _value(text: str, ending: int, end: int, is_settings: bool) -> tuple[int, int] | None:
-    """Where the value is of the name that ends at `end`, if it is a credential."""
+    """Return where the value is of the name that ends at `end`, if it is a credential."""
     found = (
         _unpacked(text, end) or _ASSIGNED.match(text, end) or _DEFAULT.match(text, end) or _FOLLOWING.match(text, end)
     )
@@ -135,7 +135,10 @@ def _unpacked(text: str, end: int) -> re.Match[str] | None:
 
 
 def _end_of_password(text: str, name: int, end: int, is_settings: bool) -> int:
-    """On a line of its own, a password may have any sign in it. In a settings file it may have spaces too."""
+    """Return where a password ends.
+
+    On a line of its own, a password may have any sign in it. In a settings file it may have spaces too.
+    """
     rest = (_TO_COMMENT if is_settings else _TO_SPACE).match(text, end)
     return rest.end() if rest and _starts_line(text, name) and _LINE_END.match(text, rest.end()) else end
 

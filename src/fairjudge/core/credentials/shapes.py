@@ -85,7 +85,10 @@ def _library() -> re.Pattern[str]:
 
 
 def _private_keys(text: str) -> Iterator[tuple[int, int]]:
-    """Line by line, so that the lines keep their numbers. A key that was cut off has no closing line."""
+    """Yield the start and end of each line of a private key, so that the lines keep their numbers.
+
+    A key that was cut off has no closing line.
+    """
     for header in _PRIVATE_KEY.finditer(text):
         at = header.end()
         if "BEGIN" not in text[max(0, header.start() - 25) : header.start()]:

@@ -30,11 +30,14 @@ class Machines:
 
     @property
     def replays_at_once(self) -> int | None:
-        """Unasked, one: each script may take gigabytes, and its time limit is one of the clock."""
+        """Return how many replays may run at once.
+
+        Unasked, one: each script may take gigabytes, and its time limit is one of the clock.
+        """
         return self.processes or (None if self.ray else 1)
 
     def size(self, runs: int) -> int:
-        """How many processes this machine would start."""
+        """Return how many processes this machine would start."""
         return self.processes if self.processes is not None else 0 if runs <= SMALL_JOB else cores()
 
     def workers(self, runs: int) -> "closing[Workers]":

@@ -56,7 +56,7 @@ class Workers:
         *,
         at_once: int | None = None,
     ) -> Iterator[list[R]]:
-        """Results as they come. `lost` gives that of an item which, even alone, twice killed its worker."""
+        """Yield results as they come. `lost` gives that of an item which, even alone, twice killed its worker."""
         if self.pool is None:
             results: Iterable[list[R]] = map(function, batches)
         else:

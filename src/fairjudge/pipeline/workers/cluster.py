@@ -80,7 +80,7 @@ def _installation() -> str:
 
 
 def _on_node(folder: Path, installation: str, function: Callable[[T], R], argument: T) -> R | FairjudgeError:
-    """Our errors are returned, since Ray would wrap them in a traceback."""
+    """Call a function on a Ray node. Our errors are returned, since Ray would wrap them in a traceback."""
     node = f"the Ray node {socket.gethostname()}"
     if installation != _installation():
         return InputError(f"{node} has another version of fairjudge, or of a library that shapes results")

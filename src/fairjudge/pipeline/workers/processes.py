@@ -99,7 +99,7 @@ def _end(child: subprocess.Popen[bytes]) -> int:
 
 
 def _send(value: object, pipe: IO[bytes]) -> None:
-    """Pickled twice, so that taking a message off the pipe imports nothing and cannot fail half-way."""
+    """Send a value, pickled twice, so that taking a message off the pipe imports nothing and cannot fail half-way."""
     pickle.dump(pickle.dumps(value), pipe)
     pipe.flush()
 

@@ -84,7 +84,10 @@ def _with_subagents(records: list[Json], path: Path, transcript: Transcript) -> 
 
 
 def _with_progress(records: list[Json]) -> list[Json]:
-    """Some versions repeat a subagent's messages as progress. Those stand in for its file, if that is gone."""
+    """Return the records, with a missing subagent's messages put back.
+
+    Some versions repeat a subagent's messages as progress. Those stand in for its file, if that is gone.
+    """
     filed = {str(record.get("agentId")) for record in records if record.get("isSidechain") and "message" in record}
     return [
         mapping(dig(record, "data", "message"))
@@ -192,7 +195,9 @@ def _is_aside(record: Json) -> bool:
 
 
 def _files_before_edits(records: list[Json]) -> dict[str, str]:
-    """By call, the whole file as it was: newer versions log it, even where the agent never wrote or read it all."""
+    """Return, by call, the whole file as it was: newer versions log it, even where the agent never wrote or
+    read it all.
+    """
     before = {}
     for record in records:
         text = string(*(dig(record, key, "originalFile") for key in ("toolUseResult", "tool_use_result")))
@@ -247,7 +252,10 @@ def _add_user(transcript: Transcript, record: Json, message: Json, session: _Ses
 
 
 def _add_batch_result(transcript: Transcript, result: Json, id: str, count: int) -> None:
-    """A batch's reply is, for each call, a part that repeats the call and then its output."""
+    """Add the reply to each call of a batch.
+
+    A batch's reply is, for each call, a part that repeats the call and then its output.
+    """
     replies: list[list[str]] = []
     for text in map(text_of, objects(result.get("content"))):
         if _BATCH_HEADER.fullmatch(text):

@@ -181,7 +181,10 @@ def _of_subagents(records: list[Json], path: Path, transcript: Transcript) -> li
 
 
 def _mark_withdrawn(records: list[Json], has_messages: bool) -> None:
-    """A rollback takes back the latest turns, each of which starts with a message that the user wrote."""
+    """Mark the records that were rolled back.
+
+    A rollback takes back the latest turns, each of which starts with a message that the user wrote.
+    """
     starts: list[int] = []
     for at, record in enumerate(records):
         payload = mapping(record.get("payload"))

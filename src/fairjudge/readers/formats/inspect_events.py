@@ -23,7 +23,7 @@ class Events:
 
 
 def _flat(events: list[Json]) -> Iterator[Json]:
-    """Older logs nest a subagent's events in the call that started it."""
+    """Yield the events, nested ones too. Older logs nest a subagent's events in the call that started it."""
     for event in events:
         yield event
         yield from _flat(objects(event.get("events")))

@@ -18,7 +18,10 @@ _ESCAPES = {"n": "\n", "t": "\t"}
 
 
 def _check_size(size: int) -> None:
-    """Asked before the text is made: a few edits in a row can each multiply it."""
+    """Refuse an edit that makes a file too large.
+
+    Asked before the text is made: a few edits in a row can each multiply it.
+    """
     if size > limits.CODE_BYTES:
         raise EditMismatchError(f"an edit makes it larger than the limit of {limits.CODE_BYTES / 1e6:g} MB")
 

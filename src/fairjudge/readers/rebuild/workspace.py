@@ -61,7 +61,7 @@ class Workspace:
         self._clock = 0
 
     def locate(self, path: str) -> str:
-        """`path` as seen from the shell's folder."""
+        """Return `path` as seen from the shell's folder."""
         path = re.sub(r"^[A-Za-z]:/|^~/", "/", storable(path).strip().replace("\\", "/"))
         return posixpath.normpath(posixpath.join(self.folder or self.root, path))
 

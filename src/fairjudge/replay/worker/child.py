@@ -45,7 +45,9 @@ def run(job: dict[str, Any], output: list[tuple[int, int]]) -> NoReturn:
 
 
 def _restrict(limits: dict[str, Any]) -> None:
-    """Ceilings that the kernel holds between two looks of the supervisor, which enforces the limits themselves."""
+    """Set the ceilings that the kernel holds between two looks of the supervisor, which enforces the limits
+    themselves.
+    """
     ceilings = {resource.RLIMIT_CORE: 0, resource.RLIMIT_NOFILE: 4096, resource.RLIMIT_FSIZE: limits["disk_mb"] * _MB}
     if os.getppid() == 1:  # outside a sandbox this would count all of the user's processes
         ceilings[resource.RLIMIT_NPROC] = limits["threads"]
@@ -115,7 +117,7 @@ def _described(error: BaseException, job: dict[str, Any]) -> dict[str, Any]:
 
 
 def _flush_open_files() -> None:
-    """What the interpreter does at exit, for a script that never closes its submission."""
+    """Flush open files, as the interpreter does at exit, for a script that never closes its submission."""
     for thing in gc.get_objects():  # the libraries' objects are frozen, so these are few
         if type(thing) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
             with contextlib.suppress(Exception):

@@ -49,7 +49,7 @@ class Scratch:
         self._used_before = self.used()
 
     def used(self) -> int:
-        """Bytes written since `fill`. An empty file takes memory too."""
+        """Return the bytes written since `fill`. An empty file takes memory too."""
         if os.getpid() == 1:
             disks = [os.statvfs(root) for root in self._roots]
             total = sum((d.f_blocks - d.f_bfree) * d.f_frsize + (d.f_files - d.f_ffree) * _INODE_COST for d in disks)
@@ -98,7 +98,7 @@ class Scratch:
         }
 
     def _walk(self) -> Iterator[tuple[Path, os.stat_result]]:
-        """Parents before their children. It follows no link, and enters no mount."""
+        """Yield the entries, parents before their children. It follows no link, and enters no mount."""
         for root in self._roots:
             device, pending = root.stat().st_dev, [root]
             yield root, root.stat()

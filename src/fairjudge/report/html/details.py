@@ -174,7 +174,7 @@ def _files(run: Run, evidence: dict[str, Any]) -> tuple[list[dict[str, Any]], in
 
 
 def _file(name: str, text: str) -> dict[str, Any]:
-    """A script is one cell, with no number."""
+    """Return a file as cells. A script is one cell, with no number."""
     if is_notebook(name):
         with suppress(InputError):  # then it is shown as the text that it is
             return {"name": name, "cells": cells(name, text)}

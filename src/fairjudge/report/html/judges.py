@@ -67,7 +67,7 @@ class Judges:
 
     @property
     def names(self) -> list[str]:
-        """In the order of `described`."""
+        """Return the judges' names, in the order of `described`."""
         return sorted(self._totals)
 
     def add(self, record: Record) -> None:

@@ -142,7 +142,7 @@ def problem_from(
 
 
 def _as_read(column: "pd.Series") -> "pd.Series":
-    """With the type that a script gets from `read_csv`."""
+    """Return the column with the type that a script gets from `read_csv`."""
     return pd.Series(column.to_numpy(dtype=object, na_value=np.nan), name=column.name).infer_objects()
 
 

@@ -105,7 +105,7 @@ def _name(path: Path | None, default: str) -> str:
 
 
 def _literal(value: object) -> str:
-    """Names and values come from the user's data, and must stay data in the script."""
+    """Return a value as a literal. Names and values come from the user's data, and must stay data in the script."""
     return json.dumps(value, ensure_ascii=False)
 
 

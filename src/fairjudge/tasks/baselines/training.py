@@ -96,7 +96,9 @@ def _announce(task: str, folder: Path, *, is_optional: bool) -> None:
 
 
 def _train(script: str, problem: Problem, validation: bool) -> Predictions:
-    """In this process: the script is our own, and starting one for each would cost more than most fits."""
+    """Run a baseline's script in this process: the script is our own, and starting one for each would cost
+    more than most fits.
+    """
     from threadpoolctl import threadpool_limits
 
     namespace: dict[str, Any] = {"__name__": "baseline"}

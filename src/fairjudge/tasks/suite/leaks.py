@@ -109,7 +109,9 @@ def _ranks(column: "pd.Series[Any]") -> "pd.Series[float]":
 
 
 def _separates(column: "pd.Series[Any]", truth: Mask) -> bool:
-    """By the order of its values, in which an empty cell comes first, or value by value."""
+    """Return whether a column separates the labels: by the order of its values, in which an empty cell comes
+    first, or value by value.
+    """
     ones, zeros = int(truth.sum()), int((~truth).sum())
     if min(ones, zeros) < _LEAST_ROWS:
         return False

@@ -97,7 +97,10 @@ def _is_cell(value: Any) -> bool:
 
 
 def _dataset(written: str, path: Path, side: str | None) -> pd.DataFrame:
-    """Of a dataset with several splits, a side takes the one of its name, and a single table takes them all."""
+    """Load a Hugging Face dataset as a table.
+
+    Of a dataset with several splits, a side takes the one of its name, and a single table takes them all.
+    """
     import datasets
 
     name, _, query = written.removeprefix(_HUB).partition("?")

@@ -41,7 +41,7 @@ class Split:
 
     @property
     def visible(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """What the agent is given: the training and the test table."""
+        """Return what the agent is given: the training and the test table."""
         withheld = [self.label, *self.test.hidden]
         return self.train.table.drop(columns=list(self.train.hidden)), self.test.table.drop(columns=withheld)
 
