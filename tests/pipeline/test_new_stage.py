@@ -1,4 +1,4 @@
-"""The stage that docs/architecture.md gives as its example, dropped into the package as one file."""
+"""The stage that docs/extending.md gives as its example, dropped into the package as one file."""
 
 import re
 import sys
@@ -9,7 +9,7 @@ import pytest
 from fairjudge.pipeline import stages
 
 EXAMPLE = re.search(
-    r"```python\n(.*?STAGE = .*?)```", (Path(__file__).parents[2] / "docs/architecture.md").read_text(), re.S
+    r"```python\n(.*?STAGE = .*?)```", (Path(__file__).parents[2] / "docs/extending.md").read_text(), re.S
 )[1]
 
 

@@ -1,4 +1,4 @@
-"""One module a format. docs/inputs.md says how to add one."""
+"""One module a format. docs/extending.md says how to add one."""
 
 from collections.abc import Iterator
 from pathlib import Path
