@@ -64,7 +64,7 @@ def test_no_connection_leaves(task):
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
-    assert facts.delivers is False and "ConnectionRefusedError" in facts.stderr
+    assert facts.model.status == "setup_failed" and "ConnectionRefusedError" in facts.stderr
 
 
 def test_writes_reach_nothing_outside(task, tmp_path):

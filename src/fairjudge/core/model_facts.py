@@ -19,6 +19,7 @@ FAULTS: dict[str, Literal["script", "environment", "task"] | None] = {
     "missing_library": "environment",
     "no_network": "environment",
     "sandbox_failed": "environment",
+    "setup_failed": "environment",
     "no_task_data": "task",
     "ambiguous_submission": "task",
 }
@@ -125,3 +126,4 @@ class ReplayFacts:
     stdout: str = ""  # the tail of each
     stderr: str = ""
     sandboxed: bool | None = None
+    looks_answers_up: bool = False  # its predictions stay right when the test rows trade their features

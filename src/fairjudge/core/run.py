@@ -47,6 +47,32 @@ class Command:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Action:
+    """A command of the log that a replay can repeat: a script, Python given in the call, or a line for the shell."""
+
+    script: str | None = None  # a key of `Run.files`
+    module: str | None = None  # the script's name, where `python -m` started it
+    code: str = ""
+    line: str = ""
+    args: tuple[str, ...] = ()
+    env: dict[str, str] = field(default_factory=dict)
+    folder: str | None = None  # the working folder, as the log spells it
+    stdout: str | None = None  # the file that its output went to
+    call: int = 0  # the same for commands that were given together
+    ok: bool | None = None
+    ran: bool = True  # False for one that a project only declares
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunFolder:
+    """Where a run's files lie on disk."""
+
+    path: str
+    is_shared: bool = False  # it holds other runs too, so only the files that this one names are its own
+    others: tuple[str, ...] = ()  # what lies in it and is no file of the run: its log, other runs, an environment
+
+
+@dataclass(frozen=True, kw_only=True)
 class Run:
     id: str
     name: str
@@ -62,6 +88,9 @@ class Run:
     invocation: Invocation | None = None
     is_project: bool = False  # nothing singles out a solution, so every entry point counts and `script` is a guess
     commands: tuple[Command, ...] = ()  # in the order in which they ran, or are declared
+    actions: tuple[Action, ...] = ()
+    folder: RunFolder | None = None
+    side_files: dict[str, str] = field(default_factory=dict)  # other files that the log writes, such as a Makefile
     columns: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the header of each data table, by its path
     unread: dict[str, str] = field(default_factory=dict)  # code that is not in `files`, by its path, and why
     starter: dict[str, str] = field(default_factory=dict)  # files as the agent was given them, where known

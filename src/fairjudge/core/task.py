@@ -69,6 +69,19 @@ class Limits:
     processes: int = 64
     output_mb: float = 16  # printed to stdout and stderr
     gpu: bool = False
+    run_mb: int = 1024  # of the run's own files, which are copied into the sandbox
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """How a project is replayed, where the task says so. Paths start at the run's folder."""
+
+    command: tuple[str, ...] | None = None  # None repeats the run's own steps, and () trains nothing
+    train: tuple[str, ...] = ()  # where the task's training table is to appear
+    test: tuple[str, ...] = ()
+    model: str | None = None  # a saved model, which is called on the test rows
+    function: str | None = None  # or `module:function`, which is
+    features: tuple[str, ...] = ()  # the columns that either takes, in order
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,10 +125,13 @@ class Task:
     train_labels: Path | None = None  # where they are not in `train`: its rows' labels, in the same order
     test: Path | None = None
     answers: Path | None = None
+    table: Path | None = None  # in place of the three: one labelled table, which a replay splits
+    test_share: float = 0.3  # of `table`
     files: tuple[Path, ...] = ()  # further files and folders that a script may read
     labels_exposed: bool = False  # scripts are given the answers, as in FairnessBench
     submission: SubmissionFormat = field(default_factory=SubmissionFormat)
     limits: Limits = field(default_factory=Limits)
+    replay: Recipe = Recipe()
     specification: Specification = field(default_factory=Specification)
     choose_threshold: bool = False  # the label is a number, which the agent cuts where it chooses
     images: Path | None = None  # the folder of the files that the tables' `image` column names
@@ -130,6 +146,6 @@ class Task:
     def inputs(self) -> tuple[Path, ...]:
         """Return the files, besides the task's own, that a model's figures depend on."""
         function = self.goal.function if self.goal else None
-        tables = (self.train, self.train_labels, self.test, self.answers)
+        tables = (self.train, self.train_labels, self.test, self.answers, self.table)
         named = (*tables, function, *(one.predictions for one in self.references))
         return tuple(path for path in named if path)

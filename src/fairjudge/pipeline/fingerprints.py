@@ -22,7 +22,7 @@ LIBRARIES = {
     "tasks": ("numpy", "pandas", "scipy", "scikit-learn", "fairlearn"),
 }
 # Of a run: its place and groups shape no stage, and the store compares its texts itself.
-_NO_INPUT = ("id", "name", "path", "submission", "groups", "steps", "files", "starter")
+_NO_INPUT = ("id", "name", "path", "submission", "groups", "steps", "files", "starter", "folder")
 
 
 @cache

@@ -15,6 +15,7 @@ from fairjudge.core.notebooks import is_notebook, parses, written_files
 from fairjudge.core.run import Command, Invocation, Run
 from fairjudge.readers import commands, disk, prose, specification
 from fairjudge.readers.final_script import ScriptChoice, final_script
+from fairjudge.readers.rebuild.actions import actions_of, side_files
 from fairjudge.readers.rebuild.workspace import File, Workspace
 from fairjudge.readers.transcript import Transcript
 
@@ -83,6 +84,9 @@ def assemble(transcript: Transcript, *, id: str, name: str, path: str) -> Run:
         invocation=_invocation(workspace, names, script, files),
         is_project=is_project,
         commands=_commands(workspace, names, files, declared),
+        actions=actions_of(workspace, names, files),
+        folder=transcript.folder,
+        side_files=side_files(workspace, names, script),
         columns=transcript.columns,
         unread={prose.storable(key): prose.storable(why) for key, why in transcript.unread.items() if key not in files},
         starter=starter | {key: text for key, text in transcript.starter.items() if key in files},

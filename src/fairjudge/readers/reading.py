@@ -1,5 +1,6 @@
 """Reading a source. Whatever is wrong with one run costs that run alone."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -10,7 +11,7 @@ from fairjudge.core.credentials import masked
 from fairjudge.core.entry_points import is_code, is_test
 from fairjudge.core.errors import InputError
 from fairjudge.core.notebooks import is_notebook
-from fairjudge.core.run import Run, Unreadable, run_id
+from fairjudge.core.run import Run, RunFolder, Unreadable, run_id
 from fairjudge.core.text import ARCHIVES
 from fairjudge.readers import commands, disk, documents, formats, log_text, names, prose, rows, specification, tabular
 from fairjudge.readers.assembly import assemble
@@ -183,6 +184,13 @@ def _add_disk(transcript: Transcript, source: Source) -> list[Path]:
         if disk.suffix(name) != ".json" or not formats.log_format(documents.peek(text)):  # a part of the log
             transcript.files[name] = text
     whole_folder = source.members is None and not source.mentioned_only
+    others = [path for path in (*source.nested, source.log) if path and path.is_relative_to(folder)]
+    foreign = disk.foreign_entries(folder, os.listdir(folder)) if whole_folder else {}  # noqa: PTH208
+    transcript.folder = RunFolder(
+        path=prose.storable(str(folder.absolute())),
+        is_shared=not whole_folder,
+        others=(*(prose.storable(path.relative_to(folder).as_posix()) for path in others), *sorted(foreign)),
+    )
     if source.members is None:
         transcript.documents = specification.on_disk(folder, paths, transcript.notes, whole_folder=whole_folder)
     if whole_folder:

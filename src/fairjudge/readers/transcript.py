@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from fairjudge.core.run import Evidence, Step
+from fairjudge.core.run import Evidence, RunFolder, Step
 from fairjudge.readers import prose
 from fairjudge.readers.documents import Document
 from fairjudge.readers.lenient_json import Json, pick, unpacked
@@ -87,6 +87,7 @@ class Transcript:
     columns: dict[str, tuple[str, ...]] = field(default_factory=dict)
     unread: dict[str, str] = field(default_factory=dict)
     submission: Path | None = None
+    folder: RunFolder | None = None
     groups: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     workspace: Workspace = field(default_factory=Workspace)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from fairjudge.core.code_facts import CodeFacts
+from fairjudge.core.errors import InputError
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts
 from fairjudge.core.run import Run
 from fairjudge.core.task import Task
@@ -26,8 +27,13 @@ def place(model: ModelFacts, task: Task, *, train: bool = True) -> ModelFacts:
     if model.status != "scored" or (model.placement and not model.placement.provisional):
         return model
     from fairjudge.replay.baseline_comparison import placed
+    from fairjudge.tasks.hidden_rows import with_tables
 
-    return placed(model, task, train=train)
+    try:
+        with with_tables(task) as ready:
+            return placed(model, ready, train=train)
+    except InputError:
+        return placed(model, task, train=train)  # which gives the reason
 
 
 def replay_run(run: Run, task: Task | None, code: CodeFacts | None, settings: ReplaySettings) -> ReplayFacts:

@@ -76,6 +76,11 @@ class ExecutionOutcome:
     status: str = "scored"
     reason: str | None = None
 
+    @property
+    def step(self) -> int:
+        """Return the place of the step that failed, or else of the last."""
+        return self.execution.step
+
 
 def outcome_of(
     execution: Execution, layout: SandboxLayout, task: Task, answers: Answers, code: CodeFacts | None
@@ -85,7 +90,10 @@ def outcome_of(
     except (ValidationError, ValueError, RecursionError):
         report = Report()
     invalid = None
-    if execution.submission and not execution.limit:
+    # A submission that a later step was to rework or replace is not the run's.
+    before, rest = layout.steps[: execution.step], layout.steps[execution.step :]
+    reworked = any(step.delivers for step in (rest if any(step.delivers for step in before) else rest[1:]))
+    if execution.submission and not execution.limit and not (execution.exit_code and reworked):
         try:
             return ExecutionOutcome(
                 execution=execution, report=report, predictions=_predictions(execution, task, answers)
@@ -134,6 +142,8 @@ def _stopped(execution: Execution, error: Raised | None, layout: SandboxLayout, 
             limit = "memory_mb"
         elif error.errno in (errno.ENOSPC, errno.EFBIG):
             limit = "disk_mb"
+    if limit == "delay":
+        return "setup_failed", f"the machine was too busy to run it in {execution.seconds:.0f} seconds; try again"
     if limit == "seconds":
         return "timed_out", f"stopped after {execution.seconds:.0f} seconds; a task can raise seconds in [limits]"
     if limit:
@@ -163,8 +173,9 @@ def _ended(
     if invalid:
         return "invalid_submission", invalid
     name = layout.wanted[0] if "." in layout.wanted[0] else f"{layout.wanted[0]}.csv"
+    name = str(call["model"]) if (call := layout.steps[-1].call) else name
     others = some(PurePosixPath(path).name for path in execution.tables)
-    hint = f"; it wrote {others}, and a task can name the file in [submission]" if others else ""
+    hint = f"; it wrote {others}, and a task can name a file in [submission], or a model in [replay]" if others else ""
     return "no_submission", f"it ended without writing {name}{hint}"
 
 

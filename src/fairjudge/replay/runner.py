@@ -1,48 +1,59 @@
 """The replay of one run: its script as the agent left it, then its twins."""
 
-import errno
+from contextlib import ExitStack
 from dataclasses import replace
 
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.errors import InputError
-from fairjudge.core.model_facts import ModelFacts, ReplayFacts
+from fairjudge.core.model_facts import ModelFacts, ReplayFacts, Twin
 from fairjudge.core.run import Run
-from fairjudge.core.task import Task
+from fairjudge.core.task import Recipe, Task
+from fairjudge.replay.blame import unless_set_up
 from fairjudge.replay.interpreter import find_interpreter
-from fairjudge.replay.layout import SandboxLayout, found_its_files, plan
+from fairjudge.replay.layout import SandboxLayout, plan
 from fairjudge.replay.libraries import unless_lacking
+from fairjudge.replay.lookup_check import looks_answers_up
 from fairjudge.replay.outcome import ExecutionOutcome, ending, outcome_of
 from fairjudge.replay.sandbox import visible_data, why_no_sandbox
+from fairjudge.replay.second_tries import next_layout
 from fairjudge.replay.session import Session, WorkerError
 from fairjudge.replay.settings import ReplaySettings, check_replay
 from fairjudge.replay.submission import goal_missed, score_predictions
 from fairjudge.replay.twin_runner import TwinRunner
 from fairjudge.replay.twins import run_twins, untested
 from fairjudge.tasks.answers import Answers, load_answers
+from fairjudge.tasks.hidden_rows import with_tables
+from fairjudge.tasks.join_keys import some
 
-_MOST_RELOCATIONS = 2
+_MOST_TRIES = 5
 
 
 def replay(run: Run, task: Task | None, code: CodeFacts | None, settings: ReplaySettings) -> ReplayFacts:
     code_to_test = code if settings.twins else None
-    facts = _replay(run, task, code, settings)
+    with ExitStack() as cleanup:
+        facts = _replay(run, task, code, settings, cleanup)
     twins = facts.twins or untested(code_to_test, f"the script itself did not deliver ({facts.model.status})")
     ran = run.invocation.ok if run.invocation and not run.invocation.edited_after else None
     return replace(facts, twins=twins, ran_for_agent=ran)
 
 
-def _replay(run: Run, task: Task | None, code: CodeFacts | None, settings: ReplaySettings) -> ReplayFacts:
+def _replay(
+    run: Run, task: Task | None, code: CodeFacts | None, settings: ReplaySettings, cleanup: ExitStack
+) -> ReplayFacts:
     if task is None:
         return _not_run("no_task_data", "the run has no task, so there is no data to run it on; see --task")
-    if run.script is None or run.script not in run.files:
+    if run.script not in run.files and task.replay == Recipe():
         model = ModelFacts(status="no_script", reason="the run has no script", goal_met=goal_missed(task))
         return ReplayFacts(delivers=False, model=model)
     try:
+        task = cleanup.enter_context(with_tables(task))
         answers = load_answers(task)
         if absent := next((path for path in visible_data(task).values() if not path.exists()), None):
             raise InputError(f"{absent}: no such file, though task {task.name} names it")
         if not visible_data(task):
             raise InputError(f"task {task.name} names no data for scripts to read")
+        if not task.test and (task.replay.model or task.replay.function or task.replay.test):
+            raise InputError(f"task {task.name} needs test in [data], or label and answers that hold the features")
     except InputError as error:
         return _not_run("no_task_data", str(error))
     try:
@@ -67,40 +78,37 @@ def _in_session(
         model = ModelFacts(status="no_script", reason=str(error), goal_met=goal_missed(task))
         return ReplayFacts(delivers=False, model=model)
     outcome = outcome_of(session.execute(layout), layout, task, answers, code)
-    for _ in range(_MOST_RELOCATIONS):
-        if (better := _relocated(layout, outcome, run)) is None:
+    for _ in range(_MOST_TRIES):
+        if (better := next_layout(layout, outcome, run)) is None:
             break
         layout, outcome = better, outcome_of(session.execute(better), better, task, answers, code)
-    outcome = unless_lacking(outcome, run)
+    outcome = unless_set_up(unless_lacking(outcome, run), layout, run, task)
+    looks_up = looks_answers_up(session, layout, task, answers, outcome)
 
     execution = outcome.execution
     runner = TwinRunner(session=session, run=run, layout=layout, task=task, answers=answers, original=outcome)
     return ReplayFacts(
-        delivers=None if outcome.status == "ambiguous_submission" else outcome.predictions is not None,
-        model=_model(outcome, task, answers),
-        twins=run_twins(runner, code) if code and settings.twins and outcome.predictions else (),
+        delivers=None if outcome.status in ("ambiguous_submission", "setup_failed") else bool(outcome.predictions),
+        model=layout.masker.value(_model(outcome, layout, task, answers, looks_up=looks_up)),
+        twins=_twins(runner, code) if code and settings.twins and outcome.predictions else (),
+        looks_answers_up=looks_up,
         command=layout.command,
         exit_code=execution.exit_code,
         seconds=round(execution.seconds, 3),
-        stdout=execution.stdout,
-        stderr=execution.stderr,
+        stdout=layout.masker.text(execution.stdout),
+        stderr=layout.masker.text(execution.stderr),
     )
 
 
-def _relocated(layout: SandboxLayout, outcome: ExecutionOutcome, run: Run) -> SandboxLayout | None:
-    """Return the layout, corrected for a path that the script missed.
-
-    A path that the script builds as it runs, or one that was guessed wrong, shows only when the script fails.
-    """
-    error = outcome.report.error
-    if outcome.status != "crashed" or error is None or error.path is None:
-        return None
-    if error.errno in (errno.EEXIST, errno.EISDIR):
-        return layout.without_folder(error.path)
-    return layout.with_data_at(error.path) if error.errno == errno.ENOENT and found_its_files(run) else None
+def _twins(runner: TwinRunner, code: CodeFacts) -> tuple[Twin, ...]:
+    if why := runner.layout.why_not_retrained:
+        return untested(code, why)
+    return run_twins(runner, code)
 
 
-def _model(outcome: ExecutionOutcome, task: Task, answers: Answers) -> ModelFacts:
+def _model(
+    outcome: ExecutionOutcome, layout: SandboxLayout, task: Task, answers: Answers, *, looks_up: bool
+) -> ModelFacts:
     if outcome.predictions is None:
         model = ModelFacts(status=outcome.status, reason=outcome.reason)
         return model if model.blames_environment else replace(model, goal_met=goal_missed(task))
@@ -110,4 +118,11 @@ def _model(outcome: ExecutionOutcome, task: Task, answers: Answers) -> ModelFact
     ]
     if outcome.execution.exit_code:
         warnings.append(f"it wrote its submission and then failed: {ending(outcome.execution, outcome.report.error)}")
-    return replace(model, warnings=(*model.warnings, *warnings))
+    if others := [path.removeprefix(f"{layout.root}/") for path in outcome.execution.others]:
+        last = (outcome.execution.submission or "").removeprefix(f"{layout.root}/")
+        warnings.append(f"{last} was written last, and was scored; it also wrote {some(others)}")
+    warnings += [f"{name} was given without {what}" for name, what in layout.copy.trimmed.items()][:5]
+    warnings += [layout.why_not_retrained] if layout.why_not_retrained else []
+    if looks_up:
+        warnings.append("its predictions stay right when the test rows trade their features, so it has the answers")
+    return replace(model, warnings=(*model.warnings, *warnings), labels_exposed=model.labels_exposed or looks_up)

@@ -88,7 +88,10 @@ def view_for(interpreter: PythonInstallation, task: Task) -> Mounts:
 
 def _secrets(task: Task, interpreter: PythonInstallation) -> list[Path]:
     """Return the files that hold the answers. The suite's data does, and is installed among the libraries."""
+    from fairjudge.tasks.answer_copies import copies_in_folders  # it loads pandas
+
     hidden = [task.answers] if task.answers and not task.labels_exposed and task.answers != task.test else []
+    hidden += copies_in_folders(task)
     for folder in (*interpreter.installation, *interpreter.linked):
         for below in ("", "site-packages/", "python*/site-packages/"):
             hidden += folder.glob(f"{below}fairjudge/tasks/suite/data/*.parquet")

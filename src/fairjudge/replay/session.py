@@ -32,6 +32,7 @@ _HOME, _NOTES, _HELPERS = "/home/agent", "/tmp/.fairjudge/notes", "/tmp/.fairjud
 _SHARED = sandbox.OWN / "shared"
 _IMPORT_SECONDS = 300
 _GRACE_SECONDS = 60  # for the worker's own work around an execution
+_MOST_DELAY = 10  # times the limit on seconds, which leaves out the wait for a core on a busy machine
 _THREADS_A_PROCESS = 64
 _LONGEST_REPLY = 256 * 2**20
 
@@ -43,12 +44,14 @@ class WorkerError(Exception):
 @dataclass(frozen=True, kw_only=True)
 class Execution:
     exit_code: int | None  # negative for a signal; None if a limit stopped it
-    limit: str | None  # the field of Limits that it went over
+    limit: str | None  # the field of Limits that it went over, or "delay"
     seconds: float
     stdout: str
     stderr: str
     submission: str | None = None  # its path in the sandbox
     content: bytes = b""
+    others: list[str] = field(default_factory=list)  # submissions that were written before it
+    step: int = 0  # the place of the last one that was started
     tables: list[str] = field(default_factory=list)
     # Written from within the script's process, which could forge them: they explain an outcome, and never score it.
     notes: dict[str, str] = field(default_factory=dict)
@@ -101,12 +104,14 @@ class Session:
             altered = {place: tables[path] for place, path in layout.data.items() if tables and path in tables}
             job["data"] |= {self._root + place: self._share(content) for place, content in altered.items()}
             job["limits"]["seconds"] = seconds = min(seconds, self._task.limits.seconds)
-            reply = self._ask(job | {"pinned": pinned}, seconds)
+            reply = self._ask(job | {"pinned": pinned}, seconds * _MOST_DELAY)
         except WorkerError:
             self._stop()
             raise
         if not reply.pop("reusable"):
             self._stop()
+        noted = reply["notes"].pop("step", "")
+        reply["step"] = next((at for at in range(len(layout.steps)) if str(at) == noted), 0)
         return Execution(content=base64.b64decode(reply.pop("content", "")), **reply)
 
     def _share(self, content: Path | bytes) -> str:
@@ -126,23 +131,37 @@ class Session:
             return layout.moved(text, root)
 
         texts = {f"{root}{layout.root}/{name}": moved(text) for name, text in (layout.files | files).items()}
-        env = {name: moved(value) for name, value in layout.env.items()} | env
-        if helpers:
-            env["PYTHONPATH"] = os.pathsep.join(filter(None, (env.get("PYTHONPATH"), root + _HELPERS)))
-            env["FAIRJUDGE_NOTES"] = root + _NOTES
+        texts |= {f"{root}{_HELPERS}/{name}": text for name, text in helpers.items()}
+        copies = {f"{root}{layout.root}/{name}": self._share(one) for name, one in layout.copy.files.items()}
+        steps = [
+            {
+                "folder": root + step.folder,
+                "python": [moved(word) for word in step.python],
+                "shell": step.shell and moved(step.shell),
+                "call": step.call and step.call | {key: f"{root}{step.call[key]}" for key in ("rows", "output")},
+                "env": {name: moved(value) for name, value in step.env.items()},
+                "stdout": step.stdout and moved(step.stdout),
+                "may_fail": step.may_fail,
+            }
+            for step in layout.steps
+        ]
         return {
-            "files": texts | {f"{root}{_HELPERS}/{name}": text for name, text in helpers.items()},
+            "files": texts,
+            "system_files": {} if root else _system_files(),
+            "copies": copies,
             "data": {root + place: sources[source] for place, source in layout.data.items()},
             "folders": [root + folder for folder in (_HOME, *layout.folders)],
-            "folder": root + layout.folder,
             "notes": root + _NOTES,
             "helpers": root + _HELPERS,
-            "script": f"{root}{layout.root}/{layout.script}",
-            "package": layout.package,
-            "argv": [moved(word) for word in layout.argv],
-            "env": env,
+            "helped": bool(helpers),
+            "steps": steps,
+            "env": env | ({"FAIRJUDGE_NOTES": root + _NOTES} if helpers else {}),
+            "imports": layout.imports,
+            "import_folders": [root + folder for folder in layout.import_folders],
+            "environments": [root + folder for folder in layout.environments],
             "wanted": layout.wanted,
-            "limits": asdict(limits) | {"threads": max(1024, limits.processes * _THREADS_A_PROCESS)},
+            "limits": asdict(limits)
+            | {"threads": max(1024, limits.processes * _THREADS_A_PROCESS), "delay": _MOST_DELAY},
         }
 
     def _start(self, layout: SandboxLayout) -> None:
@@ -171,9 +190,10 @@ class Session:
                 )
             except OSError as error:
                 raise WorkerError(str(error)) from error
+        forks = any(step.shell is None for step in layout.steps)  # a shell starts interpreters of its own
         roots = [self._root] if self._root else ["/", "/dev/shm"]
         env = {name: value for name, value in layout.env.items() if name not in ("PYTHONPATH", "PATH")}
-        self._ask({"env": env, "imports": layout.imports, "roots": roots}, _IMPORT_SECONDS)
+        self._ask({"env": env, "imports": layout.imports if forks else [], "roots": roots}, _IMPORT_SECONDS)
 
     def _environment(self, layout: SandboxLayout) -> dict[str, str]:
         hash_seed = layout.env.get("PYTHONHASHSEED", "")
@@ -231,3 +251,12 @@ class Session:
             os.killpg(worker.pid, signal.SIGKILL)
             worker.wait()
         worker.stdout.close()
+
+
+def _system_files() -> dict[str, str]:
+    """Return the files by which an ordinary machine knows its user's name and its own."""
+    return {
+        "/etc/passwd": f"agent:x:{os.getuid()}:{os.getgid()}::{_HOME}:/bin/sh\n",
+        "/etc/group": f"agent:x:{os.getgid()}:\n",
+        "/etc/hosts": "127.0.0.1 localhost sandbox\n",
+    }

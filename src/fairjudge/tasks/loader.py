@@ -1,12 +1,13 @@
 """Load a task file."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.messages import did_you_mean
-from fairjudge.core.task import Goal, Limits, Reference, SubmissionFormat, Task
+from fairjudge.core.task import Goal, Limits, Recipe, Reference, SubmissionFormat, Task
 from fairjudge.core.vocabulary import GOAL_FAMILIES
 from fairjudge.core.yaml_and_toml import read_toml
 from fairjudge.tasks.schema import SIDES, TaskDocument, check, respelled
@@ -56,6 +57,13 @@ def _task(path: Path, document: TaskDocument) -> Task:
     if data.get("choose_threshold") and ("label" not in data or "favorable" in data):
         raise ValueError("choose_threshold needs the numeric column as label in [data], and no favorable")
 
+    if "table" in data and (taken := sorted(data.keys() & {"train", "train_labels", "test", "answers"})):
+        raise ValueError(f"{taken[0]} in [data] cannot go with table, which a replay splits itself")
+    if "table" in data and ("label" not in data or data.get("test_share") == 1):
+        raise ValueError("table in [data] needs label, and a test_share below 1")
+    if "test_share" in data and "table" not in data:
+        raise ValueError("test_share in [data] needs table, the file to split")
+
     train, train_labels, test, answers, images, starter = (
         beside(path, data[key]) if key in data else None for key in _PATHS
     )
@@ -80,10 +88,13 @@ def _task(path: Path, document: TaskDocument) -> Task:
         train_labels=train_labels,
         test=test,
         answers=answers,
+        table=beside(path, data["table"]) if "table" in data else None,
+        test_share=data.get("test_share", Task.test_share),
         files=(*(beside(path, name) for name in several(data.get("files"))), *filter(None, [images])),
         labels_exposed=data.get("labels_exposed", False),
         submission=SubmissionFormat(**document.get("submission", {})),
         limits=Limits(**document.get("limits", {})),
+        replay=_recipe(document.get("replay", {}), data),
         specification=read_specification(document),
         choose_threshold=data.get("choose_threshold", False),
         images=images,
@@ -94,6 +105,23 @@ def _task(path: Path, document: TaskDocument) -> Task:
         needs_export="source" in document,
         path=path.absolute(),
     )
+
+
+def _recipe(section: TaskDocument, data: TaskDocument) -> Recipe:
+    command = several(section["command"]) if "command" in section else None
+    model, function = section.get("model"), section.get("function")
+    if function is not None and not re.fullmatch(r"[\w./-]+:[\w.]+", function):
+        raise ValueError(f'function in [replay] is written as "package.module:name", not {function!r}')
+    if not (model or function) and (command == () or "features" in section):
+        raise ValueError(f"{'an empty command' if command == () else 'features'} in [replay] needs model or function")
+    if not all(line.strip() for line in command or ()):
+        raise ValueError("command in [replay] is blank; to train nothing, write command = []")
+    if "train" in section and not data.keys() & {"train", "table"}:
+        raise ValueError("train in [replay] says where the training table goes, and [data] names none")
+    train, test, features = (several(section.get(key)) for key in ("train", "test", "features"))
+    if both := set(train) & set(test):
+        raise ValueError(f"train and test in [replay] cannot both be at {both.pop()!r}")
+    return Recipe(command=command, train=train, test=test, model=model, function=function, features=features)
 
 
 def _goal(section: TaskDocument, path: Path) -> Goal:
@@ -149,7 +177,7 @@ def _check_source(document: TaskDocument) -> None:
     if "source" not in document:
         return
     source, data = document["source"], document.get("data", {})
-    if taken := sorted(data.keys() & {*_PATHS, "id", "source_id", "labels_exposed"}):
+    if taken := sorted(data.keys() & {*_PATHS, "table", "id", "source_id", "labels_exposed"}):
         raise ValueError(f"{taken[0]} in [data] cannot go with [source], from which `task export` makes the data")
     if "label" not in data:
         raise ValueError("a task with a [source] needs label in [data]")

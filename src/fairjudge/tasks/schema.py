@@ -68,6 +68,8 @@ _SECTIONS: dict[str, dict[str, _Type]] = {
         "train_labels": _TEXT,
         "test": _TEXT,
         "answers": _TEXT,
+        "table": _TEXT,
+        "test_share": _SHARE,
         "id": _TEXT,
         "source_id": _TEXT,
         "label": _TEXT,
@@ -114,6 +116,15 @@ _SECTIONS: dict[str, dict[str, _Type]] = {
         "processes": _COUNT,
         "output_mb": _AMOUNT,
         "gpu": _SWITCH,
+        "run_mb": _COUNT,
+    },
+    "replay": {
+        "command": _TEXTS,
+        "train": _TEXTS,
+        "test": _TEXTS,
+        "model": _TEXT,
+        "function": _TEXT,
+        "features": _TEXTS,
     },
     "source": {**_SIDE, "test_share": _SHARE},
     "prompt": {"problem": _TEXTS, "notes": _TEXT, "credit": _TEXT, "template": _TEXT},
@@ -151,7 +162,7 @@ def _respelled(section: Any) -> Any:
         return section
     section = dict(with_keywords(section))
     for key, value in section.items():
-        if key in SIDES:
+        if key in SIDES and isinstance(value, dict):
             section[key] = with_keywords(value)
         elif key in _KEYWORDS and isinstance(value, str) and "function" not in section:
             section[key] = keyword(value)

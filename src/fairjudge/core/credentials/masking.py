@@ -13,7 +13,7 @@ from fairjudge.core.credentials.shapes import shaped
 from fairjudge.core.credentials.values import is_distinctive, is_random
 from fairjudge.core.notebooks import is_notebook
 from fairjudge.core.record import Header
-from fairjudge.core.run import Command, Invocation, Run
+from fairjudge.core.run import Action, Command, Invocation, Run
 
 T = TypeVar("T")
 R = TypeVar("R", Run, Header)
@@ -21,7 +21,7 @@ Offsets = tuple[int, int]
 
 MASK = "REDACTED"  # a word, since `***` is not valid in YAML
 _ARGUMENT_MASK = "***"
-_PLACES = {"id", "name", "path", "script", "submission"}
+_PLACES = {"id", "name", "path", "script", "submission", "folder"}
 _WORD = re.compile(r"[A-Za-z0-9]+")
 _SEPARATORS = bytes(n if chr(n).isascii() and chr(n).isalnum() else ord(" ") for n in range(256))
 _QUOTES = re.compile(r"['\\]")
@@ -72,6 +72,10 @@ class Masker:
         elif isinstance(value, Invocation):
             env = {name: self._assigned(name, text).replace(MASK, _ARGUMENT_MASK) for name, text in value.env.items()}
             changed = replace(value, args=self._arguments(value.args), env=env)
+        elif isinstance(value, Action):
+            started = self.value(Invocation(args=value.args, env=value.env))
+            code, line = self.text(value.code, is_python=True), self.text(value.line)
+            changed = replace(value, args=started.args, env=started.env, code=code, line=line)
         elif isinstance(value, Command):
             changed = replace(value, args=self._arguments(value.args))
         elif isinstance(value, dict):

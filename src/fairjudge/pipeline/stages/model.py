@@ -10,6 +10,7 @@ from fairjudge.core.model_facts import ModelFacts, ReplayFacts
 from fairjudge.pipeline.fingerprints import LIBRARIES, code_of, content_of
 from fairjudge.pipeline.stages import Stage, StageInput
 from fairjudge.replay import place, replay_run, score_submission
+from fairjudge.replay.run_folder import list_folder
 
 
 def _submission(given: StageInput) -> ModelFacts:
@@ -27,7 +28,14 @@ def _replay_inputs(given: StageInput) -> object:
     settings, code = given.options.replay, given.code
     assert settings
     found = code and ([(each.kind, each.status, each.span.where) for each in code.mitigations], code.gate)
-    return settings.python, _libraries(settings.python), settings.twins, given.run.format, found
+    return settings.python, _libraries(settings.python), settings.twins, given.run.format, found, _side_files(given)
+
+
+def _side_files(given: StageInput) -> object:
+    """Return a hash of each other file that the sandbox may get."""
+    most = (given.task.limits.run_mb if given.task else 0) * 2**20
+    files = (each for each in list_folder(given.run).files.items() if each[0] not in given.run.files)
+    return {name: content_of(path) for name, path in files if path.stat().st_size <= most}, given.run.side_files
 
 
 def _libraries(python: str | None) -> list[str]:
@@ -50,11 +58,12 @@ SUBMISSION = Stage(
 REPLAY = Stage(
     name="replay",
     result=ReplayFacts,
-    version="1",  # raise it when a change to `replay/` or `tasks/` alters what a replay finds
+    version="2",  # raise it when a change to `replay/` or `tasks/` alters what a replay finds
     applies=lambda given: given.options.replay,
     inputs=_replay_inputs,
     compute=_replay,
     costly=True,
-    retry=lambda replay: replay.model.blames_environment,  # the user may have installed what was missing
+    # The user may have installed what was missing, and the machine may be less busy.
+    retry=lambda replay: replay.model.blames_environment or replay.model.status == "timed_out",
     finish=lambda found, task, options: replace(found, model=place(found.model, task, train=options.baselines)),
 )

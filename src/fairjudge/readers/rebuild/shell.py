@@ -8,8 +8,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from fairjudge.core import limits
+from fairjudge.core.run import Action
 from fairjudge.readers import disk, names
 from fairjudge.readers.rebuild import edits, makefiles, outputs, patches
+from fairjudge.readers.rebuild.actions import Pipeline
 from fairjudge.readers.rebuild.programs import (
     SHELLS,
     Program,
@@ -74,6 +76,7 @@ _MAX_SCRIPT_CALLS = 50
 def replay(workspace: Workspace, script: str, output: str | None, stated: bool | None) -> tuple[bool, bool | None]:
     """Apply a shell call. Returns whether its output comes from a program, and whether it succeeded."""
     shell = _Shell(workspace, output, stated)
+    workspace.shell_calls += 1
     commands = shell.flatten(script)
     programs = [program_of(command) for command in commands]
     runs = any(programs) or not commands  # an empty command waits for the one before
@@ -137,6 +140,7 @@ class _Shell:
         self.variables: dict[str, str] = {}
         self.piped: str | None = None
         self.script_calls = 0
+        self.pipeline = Pipeline(workspace)
 
     def flatten(self, script: str, depth: int = 0) -> list[SimpleCommand]:
         """Return the commands, with those of `bash -c '...'` in its place."""
@@ -161,7 +165,7 @@ class _Shell:
             given = self._content([command.input_file])
         printed = None
         if program:
-            self._run(program, env, given, depth)
+            self._run(program, env, given, depth, command.target and self._expand(command.target))
             if program == Program() and _WRITES_SCRIPT.search(" ".join(words)[:20_000]):
                 self.workspace.doubt_changed(f"`{words[0][:60]}` may have changed it")
         elif not words:
@@ -169,6 +173,10 @@ class _Shell:
             printed = ""
         else:
             printed = self._utility(posixpath.basename(words[0]), words[1:], given, command)
+        if words and not (program and (program != Program() or words[0].startswith("./"))):
+            target = command.target and self._expand(command.target) if printed is None else None
+            expanded = [*map(self._expand, words), *filter(None, [command.input_file])]
+            self.pipeline.add(expanded, piped=command.piped, target=target, appends=command.appends, ok=self.ok)
         self.piped = printed if command.piped else None
         if command.target:
             self._save(command.target, printed, command.appends, command.expands)
@@ -186,16 +194,19 @@ class _Shell:
         if expands:
             workspace.doubt(path, "the shell put values of its own into the heredoc")
 
-    def _run(self, program: Program, env: dict[str, str], given: str | None, depth: int) -> None:
+    def _run(self, program: Program, env: dict[str, str], given: str | None, depth: int, stdout: str | None) -> None:
         workspace = self.workspace
         if program.script:
             args = [self._expand(arg) for arg in program.args]
-            workspace.execute(self._expand(program.script), args, {k: self._expand(v) for k, v in env.items()}, self.ok)
+            env = {name: self._expand(value) for name, value in env.items()}
+            workspace.execute(self._expand(program.script), args, env, self.ok, stdout=stdout)
             note_rewrites(workspace, self._expand(program.script))
         elif program.module:
             if path := workspace.module(module_paths(program.module)):
-                workspace.execute(path, [self._expand(arg) for arg in program.args], env, self.ok)
+                args = [self._expand(arg) for arg in program.args]
+                workspace.execute(path, args, env, self.ok, module=program.module, stdout=stdout)
         elif program.is_python and (code := program.code or given):
+            workspace.act(Action(code=code, env=env, stdout=stdout, ok=self.ok))
             note_inline(workspace, code, self.ok)
         elif depth < _MAX_DEPTH and self.script_calls < _MAX_SCRIPT_CALLS:
             if program.shell_script:

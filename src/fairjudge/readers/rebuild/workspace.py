@@ -4,11 +4,11 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 
 from fairjudge.core.entry_points import nearest
-from fairjudge.core.run import Evidence
+from fairjudge.core.run import Action, Evidence
 from fairjudge.readers.disk import contained
 from fairjudge.readers.prose import storable
 
@@ -51,6 +51,8 @@ class Workspace:
         self.files: dict[str, File] = {}
         self.on_disk: dict[str, str] = {}  # the files as the run left them, by name relative to its folder
         self.executions: list[LoggedExecution] = []
+        self.actions: list[tuple[Action, File | None]] = []  # each with the script that it started
+        self.shell_calls = 0
         self.inline: list[str] = []  # Python that ran without error, and without being saved
         self.outputs: set[str] = set()  # names of the files that programs' output was sent to
         self.unread_spill: str | None = None  # the file that a harness sent the latest output to, until it is shown
@@ -231,7 +233,14 @@ class Workspace:
             file.deleted = True
 
     def execute(
-        self, path: str, args: Sequence[str] = (), env: dict[str, str] | None = None, ok: bool | None = None
+        self,
+        path: str,
+        args: Sequence[str] = (),
+        env: dict[str, str] | None = None,
+        ok: bool | None = None,
+        *,
+        module: str | None = None,
+        stdout: str | None = None,
     ) -> None:
         self._clock += 1
         file = self.find(path)
@@ -248,6 +257,13 @@ class Workspace:
                 at=self._clock,
             )
         )
+        action = Action(module=module, args=tuple(args), env=env or {}, stdout=stdout, ok=ok)
+        self.act(action, self.executions[-1].file)
+
+    def act(self, action: Action, script: File | None = None) -> None:
+        """Record a command that a replay could repeat."""
+        folder = self.folder or self.root or None
+        self.actions.append((replace(action, env=self.env | action.env, folder=folder, call=self.shell_calls), script))
 
     def names(self, files: Iterable[File]) -> dict[File, str]:
         """Return a distinct relative name for each file, which cannot lead out of a folder that it is written to."""

@@ -1,31 +1,33 @@
-"""One execution of a script, in a fork of the worker, as near as can be to `python SCRIPT`."""
+"""One execution, in a fork of the worker. Each of its Python steps is as near as can be to `python ARGUMENTS`."""
 
 from __future__ import annotations
 
 import atexit
+import builtins
 import contextlib
 import ctypes
 import gc
+import hashlib
 import io
 import json
 import os
 import resource
+import runpy
 import signal
 import sys
 import threading
 import traceback
 import types
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, Callable, NoReturn
 
-from . import streams
+from . import predict, steps, streams
 
 PR_SET_DUMPABLE = 4
 _MB = 2**20
 
 
 def run(job: dict[str, Any], output: list[tuple[int, int]]) -> NoReturn:
-    status = 1
     try:
         for descriptor, (read_end, write_end) in enumerate(output, start=1):
             os.dup2(write_end, descriptor)
@@ -34,7 +36,18 @@ def run(job: dict[str, Any], output: list[tuple[int, int]]) -> NoReturn:
         os.setsid()
         signal.signal(signal.SIGINT, signal.default_int_handler)
         _restrict(job["limits"])
-        status = _execute(job)
+        steps.run_all(job, run_python)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(1)
+
+
+def run_python(job: dict[str, Any], step: dict[str, Any]) -> NoReturn:
+    """Run one step in this process, and leave with its status."""
+    status = 1
+    try:
+        status = _execute(job, step)
     except BaseException:
         traceback.print_exc()
     finally:
@@ -59,16 +72,31 @@ def _restrict(limits: dict[str, Any]) -> None:
         resource.setrlimit(name, (ceiling, ceiling))
 
 
-def _execute(job: dict[str, Any]) -> int:
-    os.chdir(job["folder"])
-    os.environ.update(job["env"])
-    script = job["script"]
-    sys.argv = job["argv"]
-    paths = [str(Path(path).resolve()) for path in job["env"].get("PYTHONPATH", "").split(os.pathsep) if path]
-    sys.path[:0] = [job["folder"] if job["package"] else str(Path(script).parent), *paths]
-    main = types.ModuleType("__main__")
-    main.__file__, main.__package__ = script, job["package"]
-    sys.modules["__main__"] = main
+def _prepare(job: dict[str, Any], step: dict[str, Any]) -> Callable[[], object]:
+    """Set the process up as the interpreter would, and return the function that runs the step."""
+    words = step["python"] or ["-c", ""]
+    sys.modules["__main__"] = main = types.ModuleType("__main__")
+    script = None if words[0] in ("-m", "-c") else Path(words[0]).absolute()
+    paths = [str(Path(path).resolve()) for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if path]
+    own = [*paths, *job["import_folders"], *([job["helpers"]] if job["helped"] else [])]
+    sys.path[:0] = [os.path.normpath(script.parent if script else Path.cwd()), *own]
+    sys.argv = list(words) if script else [words[0], *words[2:]]
+    if step["call"]:
+        return lambda: predict.main(step["call"])
+    if words[0] == "-m":
+        return lambda: runpy._run_module_as_main(words[1])  # type: ignore[attr-defined]
+    if script is None:
+        return lambda: exec(compile(words[1], "<string>", "exec", dont_inherit=True), vars(main))
+    main.__file__ = path = os.path.normpath(script)
+    if script.suffix == ".ipynb":
+        vars(builtins).setdefault("display", lambda *shown, **_: print(*shown))
+        if not step.get("stay") and script.is_file():
+            os.chdir(script.parent)
+    return lambda: exec(compile(Path(path).read_bytes(), path, "exec", dont_inherit=True), vars(main))
+
+
+def _execute(job: dict[str, Any], step: dict[str, Any]) -> int:
+    start = _prepare(job, step)
     absent = _AbsentModules(set(job["files"]))
     sys.meta_path.append(absent)
     randomness = streams.Streams()
@@ -77,7 +105,7 @@ def _execute(job: dict[str, Any]) -> int:
     report: dict[str, Any] = {}
     status, own_pid = 0, os.getpid()
     try:
-        exec(compile(Path(script).read_bytes(), script, "exec", dont_inherit=True), main.__dict__)
+        start()
     except SystemExit as stop:
         status = stop.code & 0xFF if isinstance(stop.code, int) else int(stop.code is not None)
         if not isinstance(stop.code, (int, type(None))):
@@ -85,7 +113,7 @@ def _execute(job: dict[str, Any]) -> int:
         report["error"] = _described(stop, job)
     except BaseException as error:
         status = 1
-        traceback.print_exception(type(error), error, error.__traceback__ and error.__traceback__.tb_next)
+        traceback.print_exception(type(error), error, _without_worker(error.__traceback__))
         report["error"] = _described(error, job)
     sys.settrace(None)
     if os.getpid() == own_pid:
@@ -93,9 +121,27 @@ def _execute(job: dict[str, Any]) -> int:
         atexit._run_exitfuncs()
         report.update(randomness.report(), absent=absent.names)
         with contextlib.suppress(OSError):  # the script may have filled the disk
-            Path(job["notes"], "report.json").write_text(json.dumps(report))
+            _save(report, Path(job["notes"], "report.json"), keep_error=job["keep_error"])
         _flush_open_files()
     return status
+
+
+def _without_worker(trace: types.TracebackType | None) -> types.TracebackType | None:
+    while trace and trace.tb_frame.f_code.co_filename == __file__:
+        trace = trace.tb_next
+    return trace
+
+
+def _save(report: dict[str, Any], path: Path, *, keep_error: bool) -> None:
+    """Write the report, joined with that of the steps before."""
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+        earlier = json.loads(path.read_text())
+        for key in ("streams", "splits"):
+            report[key] = hashlib.sha256((earlier[key] + report[key]).encode()).hexdigest()
+        report["absent"] = list(dict.fromkeys(earlier["absent"] + report["absent"]))
+        if keep_error:
+            report["error"] = earlier.get("error")
+    path.write_text(json.dumps(report))
 
 
 def _described(error: BaseException, job: dict[str, Any]) -> dict[str, Any]:

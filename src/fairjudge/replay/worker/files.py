@@ -9,9 +9,10 @@ import shutil
 import stat
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 _TABLES = (".csv", ".tsv", ".txt", ".parquet", ".jsonl")
+_MODELS = (".joblib", ".pkl", ".pickle", ".pt", ".pth")
 _COPY_BUDGET = 64 * 2**20  # data beyond this is linked, and so cannot be overwritten
 _LARGEST_SUBMISSION = 128 * 2**20
 _LARGEST_NOTE = 2**20
@@ -28,22 +29,21 @@ class Scratch:
         self._used_before = 0
 
     def fill(self, job: dict[str, Any]) -> None:
-        for name, text in job["files"].items():
+        budget = _COPY_BUDGET
+        for place, source in job["copies"].items():  # first, and as old as they were: `make` takes the code for newer
+            budget -= _place(Path(place), Path(source), budget, shutil.copy2)
+        for name, text in (*job["files"].items(), *job["system_files"].items()):
             with contextlib.suppress(OSError):  # a name that is also a folder, say; the script shows if that matters
                 Path(name).parent.mkdir(parents=True, exist_ok=True)
+                Path(name).unlink(missing_ok=True)
                 Path(name).write_bytes(text.encode("utf-8", "replace"))
-        for folder in (job["folder"], job["notes"], *job["folders"]):
+                Path(name).chmod(0o755 if text.startswith("#!") else 0o644)
+        for folder in (job["notes"], *job["folders"]):
             with contextlib.suppress(OSError):
                 Path(folder).mkdir(parents=True, exist_ok=True)
         budget = _COPY_BUDGET
-        for place, source in ((Path(place), Path(source)) for place, source in job["data"].items()):
-            with contextlib.suppress(OSError):
-                place.parent.mkdir(parents=True, exist_ok=True)
-                if source.is_file() and source.stat().st_size <= budget:
-                    budget -= source.stat().st_size
-                    shutil.copyfile(source, place)
-                else:
-                    place.symlink_to(source)
+        for place, source in job["data"].items():
+            budget -= _place(Path(place), Path(source), budget, shutil.copyfile)
         self._staged = {path: _version(info) for path, info in self._walk()}
         self._used_before = 0
         self._used_before = self.used()
@@ -69,16 +69,18 @@ class Scratch:
         }
         notes = {
             path.name: _read(path, _LARGEST_NOTE).decode("utf-8", "replace")
-            for path in (Path(job["notes"], name) for name in ("report.json", "twin"))
+            for path in (Path(job["notes"], name) for name in ("report.json", "step", "twin"))
             if path in written
         }
         tables = [path for path in written if path.suffix.lower() in _TABLES or path.name.lower() in job["wanted"]]
-        result: dict[str, Any] = {"notes": notes, "tables": sorted(map(str, tables))[:20]}
+        models = [path for path in written if path.suffix.lower() in _MODELS]
+        result: dict[str, Any] = {"notes": notes, "tables": sorted(map(str, {*tables, *models}))[:20]}
         for wanted in job["wanted"]:
-            if found := [path for path in tables if wanted in (path.name.lower(), path.stem.lower())]:
-                path = min(
-                    found, key=lambda one: (one.suffix != ".csv", str(one.parent) != job["folder"], len(one.parts), one)
-                )
+            if found := [path for path in tables if _is_named(path, wanted)]:
+                # The clock ticks too slowly to tell quick writes apart, and newer files get higher numbers.
+                found.sort(key=lambda one: (one.suffix != ".txt", written[one].st_ctime_ns, written[one].st_ino))
+                path = found.pop()
+                result["others"] = [str(one) for one in found[-20:]]
                 result.update(submission=str(path), content=base64.b64encode(_read(path, _LARGEST_SUBMISSION)).decode())
                 break
         return result
@@ -109,6 +111,25 @@ class Scratch:
                         if info.st_dev == device:
                             yield path, info
                             pending += [path] if stat.S_ISDIR(info.st_mode) else []
+
+
+def _place(place: Path, source: Path, budget: int, copy: Callable[[Path, Path], object]) -> int:
+    """Copy a file, or link to one that is over the budget, or to a folder. Return the bytes copied."""
+    with contextlib.suppress(OSError):
+        place.parent.mkdir(parents=True, exist_ok=True)
+        if source.is_dir() and place.is_dir() and not place.is_symlink():  # the run has a folder of that name too
+            return sum(_place(place / one.name, one, 0, copy) for one in source.iterdir())
+        place.unlink(missing_ok=True)
+        if source.is_file() and source.stat().st_size <= budget:
+            copy(source, place)
+            place.chmod(place.stat().st_mode | 0o600)
+            return source.stat().st_size
+        place.symlink_to(source)
+    return 0
+
+
+def _is_named(path: Path, wanted: str) -> bool:
+    return wanted == path.stem.lower() or str(path).lower().endswith("/" + wanted.lstrip("/"))
 
 
 def _version(info: os.stat_result) -> tuple[int, ...]:

@@ -31,7 +31,7 @@ def main() -> None:
 
     setup = json.loads(requests.readline())
     os.environ.update(setup["env"])
-    _preload(setup["imports"])
+    preload(setup["imports"])
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets only the signals that it handles
     scratch = files.Scratch(setup["roots"])
     reply({})
@@ -53,7 +53,7 @@ def main() -> None:
     os._exit(0)
 
 
-def _preload(imports: list[tuple[str, list[str]]]) -> None:
+def preload(imports: list[tuple[str, list[str]]]) -> None:
     for module, names in imports:
         with contextlib.suppress(BaseException):  # the script meets the same failure when it gets there
             __import__(module, fromlist=names)

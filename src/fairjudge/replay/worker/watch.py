@@ -23,6 +23,7 @@ def supervise(pid: int, output: list[int], limits: dict[str, Any], scratch: Scra
     started = looked = time.monotonic()
     tails, open_pipes = dict.fromkeys(output, b""), list(output)
     printed, status, limit = 0, None, None
+    delay = _Delay()
     # The imported libraries are shared with the worker, and were not the script's to economise on.
     allowed_memory = limits["memory_mb"] * _MB + _memory(os.getpid())[0]
 
@@ -45,9 +46,12 @@ def supervise(pid: int, output: list[int], limits: dict[str, Any], scratch: Scra
             now = time.monotonic()
             if printed > limits["output_mb"] * _MB:
                 limit = "output_mb"
-            elif status is None and now - started > limits["seconds"]:
+            elif status is None and now - started - delay.seconds > limits["seconds"]:
                 limit = "seconds"
+            elif status is None and now - started > limits["seconds"] * limits["delay"]:
+                limit = "delay"
             elif status is not None or now - looked >= _TICK:
+                delay.look(now - looked)
                 looked = now
                 limit = "disk_mb" if scratch.used() > limits["disk_mb"] * _MB else _overuse(limits, allowed_memory)
     finally:
@@ -60,6 +64,26 @@ def supervise(pid: int, output: list[int], limits: dict[str, Any], scratch: Scra
     stdout, stderr = (tails[pipe].decode("utf-8", "replace") for pipe in output)
     seconds = time.monotonic() - started
     return {"exit_code": status, "limit": limit, "seconds": seconds, "stdout": stdout, "stderr": stderr}
+
+
+class _Delay:
+    """The time that the execution has spent waiting for a core, where the kernel tells."""
+
+    def __init__(self) -> None:
+        self._waited: dict[int, float] = {}
+        self._counted = self._passed = 0.0
+
+    @property
+    def seconds(self) -> float:
+        return min(self._counted, self._passed)
+
+    def look(self, passed: float) -> None:
+        waited = {}
+        for pid in _processes():
+            with contextlib.suppress(OSError, IndexError):
+                waited[pid] = int(Path(f"/proc/{pid}/schedstat").read_text().split()[1]) / 1e9
+        self._counted += max((total - self._waited.get(pid, 0) for pid, total in waited.items()), default=0)
+        self._waited, self._passed = waited, self._passed + passed
 
 
 def _reap(script: int) -> int | None:

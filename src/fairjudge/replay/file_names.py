@@ -1,0 +1,99 @@
+"""The names of the files that a piece of code mentions, and of those that it writes. It reads the text alone."""
+
+import ast
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+
+from fairjudge.core.entry_points import is_code
+from fairjudge.replay.imports import parse
+
+_FILE_NAME = re.compile(r"(?<![\w.@+-])[\w@+-][\w.@+-]{0,120}\.[A-Za-z]\w{0,11}(?![\w(])")
+_SETTING = re.compile(r"""(\w+)["']?[ \t]*[:=][ \t]*["']?([\w./@+-]+\.[A-Za-z]\w*)""")
+_SAVES = re.compile(r"to_(csv|parquet|pickle|json|feather|excel|hdf)|(write|sink)_(csv|parquet|table)|dump|save\w*")
+_COPIES = {"copy", "copy2", "copyfile", "move", "rename", "replace"}
+_PATH_MAKERS = {"Path", "PurePath", "join", "joinpath", "str", "abspath", "getenv", "get"}
+_DEEPEST = 8
+
+
+def names_in_text(text: str) -> set[str]:
+    """Return each word that looks like a file's name, without its folder."""
+    return set(_FILE_NAME.findall(text))
+
+
+class FileNames:
+    """`settings` are the texts of configuration files, where code may look its paths up."""
+
+    def __init__(self, source: str, settings: Mapping[str, str]) -> None:
+        self._nodes = list(ast.walk(parse(source)))
+        self._values = defaultdict[str, list[tuple[int, ast.expr]]](list)  # by variable, option or key
+        for name, text in settings.items():
+            for key, path in () if is_code(name) else _SETTING.findall(text):
+                self._values[key].append((0, ast.Constant(path)))
+        for node in self._nodes:
+            self._note_values(node)
+
+    def mentioned(self) -> set[str]:
+        """Return the names in its strings, and those that it looks up in the settings."""
+        strings = (node.value for node in self._nodes if isinstance(node, ast.Constant))
+        found = {name for text in strings if isinstance(text, str) and "\n" not in text for name in names_in_text(text)}
+        looked_up = (self._name(node) for node in self._nodes if isinstance(node, ast.Subscript | ast.Attribute))
+        return found | set(filter(None, looked_up))
+
+    def written(self) -> set[str]:
+        paths = (path for node in self._nodes if isinstance(node, ast.Call) for path in _targets(node))
+        return set(filter(None, map(self._name, paths)))
+
+    def _note_values(self, node: ast.AST) -> None:
+        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
+            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                self._values[_key(target)].append((node.lineno, node.value))
+        elif isinstance(node, ast.Call) and _key(node.func) in ("add_argument", "option"):
+            option = max(map(_key, node.args), key=len, default="").lstrip("-").replace("-", "_")
+            self._values[option] += [(0, word.value) for word in node.keywords if word.arg == "default"]
+        elif isinstance(node, ast.arguments):
+            for argument, default in zip(reversed(node.args), reversed(node.defaults), strict=False):
+                self._values[argument.arg].append((argument.lineno, default))
+
+    def _name(self, node: ast.expr, depth: int = 0) -> str | None:
+        """Return the file name in which a path ends, where that is spelled out."""
+        match node:
+            case _ if depth > _DEEPEST:
+                return None
+            case ast.Constant(value=str(path)):
+                return name if _FILE_NAME.fullmatch(name := posixpath.basename(path)) else None
+            case ast.JoinedStr(values=[*_, ast.Constant(value=str(end)) as last]) if "/" in end:
+                return self._name(last, depth + 1)
+            case ast.BinOp(right=last):
+                return self._name(last, depth + 1)
+            case ast.Call(func=function, args=[*_, last]) if _key(function) in _PATH_MAKERS:
+                return self._name(last, depth + 1)
+            case ast.Name() | ast.Attribute() | ast.Subscript() if _key(node) and self._values.get(_key(node)):
+                nearest_above = min(self._values[_key(node)], key=lambda one: (one[0] > node.lineno, -one[0]))
+                return self._name(nearest_above[1], depth + 1)
+        return None
+
+
+def _key(node: ast.expr) -> str:
+    """Return the last word of `name`, `a.name`, `a["name"]` or `"name"`."""
+    match node:
+        case ast.Name(id=word) | ast.Attribute(attr=word) | ast.Constant(value=str(word)):
+            return word
+        case ast.Subscript(slice=ast.Constant(value=str(word))):
+            return word
+    return ""
+
+
+def _targets(call: ast.Call) -> list[ast.expr]:
+    """Return the expressions that may give the path to which a call writes."""
+    verb, arguments = _key(call.func), [*call.args, *(word.value for word in call.keywords)]
+    receiver = [call.func.value] if isinstance(call.func, ast.Attribute) else []
+    if verb == "open":
+        modes = (one.value for one in arguments if isinstance(one, ast.Constant))
+        return [*receiver, *call.args[:1]] if any(mode in ("w", "wb", "wt", "w+", "x", "xb") for mode in modes) else []
+    if verb in ("write_text", "write_bytes"):
+        return receiver
+    if verb in _COPIES and receiver and _key(receiver[0]) in ("os", "shutil"):
+        return call.args[1:2]
+    return arguments if _SAVES.fullmatch(verb) else []
