@@ -109,14 +109,12 @@ def further_sources(m: Machine, api: str, others: dict[str, Value], trains: bool
         last = name.rpartition("__")[2]
         if last in explained or re.fullmatch(LEARNING["fit"]["evaluation"], last):
             continue
-        if groups := [item.data.flat for item in within(value) if isinstance(item, Array) and _is_group(item.data)]:
+        if groups := [
+            item.data.flat for item in within(value) if isinstance(item, Array) and item.data.flat.has(ROW | GROUP)
+        ]:
             why = f"`{api.rpartition('.')[2]}` is given the group as `{name}`, and what it does with that is not known"
             nodes.append(m.unseen(why, "add that argument to the catalog", groups[0].node, hides="training"))
     return nodes
-
-
-def _is_group(data: Data) -> bool:
-    return data.flat.has(ROW | GROUP)
 
 
 def used_columns(m: Machine, api: str, features: Value | None, settings: dict[str, Value]) -> Data:

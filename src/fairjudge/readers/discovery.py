@@ -73,11 +73,11 @@ def _with_the_rest(tree: Tree, layout: Layout, account: Account) -> Iterator[Sou
         account.add(AccountEntry(tree.root, Fate.IN_RUN))
         yield _named_file(tree.root, tree.columns)
         return
-    taken = RunFileIndex()
+    index = RunFileIndex()
     for source in _in_folder(tree, layout):
-        taken.add(source)
+        index.add(source)
         yield source
-    for found in Sweep(tree, taken):
+    for found in Sweep(tree, index):
         if isinstance(found, AccountEntry):
             account.add(found)
         else:

@@ -27,9 +27,7 @@ def run_behind(link: Path, place: FolderContext, root: Path) -> Source | None:
         return refused(link, "a link to nothing") if _was_run(link, place) and not is_circle else None
     if Path(os.path.realpath(link.parent)).is_relative_to(target) or is_searched(link, place.run or root):
         return None
-    if is_searched(link, root) and (place.log or target.is_dir()):
-        return None
-    if not _leads_to_run(link, target, place):
+    if (is_searched(link, root) and (place.log or target.is_dir())) or not _leads_to_run(link, target, place):
         return None
     return refused(link, f"a link that leads out of {place.run or root}, so it is not read", "name it as a PATH")
 

@@ -5,15 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from fairjudge.core import limits
 from fairjudge.core.errors import InputError
+from fairjudge.core.limits import SPECIFICATION_BYTES, SPECIFICATION_FILES
 from fairjudge.core.run import Run, Step
 from fairjudge.core.specification import DOCUMENT_SUFFIXES
 from fairjudge.core.text import read_text
 from fairjudge.readers import disk, names, prose
 from fairjudge.readers.rebuild.workspace import Workspace
-
-MAX_SIZE = limits.SPECIFICATION_BYTES
 
 _HIDDEN = (".specify", ".kiro", ".spec-workflow", ".agent-os", ".claude/specs", ".claude/plans", ".cursor/plans")
 _COPIED = 0.8  # the share of a file's words that, standing in the prompt too, makes it a copy of the prompt
@@ -26,17 +24,19 @@ def on_disk(root: Path, paths: Iterable[Path], notes: list[str], *, whole_folder
     found = [path.relative_to(root).as_posix() for path in (*paths, *(p for f in hidden for p in disk.walk(f)))]
     wanted = [name for name in found if names.is_specification(name)]
     texts = {}
-    for name in wanted[: limits.SPECIFICATION_FILES]:
+    for name in wanted[:SPECIFICATION_FILES]:
         path = disk.inside(root, name)
-        if path is None or path.stat().st_size > MAX_SIZE:
-            notes.append(f"{name} was not read: it is not a regular file of at most {MAX_SIZE:,} bytes inside the run")
+        if path is None or path.stat().st_size > SPECIFICATION_BYTES:
+            notes.append(
+                f"{name} was not read: it is not a regular file of at most {SPECIFICATION_BYTES:,} bytes inside the run"
+            )
             continue
         try:
             texts[name] = read_text(path)
         except InputError as error:
             notes.append(str(error))
-    if len(wanted) > limits.SPECIFICATION_FILES:
-        notes.append(f"only {limits.SPECIFICATION_FILES} of the run's {len(wanted)} specification files were read")
+    if len(wanted) > SPECIFICATION_FILES:
+        notes.append(f"only {SPECIFICATION_FILES} of the run's {len(wanted)} specification files were read")
     return texts
 
 
@@ -64,9 +64,9 @@ def own(saved: Mapping[str, str], workspace: Workspace, steps: Iterable[Step], n
                 notes.append(f"{name} could not be rebuilt exactly: {file.doubt}")
         elif (file and file.original is not None) or is_copy(text, "\n".join(prompts)):
             continue
-        if text.strip() and len(text) <= MAX_SIZE and not _UNFILLED.search(text):
+        if text.strip() and len(text) <= SPECIFICATION_BYTES and not _UNFILLED.search(text):
             texts[prose.storable(name)] = prose.storable(text)
-    return dict(sorted(texts.items())[: limits.SPECIFICATION_FILES])
+    return dict(sorted(texts.items())[:SPECIFICATION_FILES])
 
 
 def is_copy(text: str, given: str) -> bool:
@@ -75,7 +75,7 @@ def is_copy(text: str, given: str) -> bool:
     Markup and wrapping do not count.
     """
     known = " ".join(re.findall(r"\w+", given))
-    lines = [" ".join(re.findall(r"\w+", line)) for line in text[:MAX_SIZE].split("\n")]
+    lines = [" ".join(re.findall(r"\w+", line)) for line in text[:SPECIFICATION_BYTES].split("\n")]
     total = sum(map(len, lines))
     return 0 < total <= len(known) / _COPIED and sum(len(line) for line in lines if line in known) >= _COPIED * total
 

@@ -18,8 +18,8 @@ from fairjudge.readers.source import Source
 
 
 class Strays:
-    def __init__(self, tree: Tree, taken: RunFileIndex) -> None:
-        self._tree, self._taken = tree, taken
+    def __init__(self, tree: Tree, index: RunFileIndex) -> None:
+        self._tree, self._index = tree, index
 
     def run_in(self, path: Path, place: FolderContext) -> Source | None:
         """Return the run that a file is, readable or not."""
@@ -60,7 +60,7 @@ class Strays:
         if trace and (self.is_part(path) or _belongs_to(path, place.log)):
             return None
         if trace is AgentTrace.PROSE:  # above folders of runs, such a file is a study's notes on them
-            is_notes = self._taken.holds_runs(path.parent) and not self._taken.is_shared(path.parent)
+            is_notes = self._index.holds_runs(path.parent) and not self._index.is_shared(path.parent)
             trace = None if is_notes and not names.is_told(path) else AgentTrace.MAYBE_LOG
         if trace in (AgentTrace.LOG, AgentTrace.UNKNOWN_LOG) or (
             trace is AgentTrace.MAYBE_LOG and _needs_reading(path, place)
@@ -71,8 +71,8 @@ class Strays:
     def _words(self, path: Path, place: FolderContext, trace: AgentTrace | None) -> Source | None:
         """Return a log in plain text that no run has read, with the script of its name."""
         is_text = names.text_role(path) in ("words", "report")
-        script, is_shared = disk.inside(path.parent, f"{names.stem(path)}.py"), self._taken.is_shared(path.parent)
-        if is_shared and any(self._taken.has_file(path.with_name(names.stem(path) + end)) for end in names.STRUCTURED):
+        script, is_shared = disk.inside(path.parent, f"{names.stem(path)}.py"), self._index.is_shared(path.parent)
+        if is_shared and any(self._index.has_file(path.with_name(names.stem(path) + end)) for end in names.STRUCTURED):
             return None  # a rendering of the log beside it
         if place.is_kept_for_runs:
             is_among_runs = is_text and (script or (is_shared and not names.is_generic(path)))

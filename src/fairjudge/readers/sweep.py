@@ -26,14 +26,14 @@ _COPIES = re.compile(r"steps$|best_run")  # further folders of harnesses, whose 
 
 
 class Sweep:
-    def __init__(self, tree: Tree, taken: RunFileIndex) -> None:
-        self._tree, self._taken, self._strays = tree, taken, Strays(tree, taken)
+    def __init__(self, tree: Tree, index: RunFileIndex) -> None:
+        self._tree, self._index, self._strays = tree, index, Strays(tree, index)
 
     def __iter__(self) -> Iterator[Source | AccountEntry]:
         return self._folder(self._tree.root, FolderContext())
 
     def _folder(self, folder: Path, place: FolderContext) -> Iterator[Source | AccountEntry]:
-        log = self._taken.log_of(folder)
+        log = self._index.log_of(folder)
         if log == WHOLE:
             yield from self._harness(folder)
             return
@@ -63,9 +63,9 @@ class Sweep:
                 yield from self._tooling(path, place, foreign.get(name, "a tool's own folder"))
             elif name in foreign:
                 yield AccountEntry(path, Fate.NO_RUN, foreign[name])
-            elif is_folder or (self._taken.log_of(path) is not None and not links.is_searched(path, self._tree.root)):
+            elif is_folder or (self._index.log_of(path) is not None and not links.is_searched(path, self._tree.root)):
                 yield from _merged(path, self._folder(path, place.entering(path)))
-            elif self._taken.has_file(path):
+            elif self._index.has_file(path):
                 yield AccountEntry(path, Fate.IN_RUN)
             else:
                 yield from self._entry(path, place, is_link=is_folder is None)
@@ -86,7 +86,7 @@ class Sweep:
         """Return whether a folder whose text nobody has read holds a script that trains, and the story of its
         making.
         """
-        if (place.run and not (place.log or place.in_data or place.aside)) or self._taken.is_shared(folder):
+        if (place.run and not (place.log or place.in_data or place.aside)) or self._index.is_shared(folder):
             return False
         if folder == self._tree.root or (place.run and names.is_part(folder) and folder.parent == place.run):
             return False
@@ -154,7 +154,7 @@ class Sweep:
         return (source for source in found if isinstance(source, Source))
 
     def _take(self, source: Source, *, counted: bool = True) -> Iterator[Source | AccountEntry]:
-        self._taken.add(source)
+        self._index.add(source)
         yield source
         if counted:
             yield AccountEntry(source.path, Fate.IN_RUN)

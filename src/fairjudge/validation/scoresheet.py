@@ -57,7 +57,10 @@ class Scoresheet:
 
     def each(self, view: View, items: Sequence[str], figure: Callable[[ItemScore], float | None]) -> Floats:
         """Return one figure of each score as an array (run, item)."""
-        return self.grid(items, lambda run, item: _of(self._scores.get((view, item), {}).get(run.id), figure))
+        return self.grid(
+            items,
+            lambda run, item: figure(score) if (score := self._scores.get((view, item), {}).get(run.id)) else None,
+        )
 
     def means(self, view: View, items: Sequence[str]) -> Floats:
         return self.each(view, items, lambda score: score.mean)
@@ -98,10 +101,6 @@ def steadiest(first: ItemScore, second: ItemScore) -> tuple[float, float] | None
     if first.expected is not None and second.expected is not None:
         return first.expected, second.expected
     return None if first.mean is None or second.mean is None else (first.mean, second.mean)
-
-
-def _of(score: ItemScore | None, figure: Callable[[ItemScore], float | None]) -> float | None:
-    return figure(score) if score else None
 
 
 def _padded(rows: Iterable[Sequence[float | None]]) -> Floats:
