@@ -1,4 +1,17 @@
-"""Telling a project, which is one run with all that is in it, from a folder in which runs are kept."""
+"""Telling a project, which is one run with all that is in it, from a folder in which runs are kept.
+
+A project has Python code, and either a README, a file such as `pyproject.toml`, `requirements.txt` or `LICENSE`, or
+only folders with names like `src` and `backend`. A folder is a study of several runs if it holds any of these:
+
+- agents' logs or a harness's folders, other than one log at its top or in a folder such as `logs/`;
+- folders with code in `runs/`, `trials/`, `submissions/` or the like;
+- two folders at one depth that each have a `.git` or `LICENSE`, or each have code and a `log.md` or `notes.md`;
+- two folders at one depth that have the same training script, or each have their own prose and code. Where the top has
+  both a README and a file such as `pyproject.toml`, prose does not count, and the script must be in five folders.
+
+Folders named like parts (`src`, `examples`, a package) never count. Look-alike folders further down, such as
+`experiments/a` and `experiments/b`, stay part of a project that also trains a model elsewhere.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress

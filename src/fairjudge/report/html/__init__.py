@@ -1,4 +1,12 @@
-"""The report: one HTML file that opens from disk. docs/report.md describes it for its readers."""
+"""The report: one HTML file that opens from disk. docs/report.md describes it for its readers.
+
+Python gathers the data, and the ES modules in `scripts` draw it. `page.py` embeds every script through an import map,
+and lists each one's hash in the content security policy. So import a script as `from "./name.js"`, and keep the folder
+flat. Flags, kinds and families come from `core/vocabulary.py`, so a new one changes no script.
+
+- To show a new fact about a run, edit `details.py`, `scripts/page_data.d.ts` and one of `scripts/run_*.js`.
+- To add a view, write a function that returns its elements, and list it in `scripts/main.js`.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
