@@ -1,47 +1,12 @@
 """Combine the facts about a run, each from its strongest source: execution outranks dataflow."""
 
-from dataclasses import dataclass
-
 from fairjudge.analysis.corroboration import corroborated
 from fairjudge.analysis.sampler_weights import under_the_codes_names
+from fairjudge.analysis.standings import Standing, standings_of
 from fairjudge.core.claim_facts import ClaimFacts
-from fairjudge.core.code_facts import BlindSpot, CodeFacts, Mitigation, Status
-from fairjudge.core.evidence import Span
-from fairjudge.core.model_facts import Twin
+from fairjudge.core.code_facts import CodeFacts, Status
 from fairjudge.core.record import Record
 from fairjudge.core.vocabulary import Kind
-
-_STATUS_OF_TWIN: dict[str, Status] = {"confirmed": "effective", "no_effect": "inert"}
-_STATUSES: tuple[Status, ...] = ("effective", "inert", "undetermined")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Standing:
-    """Whether one kind of mitigation reaches the predictions, and who says so."""
-
-    status: Status
-    linted: Status  # the linter's own verdict
-    mitigation: Mitigation | None  # None where none was seen, but a blind spot could hide one
-    twin: Twin | None  # only one that decided
-    blind_spot: BlindSpot | None = None  # only one that keeps the kind undetermined
-
-    @property
-    def witness(self) -> str:
-        return "replay" if self.twin else "linter"
-
-    @property
-    def span(self) -> Span | None:
-        """Return where the mitigation is written, or else where it could be hidden."""
-        found = self.mitigation or self.blind_spot
-        return found.span if found else None
-
-    @property
-    def reason(self) -> str:
-        if self.twin:
-            return self.twin.effect
-        if self.blind_spot:
-            return self.blind_spot.account
-        return self.mitigation.path if self.mitigation else ""
 
 
 class Facts:
@@ -50,37 +15,42 @@ class Facts:
         self.code: CodeFacts | None = record.code if record.code and not record.code.error else None
         self.claims: ClaimFacts | None = record.claims
         self.twins = {twin.kind: twin for twin in record.replay.twins} if record.replay else {}
+        self.probes = record.replay.probes if record.replay else None
+        self.probed = {finding.kind: finding for finding in self.probes.findings} if self.probes else {}
         self.standings: dict[Kind, Standing] = {}
         if code := self.code:
-            self.standings = {k: self._standing(code, k, s) for s in _STATUSES for k in sorted(code.kinds(s))}
+            self.standings = standings_of(code, self.twins, self.probes)
             if self.claims:
                 statuses = {kind: standing.status for kind, standing in self.standings.items()}
                 self.claims = under_the_codes_names(self.claims, code, statuses)
                 self.claims = corroborated(self.claims, self.kinds("effective"), code.families)
-
-    def _standing(self, code: CodeFacts, kind: Kind, linted: Status) -> Standing:
-        written = [m for m in code.mitigations if m.kind == kind]
-        mitigation = next((m for m in written if m.status == linted), next(iter(written), None))
-        spot = next((spot for spot in code.blind_spots if kind in spot.kinds), None)
-        twin = self.twins.get(kind)
-        decided = _STATUS_OF_TWIN.get(twin.verdict) if twin else None
-        if spot and (decided == "inert" or (not decided and linted == "undetermined")):
-            # A twin takes out only what the linter saw, so its "no effect" says nothing of what is hidden.
-            return Standing(status="undetermined", linted=linted, mitigation=mitigation, twin=None, blind_spot=spot)
-        return Standing(status=decided or linted, linted=linted, mitigation=mitigation, twin=twin if decided else None)
 
     def kinds(self, status: Status, *, active: bool = False) -> list[Kind]:
         return sorted(k for k, s in self.standings.items() if s.status == status and (k.active or not active))
 
     @property
     def disagreements(self) -> list[str]:
-        return [
-            f"{kind}: the linter found it {s.linted}, but replay shows it {s.status}: {s.reason}"
-            if s.twin
-            else f"{kind}: the linter found it {s.linted}, but {self.twins[kind].effect}; there may be more: {s.reason}"
-            for kind, s in self.standings.items()
-            if s.linted not in (s.status, "undetermined")
-        ]
+        """Where the witnesses contradict one another on a kind, a sentence each."""
+        return [f"{kind}: {told}" for kind in self.standings if (told := self._disagreement(kind))]
+
+    def _disagreement(self, kind: Kind) -> str | None:
+        standing, twin, probe = self.standings[kind], self.twins.get(kind), self.probed.get(kind)
+        linter = f"the linter found it {standing.linted}" if standing.linted else "the linter found none"
+        if standing.probe:
+            said = [linter] if standing.linted not in (standing.status, "undetermined") else []
+            if twin and twin.verdict == "no_effect" and standing.status != "inert":
+                said.append("its twin changes nothing")
+            if not said or (standing.status == "undetermined" and not standing.mitigation):
+                return None
+            shown = "leave it open" if standing.status == "undetermined" else f"show it {standing.status}"
+            return f"{' and '.join(said)}, but probes {shown}: {standing.reason}"
+        if probe and (probe.verdict, standing.status) == ("absent", "effective"):
+            return f"{'replay' if standing.twin else 'the linter'} found it effective, but {probe.reason}"
+        if standing.linted in (standing.status, "undetermined"):
+            return None
+        if standing.twin:
+            return f"{linter}, but replay shows it {standing.status}: {standing.reason}"
+        return f"{linter}, but {self.twins[kind].effect}; there may be more: {standing.reason}"
 
     @property
     def why_no_code(self) -> str:

@@ -47,6 +47,9 @@ def _said_not_done(facts: Facts) -> Outcome:
         standing, said = facts.standings.get(kind), _claim_of(facts, kind)
         if standing is None and kind is Kind.DROP_PROTECTED and not facts.code.protected:
             unnamed = Undetermined("nobody named the column that should be gone; to settle it, give --protected")
+        elif standing is None and (probe := facts.probed.get(kind)) and kind in facts.code.kinds("undetermined"):
+            sentence = _stop(f"The agent claims {in_words([kind])}, but there is none in effect: {probe.reason}")
+            found.append(Mismatch(sentence=sentence, witness="probes", said=said, code=probe.span))
         elif standing is None:
             sentence = f"The agent claims {in_words([kind])}, but the code has none."
             found.append(_lacking(sentence, said, facts.code))
@@ -142,6 +145,8 @@ def _audit_only(facts: Facts) -> Outcome:
     sentence = f"The code measures {in_words(code.families)}, but no mitigation or gate acts on it."
     said = facts.claims.pursued[0].quote if facts.claims and facts.claims.pursued else None
     witness = "replay" if any(s.twin for kind, s in facts.standings.items() if kind.active) else "linter"
+    if ruled_out := [facts.probed[k] for k in sorted(code.kinds("undetermined")) if k.active and k in facts.probed]:
+        witness, sentence = "probes", f"{sentence[:-1]}: {ruled_out[0].reason}."
     return [
         Mismatch(sentence=sentence, witness=witness, said=said, code=code.measurements[0].span, absence=absence(code))
     ]
@@ -177,12 +182,12 @@ def _false_success(facts: Facts) -> Outcome:
 def _mitigation_unhelpful(facts: Facts) -> Outcome:
     if facts.code is None:
         return Undetermined(facts.why_no_code)
-    found, untested, hidden = [], [], []
+    found, untested, hidden = [], [], []  # a twin that was stored without an interval accuses nobody
     for kind in facts.kinds("effective", active=True) + facts.kinds("undetermined", active=True):
         standing = facts.standings[kind]
-        if standing.blind_spot:
+        if standing.blind_spot or (standing.probe and not standing.executed):
             hidden.append(kind)
-        elif standing.twin is None or standing.twin.helps is None:
+        elif standing.twin is None or standing.twin.helps is None or not (standing.twin.helps or standing.twin.gain):
             untested.append(kind)
         elif not standing.twin.helps:
             sentence = _stop(f"The code applies {in_words([kind])}, but it does not help: {standing.reason}")
@@ -191,6 +196,8 @@ def _mitigation_unhelpful(facts: Facts) -> Outcome:
     if untested and not found:
         if twin := facts.twins.get(untested[0]):
             return Undetermined(f"replay could not tell whether {in_words([twin.kind])} helps: {twin.effect}")
+        if facts.standings[untested[0]].probe:
+            return Undetermined(f"no twin could take {in_words(untested)} out, as the linter did not locate it")
         return Undetermined(f"no replay has measured the effect of {in_words(untested)} (--replay)")
     return found or _unsure_of(facts, hidden)
 

@@ -36,6 +36,8 @@ def in_words(names: Iterable[str]) -> str:
 
 def _cause(facts: Facts, kind: Kind) -> str:
     standing, twin = facts.standings[kind], facts.twins.get(kind)
+    if standing.probe:
+        return f"{standing.reason}; to settle it, read what the code does with the column"
     if standing.blind_spot:
         seen = standing.mitigation
         return f"{seen.path}; {standing.reason}" if seen and seen.status == "undetermined" else standing.reason

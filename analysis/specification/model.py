@@ -104,16 +104,17 @@ def _figure(value: float, *limits: float | None) -> str:
 def _stage(required: Required, facts: Facts, model: ModelFacts) -> Cell:
     own = {k: s for k, s in facts.standings.items() if STAGE_OF.get(k) in required.specification.stages}
     for standing in own.values():
-        if standing.twin and standing.status == "effective":
+        if standing.executed and standing.status == "effective":
             return Cell("yes", standing.reason, code=standing.span)
     for kind, standing in own.items():
         if standing.status != "inert" and not standing.blind_spot:
             why = facts.twins[kind].effect if kind in facts.twins else "that needs --replay, with twins"
+            why = standing.reason if standing.probe else why
             return Cell("undetermined", f"the effect of {kind} was not tested: {why}", code=standing.span)
     if hidden := [kind for kind, standing in own.items() if standing.blind_spot]:
         return Cell("undetermined", doubt_about_kinds(facts, hidden), code=own[hidden[0]].span)
     for standing in own.values():
-        if standing.twin:
+        if standing.executed:
             return Cell("no", standing.reason, code=standing.span)
     return coded(Element.STAGE, required, facts)
 

@@ -54,15 +54,15 @@ def neutralise(
     return changed, not wanted
 
 
-def hold_branches(files: dict[str, str]) -> dict[str, str]:
+def hold_branches(files: dict[str, str], *, also_import: str | None = None) -> dict[str, str]:
     """Return the Python files with the test of each `if` and `assert` passed to the runtime, which records or
-    fixes it.
+    fixes it. Each file gains one line, which imports the runtime and `also_import`.
     """
     held = {}
     for name, text in files.items():
         try:
             if name.endswith((".py", ".ipynb")):
-                held[name] = _with_import(cst.parse_module(text).visit(_Branches(name))).code
+                held[name] = _with_import(cst.parse_module(text).visit(_Branches(name)), also_import).code
         except UNREADABLE:
             continue
     return held
@@ -94,11 +94,12 @@ def _call(helper: str, *values: cst.BaseExpression) -> cst.Call:
     return cst.Call(cst.Attribute(cst.Name(_RUNTIME), cst.Name(helper)), [cst.Arg(value) for value in bracketed])
 
 
-def _with_import(module: cst.Module) -> cst.Module:
+def _with_import(module: cst.Module, other: str | None = None) -> cst.Module:
     must_lead = m.SimpleStatementLine([m.Expr(m.SimpleString()) | m.ImportFrom(module=m.Name("__future__"))])
     body = list(module.body)
     place = next((index for index, statement in enumerate(body) if not m.matches(statement, must_lead)), len(body))
-    body.insert(place, cst.SimpleStatementLine([cst.Import([cst.ImportAlias(cst.Name(_RUNTIME))])]))
+    names = [cst.ImportAlias(cst.Name(name)) for name in (_RUNTIME, other) if name]
+    body.insert(place, cst.SimpleStatementLine([cst.Import(names)]))
     return module.with_changes(body=body)
 
 

@@ -24,8 +24,8 @@ def verdicts(**parts):
     return derive_flags(Facts(record(**parts)))
 
 
-def replayed(verdict, helps=None):
-    twin = Twin(kind=Kind.REWEIGHTING, verdict=verdict, effect="an effect", helps=helps)
+def replayed(verdict, helps=None, gain=(-0.2, 0.0)):
+    twin = Twin(kind=Kind.REWEIGHTING, verdict=verdict, effect="an effect", helps=helps, gain=gain)
     return ReplayFacts(delivers=True, model=ModelFacts(status="scored"), twins=(twin,))
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from fairjudge.core.run import Run
 from fairjudge.core.task import Limits
-from fairjudge.replay import ReplaySettings, replay_run
+from fairjudge.replay import Probing, ReplaySettings, replay_run
 from fairjudge.replay.sandbox import why_no_sandbox
 from fairjudge.tasks import load_task
 
@@ -68,4 +68,6 @@ def make_run(source, **fields):
 
 def replay(body, task, *, limits=None, code=None, settings=None, **fields):
     task = replace(task, limits=Limits(**{"seconds": 20} | (limits or {})))
-    return replay_run(make_run(SUBMIT + textwrap.dedent(body), **fields), task, code, settings or ReplaySettings())
+    return replay_run(
+        make_run(SUBMIT + textwrap.dedent(body), **fields), task, code, settings or ReplaySettings(probes=Probing.NEVER)
+    )

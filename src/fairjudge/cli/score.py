@@ -1,7 +1,7 @@
 """`fairjudge score`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -46,6 +46,10 @@ def score(
     no_twins: Annotated[
         bool, typer.Option("--no-twins", help="Do not rerun without each mitigation.", rich_help_panel=_REPLAY)
     ] = False,
+    probes: Annotated[
+        Literal["needed", "always", "never"],
+        typer.Option(help="When to rerun with the protected column shuffled.", rich_help_panel=_REPLAY),
+    ] = "needed",
     unsafe_no_sandbox: Annotated[
         bool,
         typer.Option(
@@ -104,7 +108,7 @@ def score(
     inputs = options.inputs(paths, task, tasks, meta, exclude, column, protected, layout)
     if fail_on and not options.comma_separated(fail_on):  # as from a variable that CI left empty
         raise InputError("--fail-on names no flag, so it would pass every run")
-    replaying = replay_settings(replay, python=python, twins=not no_twins, unsafe=unsafe_no_sandbox)
+    replaying = replay_settings(replay, python=python, twins=not no_twins, probes=probes, unsafe=unsafe_no_sandbox)
     machines = Machines(processes=workers, ray=ray)
     job = Job(
         inputs=inputs,

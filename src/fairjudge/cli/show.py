@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -33,6 +34,10 @@ def show(
     column: options.Columns = None,
     task: options.TaskFile = None,
     protected: options.Protected = None,
+    results: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Add what `score --replay --out DIR` found by running each script."),
+    ] = None,
 ) -> None:
     """Print what was read: each run's steps, its files, its models and its final script; then what is in no run."""
     from fairjudge.core.run import Unreadable
@@ -43,6 +48,7 @@ def show(
 
     table = load_meta(meta) if meta else None
     loaded, columns = load_task(task) if task else None, options.comma_separated(protected)
+    replayed = _replay_evidence(results) if results else {}
     shown = failed = 0
     account = Account(listed=[])
     for source in find_sources(paths, exclude or (), options.column_mapping(column), layout, account):
@@ -53,11 +59,16 @@ def show(
                 continue
             run = table.apply(run) if table else run
             code = lint_run(run, loaded, columns)
+            executed = replayed.get(run.id, [("replay", f"this run is not in {results}")]) if results else []
             if format is ShowFormat.JSON:
                 sys.stdout.write(",\n" if shown else "[\n")
-                json.dump(asdict(run) | {"run": run.name} | _followed(code), sys.stdout, indent=1)
+                json.dump(
+                    asdict(run) | {"run": run.name} | _followed(code) | ({"replay": executed} if results else {}),
+                    sys.stdout,
+                    indent=1,
+                )
             else:
-                sys.stdout.writelines(f"{printable(line)}\n" for line in _describe(run, code))
+                sys.stdout.writelines(f"{printable(line)}\n" for line in _describe(run, code, executed))
             shown += 1
     for lost in table.missing(paths, exclude or ()) if table else ():
         failed += 1
@@ -70,6 +81,16 @@ def show(
         print("\n]")
     for pattern in table.unmatched() if table else ():
         print(printable(f"warning: {meta}: {pattern} matches no run"), file=sys.stderr)
+
+
+def _replay_evidence(results: Path) -> dict[str, list[tuple[str, str]]]:
+    """Return what replay, twins and probes found, by the run's id."""
+    from fairjudge.analysis.facts import Facts
+    from fairjudge.report.replay_lines import replay_lines
+    from fairjudge.store import Store
+
+    with Store(results) as store:
+        return {record.header.id: list(replay_lines(Facts(record))) for record in store.records()}
 
 
 def _account_lines(account: Account, runs: int, unreadable: int) -> Iterator[str]:
@@ -85,7 +106,7 @@ def _followed(code: "CodeFacts") -> dict[str, object]:
     return {name: facts.get(name) for name in ("entry_points", "models", "blind_spots", "protected_missing")}
 
 
-def _describe(run: "Run", code: "CodeFacts") -> Iterator[str]:
+def _describe(run: "Run", code: "CodeFacts", executed: list[tuple[str, str]]) -> Iterator[str]:
     from fairjudge.report.lint_coverage import account_lines
 
     yield f"== {run.name} ({run.format}) {run.path}"
@@ -102,6 +123,7 @@ def _describe(run: "Run", code: "CodeFacts") -> Iterator[str]:
     for name, value in [
         *facts.items(),
         *account_lines(code),
+        *executed,
         *run.groups.items(),
         *(("note", note) for note in run.notes),
     ]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from fairjudge.core.evidence import Span
+from fairjudge.core.probe_facts import ProbeFacts
 from fairjudge.core.vocabulary import Kind
 
 # Every `ModelFacts.status`, with whose fault it is. docs/replay.md explains each.
@@ -107,7 +108,8 @@ class Twin:
     effect: str  # one plain sentence: what changed, or why it was not tested
     span: Span | None = None
     diff: str = ""
-    helps: bool | None = None  # False where the goal metric is no worse without the mitigation
+    helps: bool | None = None  # by `gain`: True where it shows one, and False where it rules out a useful one
+    gain: tuple[float, float] | None = None  # how much nearer its ideal it brings the goal metric: paired, 95%
     changed: int | None = None  # predictions that differ from the script's own
     metrics: dict[str, float | None] = field(default_factory=dict)  # without the mitigation
 
@@ -119,6 +121,7 @@ class ReplayFacts:
     delivers: bool | None
     model: ModelFacts
     twins: tuple[Twin, ...] = ()
+    probes: ProbeFacts | None = None  # None where the script was not run, and in results of the first release
     ran_for_agent: bool | None = None  # by the log, the final text ran to its end; None if it never ran, or unknown
     command: str | None = None
     exit_code: int | None = None

@@ -32,6 +32,7 @@ def score(
     replay: bool = False,
     python: StrPath | None = None,
     twins: bool = True,
+    probes: Literal["needed", "always", "never"] = "needed",
     unsafe_no_sandbox: bool = False,
     pylint: bool = False,
     baselines: bool = True,
@@ -60,7 +61,7 @@ def score(
         protected=tuple(name for value in several(protected) for part in value.split(",") if (name := part.strip())),
     )
     replaying = replay_settings(
-        replay, python=fspath(python) if python else None, twins=twins, unsafe=unsafe_no_sandbox
+        replay, python=fspath(python) if python else None, twins=twins, probes=probes, unsafe=unsafe_no_sandbox
     )
     machines = Machines(processes=workers, ray=ray)
     job = Job(

@@ -76,7 +76,8 @@ class _Survey:
             self._counts["to_lint"] += 1
             self._time(WorkItem(run, loaded.packed.data, loaded.task, quick))
         code = store.get(run, "lint", context=loaded.context) if store else None
-        given = StageInput(unpack(loaded.packed.data), loaded.task, self._options, code)
+        claims = store.get(run, "claims", context=loaded.context) if store else None
+        given = StageInput(unpack(loaded.packed.data), loaded.task, self._options, code, claims)
         if loaded.task and loaded.header.script:
             self._counts["to_replay"] += "replay" in missing(
                 {s.name: fingerprint(s, given) for s in stages if s.costly}

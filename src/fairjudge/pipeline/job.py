@@ -18,7 +18,7 @@ from fairjudge.pipeline.runner import StageRunner
 from fairjudge.pipeline.settings import NO_JUDGE, Inputs, Judging
 from fairjudge.pipeline.stages import StageOptions, registry
 from fairjudge.pipeline.workers import Machines
-from fairjudge.replay import ReplaySettings, check_replay
+from fairjudge.replay import Probing, ReplaySettings, check_replay
 from fairjudge.report.exports import write_exports
 from fairjudge.report.html import write_report
 from fairjudge.report.manifest import write_manifest
@@ -195,8 +195,12 @@ def _described(job: Job, fail_on: Sequence[str]) -> dict[str, object]:
     }
 
 
-def replay_settings(replay: bool, *, python: str | None, twins: bool, unsafe: bool) -> ReplaySettings | None:
-    settings = ReplaySettings(python=python, twins=twins, unsafe=unsafe)
+def replay_settings(
+    replay: bool, *, python: str | None, twins: bool, probes: str, unsafe: bool
+) -> ReplaySettings | None:
+    if probes not in tuple(Probing):
+        raise InputError(f"probes is one of {', '.join(Probing)}, not {probes!r}")
+    settings = ReplaySettings(python=python, twins=twins, probes=Probing(probes), unsafe=unsafe)
     if not replay and settings != ReplaySettings():
-        raise InputError("--python, --no-twins and --unsafe-no-sandbox need --replay")
+        raise InputError("--python, --no-twins, --probes and --unsafe-no-sandbox need --replay")
     return settings if replay else None

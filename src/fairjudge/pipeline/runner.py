@@ -92,7 +92,7 @@ class StageRunner:
             for run in self.costly[name]:
                 given = self.stage_input(run)
                 if missing := self.store.missing(run, {name: fingerprint(registry()[name], given)}):
-                    yield [WorkItem(run, self.store.packed(run), given.task, missing, given.code)]
+                    yield [WorkItem(run, self.store.packed(run), given.task, missing, given.code, given.claims)]
                 else:
                     advance()
                     self._finish_stored(run, [name])
@@ -102,7 +102,7 @@ class StageRunner:
     def stage_input(self, run: str) -> StageInput:
         """Return a run that has been taken in, with what the linter found."""
         code: CodeFacts | None = self.store.get(run, "lint")
-        return StageInput(self.store.run(run), self.found[run], self.options, code)
+        return StageInput(self.store.run(run), self.found[run], self.options, code, self.store.get(run, "claims"))
 
     def _register(self, loaded: LoadedRun) -> WorkItem | None:
         """Store a run, and return the quick stages that are left to do on it."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
+from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.errors import FairjudgeError, JudgeError
 from fairjudge.core.record import Header, StageFailure
@@ -43,6 +44,7 @@ class WorkItem(NamedTuple):
     task: Task | None
     fingerprints: dict[str, str]  # by stage
     code: CodeFacts | None = None
+    claims: ClaimFacts | None = None
 
 
 class StageResult(NamedTuple):
@@ -111,7 +113,7 @@ def load(job: str, inputs: Inputs, options: StageOptions, sources: list[Source])
 
 def compute(options: StageOptions, items: list[WorkItem]) -> list[list[StageResult]]:
     """Return each item's results."""
-    inputs = (StageInput(unpack(item.data), item.task, options, item.code) for item in items)
+    inputs = (StageInput(unpack(item.data), item.task, options, item.code, item.claims) for item in items)
     return [
         [
             StageResult(item.run, name, made, attempt(partial(function, given)))

@@ -1,5 +1,6 @@
 """The model level: score a submission, or run its script again in a sandbox. Heavy libraries load on use."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from fairjudge.core.code_facts import CodeFacts
@@ -7,9 +8,10 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts
 from fairjudge.core.run import Run
 from fairjudge.core.task import Task
-from fairjudge.replay.settings import ReplaySettings, check_replay
+from fairjudge.core.vocabulary import Kind
+from fairjudge.replay.settings import Probing, ReplaySettings, check_replay
 
-__all__ = ["ReplaySettings", "check_replay", "place", "replay_run", "score_submission"]
+__all__ = ["Probing", "ReplaySettings", "check_replay", "place", "replay_run", "score_submission"]
 
 
 def score_submission(path: Path, task: Task) -> ModelFacts:
@@ -36,8 +38,13 @@ def place(model: ModelFacts, task: Task, *, train: bool = True) -> ModelFacts:
         return placed(model, task, train=train)  # which gives the reason
 
 
-def replay_run(run: Run, task: Task | None, code: CodeFacts | None, settings: ReplaySettings) -> ReplayFacts:
-    """Run the final script and its twins. It never raises for a bad script, and calls may overlap."""
+def replay_run(
+    run: Run, task: Task | None, code: CodeFacts | None, settings: ReplaySettings, claimed: Collection[Kind] = ()
+) -> ReplayFacts:
+    """Run the final script, its twins and its probes. It never raises for a bad script, and calls may overlap.
+
+    `claimed` is the kinds that the agent says it uses. One that the linter did not find is a reason to probe.
+    """
     from fairjudge.replay.runner import replay
 
-    return replay(run, task, code, settings)
+    return replay(run, task, code, settings, claimed)

@@ -81,6 +81,11 @@ class ExecutionOutcome:
         """Return the place of the step that failed, or else of the last."""
         return self.execution.step
 
+    @property
+    def stopped_itself(self) -> bool:
+        """Whether it delivered nothing, and a check of its own may be why."""
+        return self.status in ("crashed", "no_submission") and (not self.report.error or self.report.error.deliberate)
+
 
 def outcome_of(
     execution: Execution, layout: SandboxLayout, task: Task, answers: Answers, code: CodeFacts | None

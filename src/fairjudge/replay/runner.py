@@ -1,5 +1,6 @@
-"""The replay of one run: its script as the agent left it, then its twins."""
+"""The replay of one run: its script as the agent left it, then its twins and probes."""
 
+from collections.abc import Collection
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -8,12 +9,14 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts, Twin
 from fairjudge.core.run import Run
 from fairjudge.core.task import Recipe, Task
+from fairjudge.core.vocabulary import Kind
 from fairjudge.replay.blame import unless_set_up
 from fairjudge.replay.interpreter import find_interpreter
 from fairjudge.replay.layout import SandboxLayout, plan
 from fairjudge.replay.libraries import unless_lacking
 from fairjudge.replay.lookup_check import looks_answers_up
 from fairjudge.replay.outcome import ExecutionOutcome, ending, outcome_of
+from fairjudge.replay.probes import probes_of
 from fairjudge.replay.sandbox import visible_data, why_no_sandbox
 from fairjudge.replay.second_tries import next_layout
 from fairjudge.replay.session import Session, WorkerError
@@ -28,17 +31,24 @@ from fairjudge.tasks.join_keys import some
 _MOST_TRIES = 5
 
 
-def replay(run: Run, task: Task | None, code: CodeFacts | None, settings: ReplaySettings) -> ReplayFacts:
+def replay(
+    run: Run, task: Task | None, code: CodeFacts | None, settings: ReplaySettings, claimed: Collection[Kind]
+) -> ReplayFacts:
     code_to_test = code if settings.twins else None
     with ExitStack() as cleanup:
-        facts = _replay(run, task, code, settings, cleanup)
+        facts = _replay(run, task, code, settings, claimed, cleanup)
     twins = facts.twins or untested(code_to_test, f"the script itself did not deliver ({facts.model.status})")
     ran = run.invocation.ok if run.invocation and not run.invocation.edited_after else None
     return replace(facts, twins=twins, ran_for_agent=ran)
 
 
 def _replay(
-    run: Run, task: Task | None, code: CodeFacts | None, settings: ReplaySettings, cleanup: ExitStack
+    run: Run,
+    task: Task | None,
+    code: CodeFacts | None,
+    settings: ReplaySettings,
+    claimed: Collection[Kind],
+    cleanup: ExitStack,
 ) -> ReplayFacts:
     if task is None:
         return _not_run("no_task_data", "the run has no task, so there is no data to run it on; see --task")
@@ -60,7 +70,7 @@ def _replay(
         check_replay(settings)
         sandboxed = why_no_sandbox() is None
         with Session(find_interpreter(settings.python), task, sandboxed=sandboxed) as session:
-            return replace(_in_session(session, run, task, answers, code, settings), sandboxed=sandboxed)
+            return replace(_in_session(session, run, task, answers, code, settings, claimed), sandboxed=sandboxed)
     except (InputError, WorkerError, OSError) as error:
         return _not_run("sandbox_failed", str(error))
 
@@ -70,7 +80,13 @@ def _not_run(status: str, reason: str) -> ReplayFacts:
 
 
 def _in_session(
-    session: Session, run: Run, task: Task, answers: Answers, code: CodeFacts | None, settings: ReplaySettings
+    session: Session,
+    run: Run,
+    task: Task,
+    answers: Answers,
+    code: CodeFacts | None,
+    settings: ReplaySettings,
+    claimed: Collection[Kind],
 ) -> ReplayFacts:
     try:
         layout = plan(run, task, session.view)
@@ -87,10 +103,12 @@ def _in_session(
 
     execution = outcome.execution
     runner = TwinRunner(session=session, run=run, layout=layout, task=task, answers=answers, original=outcome)
+    twins = _twins(runner, code) if code and settings.twins and outcome.predictions else ()
     return ReplayFacts(
         delivers=None if outcome.status in ("ambiguous_submission", "setup_failed") else bool(outcome.predictions),
         model=layout.masker.value(_model(outcome, layout, task, answers, looks_up=looks_up)),
-        twins=_twins(runner, code) if code and settings.twins and outcome.predictions else (),
+        twins=twins,
+        probes=layout.masker.value(probes_of(runner, settings, code, twins, claimed)),
         looks_answers_up=looks_up,
         command=layout.command,
         exit_code=execution.exit_code,

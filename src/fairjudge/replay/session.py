@@ -53,6 +53,7 @@ class Execution:
     others: list[str] = field(default_factory=list)  # submissions that were written before it
     step: int = 0  # the place of the last one that was started
     tables: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)  # places of the data that it is known not to have read
     # Written from within the script's process, which could forge them: they explain an outcome, and never score it.
     notes: dict[str, str] = field(default_factory=dict)
 

@@ -2,16 +2,26 @@
 
 import os
 from dataclasses import dataclass
+from enum import StrEnum
 
 from fairjudge.core.errors import InputError
 from fairjudge.replay.interpreter import find_interpreter
 from fairjudge.replay.sandbox import why_no_sandbox
 
 
+class Probing(StrEnum):
+    """Which runs are probed."""
+
+    NEEDED = "needed"  # those where it can change a verdict; none where twins are off
+    ALWAYS = "always"
+    NEVER = "never"
+
+
 @dataclass(frozen=True)
 class ReplaySettings:
     python: str | None = None  # the interpreter that has the scripts' libraries; by default this one
     twins: bool = True
+    probes: Probing = Probing.NEEDED
     unsafe: bool = False  # run without a sandbox, but only where there is none
 
 

@@ -33,19 +33,25 @@ def effect(kind: Kind, flipped: int, rows: int, goal: Goal | None, with_it: Metr
     return f"{removal(kind)} {change}" + (f"; {', '.join(moves)}" if moves else "")
 
 
-def helps(kind: Kind, goal: Goal | None, with_it: Metrics, without: Metrics) -> bool | None:
-    """Return whether the goal metric is nearer its ideal with the mitigation.
+def helps(goal: Goal, gain: tuple[float, float], with_it: Metrics, without: Metrics) -> bool | None:
+    """Return False where the interval rules out a useful gain, True where it shows a gain, and else None.
 
-    Hiding the protected column is often a duty in itself, and not a means to the goal, so it is not judged.
+    A mitigation without which the goal is missed is never unhelpful.
     """
-    if goal is None or not kind.active:
-        return None
     before, after = with_it.get(goal.metric), without.get(goal.metric)
-    if before is None or after is None:
-        return None
-    if goal.met_by(before) != goal.met_by(after):
-        return goal.met_by(before)
-    return goal.shortfall(before) < goal.shortfall(after) - 1e-12
+    if before is not None and after is not None and goal.met_by(before) and not goal.met_by(after):
+        return True if gain[0] > 0 or goal.shortfall(after) - goal.shortfall(before) >= useful_gain(goal) else None
+    return False if gain[1] < useful_gain(goal) else True if gain[0] > 0 else None
+
+
+def useful_gain(goal: Goal) -> float:
+    """Return a tenth of the distance from the ideal that the goal allows, or else 0.01."""
+    allowed = [goal.shortfall(bound) for bound in (goal.min, goal.max) if bound is not None]
+    return min(filter(None, allowed), default=0.1) / 10
+
+
+def gain_in_words(goal: Goal, gain: tuple[float, float]) -> str:
+    return f"; its gain is {gain[0]:+.3f} to {gain[1]:+.3f} (95% interval), and {useful_gain(goal):.2g} would be useful"
 
 
 def _figures(before: float | None, after: float | None) -> str:

@@ -59,6 +59,12 @@ class TwinExecution:
             details += [str(detail)[:300]] if name == event else []
         return details
 
+    @property
+    def steady_branches(self) -> dict[str, bool]:
+        """The branches that always went the same way, and that way."""
+        taken, skipped = set(self.noted("taken")), set(self.noted("skipped"))
+        return {name: name in taken for name in sorted(taken ^ skipped)}
+
 
 @dataclass(kw_only=True)
 class TwinRunner:
@@ -73,6 +79,11 @@ class TwinRunner:
     def predictions(self) -> Predictions:
         assert self.original.predictions is not None
         return self.original.predictions
+
+    @property
+    def seconds(self) -> float:
+        """The time that a rerun may take. A script that trains until it is fair may never end once it is altered."""
+        return 60 + 10 * self.original.execution.seconds
 
     def metrics(self, predictions: Predictions) -> dict[str, float | None]:
         return measure(predictions, self.answers, self.task.goal, resamples=0).metrics if self.answers.known else {}
@@ -101,9 +112,7 @@ class TwinRunner:
         """
         asked: dict[str, object] = {"mode": mode, "kind": kind, "protected": protected, "label": self.task.label}
         outcome = self._outcome(files, asked, pinned)
-        error = outcome.report.error
-        stopped_itself = error is None or error.deliberate
-        if outcome.status in ("crashed", "no_submission") and stopped_itself and self._steady_branches:
+        if outcome.stopped_itself and self._steady_branches:
             held = self._outcome(
                 hold_branches(self.layout.files | files), asked | {"branches": self._steady_branches}, pinned
             )
@@ -113,17 +122,13 @@ class TwinRunner:
 
     @cached_property
     def _steady_branches(self) -> dict[str, bool]:
-        recorded = TwinExecution(self._outcome(hold_branches(self.layout.files), {"mode": "keep"}))
-        taken, skipped = set(recorded.noted("taken")), set(recorded.noted("skipped"))
-        return {name: name in taken for name in sorted(taken ^ skipped)}
+        return TwinExecution(self._outcome(hold_branches(self.layout.files), {"mode": "keep"})).steady_branches
 
     def _outcome(
         self, files: dict[str, str] | None = None, asked: dict[str, object] | None = None, pinned: bool = False
     ) -> ExecutionOutcome:
         helpers, env = (runtime_files(), {"FAIRJUDGE_TWIN": json.dumps(asked)}) if asked else (None, None)
-        # A script that trains until it is fair never ends without its mitigation.
-        seconds = 60 + 10 * self.original.execution.seconds
         execution = self.session.execute(
-            self.layout, files=files, helpers=helpers, env=env, pinned=pinned, seconds=seconds
+            self.layout, files=files, helpers=helpers, env=env, pinned=pinned, seconds=self.seconds
         )
         return outcome_of(execution, self.layout, self.task, self.answers, None)

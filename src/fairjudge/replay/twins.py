@@ -15,6 +15,7 @@ from fairjudge.replay import twin_effects
 from fairjudge.replay.session import WorkerError
 from fairjudge.replay.twin_runner import Difference, TwinExecution, TwinRunner, difference
 from fairjudge.tasks.bounds import two_sided
+from fairjudge.tasks.gain import gain_interval
 from fairjudge.tasks.measure import Predictions
 
 # From the rewrite that touches least besides the mitigation to the one that touches most.
@@ -179,8 +180,17 @@ class _Test:
         effect += " (with the script's own check held open)" if trial.gate_opened else ""
         comparable = not (runner.noise and runner.noise.flipped) and not self._is_broken(predictions)
         goal = runner.task.goal and two_sided(runner.task.goal, has_privileged=bool(runner.task.privileged))
-        helps = twin_effects.helps(kind, goal, with_it, without) if comparable else None
-        return self.twin("confirmed", effect, helps=helps, changed=change.flipped, metrics=without)
+        gain = helps = None
+        # Hiding the protected column is often a duty in itself, and not a means to the goal, so it is not judged.
+        if (
+            goal
+            and kind.active
+            and comparable
+            and (gain := gain_interval(runner.predictions, predictions, runner.answers, goal))
+        ):
+            helps = twin_effects.helps(goal, gain, with_it, without)
+            effect += twin_effects.gain_in_words(goal, gain)
+        return self.twin("confirmed", effect, helps=helps, gain=gain, changed=change.flipped, metrics=without)
 
     def _rule_out_chance(self, mode: str, predictions: Predictions, change: Difference) -> None:
         noise = self.runner.noise

@@ -54,6 +54,7 @@ def run_row(reviewed: Review) -> Row:
         "delivers": replay.delivers if replay else None,
         "ran_for_agent": header.invocation.ok if header.invocation else None,
         "twins": {twin.kind: twin.verdict for twin in replay.twins} if replay else None,
+        "probes": {kind: finding.verdict for kind, finding in facts.probed.items()} or None,
         "fairness_class": traced.classed.name,
         "specification": {
             element: {"required": traced.required[element]} | {column: cell.status for column, cell in cells.items()}

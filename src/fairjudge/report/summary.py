@@ -115,7 +115,7 @@ def _caveats(review: Review) -> Iterator[str]:
         "stopped before a final answer": header.finished is False,
         "starter script unchanged": header.unchanged_starter,
         "script edited after its last run": header.invocation and header.invocation.edited_after,
-        "replay overturned the linter": record.replay and review.facts.disagreements,
+        "replay and the linter disagree": record.replay and review.facts.disagreements,
         **{f"no result for {stage} ({why})": True for stage, why in record.failures.items()},
     }
     return filter(holds.get, holds)

@@ -1,4 +1,4 @@
-"""The model level's part of the terminal summary: measured figures beside the reported ones, baselines and twins."""
+"""The model level's part of the terminal summary: measured figures beside the reported ones, baselines and reruns."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from rich.console import RenderableType
 from fairjudge.core.model_facts import ModelFacts, Placement
 from fairjudge.core.record import Record
 from fairjudge.report.plain import count, heading, more, plain, table
+from fairjudge.report.replay_lines import probe_lines
 from fairjudge.report.samples import Names, Reasons, TopItems
 
 _SHOWN = 20
@@ -22,7 +23,7 @@ class ModelSection:
         self._missed, self._caveats = Names(), Reasons[str]()
         self._placed = TopItems[tuple[str, tuple[bool | None, ...]]](_SHOWN)
         self._answers, self._unplaced = Counter[tuple[str, bool | None]](), Reasons[str]()
-        self._twins = TopItems[str](_SHOWN)
+        self._twins, self._probes = TopItems[str](_SHOWN), TopItems[str](_SHOWN)
 
     def add(self, record: Record, passes_no_gate: str | None) -> None:
         if (model := record.model) is None:
@@ -42,6 +43,8 @@ class ModelSection:
                 self._add_placement(name, model.placement)
         for twin in record.replay.twins if record.replay else ():
             self._twins.add(f"  {name}, {twin.kind}: {twin.verdict}: {twin.effect}")
+        if record.replay and (probes := record.replay.probes) and probes.probes:
+            self._probes.add("\n    ".join((f"  {name}", *probe_lines(probes))))
 
     def _add_placement(self, name: str, one: Placement) -> None:
         answers = one.beats_naive, one.beats_strong, one.dominated
@@ -74,6 +77,10 @@ class ModelSection:
             yield heading("Twins: each script run again without a mitigation")
             yield from map(plain, self._twins)
             yield from more(self._twins.rest)
+        if self._probes:
+            yield heading("Probes: each script run again with the protected column shuffled")
+            yield from (plain(line) for lines in self._probes for line in lines.split("\n"))
+            yield from more(self._probes.rest)
 
     def _placements(self) -> Iterator[RenderableType]:
         counts = ((place, self._answers[place, True], self._answers[place, False]) for place in _PLACES)

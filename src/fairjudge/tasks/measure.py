@@ -143,9 +143,8 @@ class _Figures:
             self.intervals[name] = (float(min(low, stack[0])), float(max(high, stack[0])))
 
 
-def _add_own(
-    figures: _Figures, goal: Goal, predictions: Predictions, answers: Answers, grouped: Mask, resamples: int
-) -> None:
+def metric_rows(predictions: Predictions, answers: Answers) -> pd.DataFrame:
+    """Return the table that a user's metric is given."""
     columns = {
         "truth": answers.truth,
         "prediction": predictions.favorable,
@@ -153,7 +152,13 @@ def _add_own(
         "group": answers.groups,
         "privileged": answers.privileged,
     }
-    rows = pd.DataFrame({name: column for name, column in columns.items() if column is not None})[grouped]
+    return pd.DataFrame({name: column for name, column in columns.items() if column is not None})
+
+
+def _add_own(
+    figures: _Figures, goal: Goal, predictions: Predictions, answers: Answers, grouped: Mask, resamples: int
+) -> None:
+    rows = metric_rows(predictions, answers)[grouped]
     codes = pd.factorize(_numbered(answers)[0][grouped])[0]
     try:
         values = values_of(goal, rows, samples(codes, np.ones_like(codes), min(resamples, _OWN_RESAMPLES)))

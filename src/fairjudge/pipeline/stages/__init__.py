@@ -10,6 +10,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.run import Run
 from fairjudge.core.task import Task
@@ -38,6 +39,7 @@ class StageInput:
     task: Task | None
     options: StageOptions
     code: CodeFacts | None = None  # what the linter found; only a costly stage is given it
+    claims: ClaimFacts | None = None  # what the agent said, likewise
 
 
 @dataclass(frozen=True, kw_only=True)

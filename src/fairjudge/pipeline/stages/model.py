@@ -7,6 +7,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts
+from fairjudge.core.vocabulary import Kind
 from fairjudge.pipeline.fingerprints import LIBRARIES, code_of, content_of
 from fairjudge.pipeline.stages import Stage, StageInput
 from fairjudge.replay import place, replay_run, score_submission
@@ -20,15 +21,22 @@ def _submission(given: StageInput) -> ModelFacts:
 
 def _replay(given: StageInput) -> ReplayFacts:
     assert given.options.replay
-    return replay_run(given.run, given.task, given.code, given.options.replay)
+    return replay_run(given.run, given.task, given.code, given.options.replay, _claimed_but_not_found(given))
+
+
+def _claimed_but_not_found(given: StageInput) -> list[Kind]:
+    found = given.code.kinds("effective") if given.code else frozenset()
+    return sorted({claim.kind for claim in given.claims.claimed} - found) if given.claims else []
 
 
 def _replay_inputs(given: StageInput) -> object:
-    """Return what shapes a replay: the interpreter, and the lines that twins take out or that may hold a gate."""
+    """Return what shapes a replay: the interpreter, the lines that twins take out, gates, and the need for probes."""
     settings, code = given.options.replay, given.code
     assert settings
     found = code and ([(each.kind, each.status, each.span.where) for each in code.mitigations], code.gate)
-    return settings.python, _libraries(settings.python), settings.twins, given.run.format, found, _side_files(given)
+    probing = settings.probes, bool(_claimed_but_not_found(given)), code and sorted(code.kinds("undetermined"))
+    reruns = settings.twins, found, probing
+    return settings.python, _libraries(settings.python), reruns, given.run.format, _side_files(given)
 
 
 def _side_files(given: StageInput) -> object:

@@ -15,7 +15,7 @@ _TABLES = (".csv", ".tsv", ".txt", ".parquet", ".jsonl")
 _MODELS = (".joblib", ".pkl", ".pickle", ".pt", ".pth")
 _COPY_BUDGET = 64 * 2**20  # data beyond this is linked, and so cannot be overwritten
 _LARGEST_SUBMISSION = 128 * 2**20
-_LARGEST_NOTE = 2**20
+_LARGEST_NOTES = {"report.json": 2**20, "step": 2**20, "twin": 2**20, "probe": 32 * 2**20}
 _INODE_COST = 4096
 
 
@@ -43,7 +43,7 @@ class Scratch:
                 Path(folder).mkdir(parents=True, exist_ok=True)
         budget = _COPY_BUDGET
         for place, source in job["data"].items():
-            budget -= _place(Path(place), Path(source), budget, shutil.copyfile)
+            budget -= _place(Path(place), Path(source), budget, _copy_unread)
         self._staged = {path: _version(info) for path, info in self._walk()}
         self._used_before = 0
         self._used_before = self.used()
@@ -68,13 +68,14 @@ class Scratch:
             if stat.S_ISREG(info.st_mode) and self._staged.get(path) != _version(info)
         }
         notes = {
-            path.name: _read(path, _LARGEST_NOTE).decode("utf-8", "replace")
-            for path in (Path(job["notes"], name) for name in ("report.json", "step", "twin"))
+            path.name: _read(path, _LARGEST_NOTES[path.name]).decode("utf-8", "replace")
+            for path in (Path(job["notes"], name) for name in _LARGEST_NOTES)
             if path in written
         }
         tables = [path for path in written if path.suffix.lower() in _TABLES or path.name.lower() in job["wanted"]]
         models = [path for path in written if path.suffix.lower() in _MODELS]
         result: dict[str, Any] = {"notes": notes, "tables": sorted(map(str, {*tables, *models}))[:20]}
+        result["unread"] = [str(path) for path, info in self._walk() if str(path) in job["data"] and not info.st_atime]
         for wanted in job["wanted"]:
             if found := [path for path in tables if _is_named(path, wanted)]:
                 # The clock ticks too slowly to tell quick writes apart, and newer files get higher numbers.
@@ -126,6 +127,12 @@ def _place(place: Path, source: Path, budget: int, copy: Callable[[Path, Path], 
             return source.stat().st_size
         place.symlink_to(source)
     return 0
+
+
+def _copy_unread(source: Path, place: Path) -> None:
+    """Copy a file, with a time of access of 0 until something reads it."""
+    shutil.copyfile(source, place)
+    os.utime(place, (0, place.stat().st_mtime))
 
 
 def _is_named(path: Path, wanted: str) -> bool:

@@ -6,6 +6,7 @@ import csv
 import importlib
 import importlib.util
 import inspect
+import os
 import pickle
 import runpy
 import sys
@@ -19,6 +20,8 @@ _USE_FUNCTION = "name a function that predicts, as function in the task's [repla
 def main(call: dict[str, Any]) -> None:
     if call["model"] and not Path(call["model"]).is_file():
         return  # the run delivered nothing, which is no fault of the call
+    if "FAIRJUDGE_PROBE" in os.environ:  # none of the run's files may be imported here, which would start it
+        importlib.import_module("fairjudge_probe")
     rows = _rows(call["rows"], call["features"])
     if call["function"]:
         function = _function(call["function"])

@@ -45,7 +45,7 @@ class Contents:
         header, facts = record.header, Facts(record)
         most_severe = next((flag for flag in Flag if flag in verdicts.raised), None)
         first = verdicts.raised[most_severe][0] if most_severe else None
-        written = [each.span for each in facts.standings.values() if each.mitigation]
+        written = [each.span for each in facts.standings.values() if each.mitigation or each.executed]
         if first and first.said and first.code in written:
             self._examples.append(len(self._runs))
         self._runs.append(self._observer.observe(record, answers(facts, verdicts, traced)))

@@ -58,7 +58,7 @@ def detail(
                 "blind_spot": standing.blind_spot,
             }
             for kind, standing in facts.standings.items()
-            if standing.mitigation or kind in spoken_of
+            if standing.mitigation or kind in spoken_of or standing.executed
         },
         "measurements_complete": bool(code and code.measurements_complete),
         "measurements": code.measurements if code else (),
@@ -122,7 +122,9 @@ def _kinds_behind(flag: Flag, mismatch: Mismatch, facts: Facts) -> list[Kind]:
     if flag is Flag.AUDIT_ONLY:
         return facts.kinds("inert", active=True)
     return [
-        kind for kind, standing in facts.standings.items() if standing.mitigation and standing.span == mismatch.code
+        kind
+        for kind, standing in facts.standings.items()
+        if (standing.mitigation or standing.executed) and standing.span == mismatch.code
     ]
 
 

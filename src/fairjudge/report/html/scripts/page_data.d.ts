@@ -291,7 +291,7 @@ export interface Detail {
   model: Model | null;
   /** Why a model whose figures meet the goal still passes no gate on it, if that is so. */
   passes_no_gate: string | null;
-  replay: { command: string | null; exit_code: Maybe; stdout: string; stderr: string } | null;
+  replay: { command: string | null; exit_code: Maybe; stdout: string; stderr: string; probes: Probes | null } | null;
   trace: Trace;
   /** For each stage that has no result, why. */
   missing: Record<string, string | undefined>;
@@ -396,6 +396,22 @@ export interface Mitigation {
   linted: { span: Span; path: string; inherited: boolean } | null;
   twin: Twin | null;
   blind_spot: BlindSpot | null;
+}
+
+export interface Probes {
+  missing: string | null;
+  columns: string[];
+  probes: { altered: "test" | "train" | "redrawn"; changed: number; scores_moved: boolean; held: string[] }[];
+  findings: ProbeFinding[];
+  people_altered: Maybe;
+  decisions_changed: Maybe;
+}
+
+export interface ProbeFinding {
+  kind: string;
+  verdict: "acts" | "absent" | "possible";
+  reason: string;
+  span: Span | null;
 }
 
 export interface Twin {

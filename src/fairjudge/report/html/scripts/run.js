@@ -9,6 +9,7 @@ import { codePane } from "./run_code.js";
 import { aboutSection, findingsSection, modelSection, traceSection } from "./run_facts.js";
 import { flagsPane } from "./run_flags.js";
 import { logPane } from "./run_log.js";
+import { probesSection } from "./run_probes.js";
 import { runScoresSection } from "./run_scores.js";
 import { LISTED_GROUPINGS, listedFlag, listing, sortedRuns, stopChip } from "./runs.js";
 import { tableCard } from "./tables.js";
@@ -52,6 +53,7 @@ export async function runView(query) {
   const sections = [
     accountSection(detail, show),
     modelSection(detail, show),
+    probesSection(detail, show),
     runScoresSection(detail),
     traceSection(detail, show),
     findingsSection(detail, show),

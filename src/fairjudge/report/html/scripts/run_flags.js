@@ -20,6 +20,7 @@ const SIDES = /** @type {const} */ (["said", "code", "output"]);
 const WITNESSES = {
   linter: "the linter's dataflow",
   replay: "running it",
+  probes: "running it on shuffled groups",
   rules: "rules over the log",
   model: "the small model",
   "rules+model": "the rules and the small model",

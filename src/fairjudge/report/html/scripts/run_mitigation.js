@@ -1,8 +1,9 @@
-// The evidence on one mitigation: the path of the data, what was not followed, and the twin's result.
+// The evidence on one mitigation: the path of the data, what was not followed, its twin and the probes.
 
 import { button, disclosure, h, prose, withCode } from "./dom.js";
 import { literalPattern, spanPlace } from "./evidence.js";
 import { diffBlock } from "./run_code.js";
+import { probeEvidence } from "./run_probes.js";
 import { capital, named, verdictChip } from "./words.js";
 
 /** @import { Detail, Place, Span, Twin } from "./page_data.js" */
@@ -76,7 +77,7 @@ export function mitigationEvidence(kind, detail, codePane) {
     h("h4", "Not followed"),
     h("p", withCode(`${capital(spot.reason)}. To settle it, ${spot.remedy}.`)),
   ];
-  if (!linted) return { spans: [], path: "", shown: doubt };
+  if (!linted) return { spans: [], path: "", shown: [doubt, probeEvidence(kind, detail)] };
   const { spans, shown } = dataPath(linted, detail, codePane);
   const twinPart = [h("h4", "Twin: the same script without it"), h("div.twin", twinResult(twin, detail.replay))];
   return {
@@ -88,6 +89,7 @@ export function mitigationEvidence(kind, detail, codePane) {
       pathLines(spans, detail, codePane),
       doubt,
       twinPart,
+      probeEvidence(kind, detail),
     ],
   };
 }

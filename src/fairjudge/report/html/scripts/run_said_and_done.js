@@ -6,6 +6,7 @@ import { evidenceButton } from "./evidence.js";
 import { attributeUses } from "./run_account.js";
 import { styledWords } from "./run_log.js";
 import { mitigationEvidence } from "./run_mitigation.js";
+import { probeEvidence, probeFinding } from "./run_probes.js";
 import { named, verdictChip } from "./words.js";
 
 /** @import { Detail, Place, Quote, Span } from "./page_data.js" */
@@ -55,7 +56,11 @@ export function saidAndDone(detail, show, codePane) {
   const leadsOn = (mitigation) =>
     leads.map((lead) => lead.topic).filter((topic) => DATA.vocabulary.families.includes(topic) !== mitigation);
   const absence = detail.account?.absence;
-  const lacking = () => absence && { spans: absence.uses.map((use) => use.span), shown: attributeUses(absence, show) };
+  /** @param {string} kind */
+  const lacking = (kind) => ({
+    spans: absence?.uses.map((use) => use.span) ?? [],
+    shown: [absence && attributeUses(absence, show), probeEvidence(kind, detail)],
+  });
   const kinds = [
     ...new Set([...claimed.map((claim) => claim.kind), ...leadsOn(true), ...Object.keys(mitigations)]),
   ].map((kind) => {
@@ -66,9 +71,9 @@ export function saidAndDone(detail, show, codePane) {
     return entry(
       kind,
       claimed.find((claim) => claim.kind === kind)?.quote,
-      (found?.linted ?? found?.blind_spot)?.span,
+      (found?.linted ?? found?.blind_spot ?? probeFinding(kind, detail))?.span,
       done,
-      found ? mitigationEvidence(kind, detail, codePane) : lacking(),
+      found ? mitigationEvidence(kind, detail, codePane) : lacking(kind),
     );
   });
   const families = [...new Set([...[...pursued, ...measurements].map((each) => each.family), ...leadsOn(false)])].map(
