@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -121,13 +122,15 @@ def _cut_off(value: Any) -> Document:
 
 
 def _file(path: Path) -> Document | None:
-    text = log_text.read(path)
     try:
-        return Document(from_json(text))
+        return Document(from_json(log_text.read_as_utf8(path)))
     except ValueError as error:
         if "recursion limit" in str(error):
             raise limits.too_deep(path) from error
-    return _whole(text)
+        if "EOF while parsing" in str(error):
+            with suppress(ValueError):
+                return _cut_off(from_json(log_text.read_as_utf8(path), allow_partial=True))
+    return _whole(log_text.read(path))
 
 
 def of_text(text: str) -> Document | None:

@@ -79,11 +79,19 @@ def read(path: Path) -> str:
 
 def lines(path: Path) -> Iterator[str]:
     """Yield the lines of `read`, one at a time: one emoji makes a Python string take four bytes a character."""
-    for number, line in enumerate(text.as_stream(read_bytes(path))):
+    stream, is_first = text.as_stream(read_bytes(path)), True
+    while line := stream.readline():
         if line.endswith("\n"):
-            yield line[:-1].removesuffix("\r")
+            yield (line := line[: -2 if line.endswith("\r\n") else -1])  # a huge line is not held twice
         else:
-            yield from [line] if number else line.removesuffix("\r").split("\r")
+            yield from line.removesuffix("\r").split("\r") if is_first else [line]
+        is_first = False
+
+
+def read_as_utf8(path: Path) -> bytes:
+    """A whole log's text in the form that takes the least memory, whatever encoding it was saved in."""
+    stream = text.as_stream(read_bytes(path))
+    return b"".join(iter(lambda: stream.read(_BLOCK).encode(), b""))
 
 
 def first_lines(path: Path) -> str:
