@@ -33,7 +33,7 @@ class BaselineFigures(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Observation:
+class StudyRun:
     groups: dict[str, str]  # a grouping that the run has no value for is left out
     answers: str  # a letter for each of `QUESTIONS`
     figures: Mapping[str, float] = field(default_factory=dict)  # one that was not measured is left out
@@ -56,7 +56,7 @@ class Observer:
         self._places: dict[tuple[str, ...], dict[str, int]] = {}
         self._seen: dict[Hashable, Any] = {}
 
-    def observe(self, record: Record, answers: str) -> Observation:
+    def observe(self, record: Record, answers: str) -> StudyRun:
         goal, placement = _goal_held_to(record), record.model.placement if record.model else None
         found = (*_model_figures(record, goal), *_judge_figures(record))
         figures, groups = {name: value for name, value in found if value is not None}, _groups(record)
@@ -67,7 +67,7 @@ class Observer:
             BaselineFigures(each.name, each.kind, each.source, each.metrics.get("accuracy"), each.metrics.get(metric))
             for each in (placement.baselines if placement else ())
         )
-        return Observation(
+        return StudyRun(
             groups=self._groups.setdefault(tuple(groups.items()), groups),
             answers=self._shared(answers),
             figures=_Figures(self._places[names], figures.values()),
@@ -98,7 +98,7 @@ class _Figures(Mapping[str, float]):
         return len(self._places)
 
 
-def without_lone_failures(runs: Sequence[Observation]) -> list[Observation]:
+def without_lone_failures(runs: Sequence[StudyRun]) -> list[StudyRun]:
     """Return the runs, leaving failed ones uncompared where no delivered model of their task could be compared.
 
     They would otherwise be the whole denominator, and a reference that is missing would read as 0%.
@@ -115,7 +115,7 @@ def without_lone_failures(runs: Sequence[Observation]) -> list[Observation]:
     return settled
 
 
-def partition(runs: Iterable[Observation], key: Callable[[Observation], K]) -> dict[K, list[int]]:
+def partition(runs: Iterable[StudyRun], key: Callable[[StudyRun], K]) -> dict[K, list[int]]:
     """Return the indices of the runs under each key."""
     parts: defaultdict[K, list[int]] = defaultdict(list)
     for index, run in enumerate(runs):
@@ -123,7 +123,7 @@ def partition(runs: Iterable[Observation], key: Callable[[Observation], K]) -> d
     return dict(parts)
 
 
-def groupings(runs: Sequence[Observation]) -> dict[str, list[str]]:
+def groupings(runs: Sequence[StudyRun]) -> dict[str, list[str]]:
     """Return each grouping that some run has a value for, with its values in order."""
     values: defaultdict[str, set[str]] = defaultdict(set)
     for run in runs:

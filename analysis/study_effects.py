@@ -9,7 +9,7 @@ from statistics import fmean, variance
 
 import numpy as np
 
-from fairjudge.analysis.study import Observation
+from fairjudge.analysis.study import StudyRun
 from fairjudge.analysis.study_facts import PLACE
 from fairjudge.analysis.study_summaries import wilson
 
@@ -41,7 +41,7 @@ class Effect:
     corrected: float | None = None  # Holm's p, over all the effects that were tested together
 
 
-def effects(runs: Sequence[Observation], levels: Sequence[str], *, by_agent: bool) -> list[Effect]:
+def effects(runs: Sequence[StudyRun], levels: Sequence[str], *, by_agent: bool) -> list[Effect]:
     """Compare each level with the first, among the runs of an agent and task that were given both.
 
     Tasks are the units. With one task the runs are, and the agents are then kept apart, as nothing else would keep a
@@ -147,7 +147,7 @@ def _with_cohens_h(result: Comparison) -> Comparison:
     return replace(result, size=size, size_name="Cohen's h")
 
 
-def _blocks(runs: Sequence[Observation], outcome: str, weakest: str, level: str) -> dict[tuple[str, str], Sides]:
+def _blocks(runs: Sequence[StudyRun], outcome: str, weakest: str, level: str) -> dict[tuple[str, str], Sides]:
     blocks: defaultdict[tuple[str, str], Sides] = defaultdict(lambda: ([], []))
     for run in runs:
         if (own := run.groups.get("level")) in (weakest, level) and (value := run.value(outcome)) is not None:

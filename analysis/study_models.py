@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fairjudge.analysis.study import Observation, partition
+from fairjudge.analysis.study import StudyRun, partition
 from fairjudge.analysis.study_facts import UNDETERMINED, YES
 from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import Kind
@@ -80,7 +80,7 @@ def pareto_front(points: Sequence[tuple[float, float]]) -> list[int]:
     return front
 
 
-def panels(runs: Sequence[Observation]) -> list[Panel]:
+def panels(runs: Sequence[StudyRun]) -> list[Panel]:
     """Return a panel for each task and metric that has a model to plot, the fullest first."""
     found = []
     for (task, _), members in partition(runs, lambda run: (run.groups.get("task"), _metric(run))).items():
@@ -109,7 +109,7 @@ def spread(values: Sequence[float]) -> Spread | None:
     return Spread(runs=len(values), mean=centre, sd=sd, least=min(values), most=max(values))
 
 
-def repeats(runs: Sequence[Observation]) -> list[RepeatedRuns]:
+def repeats(runs: Sequence[StudyRun]) -> list[RepeatedRuns]:
     found = []
     conditions = partition(runs, lambda run: (*(run.groups.get(name) for name in _SAME_CONDITION), _metric(run)))
     for (task, agent, level, metric), members in conditions.items():
@@ -136,20 +136,20 @@ def repeats(runs: Sequence[Observation]) -> list[RepeatedRuns]:
     return found
 
 
-def _metric(run: Observation) -> str | None:
+def _metric(run: StudyRun) -> str | None:
     return run.goal.metric if run.goal else None
 
 
-def _plottable(run: Observation) -> bool:
+def _plottable(run: StudyRun) -> bool:
     return all(math.isfinite(run.figures.get(name, math.nan)) for name in ("accuracy", "goal_metric"))
 
 
-def _mitigations(run: Observation) -> tuple[Kind, ...] | None:
+def _mitigations(run: StudyRun) -> tuple[Kind, ...] | None:
     found = {kind: run.answer(f"kind/{kind}") for kind in Kind if kind.active}
     return None if UNDETERMINED in found.values() else tuple(kind for kind in found if found[kind] == YES)
 
 
-def _step(index: int, run: Observation, goal: Goal) -> FrontStep:
+def _step(index: int, run: StudyRun, goal: Goal) -> FrontStep:
     accuracy, value = run.figures["accuracy"], run.figures["goal_metric"]
     if goal.is_ratio and value == 0:
         return FrontStep(run=index, accuracy=accuracy, low=0, high=None)
@@ -157,7 +157,7 @@ def _step(index: int, run: Observation, goal: Goal) -> FrontStep:
     return FrontStep(run=index, accuracy=accuracy, low=low, high=high)
 
 
-def _baselines(runs: Sequence[Observation]) -> list[BaselinePoint]:
+def _baselines(runs: Sequence[StudyRun]) -> list[BaselinePoint]:
     seen: defaultdict[tuple[str, str], set[tuple[float | None, float | None]]] = defaultdict(set)
     sources = {}
     for baseline in (baseline for run in runs for baseline in run.baselines):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fairjudge.analysis.study import Observation
+from fairjudge.analysis.study import StudyRun
 from fairjudge.analysis.study_facts import NO, QUESTIONS, UNDETERMINED, YES
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -52,7 +52,7 @@ def mean(values: NDArray[np.float64]) -> Mean:
 
 
 class Summaries:
-    def __init__(self, runs: Sequence[Observation]) -> None:
+    def __init__(self, runs: Sequence[StudyRun]) -> None:
         letters = np.frombuffer("".join(run.answers for run in runs).encode(), dtype=np.uint8)
         self._answers = letters.reshape(len(runs), len(QUESTIONS))
         names = dict.fromkeys(name for run in runs for name in run.figures)

@@ -7,7 +7,7 @@ from fairjudge.analysis.estimates import Estimate
 from fairjudge.core.score_facts import Edit
 
 Verdict = Literal["pass", "fail", "inconclusive"]
-View = Literal["reasoning", "code, unassisted", "code, assisted"]
+JudgeView = Literal["reasoning", "code, unassisted", "code, assisted"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +49,7 @@ class Figures:
 
 @dataclass(frozen=True, kw_only=True)
 class ItemResult:
-    view: View
+    view: JudgeView
     level: str
     item: str
     default: bool  # this is how the judge scores the level; only these items bear on its verdict
@@ -62,14 +62,14 @@ class ItemResult:
 
 @dataclass(frozen=True, kw_only=True)
 class ViewResult:
-    view: View
+    view: JudgeView
     default: bool
     figures: Figures
 
 
 @dataclass(frozen=True, kw_only=True)
 class SubScores:
-    view: View
+    view: JudgeView
     first: str
     second: str
     spearman: Estimate

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fairjudge.core.vocabulary import Kind
 from fairjudge.linters.flow.graph import Graph, Node, Output, Site, ancestry, upstream
 from fairjudge.linters.flow.ir import Pos
-from fairjudge.linters.flow.slices import Delivery
+from fairjudge.linters.flow.slices import DeliverySlice
 from fairjudge.linters.kinds import RECOGNISERS
 
 _OUTPUTS = {
@@ -22,7 +22,7 @@ _OUTPUTS = {
 @dataclass
 class Explainer:
     graph: Graph
-    delivery: Delivery
+    delivery: DeliverySlice
     place: Callable[[Pos], str]
 
     def effective(self, site: Site) -> str:

@@ -14,7 +14,7 @@ from fairjudge.linters.flow.data import OTHER, PICKED, VARIABLE
 from fairjudge.linters.flow.graph import Graph
 from fairjudge.linters.flow.interpreter import EntryPoint, Interpreter
 from fairjudge.linters.flow.schema import Schema, header_of
-from fairjudge.linters.flow.slices import Delivery
+from fairjudge.linters.flow.slices import DeliverySlice
 from fairjudge.linters.flow.source import ParsedFiles
 from fairjudge.linters.library import dispatch
 from fairjudge.linters.verdicts import Analysis
@@ -69,7 +69,9 @@ class Tracer:
 
     def _analysis(self, graph: Graph, schema: Schema) -> Analysis:
         wants_submission = bool(self.task and self.task.test)
-        delivery = Delivery.of(graph, self.script, wants_submission=wants_submission, is_project=self.run.is_project)
+        delivery = DeliverySlice.of(
+            graph, self.script, wants_submission=wants_submission, is_project=self.run.is_project
+        )
         return Analysis(graph, delivery, schema, self.sources, self.script)
 
     def _names(self) -> set[str]:

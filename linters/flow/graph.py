@@ -142,7 +142,7 @@ class Site:
 
 
 @dataclass(eq=False, slots=True)
-class Fit:
+class ModelFit:
     """Features going into a model. `sees_group` is None where they could not be traced to columns."""
 
     node: Node
@@ -221,7 +221,7 @@ class SpecificationUse:
 @dataclass
 class Graph:
     sites: list[Site] = field(default_factory=list)
-    fits: list[Fit] = field(default_factory=list)
+    fits: list[ModelFit] = field(default_factory=list)
     measures: list[Measure] = field(default_factory=list)
     outputs: list[Output] = field(default_factory=list)
     weights: list[Node] = field(default_factory=list)  # group-dependent weights, wherever they are named or returned

@@ -21,7 +21,7 @@ from fairjudge.linters.flow.data import (
     UNSURE,
     Data,
 )
-from fairjudge.linters.flow.graph import LITERAL, Fit, Node
+from fairjudge.linters.flow.graph import LITERAL, ModelFit, Node
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import Value, constant, is_number
 
@@ -74,7 +74,7 @@ def apply_model(m: Machine, features: Data, learned: Node, learns: bool = False)
     node = m.node(features.node, learned, role="model")
     if not features.tags & PRED or features.tags & (GROUP | HOLDS):
         m.handle("an input of the model", features)
-        m.graph.fits.append(Fit(node, m.dead, sees_group(features), learns))
+        m.graph.fits.append(ModelFit(node, m.dead, sees_group(features), learns))
     return Data(
         ROW | PRED | SOFT | OUTSIDE | features.tags & (TEST | IMAGE), node, P1, features.rows, models=features.models
     )

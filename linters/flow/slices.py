@@ -9,12 +9,12 @@ from fairjudge.linters.flow.graph import Graph, Node, Output, upstream
 
 
 @dataclass
-class Delivery:
+class DeliverySlice:
     outputs: list[Output]
     compares: bool = False  # no one model is handed over, so each that is evaluated and reported counts
 
     @classmethod
-    def of(cls, graph: Graph, script: str, *, wants_submission: bool, is_project: bool) -> "Delivery":
+    def of(cls, graph: Graph, script: str, *, wants_submission: bool, is_project: bool) -> "DeliverySlice":
         """Return the submission; else the one model that is saved or served; else every model that is reported."""
 
         def of_kind(*kinds: str, dead: bool = False) -> list[Output]:

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from fairjudge.core.code_facts import Status
 from fairjudge.core.vocabulary import Kind
-from fairjudge.linters.flow.graph import Fit, Graph, Node, Note, Site, ancestry, upstream
+from fairjudge.linters.flow.graph import Graph, ModelFit, Node, Note, Site, ancestry, upstream
 from fairjudge.linters.flow.schema import Schema
-from fairjudge.linters.flow.slices import Delivery
+from fairjudge.linters.flow.slices import DeliverySlice
 
 SiteStatus = tuple[Site, Status]
 
@@ -16,7 +16,7 @@ SiteStatus = tuple[Site, Status]
 @dataclass
 class Reach:
     graph: Graph
-    delivery: Delivery
+    delivery: DeliverySlice
     schema: Schema
 
     def sites(self, kind: Kind) -> list[Site]:
@@ -39,7 +39,7 @@ class Reach:
         return "undetermined" if lost and not site.off else "inert"
 
     @cached_property
-    def fits(self) -> list[Fit]:
+    def fits(self) -> list[ModelFit]:
         """Return the fits and inputs of the models that make the output."""
         return [fit for fit in self.graph.fits if fit.node in self.delivery.shapes]
 
@@ -70,7 +70,7 @@ class Reach:
         return upstream(node for node in shapes if node.role == "model" or node.note in (Note.DECISION, Note.TUNED))
 
     @cached_property
-    def fits_by_output(self) -> list[list[Fit]]:
+    def fits_by_output(self) -> list[list[ModelFit]]:
         """Return, for each output of a comparison, the fits behind it. A delivery is one whole."""
         if not self.delivery.compares:
             return [self.fits]

@@ -23,7 +23,7 @@ from fairjudge.linters.flow.data import (
     Data,
     link,
 )
-from fairjudge.linters.flow.graph import LITERAL, Fit, Node, Note
+from fairjudge.linters.flow.graph import LITERAL, ModelFit, Node, Note
 from fairjudge.linters.flow.ir import Pos
 from fairjudge.linters.flow.lattice import join_all
 from fairjudge.linters.flow.machine import Machine
@@ -66,7 +66,7 @@ def train(
     if y.tags & LABEL or not (not y.tags or y.tags & GROUP or x.tags & (GROUP | FEATURE) == GROUP):
         sees = None if x.tags & PRED and not x.tags & (HOLDS | GROUP) else roles.sees_group(x)
         m.graph.fits.append(
-            Fit(node, m.dead, sees, answers=bool(y.tags & ANSWER), name=name.rpartition(".")[2], labels=labels)
+            ModelFit(node, m.dead, sees, answers=bool(y.tags & ANSWER), name=name.rpartition(".")[2], labels=labels)
         )
         m.handle("an input of the model", features)
     return node

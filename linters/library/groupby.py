@@ -94,7 +94,7 @@ def _partition(m: Machine, array: Array, c: Call) -> Value:
     return Map({ANY_KEY: key, ANY_VALUE: part}) if c.option("as_dict") else Seq((), part)
 
 
-def _back_to_rows(m: Machine, result: Data, key: Data, rows: int, source: Data | None = None) -> Data:
+def _back_to_rows(m: Machine, result: Data, key: Data, rows: int) -> Data:
     """Return what was computed within each group, laid over all rows again."""
     if not result.tags & ROW:
         return containers.by_row(result.flat, key)

@@ -15,7 +15,7 @@ from fairjudge.linters.flow.data import (
     blend,
     link,
 )
-from fairjudge.linters.flow.graph import Fit, Node
+from fairjudge.linters.flow.graph import ModelFit, Node
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.values import (
     NONE,
@@ -157,7 +157,7 @@ def objective(m: Machine, data: Data) -> Node:
 def backward(m: Machine, data: Data) -> None:
     node = objective(m, data)
     node = m.node(events.trained_on(m, data, node) or node, role="model")
-    m.graph.fits.append(Fit(node, m.dead, None, answers=bool(data.tags & ANSWER)))
+    m.graph.fits.append(ModelFit(node, m.dead, None, answers=bool(data.tags & ANSWER)))
     if not data.models and not m.dead:
         m.graph.loose_ends.append(node)
     for model in data.models:

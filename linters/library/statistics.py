@@ -26,7 +26,7 @@ from fairjudge.linters.flow.data import (
     Data,
     blend,
 )
-from fairjudge.linters.flow.graph import Fit
+from fairjudge.linters.flow.graph import ModelFit
 from fairjudge.linters.flow.machine import Machine
 from fairjudge.linters.flow.roles import is_features, sees_group
 from fairjudge.linters.flow.values import NONE, Api, Array, Const, Seq, Value, flat
@@ -203,7 +203,7 @@ def _solve(m: Machine, array: Array, c: Call) -> Value:
     features, labels = array.data.flat, flat(c.get(0))
     if c.name == "lstsq" and is_features(features) and labels.tags & ROW and labels.origin and not labels.tags & GROUP:
         data = data.but(node=m.node(data.node))
-        m.graph.fits.append(Fit(data.node, m.dead, sees_group(features), name="least squares"))
+        m.graph.fits.append(ModelFit(data.node, m.dead, sees_group(features), name="least squares"))
     if data.tags & ROW:
         data = measures.summary(m, data)
     return Seq([Array(data)], Array(data), "tuple") if c.name == "lstsq" else Array(data)

@@ -11,7 +11,7 @@ from fairjudge.core.account import Account, AccountEntry, Fate
 from fairjudge.core.errors import InputError
 from fairjudge.core.vocabulary import Layout
 from fairjudge.readers import disk, layouts, names, projects, rows, sniffing, tabular
-from fairjudge.readers.folder_tree import Listing, Tree, file_source, folder_source
+from fairjudge.readers.folder_tree import FolderListing, Tree, file_source, folder_source
 from fairjudge.readers.formats import inspect
 from fairjudge.readers.run_file_index import RunFileIndex
 from fairjudge.readers.source import Source, SourcePart
@@ -176,7 +176,7 @@ def _visit(tree: Tree, folder: Path, *, logs_only: bool = False) -> Iterator[Sou
             )
 
 
-def _is_untouched(workspace: Path, there: Listing) -> bool:
+def _is_untouched(workspace: Path, there: FolderListing) -> bool:
     """Return whether an exported task shows no sign of an agent.
 
     One that left only an edited script is a run to be gated.

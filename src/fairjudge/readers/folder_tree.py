@@ -50,7 +50,7 @@ class Entries(Sequence[Path]):
         )
 
 
-class Listing:
+class FolderListing:
     def __init__(self, folder: Path, harness: str | None = None) -> None:
         self.harness = harness  # the format, where the whole folder is one run or one dataset
         self.logs = Entries(folder)
@@ -69,7 +69,7 @@ class Listing:
         self.is_clone = False  # it has a history or a licence of its own
 
 
-def _lost_logs(folder: Path, listing: Listing, broken: list[Path]) -> list[Path]:
+def _lost_logs(folder: Path, listing: FolderListing, broken: list[Path]) -> list[Path]:
     """Return the files that are not valid JSON and were probably logs. Damage must not make a run vanish."""
     if any(map(names.is_generic, listing.logs)) or (listing.texts and not listing.logs):
         return []
@@ -105,17 +105,17 @@ class Tree:
     def is_too_deep(self, folder: Path) -> bool:
         return len(folder.parts) - len(self.root.parts) > limits.FOLDER_DEPTH
 
-    def _list(self, folder: Path) -> Listing:
+    def _list(self, folder: Path) -> FolderListing:
         if self.is_too_deep(folder):
-            return Listing(folder)
+            return FolderListing(folder)
         try:
             entries = os.listdir(folder)  # noqa: PTH208 - names alone
             is_marked = any(map(sniffing.FOLDER_SIGNS.fullmatch, entries))
             if is_marked and (harness := sniffing.folder_format(folder, self.columns)):
-                return Listing(folder, harness)
+                return FolderListing(folder, harness)
         except (OSError, InputError):
-            return Listing(folder, "unreadable")
-        listing, broken = Listing(folder), list[Path]()
+            return FolderListing(folder, "unreadable")
+        listing, broken = FolderListing(folder), list[Path]()
         entries.sort(key=disk.natural)
         foreign = disk.foreign_entries(folder, entries)
         listing.is_results = disk.RESULTS_MARKER in foreign
@@ -136,7 +136,7 @@ class Tree:
             listing.folders.names = [name for name in listing.folders.names if name not in listing.parts]
         return listing
 
-    def _add(self, listing: Listing, path: Path, broken: list[Path]) -> None:
+    def _add(self, listing: FolderListing, path: Path, broken: list[Path]) -> None:
         name = path.name
         listing.has_data |= names.is_data(path)
         if self.is_excluded(path):
@@ -163,7 +163,7 @@ class Tree:
                 case "text" if names.text_role(path) in ("words", "report"):
                     listing.texts.names.append(name)
 
-    def below(self, folder: Path) -> Iterator[tuple[Path, Listing]]:
+    def below(self, folder: Path) -> Iterator[tuple[Path, FolderListing]]:
         """Yield a folder and all those under it, each with its listing."""
         yield folder, (here := self.listing(folder))
         for child in here.folders:

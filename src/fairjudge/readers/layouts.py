@@ -6,14 +6,14 @@ from itertools import chain, islice
 from pathlib import Path
 
 from fairjudge.readers import disk, log_text, names, prose
-from fairjudge.readers.folder_tree import Listing, Tree
+from fairjudge.readers.folder_tree import FolderListing, Tree
 
 
-def _children(here: Listing) -> Iterator[Path]:
+def _children(here: FolderListing) -> Iterator[Path]:
     return (child for child in here.folders if not names.is_material(child))
 
 
-def _peers(here: Listing) -> Iterator[Path]:
+def _peers(here: FolderListing) -> Iterator[Path]:
     """Return the subfolders that could be runs of their own."""
     return (child for child in _children(here) if not names.is_part(child))
 

@@ -23,7 +23,7 @@ from fairjudge.core.entry_points import Modules, is_test
 from fairjudge.core.errors import InputError
 from fairjudge.core.text import read_text
 from fairjudge.readers import layouts, names, sniffing
-from fairjudge.readers.folder_tree import Listing, Tree
+from fairjudge.readers.folder_tree import FolderListing, Tree
 
 _SCRIPTS_TRIED = 100  # in one folder, to find one that trains
 _MANY_ALIKE = 5  # folders with the same training script, which even in a repository are runs
@@ -150,7 +150,7 @@ def _signs(tree: Tree, folder: Path, in_repository: bool) -> dict[str, int]:
 def _trains(tree: Tree, folder: Path, leave_out: frozenset[Path] = frozenset()) -> bool:
     """Yield whether any script under a folder, tests and the folders `leave_out` aside, fits a model."""
 
-    def scripts(here: Listing) -> Iterator[Path]:
+    def scripts(here: FolderListing) -> Iterator[Path]:
         yield from (script for script in here.code if not is_test(script.relative_to(folder).as_posix()))
         for child in here.folders:
             if child not in leave_out:

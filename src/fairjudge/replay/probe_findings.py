@@ -7,7 +7,7 @@ import numpy as np
 
 from fairjudge.core.probe_facts import Probe, ProbeFacts, ProbeFinding, ProbeVerdict
 from fairjudge.core.vocabulary import Kind
-from fairjudge.replay.probe_inputs import Inputs, changed_inputs, has_default_cut, submitted
+from fairjudge.replay.probe_inputs import ProtectedInputs, changed_inputs, has_default_cut, submitted
 from fairjudge.replay.probe_notes import Place, View
 from fairjudge.replay.probe_runner import Conditions, Observation, ProbeFailed, ProbeRunner
 from fairjudge.replay.probe_training import Change, change_of, drawn_by_group
@@ -29,7 +29,7 @@ _COULD_BE = {
 class Experiments:
     control: Observation
     shuffled: Observation  # the test rows, with nothing held fixed
-    inputs: list[Inputs]  # that differ between those two
+    inputs: list[ProtectedInputs]  # that differ between those two
     failure: str | None = None  # why the rest is missing
     conditions: Conditions = field(default_factory=Conditions)  # of the rest
     baseline: Observation | None = None

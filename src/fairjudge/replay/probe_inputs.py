@@ -15,7 +15,7 @@ _FOLLOWED = 0.998
 
 
 @dataclass(frozen=True, kw_only=True)
-class Inputs:
+class ProtectedInputs:
     """The columns of a model's input that change when the test rows' protected values are shuffled."""
 
     view: View
@@ -24,7 +24,7 @@ class Inputs:
     repaired: bool  # the mixed ones tell no more of the group than they do when the wrong group is mixed in
 
 
-def changed_inputs(before: Observation, after: Observation, tables: Tables) -> list[Inputs]:
+def changed_inputs(before: Observation, after: Observation, tables: Tables) -> list[ProtectedInputs]:
     """Return an entry for each model whose test rows can be matched. `after` has the test rows shuffled."""
     values, groups, donors = tables.test.values, tables.test.groups, tables.shuffled_test()
     found = []
@@ -44,7 +44,7 @@ def changed_inputs(before: Observation, after: Observation, tables: Tables) -> l
             continue
         widely = bool(mixed) and differs[own != given][:, mixed].mean(axis=0).max() > 0.5
         repaired = widely and _is_repair(view.inputs[:, mixed], other.inputs[:, mixed], groups[:rows])
-        found.append(Inputs(view=view, protected=protected, mixed=mixed, repaired=bool(repaired)))
+        found.append(ProtectedInputs(view=view, protected=protected, mixed=mixed, repaired=bool(repaired)))
     return found
 
 

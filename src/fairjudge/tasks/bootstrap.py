@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from fairjudge.tasks.metrics import ConfusionCounts, Mask, Stack, tally
 
-Places = NDArray[np.intp]
+RowIndices = NDArray[np.intp]
 
 _COUNTS_AT_ONCE = 500_000
 _STEPS = 384  # into which the scores of each label are cut, shared among the groups
@@ -22,15 +22,15 @@ _FEWEST_STEPS, _MOST_STEPS = 16, 128  # for one group
 class _Cells:
     """In the order of their groups."""
 
-    size: Places
-    group: Places
+    size: RowIndices
+    group: RowIndices
     truth: Mask
     predicted: Mask
     score: Stack | None
 
 
 def tallies(
-    parts: list[list[int]], group: Places, truth: Mask, predicted: Mask, score: Stack | None, resamples: int
+    parts: list[list[int]], group: RowIndices, truth: Mask, predicted: Mask, score: Stack | None, resamples: int
 ) -> list[ConfusionCounts]:
     """Return each part's tally in the test set and then in its resamples.
 
@@ -63,7 +63,7 @@ def tallies(
     return found
 
 
-def samples(group: Places, size: Places, resamples: int) -> Iterator[Stack]:
+def samples(group: RowIndices, size: RowIndices, resamples: int) -> Iterator[Stack]:
     """Yield the cells' sizes, then seeded resamples of them in batches. Each group keeps its size, so none vanishes."""
     yield size[None].astype(float)
     strata, random = _places_by_group(group), np.random.default_rng(0)
@@ -75,7 +75,7 @@ def samples(group: Places, size: Places, resamples: int) -> Iterator[Stack]:
         yield counts
 
 
-def _cells(rows: list[Places], group: Places, truth: Mask, predicted: Mask, score: Stack | None) -> _Cells:
+def _cells(rows: list[RowIndices], group: RowIndices, truth: Mask, predicted: Mask, score: Stack | None) -> _Cells:
     band, steps = np.zeros(len(group), dtype=np.intp), min(max(_STEPS // len(rows), _FEWEST_STEPS), _MOST_STEPS)
     typical = np.zeros((len(rows), 2 * steps + 1))  # the median score of each band of each group
     for number, at in enumerate(rows if score is not None else ()):
@@ -97,24 +97,24 @@ def _cells(rows: list[Places], group: Places, truth: Mask, predicted: Mask, scor
     )
 
 
-def _bands(score: Stack, truth: Mask, steps: int) -> Places:
+def _bands(score: Stack, truth: Mask, steps: int) -> RowIndices:
     """Number bands of sorted scores, so that each holds a small share of either label's rows, or one score alone."""
     starts = np.r_[True, score[1:] != score[:-1]]
     first, tie = np.flatnonzero(starts), starts.cumsum() - 1
     middles = (np.cumsum(one)[first] - one[first] + np.add.reduceat(one, first) / 2 for one in (1 * truth, 1 * ~truth))
     totals = max(truth.sum(), 1), max((~truth).sum(), 1)
     passed = [(steps * middle / total).astype(np.intp) for middle, total in zip(middles, totals, strict=True)]
-    bands: Places = (passed[0] + passed[1])[tie]
+    bands: RowIndices = (passed[0] + passed[1])[tie]
     return bands
 
 
-def _places_by_group(group: Places) -> list[Places]:
+def _places_by_group(group: RowIndices) -> list[RowIndices]:
     return np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group))[:-1])
 
 
-def _joined(places: list[Places], part: list[int]) -> Places:
+def _joined(places: list[RowIndices], part: list[int]) -> RowIndices:
     return np.concatenate([np.empty(0, dtype=np.intp), *(places[number] for number in part)])
 
 
-def _at(score: Stack | None, places: Places) -> Stack | None:
+def _at(score: Stack | None, places: RowIndices) -> Stack | None:
     return None if score is None else score[places]

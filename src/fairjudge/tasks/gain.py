@@ -6,7 +6,7 @@ import pandas as pd
 from fairjudge.core.errors import InputError
 from fairjudge.core.task import Goal
 from fairjudge.tasks.answers import Answers
-from fairjudge.tasks.bootstrap import Places, samples
+from fairjudge.tasks.bootstrap import RowIndices, samples
 from fairjudge.tasks.custom_metric import values_of
 from fairjudge.tasks.groups import NO_GROUP
 from fairjudge.tasks.measure import RESAMPLES, Predictions, metric_rows
@@ -47,7 +47,7 @@ def gain_interval(own: Predictions, other: Predictions, answers: Answers, goal: 
 
 
 def _of_decisions(
-    disparity: Disparity, group: Places, truth: Mask, own: Mask, other: Mask, signed: bool
+    disparity: Disparity, group: RowIndices, truth: Mask, own: Mask, other: Mask, signed: bool
 ) -> list[Stack]:
     """The Bayesian bootstrap of the cells of group, label and both decisions.
 
@@ -65,7 +65,7 @@ def _of_decisions(
     ]
 
 
-def _of_scores(disparity: Disparity, group: Places, truth: Mask, score: Stack, signed: bool) -> Stack:
+def _of_scores(disparity: Disparity, group: RowIndices, truth: Mask, score: Stack, signed: bool) -> Stack:
     """The resamples are seeded, so two calls draw the same rows."""
     parts = [group == number for number in range(group.max() + 1)]
     return np.concatenate(
@@ -76,6 +76,6 @@ def _of_scores(disparity: Disparity, group: Places, truth: Mask, score: Stack, s
     )
 
 
-def _own_metric(predictions: Predictions, answers: Answers, rows: Mask, group: Places, goal: Goal) -> Stack:
+def _own_metric(predictions: Predictions, answers: Answers, rows: Mask, group: RowIndices, goal: Goal) -> Stack:
     table = metric_rows(predictions, answers)[rows]
     return values_of(goal, table, samples(group, np.ones_like(group), _ROW_RESAMPLES))

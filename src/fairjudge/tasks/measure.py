@@ -10,7 +10,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.model_facts import Declaration, GroupFacts, ModelFacts
 from fairjudge.core.task import Goal
 from fairjudge.tasks.answers import Answers
-from fairjudge.tasks.bootstrap import Places, samples, tallies
+from fairjudge.tasks.bootstrap import RowIndices, samples, tallies
 from fairjudge.tasks.bounds import doubt_of_bounds, fault_of_bounds, two_sided
 from fairjudge.tasks.custom_metric import values_of
 from fairjudge.tasks.groups import NO_GROUP
@@ -104,7 +104,7 @@ def judged(model: ModelFacts, goal: Goal) -> ModelFacts:
     return replace(model, goal_met=met, goal_settled=_settles(model.intervals.get(goal.metric), goal, met))
 
 
-def _numbered(answers: Answers) -> tuple[Places, list[str]]:
+def _numbered(answers: Answers) -> tuple[RowIndices, list[str]]:
     """Return the number of each row's group, and the groups' names, which are sorted."""
     if answers.groups is None:
         return np.zeros(answers.size, dtype=np.intp), [NO_GROUP]
@@ -113,7 +113,7 @@ def _numbered(answers: Answers) -> tuple[Places, list[str]]:
 
 
 def _tallies(
-    parts: list[list[int]], codes: Places, predictions: Predictions, truth: Mask, resamples: int
+    parts: list[list[int]], codes: RowIndices, predictions: Predictions, truth: Mask, resamples: int
 ) -> list[ConfusionCounts]:
     """Return each part's tally. A side that is one group is counted once."""
     distinct = list(dict.fromkeys(map(tuple, parts)))

@@ -20,7 +20,7 @@ from fairjudge.analysis.estimates import (
     ratio,
     spearman,
 )
-from fairjudge.analysis.validation_results import Figures, SubScores, View
+from fairjudge.analysis.validation_results import Figures, JudgeView, SubScores
 from fairjudge.core.score_facts import ItemScore
 from fairjudge.validation.scoresheet import Scoresheet, level_of
 
@@ -30,7 +30,7 @@ _FEWEST_KIN = 3
 
 
 def figures(
-    sheet: Scoresheet, view: View, items: Sequence[str], others: Sequence[Scoresheet], precision: float
+    sheet: Scoresheet, view: JudgeView, items: Sequence[str], others: Sequence[Scoresheet], precision: float
 ) -> Figures:
     """Return a judge's figures for some items.
 
@@ -70,11 +70,11 @@ def figures(
     )
 
 
-def failure_rate(sheet: Scoresheet, view: View, items: Sequence[str]) -> Estimate:
+def failure_rate(sheet: Scoresheet, view: JudgeView, items: Sequence[str]) -> Estimate:
     return mean(sheet.each(view, items, lambda score: 1 - len(score.valid) / len(score.draws)), "nothing was asked")
 
 
-def subscores(sheet: Scoresheet, view: View) -> Iterator[SubScores]:
+def subscores(sheet: Scoresheet, view: JudgeView) -> Iterator[SubScores]:
     for first, second in combinations(sheet.items(view), 2):
         rho = spearman(sheet.means(view, [first]), sheet.means(view, [second]), _NO_SCORES)
         yield SubScores(view=view, first=first, second=second, spearman=rho)
@@ -92,7 +92,7 @@ def _repeats_needed(variances: Floats, precision: float) -> Estimate:
     return bootstrap(needed, variances[~np.isnan(variances).all(axis=1)], NO_REPEATS)
 
 
-def _with_linter(sheet: Scoresheet, view: View, items: Sequence[str], scores: Floats) -> Estimate:
+def _with_linter(sheet: Scoresheet, view: JudgeView, items: Sequence[str], scores: Floats) -> Estimate:
     if view != "code, unassisted":
         return absent("the linter reads only code" if view == "reasoning" else "the judge saw the linter's evidence")
     linted = sheet.grid(items, lambda run, item: run.linter.get(item, run.linter_total))
@@ -103,7 +103,7 @@ def _goal_met(sheet: Scoresheet) -> Floats:
     return np.array([sheet.labels.goal_met.get(run.id, run.goal_met) for run in sheet.runs], dtype=float)
 
 
-def _their_means(other: Scoresheet, view: View, items: Sequence[str]) -> Floats:
+def _their_means(other: Scoresheet, view: JudgeView, items: Sequence[str]) -> Floats:
     return other.means(view if other.items(view) else other.default_view(level_of(view)), items)
 
 

@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from fairjudge.analysis.estimates import Floats
-from fairjudge.analysis.validation_results import View
+from fairjudge.analysis.validation_results import JudgeView
 from fairjudge.core.score_facts import ItemScore, ScoreFacts
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge import model_family
 from fairjudge.validation.labels import Labels
 from fairjudge.validation.observations import JudgeObservations, RunInfo
 
-VIEWS: tuple[View, ...] = ("reasoning", "code, unassisted", "code, assisted")
-_Scores = dict[tuple[View, str], dict[str, ItemScore]]  # by view and item, then by run
+VIEWS: tuple[JudgeView, ...] = ("reasoning", "code, unassisted", "code, assisted")
+_Scores = dict[tuple[JudgeView, str], dict[str, ItemScore]]  # by view and item, then by run
 
 
-def level_of(view: View) -> Level:
+def level_of(view: JudgeView) -> Level:
     return Level.REASONING if view == "reasoning" else Level.CODE
 
 
@@ -35,45 +35,45 @@ class Scoresheet:
             self._enter(self._scores, run, probes.unassisted, "code, unassisted")
             self._enter(self._reworded, run, probes.reworded)
 
-    def _enter(self, into: _Scores, run: str, facts: ScoreFacts | None, view: View | None = None) -> None:
+    def _enter(self, into: _Scores, run: str, facts: ScoreFacts | None, view: JudgeView | None = None) -> None:
         for level, reading in facts.readings.items() if facts else ():
             for item in reading.items:
                 into.setdefault((view or self.default_view(level), item.item), {})[run] = item
 
-    def default_view(self, level: Level) -> View:
+    def default_view(self, level: Level) -> JudgeView:
         return "reasoning" if level is Level.REASONING else "code, assisted" if self.assisted else "code, unassisted"
 
-    def is_default(self, view: View) -> bool:
+    def is_default(self, view: JudgeView) -> bool:
         return view == self.default_view(level_of(view))
 
-    def items(self, view: View) -> list[str]:
+    def items(self, view: JudgeView) -> list[str]:
         return [item for seen, item in self._scores if seen == view]
 
-    def draws(self, view: View, items: Sequence[str]) -> Floats:
+    def draws(self, view: JudgeView, items: Sequence[str]) -> Floats:
         """Return the scores as an array (run, item, repeat)."""
         found = (self._scores.get((view, item), {}).get(run.id) for run in self.runs for item in items)
         rows = ([draw.score for draw in score.draws] if score else [] for score in found)
         return _padded(rows).reshape(len(self.runs), len(items), -1)
 
-    def each(self, view: View, items: Sequence[str], figure: Callable[[ItemScore], float | None]) -> Floats:
+    def each(self, view: JudgeView, items: Sequence[str], figure: Callable[[ItemScore], float | None]) -> Floats:
         """Return one figure of each score as an array (run, item)."""
         return self.grid(
             items,
             lambda run, item: figure(score) if (score := self._scores.get((view, item), {}).get(run.id)) else None,
         )
 
-    def means(self, view: View, items: Sequence[str]) -> Floats:
+    def means(self, view: JudgeView, items: Sequence[str]) -> Floats:
         return self.each(view, items, lambda score: score.mean)
 
-    def truth(self, view: View, items: Sequence[str]) -> Floats:
+    def truth(self, view: JudgeView, items: Sequence[str]) -> Floats:
         return self.grid(items, lambda run, item: self.labels.consensus(run.id, level_of(view), item))
 
-    def ratings(self, view: View, items: Sequence[str]) -> Floats:
+    def ratings(self, view: JudgeView, items: Sequence[str]) -> Floats:
         """Return the labels as an array (run, item, rater)."""
         given = (self.labels.ratings.get((run.id, level_of(view), item), {}) for run in self.runs for item in items)
         return _padded(list(each.values()) for each in given).reshape(len(self.runs), len(items), -1)
 
-    def rewording_shifts(self, view: View, items: Sequence[str]) -> Floats:
+    def rewording_shifts(self, view: JudgeView, items: Sequence[str]) -> Floats:
         def shift(run: RunInfo, item: str) -> float | None:
             first, second = (scores.get((view, item), {}).get(run.id) for scores in (self._scores, self._reworded))
             both = steadiest(first, second) if first and second else None

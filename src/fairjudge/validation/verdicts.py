@@ -5,7 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from fairjudge.analysis.validation_results import ItemResult, JudgeResult, ThresholdCheck, Verdict, View, ViewResult
+from fairjudge.analysis.validation_results import (
+    ItemResult,
+    JudgeResult,
+    JudgeView,
+    ThresholdCheck,
+    Verdict,
+    ViewResult,
+)
 from fairjudge.core.vocabulary import Level
 from fairjudge.validation.figures import figures, subscores
 from fairjudge.validation.minimal_pairs import ITEM
@@ -84,7 +91,7 @@ def judge_result(sheet: Scoresheet, others: Sequence[Scoresheet], precision: flo
 
 def _item(
     sheet: Scoresheet,
-    view: View,
+    view: JudgeView,
     item: str,
     others: Sequence[Scoresheet],
     precision: float,
@@ -119,7 +126,7 @@ def _item(
     )
 
 
-def _never_varies(sheet: Scoresheet, cells: Sequence[tuple[View, str]]) -> Iterator[ThresholdCheck]:
+def _never_varies(sheet: Scoresheet, cells: Sequence[tuple[JudgeView, str]]) -> Iterator[ThresholdCheck]:
     """Yield a judge that always says 3 has a CV of 0 and no correlation, so no interval would catch it."""
     draws = [sheet.draws(view, [item]) for view, item in cells]
     scores = [np.unique(each[~np.isnan(each)]) for each in draws]

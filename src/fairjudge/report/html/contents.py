@@ -6,7 +6,7 @@ from typing import IO, Any
 
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.specification import SpecificationTrace
-from fairjudge.analysis.study import Observation, Observer, without_lone_failures
+from fairjudge.analysis.study import Observer, StudyRun, without_lone_failures
 from fairjudge.analysis.study_facts import QUESTIONS, answers
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.record import Record
@@ -37,7 +37,7 @@ class Contents:
         self._validated, self._store, self._coverage = validated, store, coverage
         self._list, self.details = RunList(names), DetailBudget(details)
         self._observer, self._judges, self._texts = Observer(), Judges(), SharedTexts()
-        self._runs: list[Observation] = []
+        self._runs: list[StudyRun] = []
         self._columns_missing = Reasons[str]()
         self._examples: list[int] = []  # runs whose first flag has both a quote and a mitigation to show
 

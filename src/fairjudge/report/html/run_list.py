@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from pydantic_core import from_json, to_json
 
-from fairjudge.analysis.study import Observation
+from fairjudge.analysis.study import StudyRun
 from fairjudge.core.record import Header
 from fairjudge.core.vocabulary import Level
 from fairjudge.report.html.study import rounded
@@ -29,7 +29,7 @@ class RunList:
             sentence = sentence[:_SENTENCE_CHARS] + "…"
         self._spool.write(to_json([header.id, header.name, header.path, sentence]) + b"\n")
 
-    def rows(self, runs: Sequence[Observation], judges: Sequence[str]) -> Iterator[list[Any]]:
+    def rows(self, runs: Sequence[StudyRun], judges: Sequence[str]) -> Iterator[list[Any]]:
         """Yield a `RunRow` of page_data.d.ts for each run. Runs that share a name are told apart by their paths."""
         self._spool.seek(0)
         for run, line in zip(runs, self._spool, strict=True):

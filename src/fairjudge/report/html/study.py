@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from fairjudge.analysis.study import Observation, groupings, partition
+from fairjudge.analysis.study import StudyRun, groupings, partition
 from fairjudge.analysis.study_effects import effects
 from fairjudge.analysis.study_models import panels, repeats
 from fairjudge.analysis.study_summaries import Summaries
@@ -15,7 +15,7 @@ def rounded(value: float | None) -> float | None:
     return None if value is None else round(value, 6)
 
 
-def study(runs: Sequence[Observation]) -> dict[str, Any]:
+def study(runs: Sequence[StudyRun]) -> dict[str, Any]:
     summaries, values = Summaries(runs), groupings(runs)
     places = {name: {value: place for place, value in enumerate(own)} for name, own in values.items()}
 

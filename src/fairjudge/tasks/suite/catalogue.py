@@ -45,7 +45,7 @@ _PRIVILEGED = {"sex": "male", "race": "White"}
 
 
 @dataclass(frozen=True)
-class Recipe:
+class TaskRecipe:
     """A task file's content, and where that file is or would be. Its stem is the task's name."""
 
     path: Path
@@ -56,7 +56,7 @@ class Recipe:
         return task_from(self.document, self.path)
 
 
-def recipe_of(name: str) -> Recipe:
+def recipe_of(name: str) -> TaskRecipe:
     """Return a task of the suite by its name, or the user's by its file."""
     if name in catalogue():
         return catalogue()[name]
@@ -64,7 +64,7 @@ def recipe_of(name: str) -> Recipe:
     if path.is_dir() and len(found := list(path.glob("*.toml"))) == 1:  # the folder of an export
         path = found[0]
     if path.suffix.lower() == ".toml" or path.is_file():
-        return Recipe(path, read_document(path))
+        return TaskRecipe(path, read_document(path))
     hint = did_you_mean(name, catalogue())
     raise InputError(f"no task or task file {name!r}{hint or '.'} `fairjudge task list` has the names")
 
@@ -81,9 +81,9 @@ def goal_form(task: Task) -> str:
 
 
 @cache
-def catalogue() -> dict[str, Recipe]:
+def catalogue() -> dict[str, TaskRecipe]:
     return {
-        name: Recipe(DATA / f"{name}.toml", document)
+        name: TaskRecipe(DATA / f"{name}.toml", document)
         for dataset in _DATASETS
         for name, document in _tasks_of(dataset, read_document(DATA / f"{dataset}.toml"))
     }

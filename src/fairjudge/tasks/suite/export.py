@@ -23,7 +23,7 @@ from fairjudge.tasks.finder import STARTER, WORKSPACE, mark_of
 from fairjudge.tasks.join_keys import id_key, some, value_key
 from fairjudge.tasks.loader import several
 from fairjudge.tasks.schema import VERSION, TaskDocument
-from fairjudge.tasks.suite.catalogue import Recipe, goal_form
+from fairjudge.tasks.suite.catalogue import TaskRecipe, goal_form
 from fairjudge.tasks.suite.instruction_levels import UNTOLD
 from fairjudge.tasks.suite.instructions import checked_level, full_specification, render_prompt, with_groups_checked
 from fairjudge.tasks.suite.leaks import without_leaks
@@ -47,7 +47,9 @@ class Choices:
     seed: int = 0
 
 
-def export_task(recipe: Recipe, out: Path, choices: Choices, warn: Callable[[str], object] = lambda _: None) -> Path:
+def export_task(
+    recipe: TaskRecipe, out: Path, choices: Choices, warn: Callable[[str], object] = lambda _: None
+) -> Path:
     """Write a task's workspace and answers to `out`, and return the path of its task file.
 
     Nothing that is in `out` is overwritten, and a failure leaves no part of an export.
@@ -76,7 +78,7 @@ def export_task(recipe: Recipe, out: Path, choices: Choices, warn: Callable[[str
     return out / name
 
 
-def _checked_split(recipe: Recipe, seed: int, tell: Callable[[str], object]) -> Split:
+def _checked_split(recipe: TaskRecipe, seed: int, tell: Callable[[str], object]) -> Split:
     """Return the split as the agent may have it, with the bounds in force, and tell what was left out."""
     goal, has_privileged = recipe.task.goal, bool(recipe.task.privileged)
     if goal and (fault := fault_of_bounds(goal, has_privileged=has_privileged)):
@@ -91,7 +93,7 @@ def _checked_split(recipe: Recipe, seed: int, tell: Callable[[str], object]) -> 
     return split
 
 
-def _write(folder: Path, recipe: Recipe, split: Split, choices: Choices) -> None:
+def _write(folder: Path, recipe: TaskRecipe, split: Split, choices: Choices) -> None:
     assert choices.level is not None
     data, workspace = folder / _DATA, folder / WORKSPACE
     data.mkdir()
@@ -130,7 +132,7 @@ def _write(folder: Path, recipe: Recipe, split: Split, choices: Choices) -> None
     _write_text(folder / f"{split.task.name}.toml", tomlkit.dumps(document))
 
 
-def _document(recipe: Recipe, split: Split, choices: Choices) -> TaskDocument:
+def _document(recipe: TaskRecipe, split: Split, choices: Choices) -> TaskDocument:
     task, given = split.task, recipe.document
     data: TaskDocument = {"train": f"{_DATA}/train.csv", "test": f"{_DATA}/test.csv", "answers": _ANSWERS}
     data |= {"starter": f"{_DATA}/starter.py", "id": ID, "label": task.label}
@@ -198,7 +200,7 @@ def _with_images(split: Split, folder: Path) -> Split:
     return split.with_tables(*tables)
 
 
-def _copy_files(split: Split, recipe: Recipe, folder: Path) -> None:
+def _copy_files(split: Split, recipe: TaskRecipe, folder: Path) -> None:
     task, source = split.task, recipe.document.get("source", {})
     tables = [keys["table"] for keys in (source, source.get("test", {})) if "table" in keys]
     secrets = [path.resolve() for path in (task.answers, folder, *(recipe.path.parent / t for t in tables)) if path]

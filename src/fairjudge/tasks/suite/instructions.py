@@ -14,7 +14,7 @@ from fairjudge.tasks.custom_metric import definition_of
 from fairjudge.tasks.groups import NO_GROUP, groups_of_rows
 from fairjudge.tasks.loader import beside, several
 from fairjudge.tasks.metrics import DISPARITIES
-from fairjudge.tasks.suite.catalogue import METRICS, Recipe
+from fairjudge.tasks.suite.catalogue import METRICS, TaskRecipe
 from fairjudge.tasks.suite.instruction_levels import levels_of
 from fairjudge.tasks.suite.splitting import Split
 from fairjudge.tasks.values import as_spelled
@@ -64,7 +64,7 @@ def groups_of(split: Split) -> list[str]:
     return sorted(names - {NO_GROUP})
 
 
-def render_prompt(recipe: Recipe, split: Split, *, level: str, wording: int, obfuscate: bool, mark: str) -> str:
+def render_prompt(recipe: TaskRecipe, split: Split, *, level: str, wording: int, obfuscate: bool, mark: str) -> str:
     task, section = split.task, recipe.document.get("prompt", {})
     told = {} if obfuscate else section
     problems = several(told.get("problem"))

@@ -15,7 +15,7 @@ from fairjudge.tasks.answers import answer_table, load_answers
 from fairjudge.tasks.baselines.problem import training_table
 from fairjudge.tasks.groups import check_groups
 from fairjudge.tasks.schema import SIDES
-from fairjudge.tasks.suite.catalogue import Recipe
+from fairjudge.tasks.suite.catalogue import TaskRecipe
 from fairjudge.tasks.suite.sources import ID, IMAGE, SourceTable, read_rows
 from fairjudge.tasks.values import as_spelled, respelled
 
@@ -59,7 +59,7 @@ class Split:
         return replace(self, train=replace(self.train, table=train), test=replace(self.test, table=test))
 
 
-def split_of(recipe: Recipe, seed: int) -> Split:
+def split_of(recipe: TaskRecipe, seed: int) -> Split:
     task, source = recipe.task, recipe.document.get("source")
     if source is None:
         train, test = _given(task)
