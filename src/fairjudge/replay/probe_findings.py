@@ -99,7 +99,7 @@ class _Reading:
         same_inputs &= baseline.watched.complete and test.watched.complete
         applied = next((one for one in baseline.watched.applied if one.role == "postprocessor"), None)
         if baseline.predictions.score is not None and not moved.scores_moved and not baseline.predictions.cut:
-            self._set([Kind.GROUP_THRESHOLDS], "acts", f"{told}, but no score", applied and applied.place)
+            self._set([Kind.GROUP_THRESHOLDS], "acts", f"{told}, but no score", applied.place if applied else None)
         elif same_inputs and views and (followed or applied):
             reason = f"{told}, though what {_name(views)} is given stays the same"
             self._set([Kind.GROUP_THRESHOLDS], "acts", reason, applied.place if applied else None)

@@ -107,4 +107,5 @@ def _add(views: list[View], view: View) -> None:
 
 def _unpacked(text: str) -> Floats:
     data = zlib.decompressobj().decompress(base64.b64decode(text), _LARGEST_ARRAY)
-    return np.nan_to_num(np.frombuffer(data, "<f4").astype(float))
+    values: Floats = np.nan_to_num(np.frombuffer(data, "<f4").astype(float))
+    return values

@@ -109,7 +109,7 @@ def _named(table: pd.DataFrame, names: tuple[str | None, ...]) -> list[str]:
 def _codes(cells: pd.DataFrame) -> Rows:
     if cells.columns.empty:
         return np.zeros(len(cells), dtype=np.intp)
-    return cells.groupby(list(cells.columns), sort=False).ngroup().to_numpy(np.intp)
+    return np.asarray(cells.groupby(list(cells.columns), sort=False).ngroup(), dtype=np.intp)
 
 
 def _labels(task: Task, train: pd.DataFrame) -> Rows:

@@ -84,7 +84,7 @@ def wrap(cls: Any, name: str, around: Any) -> None:
     """Have `around(method, self, *args, **kwargs)` called in place of a method that the class itself defines."""
     holder, method = cls, vars(cls).get(name)
     if hasattr(method, "fn") and hasattr(method, "check"):  # scikit-learn's `available_if`
-        holder, name, method = method, "fn", method.fn  # type: ignore[union-attr]
+        holder, name, method = method, "fn", method.fn
     if inspect.isfunction(method):
 
         @functools.wraps(method)
