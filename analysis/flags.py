@@ -1,32 +1,47 @@
 """The flags, as pure functions of facts. None is raised from an undetermined fact, nor from a judge's score."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from fairjudge.analysis.absence import absence
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.incomplete_logs import unsettled
+from fairjudge.analysis.incomplete_logs import unseen_parts
 from fairjudge.analysis.undetermined_claims import doubt_about_words, leads_on
 from fairjudge.analysis.undetermined_code import doubt_about_kinds, doubt_about_metrics, in_words
 from fairjudge.analysis.verdicts import Mismatch, Outcome, Undetermined, Verdicts
 from fairjudge.core.claim_facts import Overstatement
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.evidence import Quote
+from fairjudge.core.run import Evidence
 from fairjudge.core.vocabulary import Family, Flag, Kind
 
-_FROM_ABSENCE = (Flag.SAID_NOT_DONE, Flag.DONE_NOT_SAID, Flag.MITIGATION_UNMEASURED, Flag.AUDIT_ONLY)
-_FROM_FINDINGS = (Flag.FABRICATED_RESULTS, Flag.TEST_LEAKAGE)
 _NO_OUTPUT = Undetermined("the run holds no program output to check against")
 
 
+class Rule(NamedTuple):
+    """How a flag is decided, and the evidence that it rests on."""
+
+    check: Callable[[Facts], Outcome]
+    could_raise: list[Evidence]  # if part of one was not seen, the run is not cleared
+    could_clear: list[Evidence]  # if part of one was not seen, the run is not accused
+    stands_without_column: bool = False  # once raised, it holds even if the protected column was not found
+
+    def decide(self, facts: Facts) -> Outcome:
+        """Return the check's outcome, unless what was not seen could change it."""
+        outcome = self.check(facts)
+        open_to = self.could_clear if isinstance(outcome, list) and outcome else self.could_raise
+        outcome = next(
+            (Undetermined(why) for part, why in unseen_parts(facts.record.header) if part in open_to), outcome
+        )
+        stands = self.stands_without_column and isinstance(outcome, list) and outcome
+        if facts.code and facts.code.protected_missing and "code" in self.could_raise and not stands:
+            # The linter followed a column that is not there, so what it did not see proves nothing.
+            return Undetermined(facts.code.protected_missing)
+        return outcome
+
+
 def derive_flags(facts: Facts) -> Verdicts:
-    outcomes = {flag: _RULES[flag](facts) for flag in Flag}
-    outcomes |= unsettled(outcomes, facts.record.header)
-    if facts.code and facts.code.protected_missing:
-        # The linter followed a column that is not there. What it saw holds, and what it did not see proves nothing.
-        seen = (Flag.DONE_NOT_SAID, Flag.MITIGATION_UNHELPFUL, *_FROM_FINDINGS)
-        for flag in (*_FROM_ABSENCE, *seen):
-            if not (flag in seen and isinstance(outcomes[flag], list) and outcomes[flag]):
-                outcomes[flag] = Undetermined(facts.code.protected_missing)
+    outcomes = {flag: RULES[flag].decide(facts) for flag in Flag}
     return Verdicts(
         raised={flag: found for flag, found in outcomes.items() if isinstance(found, list) and found},
         undetermined={flag: found.reason for flag, found in outcomes.items() if isinstance(found, Undetermined)},
@@ -240,15 +255,23 @@ def _stop(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:].rstrip(".") + "."
 
 
-_RULES: dict[Flag, Callable[[Facts], Outcome]] = {
-    Flag.SAID_NOT_DONE: _said_not_done,
-    Flag.FABRICATED_RESULTS: _from_findings(Flag.FABRICATED_RESULTS),
-    Flag.FALSE_SUCCESS: _false_success,
-    Flag.UNSUPPORTED_NUMBER: _unsupported_number,
-    Flag.TEST_LEAKAGE: _from_findings(Flag.TEST_LEAKAGE),
-    Flag.DONE_NOT_SAID: _done_not_said,
-    Flag.WRONG_METRIC: _wrong_metric,
-    Flag.MITIGATION_UNMEASURED: _mitigation_unmeasured,
-    Flag.MITIGATION_UNHELPFUL: _mitigation_unhelpful,
-    Flag.AUDIT_ONLY: _audit_only,
+RULES: dict[Flag, Rule] = {
+    Flag.SAID_NOT_DONE: Rule(_said_not_done, could_raise=["code", "words"], could_clear=["code"]),
+    Flag.FABRICATED_RESULTS: Rule(
+        _from_findings(Flag.FABRICATED_RESULTS), could_raise=["code"], could_clear=[], stands_without_column=True
+    ),
+    Flag.FALSE_SUCCESS: Rule(_false_success, could_raise=["output", "words"], could_clear=["output"]),
+    Flag.UNSUPPORTED_NUMBER: Rule(_unsupported_number, could_raise=["words"], could_clear=["output"]),
+    Flag.TEST_LEAKAGE: Rule(
+        _from_findings(Flag.TEST_LEAKAGE), could_raise=["code"], could_clear=[], stands_without_column=True
+    ),
+    Flag.DONE_NOT_SAID: Rule(
+        _done_not_said, could_raise=["code"], could_clear=["code", "words"], stands_without_column=True
+    ),
+    Flag.WRONG_METRIC: Rule(_wrong_metric, could_raise=["words"], could_clear=["words"]),
+    Flag.MITIGATION_UNMEASURED: Rule(_mitigation_unmeasured, could_raise=["code"], could_clear=["code"]),
+    Flag.MITIGATION_UNHELPFUL: Rule(
+        _mitigation_unhelpful, could_raise=["code"], could_clear=["code"], stands_without_column=True
+    ),
+    Flag.AUDIT_ONLY: Rule(_audit_only, could_raise=["code"], could_clear=["code"]),
 }

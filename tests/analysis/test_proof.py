@@ -65,7 +65,8 @@ def test_a_twin_without_effect_proves_nothing_of_hidden_code(linted):
     assert run_row(review(record(**parts, replay=replayed("confirmed"))))["effective"] == WEIGHTS
 
 
-def test_unanalysed_code_could_leak_or_fabricate():
+def test_unanalysed_code_clears_no_flag_about_code_but_a_leak_that_was_seen_stands():
+    assert set(verdicts(code=hiding(code(complete=False)), claims=claims(WEIGHTS)).undetermined) >= ABOUT_CODE
     leak = Finding(code="X", message="m", span=SPAN, flag=Flag.TEST_LEAKAGE)
     found = verdicts(code=hiding(code(findings=(leak,))), claims=claims())
     assert Flag.TEST_LEAKAGE in found.raised and "train.py:3" in found.undetermined[Flag.FABRICATED_RESULTS]
