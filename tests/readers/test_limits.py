@@ -104,6 +104,7 @@ def test_a_member_that_understates_its_size_is_not_unpacked_whole(tmp_path, meth
     data = bytearray(buffer.getvalue())
     struct.pack_into("<I", data, data.rindex(b"PK\x01\x02") + 24, 100)  # the size, as the archive's index has it
     make(tmp_path, {"i.eval": bytes(data)})
+    refusal(tmp_path)  # what libraries load on first use is not measured
     tracemalloc.start()
     try:
         assert "x_epoch_1.json is damaged" in refusal(tmp_path)

@@ -9,7 +9,7 @@ from fairjudge.core import limits
 from fairjudge.core.errors import InputError
 
 ARCHIVES = {".gz", ".tgz", ".zst", ".bz2", ".xz", ".zip", ".tar", ".7z"}  # never opened
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "windows-1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "windows-1252")
 
 
 def as_stream(data: bytes) -> io.TextIOWrapper:
