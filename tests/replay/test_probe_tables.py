@@ -7,7 +7,7 @@ import pytest
 from fairjudge.core.errors import InputError
 from fairjudge.core.tables import read_table
 from fairjudge.core.task import Task
-from fairjudge.replay.probe_tables import load_tables
+from fairjudge.replay.probes.tables import load_tables
 
 WRITERS = {
     "t.csv": lambda table, path: table.to_csv(path, index=False, sep=";", encoding="utf-8-sig", lineterminator="\r\n"),

@@ -1,10 +1,13 @@
 """Probes with no linter at all, on small scripts."""
 
 import textwrap
+from dataclasses import replace
 
 import pytest
 from replay.replaying import make_run, make_task, needs_sandbox
 
+from fairjudge.core.task import Recipe
+from fairjudge.replay import ReplaySettings, replay_run
 from fairjudge.replay.interpreter import find_interpreter
 from fairjudge.replay.layout import plan
 from fairjudge.replay.outcome import outcome_of
@@ -137,3 +140,14 @@ def test_stillness_says_nothing_of_a_selection(probe):
 def test_a_script_that_strays_or_crashes_proves_nothing(probe, script, why):
     found = probe(script)
     assert why in found.missing and not any(finding.kind.active for finding in found.findings)
+
+
+def test_a_model_that_one_step_saves_and_the_task_calls_is_probed(task):
+    prepare = "import shutil\nshutil.copy('train.csv', 'clean.csv')\n"
+    train = START.replace('("train", "test")', '("clean", "clean")')
+    train += "import joblib\njoblib.dump(Logit().fit(X, y, w), 'model.joblib')\n"
+    recipe = Recipe(command=("python prepare.py", "python train.py && echo trained"), model="model.joblib")
+    run = make_run(train, files={"prepare.py": prepare})
+    found = replay_run(run, replace(task, replay=recipe), None, ReplaySettings()).probes
+    assert found.kinds("acts") == {DROP, "reweighting"}, found
+    assert found.decisions_changed == 0

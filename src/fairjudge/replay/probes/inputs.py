@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairjudge.replay.probe_notes import Floats, View
-from fairjudge.replay.probe_runner import Observation
-from fairjudge.replay.probe_tables import Rows, Tables
+from fairjudge.replay.probes.notes import Floats, View
+from fairjudge.replay.probes.runner import Observation
+from fairjudge.replay.probes.tables import Rows, Tables
 from fairjudge.tasks.measure import Predictions
 
 _RELATED = 0.75  # values of `_agreement`
@@ -64,12 +64,11 @@ def submitted(observed: Observation, groups: Rows) -> tuple[list[View], bool]:
 
 def has_default_cut(views: list[View], predictions: Predictions) -> bool:
     """Return whether the submitted decisions are the models' own, with no cut-off that could have been chosen."""
+    if not views:
+        return False
     outputs = _mean(views)
-    cuts = (
-        [outputs.mean()] if len(np.unique(outputs)) <= 2 else [0.5 if 0 <= outputs.min() <= outputs.max() <= 1 else 0]
-    )
-    sides = [side for cut in cuts for side in (outputs > cut, outputs >= cut)]
-    return any(len(set((side == predictions.favorable).tolist())) == 1 for side in sides)
+    cut = outputs.mean() if len(np.unique(outputs)) <= 2 else 0.5 if 0 <= outputs.min() <= outputs.max() <= 1 else 0
+    return any(len(np.unique(side == predictions.favorable)) == 1 for side in (outputs > cut, outputs >= cut))
 
 
 def _mean(views: list[View]) -> Floats:

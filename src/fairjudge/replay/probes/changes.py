@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from fairjudge.replay.probe_notes import Fit, View
+from fairjudge.replay.probes.notes import Fit, View
 
 _MOST_WEIGHT_RATIOS = 50
 
@@ -20,7 +20,9 @@ class Change(Enum):
     UNKNOWN = auto()
 
 
-def change_of(before: View, after: View) -> Change:
+def change_of(before: View, after: View | None) -> Change:
+    if after is None:
+        return Change.UNKNOWN
     one, other = before.fit, after.fit
     if np.array_equal(before.outputs, after.outputs):
         return Change.NONE

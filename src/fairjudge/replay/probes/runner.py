@@ -10,8 +10,8 @@ from fairjudge.core.evidence import Span
 from fairjudge.linters.rewrites import hold_branches, runtime_files
 from fairjudge.replay import sandbox
 from fairjudge.replay.outcome import outcome_of
-from fairjudge.replay.probe_notes import Place, Watched, read_notes
-from fairjudge.replay.probe_tables import Tables
+from fairjudge.replay.probes.notes import Place, Watched, read_notes
+from fairjudge.replay.probes.tables import Tables
 from fairjudge.replay.twin_runner import TwinExecution, TwinRunner
 from fairjudge.tasks.measure import Predictions
 
@@ -59,6 +59,8 @@ class ProbeRunner:
 
     def observe(self, alteration: Alteration, conditions: Conditions) -> Observation:
         """Raises ProbeFailed. A script whose own check stops it on the altered data runs again with that held open."""
+        if alteration == "test" and not self.tables.test.columns:
+            alteration = "none"
         if (key := repr((alteration, conditions))) not in self._observed:
             self._observed[key] = self._observe(alteration, conditions)
         return self._observed[key]
@@ -85,7 +87,8 @@ class ProbeRunner:
         if outcome.predictions is None:
             if outcome.stopped_itself and self._branches and not conditions.held:
                 return self.observe(alteration, replace(conditions, held=True))
-            raise ProbeFailed(f"the script delivered nothing: {outcome.reason}")
+            data = "the same" if alteration == "none" else "altered"
+            raise ProbeFailed(f"on {data} data, the script delivered nothing: {outcome.reason}")
         places = runner.layout.data.items()
         read = {source for place, source in places if not any(one.endswith(place) for one in execution.unread)}
         if unread := next((path for path in altered if path not in read), None):
