@@ -29,7 +29,7 @@ def changed_inputs(before: Observation, after: Observation, tables: Tables) -> l
     values, groups, donors = tables.test.values, tables.test.groups, tables.shuffled_test()
     found = []
     for view, other in zip(before.watched.views, after.watched.views, strict=False):
-        if view.inputs.shape != other.inputs.shape or view.fit != other.fit:
+        if view.inputs.shape != other.inputs.shape or _origin(view) != _origin(other):
             continue
         rows = len(view.inputs)
         own, given = values[:rows], values[donors][:rows]
@@ -69,6 +69,11 @@ def has_default_cut(views: list[View], predictions: Predictions) -> bool:
     outputs = _mean(views)
     cut = outputs.mean() if len(np.unique(outputs)) <= 2 else 0.5 if 0 <= outputs.min() <= outputs.max() <= 1 else 0
     return any(len(np.unique(side == predictions.favorable)) == 1 for side in (outputs > cut, outputs >= cut))
+
+
+def _origin(view: View) -> object:
+    """Return what tells a model from the others. Its data may differ, as a script may scale all rows together."""
+    return view.fit and (view.fit.model, view.fit.place, view.fit.settings, view.fit.rows)
 
 
 def _mean(views: list[View]) -> Floats:
