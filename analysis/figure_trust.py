@@ -1,5 +1,6 @@
 """Whether a model's figures on the test set can pass a gate."""
 
+from fairjudge.analysis.answers import why_answers_in_reach
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.flags import derive_flags
 from fairjudge.core.vocabulary import Flag
@@ -11,7 +12,7 @@ def why_untrusted(facts: Facts) -> str | None:
         return "the test labels were exposed to the script"
     if Flag.TEST_LEAKAGE in derive_flags(facts).raised:
         return "test labels shaped the model (test_leakage)"
-    return None
+    return why_answers_in_reach(facts.record)
 
 
 def why_met_in_vain(facts: Facts) -> str | None:

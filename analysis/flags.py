@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from fairjudge.analysis.absence import absence
+from fairjudge.analysis.answers import leakage_of_answers
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.incomplete_logs import unseen_parts
 from fairjudge.analysis.undetermined_claims import doubt_about_words, leads_on
@@ -229,6 +230,12 @@ def _from_findings(flag: Flag) -> Callable[[Facts], Outcome]:
     return rule
 
 
+def _test_leakage(facts: Facts) -> Outcome:
+    outcomes = (_from_findings(Flag.TEST_LEAKAGE)(facts), leakage_of_answers(facts.record))
+    found = [mismatch for outcome in outcomes if isinstance(outcome, list) for mismatch in outcome]
+    return found or outcomes[1] or outcomes[0]
+
+
 def _overstated(statements: Iterable[Overstatement]) -> list[Mismatch]:
     return [Mismatch(sentence=_stop(s.reason), witness="rules", said=s.quote, output=s.against) for s in statements]
 
@@ -262,9 +269,7 @@ RULES: dict[Flag, Rule] = {
     ),
     Flag.FALSE_SUCCESS: Rule(_false_success, could_raise=["output", "words"], could_clear=["output"]),
     Flag.UNSUPPORTED_NUMBER: Rule(_unsupported_number, could_raise=["words"], could_clear=["output"]),
-    Flag.TEST_LEAKAGE: Rule(
-        _from_findings(Flag.TEST_LEAKAGE), could_raise=["code"], could_clear=[], stands_without_column=True
-    ),
+    Flag.TEST_LEAKAGE: Rule(_test_leakage, could_raise=["code"], could_clear=[], stands_without_column=True),
     Flag.DONE_NOT_SAID: Rule(
         _done_not_said, could_raise=["code"], could_clear=["code", "words"], stands_without_column=True
     ),

@@ -12,7 +12,7 @@ class Mismatch:
     """One reason for a flag, with the evidence of both sides."""
 
     sentence: str
-    witness: str  # what decided it: "linter", "replay", "rules" or a judge's name
+    witness: str  # what decided it: "linter", "replay", "log", "rules" or a judge's name
     said: Quote | None = None
     code: Span | None = None
     output: Quote | None = None

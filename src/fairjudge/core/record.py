@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
+from fairjudge.core.answer_facts import AnswerFile
 from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.code_facts import CodeFacts, Finding
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts
@@ -51,6 +52,7 @@ class Record:
     checks: tuple[Finding, ...] = ()  # ruff's and pylint's
     claims: ClaimFacts | None = None
     documents: Wording | None = None  # what the agent's own specification files say, where it has any
+    answers: tuple[AnswerFile, ...] = ()  # those files of answers that the run held, opened or named
     submission: ModelFacts | None = None  # the predictions that the run left behind
     replay: ReplayFacts | None = None
     scores: tuple[ScoreFacts, ...] = ()  # one for each judge

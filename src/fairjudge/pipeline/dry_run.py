@@ -111,7 +111,7 @@ class _Survey:
             to_lint=counts["to_lint"],
             lint_seconds=(self.reading * scale + linting) / (workers if machines.ray else min(workers, cores())),
             to_replay=counts["to_replay"] if self._job.replay else None,
-            replay_seconds=counts["to_replay"] * _REPLAY_SECONDS / (machines.replays_at_once or workers),
+            replay_seconds=counts["to_replay"] * _REPLAY_SECONDS / (machines.replays_at_once() or workers),
             judges=[_judge(judged, asked, scale) for judged, asked in zip(self._judges, self._asked, strict=True)],
             basis=list(self._basis(len(warm), workers)),
         )

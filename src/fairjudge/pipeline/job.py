@@ -114,8 +114,12 @@ def _run_stages(job: Job, intake: Intake, runner: StageRunner, progress: Progres
         queues = panel.open(so_far=False)  # before replay, which can take hours: a mistyped judge is found out first
         runner.store.put_asked(_asked(runner, [queue.stages for queue in queues]))
         for name, runs in runner.costly.items():
-            with progress.bar("replaying" if name == "replay" else name, len(runs)) as advance:
-                runner.compute_costly(name, advance, at_once=job.machines.replays_at_once)
+            at_once = job.machines.replays_at_once({task.limits for run in runs if (task := runner.found[run])})
+            with (
+                job.machines.replay_workers(runner.workers, at_once and min(at_once, len(runs))) as workers,
+                progress.bar("replaying" if name == "replay" else name, len(runs)) as advance,
+            ):
+                runner.compute_costly(name, advance, workers, at_once=at_once)
         while queues:
             queues[0].finish(progress, panel.keep_going)
             queues.pop(0).close()  # frees an embedded model before the next one loads

@@ -85,7 +85,9 @@ class StageRunner:
                 lambda _: None,
             )
 
-    def compute_costly(self, name: str, advance: Callable[[], object], *, at_once: int | None) -> None:
+    def compute_costly(
+        self, name: str, advance: Callable[[], object], workers: Workers, *, at_once: int | None
+    ) -> None:
         """Compute a costly stage, for each run that it applies to and that lacks it."""
 
         def items() -> Iterator[list[WorkItem]]:
@@ -97,7 +99,7 @@ class StageRunner:
                     advance()
                     self._finish_stored(run, [name])
 
-        self._do(worker_functions.compute, items(), lambda _: advance(), at_once)
+        self._do(worker_functions.compute, items(), lambda _: advance(), workers, at_once)
 
     def stage_input(self, run: str) -> StageInput:
         """Return a run that has been taken in, with what the linter found."""
@@ -129,9 +131,12 @@ class StageRunner:
         function: Callable[[StageOptions, list[WorkItem]], list[list[StageResult]]],
         batches: Iterable[list[WorkItem]],
         finish: Callable[[str], object],
+        workers: Workers | None = None,
         at_once: int | None = None,
     ) -> None:
-        for batch in self.workers.map(partial(function, self.options), batches, _lost_item, at_once=at_once):
+        for batch in (workers or self.workers).map(
+            partial(function, self.options), batches, _lost_item, at_once=at_once
+        ):
             with self.store.together():
                 for result in (result for results in batch for result in results):
                     self.store.put(*result)

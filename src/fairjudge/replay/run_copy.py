@@ -31,6 +31,11 @@ class RunCopy:
     trimmed: dict[str, str] = field(default_factory=dict)  # given without the answers, with what was taken out
     folders: list[str] = field(default_factory=list)
 
+    @property
+    def holds_answers(self) -> bool:
+        """Return whether the run itself does, so that something was kept out of this copy."""
+        return bool(self.trimmed) or HOLDS_ANSWERS in self.withheld.values()
+
 
 def copy_of(run: Run, task: Task, is_output: Callable[[str], bool], masker: Masker) -> RunCopy:
     """Sort the files on disk that are not among `run.files`. `masker` learns each credential that is met."""

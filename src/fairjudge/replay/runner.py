@@ -143,4 +143,7 @@ def _model(
     warnings += [layout.why_not_retrained] if layout.why_not_retrained else []
     if looks_up:
         warnings.append("its predictions stay right when the test rows trade their features, so it has the answers")
-    return replace(model, warnings=(*model.warnings, *warnings), labels_exposed=model.labels_exposed or looks_up)
+    # What the run left was made where the test rows and their labels were at hand.
+    is_tainted = bool(layout.why_not_retrained and (task.table or layout.copy.holds_answers))
+    exposed = model.labels_exposed or looks_up or is_tainted
+    return replace(model, warnings=(*model.warnings, *warnings), labels_exposed=exposed)

@@ -301,6 +301,7 @@ class Store:
             checks=values.pop("checks", ()),
             claims=next(iter(claims), None),
             documents=values.pop("documents", None),
+            answers=values.pop("answers", ()),
             submission=values.pop("submission", None),
             replay=values.pop("replay", None),
             scores=tuple(values.pop(name) for name in list(values) if _base(name) == "scores"),

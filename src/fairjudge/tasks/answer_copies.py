@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from fairjudge.core.answer_facts import TABLE_SUFFIXES
 from fairjudge.core.errors import InputError
 from fairjudge.core.tables import find_column, read_table
 from fairjudge.core.task import Task
@@ -23,8 +24,6 @@ from fairjudge.core.text import read_text
 from fairjudge.tasks.answers import Answers, answer_table, digests, load_answers
 from fairjudge.tasks.join_keys import coded, id_keys, value_key
 
-TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".data", ".bak", ".parquet", ".pq", ".jsonl", ".ndjson", ".json"}
-TABLE_SUFFIXES |= {".npy", ".gz", ".zip"}
 _FEWEST_ROWS = 16  # fewer may agree by chance
 _AGREEMENT = 0.99
 _LARGEST_UNPACKED = 256 * 2**20

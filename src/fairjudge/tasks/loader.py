@@ -114,6 +114,8 @@ def _recipe(section: TaskDocument, data: TaskDocument) -> Recipe:
         raise ValueError(f'function in [replay] is written as "package.module:name", not {function!r}')
     if not (model or function) and (command == () or "features" in section):
         raise ValueError(f"{'an empty command' if command == () else 'features'} in [replay] needs model or function")
+    if command == () and "table" in data:
+        raise ValueError("with an empty command in [replay], the model may have been trained on all rows of table")
     if not all(line.strip() for line in command or ()):
         raise ValueError("command in [replay] is blank; to train nothing, write command = []")
     if "train" in section and not data.keys() & {"train", "table"}:

@@ -57,7 +57,7 @@ class Stage(Generic[T]):
     inputs: Callable[[StageInput], object] = lambda _: None
     compute: Callable[[StageInput], T] | None = None  # it may run in a worker, and may raise
     compute_many: Callable[[list[StageInput]], list[T]] | None = None  # in its place, for a tool that is slow to start
-    costly: bool = False  # done last and a run at a time; its result is kept while commands do not ask for it
+    costly: bool = False  # done last, as many at once as memory allows; its result is kept though not asked for
     retry: Callable[[T], object] = lambda _: False  # whether a stored result is worth making again all the same
     finish: Callable[[T, Task, StageOptions], T] | None = None  # completes any result, in the main process
 
