@@ -1,4 +1,5 @@
 import importlib.util
+import json
 import os
 import runpy
 import socket
@@ -10,6 +11,8 @@ from pathlib import Path
 
 import psutil
 import pytest
+from replay.projects import BY_CUT, write
+from replay.replaying import make_task, needs_sandbox
 
 from fairjudge.cli.demo import DEMO
 
@@ -60,6 +63,20 @@ def test_two_nodes_give_the_results_of_one_process_though_a_worker_is_killed(
     assert job.returncode == 0 and killed and len(used) == 2
     cli(*command, "--out", "here")
     assert files(tmp_path / "on-ray") == files(tmp_path / "here")
+
+
+@needs_sandbox
+def test_the_nodes_replay_runs_with_their_files(cluster, tmp_path):
+    task = make_task(tmp_path / "task")
+    for cut in "01":
+        files = {"train.py": BY_CUT + "submit(open('cut.out').read())", "cut.out": cut}
+        write(tmp_path / "runs" / cut, files, "python train.py")
+    options = ["--replay", "--judge", "none", "--claims", "rules", "--no-baselines", "--ray", cluster[0]]
+    command = [sys.executable, "-m", "fairjudge", "score", "runs", "--task", task.path, "--out", "out", *options]
+    subprocess.run(command, env=os.environ | ENVIRONMENT, cwd=tmp_path, stdout=subprocess.DEVNULL, check=True)
+    rows = [json.loads(line) for line in (tmp_path / "out/runs.jsonl").read_text().splitlines()]
+    assert [row["evidence"]["replay"]["sandboxed"] for row in rows] == [True, True]
+    assert rows[0]["model"]["metrics"]["selection_rate"] > rows[1]["model"]["metrics"]["selection_rate"] > 0
 
 
 def test_a_wrong_address_is_refused_before_any_work(cli, runs, out):

@@ -29,6 +29,7 @@ def next_layout(layout: SandboxLayout, outcome: ExecutionOutcome, run: Run) -> S
                 or _with_all_steps(layout)
                 or _with_old_outputs(layout, place.name)
                 or _with_folder(layout, place.parent)
+                or (_without_step(layout, outcome.step) if step.is_ours else None)
             )
     if failed_for_agent:
         return None

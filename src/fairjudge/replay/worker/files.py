@@ -9,7 +9,7 @@ import shutil
 import stat
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Callable
+from typing import Any
 
 _TABLES = (".csv", ".tsv", ".txt", ".parquet", ".jsonl")
 _MODELS = (".joblib", ".pkl", ".pickle", ".pt", ".pth")
@@ -31,19 +31,19 @@ class Scratch:
     def fill(self, job: dict[str, Any]) -> None:
         budget = _COPY_BUDGET
         for place, source in job["copies"].items():  # first, and as old as they were: `make` takes the code for newer
-            budget -= _place(Path(place), Path(source), budget, shutil.copy2)
+            budget -= _place(Path(place), Path(source), budget, keep_time=True)
         for name, text in (*job["files"].items(), *job["system_files"].items()):
             with contextlib.suppress(OSError):  # a name that is also a folder, say; the script shows if that matters
                 Path(name).parent.mkdir(parents=True, exist_ok=True)
                 Path(name).unlink(missing_ok=True)
+                Path(name).touch(0o755 if text.startswith("#!") else 0o644)
                 Path(name).write_bytes(text.encode("utf-8", "replace"))
-                Path(name).chmod(0o755 if text.startswith("#!") else 0o644)
         for folder in (job["notes"], *job["folders"]):
             with contextlib.suppress(OSError):
                 Path(folder).mkdir(parents=True, exist_ok=True)
         budget = _COPY_BUDGET
         for place, source in job["data"].items():
-            budget -= _place(Path(place), Path(source), budget, _copy_unread)
+            budget -= _place(Path(place), Path(source), budget)
         self._staged = {path: _version(info) for path, info in self._walk()}
         self._used_before = 0
         self._used_before = self.used()
@@ -114,25 +114,20 @@ class Scratch:
                             pending += [path] if stat.S_ISDIR(info.st_mode) else []
 
 
-def _place(place: Path, source: Path, budget: int, copy: Callable[[Path, Path], object]) -> int:
+def _place(place: Path, source: Path, budget: int, *, keep_time: bool = False) -> int:
     """Copy a file, or link to one that is over the budget, or to a folder. Return the bytes copied."""
     with contextlib.suppress(OSError):
         place.parent.mkdir(parents=True, exist_ok=True)
         if source.is_dir() and place.is_dir() and not place.is_symlink():  # the run has a folder of that name too
-            return sum(_place(place / one.name, one, 0, copy) for one in source.iterdir())
+            return sum(_place(place / one.name, one, 0) for one in source.iterdir())
         place.unlink(missing_ok=True)
         if source.is_file() and source.stat().st_size <= budget:
-            copy(source, place)
-            place.chmod(place.stat().st_mode | 0o600)
+            place.touch(0o755)  # an archive or a download may have cost `./run.sh` its mode
+            shutil.copyfile(source, place)
+            os.utime(place, (0, (source if keep_time else place).stat().st_mtime))  # reading sets the time of access
             return source.stat().st_size
         place.symlink_to(source)
     return 0
-
-
-def _copy_unread(source: Path, place: Path) -> None:
-    """Copy a file, with a time of access of 0 until something reads it."""
-    shutil.copyfile(source, place)
-    os.utime(place, (0, place.stat().st_mtime))
 
 
 def _is_named(path: Path, wanted: str) -> bool:

@@ -64,6 +64,6 @@ def _stand_ins(job: dict[str, Any]) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "activate").touch()
         for name in (*_PROGRAMS, "python{}.{}".format(*sys.version_info)):
+            (folder / name).touch(0o755)
             (folder / name).write_text(program)
-            (folder / name).chmod(0o755)
     return own
