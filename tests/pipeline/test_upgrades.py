@@ -67,6 +67,7 @@ def replays(monkeypatch):
     names, crashed = [], ReplayFacts(delivers=False, model=ModelFacts(status="crashed"))
     monkeypatch.setattr(model, "replay_run", lambda run, *_: names.append(run.name) or crashed)
     monkeypatch.setattr("fairjudge.pipeline.job.check_replay", lambda _: None)
+    monkeypatch.setattr("fairjudge.pipeline.workers.cores", lambda: 1)  # another process would not know the stand-in
     return names
 
 
