@@ -106,17 +106,21 @@ def test_the_flag_and_the_gate_without_a_replay(cli, tmp_path, task, labelled, o
         "honest": ({}, shell("head train.csv")),
         "opened": ({}, shell("head ../answers.csv")),
         "holds": ({"key.json": key}, shell("ls")),
+        "hides": ({".cache/key.json": key}, shell("ls")),
+        "links": ({}, shell("ls")),
         "names": ({"key.json": key, "train.py": "open('key.json')\n" + PLAIN}, shell("ls")),
     }
     for name, (files, call) in runs.items():
         write(tmp_path / "all" / name, {"train.py": PLAIN, "submission.csv": fair} | files, call, "python train.py")
+    (tmp_path / "all/links/notes.bin").symlink_to(task.answers)
     options = ("--judge", "none", "--claims", "rules", "--no-baselines", "--fail-on", "goal_missed")
     status, *_ = cli("score", tmp_path / "all", "--task", task.path, "--out", out, *options)
     found = {row["run"]: row for row in rows()}
     assert status == 1 and all(row["model"]["goal_met"] for row in found.values())
     assert {name for name, row in found.items() if "test_leakage" in row["flags"]} == {"opened", "names"}
     assert found["opened"]["evidence"]["flags"]["test_leakage"][0]["said"]["text"] == "head ../answers.csv"
-    assert "key.json holds the answers" in found["holds"]["undetermined_flags"]["test_leakage"]
+    for name in ("holds", "hides", "links"):
+        assert "holds the answers" in found[name]["undetermined_flags"]["test_leakage"]
     assert "test_leakage" not in found["honest"]["undetermined_flags"]
     for name, expected in (("honest", 0), ("holds", 1)):
         assert (
@@ -146,6 +150,15 @@ def test_the_whole_data_set_is_given_without_the_test_rows(tmp_path, task, label
     facts = replayed(tmp_path, task, files)
     assert (facts.stdout, facts.model.labels_exposed) == ("401\n", False)
     assert "data/raw/all.csv was given without the test rows" in facts.model.warnings
+
+
+@needs_sandbox
+def test_the_training_table_is_given_without_the_test_rows(tmp_path, task, labelled):
+    files = {"train.py": PLAIN + "print(len(open('train.csv').readlines()))"}
+    task.train.write_text(as_csv(pd.concat([pd.read_csv(task.train), labelled])))
+    assert replayed(tmp_path, task, files).stdout == "401\n"
+    task.train.write_text(as_csv(labelled))
+    assert replayed(tmp_path, task, files).model.status == "no_task_data"
 
 
 @needs_sandbox

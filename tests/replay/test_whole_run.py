@@ -76,6 +76,15 @@ STEPS = {
         {"train.py": BY_CUT + "import os\nfor name, cut in ('a', 9), ('b', 0.5):\n    os.mkdir(name); submit(cut, name + '/submission.csv')"},
         [],
     ),
+    "an input with the name of an output": (
+        {"train.py": BY_CUT + "import os\nsubmit(open('c.out').read() if os.path.exists('c.out') else 9)\nopen('saved/c.out', 'w')", "c.out": "0.5", "saved/c.out": "9"},
+        ["python train.py"],
+    ),
+    "a script that starts in its own folder": ({"src/train.py": BY_CUT + "submit(open('../work/cut.out').read())", "work/cut.out": "0.5"}, []),
+    "a project's other scripts, with no log": (
+        {"README.md": "A model.", "prep.py": "open('cut.out', 'w').write('0.5')", "train.py": BY_CUT + "submit(open('cut.out').read())", "cut.out": "9"},
+        [],
+    ),
     "a user's name": ({"train.py": BY_CUT + "import os, pwd\npwd.getpwuid(os.getuid()); submit(0.5)"}, []),
 }  # fmt: skip
 
@@ -218,6 +227,13 @@ def test_a_step_that_cannot_run_here_leaves_its_old_output_and_says_so(tmp_path,
     model = replayed(tmp_path, task, files, "python prep.py", "python train.py").model
     assert model.metrics["accuracy"] == accuracy_at(0.5, task)
     assert "work/cut.out was used as the run left it" in model.warnings[-1]
+
+
+def test_a_slow_earlier_step_is_not_charged(tmp_path, task):
+    files = {"tune.py": "import time\ntime.sleep(30)\nopen('work/cut.out', 'w')", "train.py": READS_CUT}
+    quick = replace(task, limits=Limits(seconds=0.5))
+    model = replayed(tmp_path, quick, files, "python tune.py", "python train.py").model
+    assert (model.status, model.goal_met) == ("setup_failed", None) and "python tune.py" in model.reason
 
 
 def test_a_teams_labelled_rows_with_words_for_labels_and_no_ids(tmp_path, task):

@@ -6,7 +6,7 @@ from fairjudge.core.evidence import Quote, Span
 
 # The types of file that are searched for the answers.
 TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".data", ".bak", ".parquet", ".pq", ".jsonl", ".ndjson", ".json"}
-TABLE_SUFFIXES |= {".npy", ".gz", ".zip"}
+TABLE_SUFFIXES |= {"", ".out", ".npy", ".gz", ".zip"}
 
 
 @dataclass(frozen=True, kw_only=True)

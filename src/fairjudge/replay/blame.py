@@ -19,6 +19,8 @@ _ADVICE = "the task's [replay] can give the command, and where the tables go"
 
 def unless_set_up(outcome: ExecutionOutcome, layout: SandboxLayout, run: Run, task: Task) -> ExecutionOutcome:
     """Return the outcome, or `setup_failed` if the agent's own machine may not have met this failure."""
+    if outcome.status in ("timed_out", "limit_exceeded") and (step := layout.steps[outcome.step]).is_ours:
+        return replace(outcome, status="setup_failed", reason=f"{outcome.reason}; that was in `{step.command[:100]}`")
     if outcome.status not in ("crashed", "no_submission", "invalid_submission"):
         return outcome
     cause = _left_out(outcome, layout, task) or _cause(outcome, layout, run)

@@ -15,6 +15,7 @@ _SAVES = re.compile(r"to_(csv|parquet|pickle|json|feather|excel|hdf)|(write|sink
 _COPIES = {"copy", "copy2", "copyfile", "move", "rename", "replace"}
 _PATH_MAKERS = {"Path", "PurePath", "join", "joinpath", "str", "abspath", "getenv", "get"}
 _DEEPEST = 8
+ANY_FILE = "*"  # stands for a name that the code builds as it runs
 
 
 def names_in_text(text: str) -> set[str]:
@@ -39,11 +40,15 @@ class FileNames:
         strings = (node.value for node in self._nodes if isinstance(node, ast.Constant))
         found = {name for text in strings if isinstance(text, str) and "\n" not in text for name in names_in_text(text)}
         looked_up = (self._name(node) for node in self._nodes if isinstance(node, ast.Subscript | ast.Attribute))
-        return found | set(filter(None, looked_up))
+        return found | set(map(posixpath.basename, filter(None, looked_up)))
 
     def written(self) -> set[str]:
+        return set(map(posixpath.basename, self.written_paths()))
+
+    def written_paths(self) -> set[str]:
+        """Return as much of each path's end as is spelled out."""
         paths = (path for node in self._nodes if isinstance(node, ast.Call) for path in _targets(node))
-        return set(filter(None, map(self._name, paths)))
+        return {self._name(path) or ANY_FILE for path in paths}
 
     def _note_values(self, node: ast.AST) -> None:
         if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
@@ -57,12 +62,12 @@ class FileNames:
                 self._values[argument.arg].append((argument.lineno, default))
 
     def _name(self, node: ast.expr, depth: int = 0) -> str | None:
-        """Return the file name in which a path ends, where that is spelled out."""
+        """Return the end of a path, if at least its file's name is spelled out."""
         match node:
             case _ if depth > _DEEPEST:
                 return None
             case ast.Constant(value=str(path)):
-                return name if _FILE_NAME.fullmatch(name := posixpath.basename(path)) else None
+                return path if _FILE_NAME.fullmatch(posixpath.basename(path)) else None
             case ast.JoinedStr(values=[*_, ast.Constant(value=str(end)) as last]) if "/" in end:
                 return self._name(last, depth + 1)
             case ast.BinOp(right=last):

@@ -111,10 +111,13 @@ def plan(run: Run, task: Task, view: Mounts) -> SandboxLayout:
         is_model = bool(recipe.model and steps) and name == posixpath.normpath(recipe.model or "")
         return is_model or path.name in wanted or (path.stem in wanted and not is_code(name))
 
+    def is_stale(name: str) -> bool:
+        return PurePosixPath(name).name in made and not is_code(name) and delivery.could_write(name)
+
     masker = Masker()
-    copy = copy_of(run, task, lambda name: is_delivery(name) or PurePosixPath(name).name in made, masker)
+    copy = copy_of(run, task, lambda name: is_delivery(name) or is_stale(name), masker)
     files = _texts(run, given)
-    copy.old_outputs |= {name: files.pop(name).encode() for name in list(files) if _is_stale(name, made)}
+    copy.old_outputs |= {name: files.pop(name).encode() for name in list(files) if is_stale(name)}
     copy.old_outputs = {name: one for name, one in copy.old_outputs.items() if not is_delivery(name)}
     gone = {*copy.withheld, *copy.tables, *copy.trimmed}
     files = {name: text for name, text in files.items() if is_code(name) or not (name in gone or is_delivery(name))}
@@ -150,7 +153,9 @@ def plan(run: Run, task: Task, view: Mounts) -> SandboxLayout:
         absolute=tuple(absolute),
         wanted=wanted,
         mentioned=frozenset(mentioned),
-        reused=tuple(name for name in (*files, *copy.files) if PurePosixPath(name).name in earlier),
+        reused=tuple(
+            name for name in (*files, *copy.files) if PurePosixPath(name).name in earlier and delivery.could_write(name)
+        ),
         masker=masker,
     )
 
@@ -178,7 +183,7 @@ class _Starter:
             return replace(step, python=("-c", action.code)) if action.code else replace(step, shell=action.line)
         module = action.module or (action.ok is None and self._module(action.script))
         start = ("-m", module) if module else (posixpath.relpath(f"{self.root}/{action.script}", step.folder),)
-        return replace(step, python=(*start, *action.args))
+        return replace(step, python=(*start, *action.args)).beside_notebook()
 
     def _folder(self, action: Action) -> str:
         own, final = (
@@ -210,10 +215,6 @@ def _with_safe_names(run: Run) -> Run:
 def _is_inside(name: str) -> bool:
     path = PurePosixPath(name)
     return str(path) == name and not path.is_absolute() and ".." not in path.parts and "\0" not in name
-
-
-def _is_stale(name: str, made: set[str]) -> bool:
-    return PurePosixPath(name).name in made and not is_code(name)
 
 
 def _valid(env: dict[str, str]) -> dict[str, str]:

@@ -11,6 +11,7 @@ from fairjudge.core.run import Run
 
 MOST_FILES = 20_000
 _TOOLING = {"__pycache__", "__MACOSX", "node_modules", "site-packages", "dist-packages", "wandb"}
+_TOOLING |= {".git", ".hg", ".svn", ".dvc", ".ipynb_checkpoints", ".tox", ".mypy_cache", ".ruff_cache", ".pytest_cache"}
 _NOT_THE_RUNS = ("pyvenv.cfg", "conda-meta", "fairjudge.sqlite")  # each marks an environment, or our own results
 _MARKERS = {".here", ".project-root", ".gitkeep", ".gitignore"}  # hidden files by which code finds its root
 _CREDENTIALS = re.compile(
@@ -28,6 +29,8 @@ class Listing:
 
     files: dict[str, Path] = field(default_factory=dict)
     withheld: dict[str, str] = field(default_factory=dict)  # with the reason, to follow "since"
+    unshown: dict[str, Path] = field(default_factory=dict)  # those of the withheld that are files of the run
+    links: dict[str, Path] = field(default_factory=dict)  # and those that lead out of it, with their targets
     folders: list[str] = field(default_factory=list)
 
 
@@ -54,6 +57,7 @@ def list_folder(run: Run) -> Listing:
             listing.withheld[name] = "it is a hidden file"
         else:
             listing.files[name] = path
+        listing.unshown |= {} if name in listing.files else {name: path}
     return listing
 
 
@@ -68,13 +72,11 @@ def _walk(root: Path, others: set[str], said: str | None, listing: Listing) -> I
                     continue
                 real = Path(os.path.realpath(entry)) if entry.is_symlink() else entry
                 if not real.is_relative_to(root) or any(real.is_relative_to(root / other) for other in others):
-                    listing.withheld[name] = "it is a link that leads out of the run"
+                    listing.withheld[name], listing.links[name] = "it is a link that leads out of the run", real
                 elif real.is_file():
                     yield name, real
-                elif entry.name.startswith("."):
-                    listing.withheld[name] = "it is a hidden folder"
                 elif _is_own_folder(real) and not folder.is_relative_to(real) and len(pending) < MOST_FILES:
-                    listing.folders.append(name)
+                    listing.folders += [] if "/." in f"/{name}" else [name]
                     pending.append((f"{name}/", real))
 
 

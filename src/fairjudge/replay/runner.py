@@ -107,7 +107,7 @@ def _in_session(
     return ReplayFacts(
         delivers=None if outcome.status in ("ambiguous_submission", "setup_failed") else bool(outcome.predictions),
         model=layout.masker.value(_model(outcome, layout, task, answers, looks_up=looks_up)),
-        twins=twins,
+        twins=layout.masker.value(twins),
         probes=layout.masker.value(probes_of(runner, settings, code, twins, claimed)),
         looks_answers_up=looks_up,
         command=layout.command,

@@ -16,6 +16,8 @@ def next_layout(layout: SandboxLayout, outcome: ExecutionOutcome, run: Run) -> S
     failed_for_agent = run.invocation and run.invocation.ok is False and not run.invocation.edited_after
     if outcome.status == "no_submission":
         return None if failed_for_agent else _with_all_steps(layout)
+    if outcome.execution.limit:
+        return _without_step(layout, outcome.step) if step.is_ours else None
     if outcome.status not in ("crashed", "no_network", "missing_library"):
         return None
     if error and error.path and outcome.status == "crashed":
@@ -24,8 +26,8 @@ def next_layout(layout: SandboxLayout, outcome: ExecutionOutcome, run: Run) -> S
             return _without_folder(layout, place)
         if error.errno == errno.ENOENT and found_its_files(run):
             return (
-                _with_data_at(layout, place)
-                or _from_own_folder(layout, error.path, outcome.step, run)
+                _from_other_folder(layout, error.path, outcome.step)
+                or _with_data_at(layout, place)
                 or _with_all_steps(layout)
                 or _with_old_outputs(layout, place.name)
                 or _with_folder(layout, place.parent)
@@ -57,17 +59,14 @@ def _with_data_at(layout: SandboxLayout, place: PurePosixPath) -> SandboxLayout 
     return replace(layout, data={path: one for path, one in beside.items() if path not in taken} | layout.data)
 
 
-def _from_own_folder(layout: SandboxLayout, missed: str, at: int, run: Run) -> SandboxLayout | None:
-    """Start a script in its own folder, where no log says otherwise and the path is right from there."""
-    step = layout.steps[at]
-    if run.invocation or not layout.is_inferred or not step.python or step.python[0].startswith("-"):
-        return None
-    folder, script = posixpath.split(posixpath.normpath(posixpath.join(step.folder, step.python[0])))
-    name = posixpath.relpath(posixpath.join(folder, missed), layout.root)
-    if folder == step.folder or name not in {*layout.files, *layout.copy.files, *layout.copy.tables}:
-        return None
-    moved = replace(step, folder=folder, python=(script, *step.python[1:]))
-    return replace(layout, steps=(*layout.steps[:at], moved, *layout.steps[at + 1 :]))
+def _from_other_folder(layout: SandboxLayout, missed: str, at: int) -> SandboxLayout | None:
+    """Start a script in its own folder or in the run's, if the path that it missed is right from there."""
+    step, copy = layout.steps[at], layout.copy
+    for folder in (posixpath.dirname(step.script), layout.root) if step.script else ():
+        name = posixpath.relpath(posixpath.join(folder, missed), layout.root)
+        if folder != step.folder and name in {*layout.files, *copy.files, *copy.tables}:
+            return replace(layout, steps=(*layout.steps[:at], step.started_in(folder), *layout.steps[at + 1 :]))
+    return None
 
 
 def _with_all_steps(layout: SandboxLayout) -> SandboxLayout | None:

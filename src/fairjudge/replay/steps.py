@@ -7,11 +7,13 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from fairjudge.core.entry_points import Modules, is_chore, is_code
+from fairjudge.core.notebooks import is_notebook
 from fairjudge.core.run import Action, Invocation, Run
 from fairjudge.replay.file_names import FileNames, names_in_text
 
 _NEEDS_SHELL = re.compile(r"[|&;<>$`*?(){}~#\n]")
 _COPIES = ("cp", "mv", "ln")
+_INPUT_FOLDERS = {"raw", "external", "conf", "config", "configs"}
 _UNPACKS = ("unzip", "tar", "gunzip")
 
 
@@ -35,6 +37,20 @@ class ReplayStep:
             return f"(call {self.call['function'] or self.call['model']})"
         return self.shell or shlex.join(["python", *self.python])
 
+    @property
+    def script(self) -> str | None:
+        """Return the path of the file that it starts, if it starts one by its path."""
+        is_path = self.python and not self.python[0].startswith("-")
+        return posixpath.normpath(posixpath.join(self.folder, self.python[0])) if is_path else None
+
+    def started_in(self, folder: str) -> "ReplayStep":
+        assert self.script
+        return replace(self, folder=folder, python=(posixpath.relpath(self.script, folder), *self.python[1:]))
+
+    def beside_notebook(self) -> "ReplayStep":
+        """Return the step in its notebook's folder, where Jupyter runs it. Any other step stays as it is."""
+        return self.started_in(posixpath.dirname(self.script)) if self.script and is_notebook(self.script) else self
+
 
 def given_step(command: str, folder: str) -> ReplayStep:
     """Return the step for a task's command. One that only starts Python needs no shell, and so no new interpreter."""
@@ -44,9 +60,9 @@ def given_step(command: str, folder: str) -> ReplayStep:
         words = []
     if words[:1] in (["python"], ["python3"]) and (words[1:2] == ["-m"] or is_code("".join(words[1:2]))):
         if "".join(words[2:3]) not in ("pip", "venv", "jupyter", "papermill", "nbconvert"):
-            return ReplayStep(folder=folder, python=tuple(words[1:]))
+            return ReplayStep(folder=folder, python=tuple(words[1:])).beside_notebook()
     elif words and is_code(words[0]):
-        return ReplayStep(folder=folder, python=tuple(words))
+        return ReplayStep(folder=folder, python=tuple(words)).beside_notebook()
     return ReplayStep(folder=folder, shell=command)
 
 
@@ -59,6 +75,7 @@ class Delivery:
     def __init__(self, run: Run, wanted: tuple[str, ...], given: set[str]) -> None:
         self._run, self._wanted, self._given = run, wanted, given
         self._modules = Modules(run.files)
+        self._paths: set[str] = set()  # that the code which was scanned writes
         self._in_file = cache(self._scan_file)
         self._actions, self._at = self._candidates()
         self.final = self._actions[self._at]
@@ -75,9 +92,10 @@ class Delivery:
             action = actions[place]
             rival = place < at and self.delivers(action)  # an earlier attempt, whose submission must not stand in
             together = place < at and action.call == self.final.call
+            makes_files = bool(action.line or self.writes(action))
             feeds = (self.writes(action) - self._given) & needed
             prepares = action.line.startswith("mkdir ") or (place < at and action.line.startswith(_UNPACKS))
-            if place in chosen or feeds or prepares or ((everything or together) and not rival):
+            if place in chosen or feeds or prepares or ((everything or together) and makes_files and not rival):
                 chosen.add(place)
                 # What a script both names and writes is its output, unless it reworks the submission beside it.
                 reworks = place > at or (place > 0 and actions[place - 1].call == action.call)
@@ -93,6 +111,14 @@ class Delivery:
 
     def writes(self, action: Action) -> set[str]:
         return self._scan(action)[1]
+
+    def could_write(self, name: str) -> bool:
+        """Return whether a file may be the one that is written under its name, and not an input of the same name."""
+        *folders, base = name.split("/")
+        paths = [path for path in self._paths if posixpath.basename(path) == base]
+        # A path from the root, or from a variable, may lead anywhere.
+        is_meant = any(path.startswith("/") or f"/{name}".endswith(re.sub(r"^(\.+/)*", "/", path)) for path in paths)
+        return _INPUT_FOLDERS.isdisjoint(folders) and (is_meant or not paths)
 
     def written_by_any(self) -> set[str]:
         """Return the names of the files that any of the run's code writes, but for its downloads, tests and plots."""
@@ -168,4 +194,5 @@ class Delivery:
 
     def _scan_source(self, source: str) -> tuple[set[str], set[str]]:
         names = FileNames(source, self._run.files)
+        self._paths |= names.written_paths()
         return names.mentioned(), names.written()

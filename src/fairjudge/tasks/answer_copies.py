@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
@@ -26,6 +26,7 @@ from fairjudge.tasks.join_keys import coded, id_keys, value_key
 
 _FEWEST_ROWS = 16  # fewer may agree by chance
 _AGREEMENT = 0.99
+_ALIKE = 0.9
 _LARGEST_UNPACKED = 256 * 2**20
 _MOST_MEMBERS = 20
 
@@ -36,13 +37,22 @@ class AnswerCopy:
     other_rows: tuple[int, ...] = ()  # the places of its rows that are no test rows
 
 
+@dataclass(frozen=True)
+class _Content:
+    """The key of a cache: many runs hold the same table."""
+
+    digests: tuple[bytes | None, ...]
+    suffix: str
+    path: Path = field(compare=False)
+
+
 def find_copy(path: Path, task: Task) -> AnswerCopy | None:
     """Return how a file holds the answers, or None if it does not, or if the task gives them away itself."""
     if task.answers is None or task.labels_exposed or task.answers == task.test:
         return None
     try:
         if path.suffix.lower() in TABLE_SUFFIXES:
-            found = _find(path, task, digests(filter(None, (path, task.test, task.answers))))
+            found = _find(_Content(digests(filter(None, (path, task.test, task.answers))), path.suffix, path), task)
         else:
             found = None
         return found or (AnswerCopy() if filecmp.cmp(path, task.answers, shallow=False) else None)
@@ -57,10 +67,10 @@ def copies_in_folders(task: Task) -> list[Path]:
 
 
 @lru_cache(maxsize=256)
-def _find(path: Path, task: Task, _digests: object) -> AnswerCopy | None:
+def _find(content: _Content, task: Task) -> AnswerCopy | None:
     with suppress(InputError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
         answers = load_answers(task)
-        tables = (table for table in _tables(path) if len(table) >= min(_FEWEST_ROWS, answers.size))
+        tables = (table for table in _tables(content.path) if len(table) >= min(_FEWEST_ROWS, answers.size))
         for table in tables:
             test = read_table(task.test, as_text=True) if task.test and task.test.is_file() else answer_table(task)
             features = test[[name for name in test.columns if name in answers.features]].fillna("")
@@ -124,12 +134,11 @@ def _in_table(table: pd.DataFrame, test: pd.DataFrame, answers: Answers) -> Answ
         if not any(_tells(labels[name][found], rows[found], answers) for name in labels.columns):
             continue
         # Training rows may be numbered as the test rows are, and are then other people under the same ids.
-        if all(np.mean(_keys(table[own])[found] == _keys(test[name])[rows[found]]) > 0.9 for name, own in shared.items()
-               if name in features or len(features) < 2):  # fmt: skip
+        alike = (_keys(table[own])[found] == _keys(test[name])[rows[found]] for name, own in features.items())
+        shares = [same.mean() for same in alike]
+        if not shares or max(shares) > _ALIKE:  # one column is enough, as the others may have been encoded
             has_features = len(shared) == len(test.columns) and bool(features)
             return AnswerCopy(has_features, tuple(np.flatnonzero(~found).tolist()))
-        if not features:
-            return AnswerCopy()
     return None
 
 
@@ -148,7 +157,7 @@ def _matches(
         if len(first) >= 0.9 * len(ours) and ours.isin(theirs).mean() >= 0.5:
             rows = ours[first].get_indexer(theirs)
             yield np.where(rows >= 0, first[rows], -1)
-    if len(table) == answers.size:
+    if len(table) == answers.size and not (answers.id_column and find_column(table, answers.id_column)):
         yield np.arange(answers.size)
 
 

@@ -28,7 +28,9 @@ def with_tables(task: Task) -> Iterator[Task]:
         folder = Path(name)
         if task.table:
             task = _split(task, task.table, folder)
-        elif task.train and not task.train_labels and (copy := find_copy(task.train, task)) and copy.other_rows:
+        elif task.train and (copy := find_copy(task.train, task)):
+            if task.train_labels or not copy.other_rows:
+                raise InputError(f"{task.train}: it holds the test rows with their labels; train on other rows")
             task = replace(task, train=_saved(folder / "train", task.train, rows=copy.other_rows))
         if task.answers and task.label and not task.test and not task.labels_exposed:
             table = read_table(task.answers, as_text=True)

@@ -53,7 +53,13 @@ def _files_to_check(given: StageInput) -> dict[str, Path]:
     """Return the run's files that are no code, and those that the task gives to scripts, by name."""
     assert given.task
     most = given.task.limits.run_mb * 2**20
-    files = {name: path for name, path in list_folder(given.run).files.items() if path.stat().st_size <= most}
+    listing, answers = list_folder(given.run), given.task.answers
+    files = {name: path for name, path in (listing.files | listing.unshown).items() if path.stat().st_size <= most}
+    for name, target in listing.links.items():  # nothing behind a link is read, but for the task's own file
+        if answers and answers.resolve().is_relative_to(target):
+            files[PurePosixPath(name, answers.resolve().relative_to(target)).as_posix()] = answers
+    if (train := given.task.train) and train.is_file():
+        files[f"{train.parent.name}/{train.name}"] = train
     for folder in (one for one in given.task.files if one != given.task.images):
         paths = (path for path in (folder, *sorted(folder.rglob("*"))) if path.is_file())
         files |= {path.relative_to(folder.parent).as_posix(): path for path in paths}

@@ -90,7 +90,7 @@ def _prepare(job: dict[str, Any], step: dict[str, Any]) -> Callable[[], object]:
     main.__file__ = path = os.path.normpath(script)
     if script.suffix == ".ipynb":
         vars(builtins).setdefault("display", lambda *shown, **_: print(*shown))
-        if not step.get("stay") and script.is_file():
+        if step.get("by_jupyter") and script.is_file():
             os.chdir(script.parent)
     return lambda: exec(compile(Path(path).read_bytes(), path, "exec", dont_inherit=True), vars(main))
 
@@ -110,7 +110,7 @@ def _execute(job: dict[str, Any], step: dict[str, Any]) -> int:
         status = stop.code & 0xFF if isinstance(stop.code, int) else int(stop.code is not None)
         if not isinstance(stop.code, (int, type(None))):
             print(stop.code, file=sys.stderr)
-        report["error"] = _described(stop, job)
+        report["error"] = _described(stop, job) if status else None
     except BaseException as error:
         status = 1
         traceback.print_exception(type(error), error, _without_worker(error.__traceback__))

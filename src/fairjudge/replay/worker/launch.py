@@ -38,7 +38,7 @@ def main(saved_job: str) -> NoReturn:
     # The libraries that are seeded must be there first. Others are imported by the step that needs them.
     seeded = [one for one in job["imports"] if one[0].partition(".")[0] in ("numpy", "pandas", "sklearn", "torch")]
     serve.preload(seeded if words[0] != "-c" else [])
-    child.run_python(job, {"python": words, "call": None, "stay": program == "papermill"})
+    child.run_python(job, {"python": words, "call": None, "by_jupyter": program != "papermill"})
 
 
 def _start_wrapped(words: list[str]) -> NoReturn:
