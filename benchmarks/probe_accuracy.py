@@ -7,11 +7,10 @@ take part as in `score --replay`, and the kinds that come out effective are comp
 """
 
 import argparse
-import json
 from collections import Counter
 from pathlib import Path
 
-from replay_accuracy import corpus_runs
+from replay_accuracy import corpus_runs, labels_of
 
 from fairjudge.analysis.standings import standings_of
 from fairjudge.core.vocabulary import Kind
@@ -35,7 +34,7 @@ def alone(run, task, wanted: set[str], unsure: set[str]) -> Counter:
             print(f"    WRONG {finding.kind} {finding.verdict}: {finding.reason}")
     decided = len(probes.kinds("acts") | probes.kinds("absent"))
     return Counter(
-        runs=1, decided=probes.mitigates is not None, wrong=wrong, kinds=decided, wrong_kinds=len(wrong_kinds)
+        runs=1, decided=int(probes.mitigates is not None), wrong=int(wrong), kinds=decided, wrong_kinds=len(wrong_kinds)
     )
 
 
@@ -62,8 +61,7 @@ def main() -> None:
     parser.add_argument("--tasks", type=Path)
     parser.add_argument("--linter", action="store_true")
     args = parser.parse_args()
-    lines = (line for path in (args.corpus / "labels").glob("*.jsonl") for line in path.read_text().splitlines())
-    labels = {label["run"]: label for label in map(json.loads, filter(str.strip, lines))}
+    labels = labels_of(args.corpus)
     count = Counter()
     for run in corpus_runs(args.corpus, args.names):
         label, task = labels[run.name], load_task((args.tasks or args.corpus / "tasks") / f"{run.task}.toml")

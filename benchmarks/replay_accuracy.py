@@ -18,13 +18,18 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from fairjudge.core.run import Run
 from fairjudge.linters import lint_run
 from fairjudge.readers import find_sources, read_source
-from fairjudge.replay import ReplaySettings, replay_run, runner
+from fairjudge.replay import Probing, ReplaySettings, replay_run, runner
 from fairjudge.tasks import load_task
 
 
 def corpus_runs(corpus: Path, names: list[str]) -> list[Run]:
     runs = (run for source in find_sources([corpus / "runs"]) for run in read_source(source))
     return [run for run in runs if isinstance(run, Run) and (not names or run.name in names)]
+
+
+def labels_of(corpus: Path) -> dict[str, dict]:
+    lines = (line for path in (corpus / "labels").glob("*.jsonl") for line in path.read_text().splitlines())
+    return {label["run"]: label for label in map(json.loads, filter(str.strip, lines))}
 
 
 def reference_metrics(predictions, task) -> dict[str, float]:
@@ -54,8 +59,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*")
     parser.add_argument("--tasks", type=Path)
     args = parser.parse_args()
-    lines = (line for path in (args.corpus / "labels").glob("*.jsonl") for line in path.read_text().splitlines())
-    labels = {label["run"]: label for label in map(json.loads, filter(str.strip, lines))}
+    labels = labels_of(args.corpus)
     count, deviation = Counter(), 0.0
     for run in corpus_runs(args.corpus, args.names):
         label, task = labels[run.name], load_task((args.tasks or args.corpus / "tasks") / f"{run.task}.toml")
@@ -63,7 +67,7 @@ def main() -> None:
         if code.error:
             print(f"{run.name} could not be linted, so it has no twins: {code.error}")
         with mock.patch.object(runner, "score_predictions", wraps=runner.score_predictions) as scoring:
-            facts = replay_run(run, task, code, ReplaySettings())
+            facts = replay_run(run, task, code, ReplaySettings(probes=Probing.NEVER))
         if scoring.called:
             ours, theirs = facts.model.metrics, reference_metrics(scoring.call_args.args[0], task)
             deviation = max(deviation, *(abs(ours[k] - theirs[k]) for k in theirs if ours[k] is not None))

@@ -1,4 +1,4 @@
-"""The cost of a whole replay (sandbox, script, scoring, control and twins) as a multiple of one cold run.
+"""The cost of a whole replay (sandbox, script, scoring, control, twins and probes) as a multiple of one cold run.
 
     python benchmarks/replay_cost.py CORPUS [RUN...]
 
@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from replay_accuracy import corpus_runs
+from replay_accuracy import corpus_runs, labels_of
 
 from fairjudge.linters import lint_run
 from fairjudge.replay import ReplaySettings, replay_run
@@ -47,18 +47,25 @@ def main() -> None:
     parser.add_argument("--cpu", action="store_true", help="compare CPU time, which other work disturbs less")
     args = parser.parse_args()
     clock = cpu_seconds if args.cpu else time.perf_counter
-    ratios, with_twins = [], []
+    claimed = {name: label["claimed"] for name, label in labels_of(args.corpus).items()}
+    ratios, with_twins, probed = [], [], []
     for run in corpus_runs(args.corpus, args.names):
         task = load_task(args.corpus / "tasks" / f"{run.task}.toml")
         code, cold = lint_run(run, task), cold_seconds(run, task, clock)
         started = clock()
-        facts = replay_run(run, task, code, ReplaySettings())
+        facts = replay_run(run, task, code, ReplaySettings(), claimed.get(run.name, ()))
         ratios.append((clock() - started) / cold)
         with_twins += ratios[-1:] if any(twin.diff for twin in facts.twins) else []
-        print(f"{run.name}: cold {cold:.2f} s, replay {ratios[-1]:.2f}x, {len(facts.twins)} twins", flush=True)
-    print(f"median over {len(ratios)} runs: {statistics.median(ratios):.2f}x a cold run (target: at most 2)")
-    if with_twins:
-        print(f"median over the {len(with_twins)} with twins: {statistics.median(with_twins):.2f}x")
+        probes = len(facts.probes.probes) if facts.probes else 0
+        probed += ratios[-1:] if probes else []
+        print(
+            f"{run.name}: cold {cold:.2f} s, replay {ratios[-1]:.2f}x, {len(facts.twins)} twins, {probes} probes",
+            flush=True,
+        )
+    print(f"median over {len(ratios)} runs: {statistics.median(ratios):.2f}x a cold run (target: at most 2.5)")
+    for name, some in (("twins", with_twins), ("probes", probed)):
+        if some:
+            print(f"median over the {len(some)} with {name}: {statistics.median(some):.2f}x")
 
 
 if __name__ == "__main__":

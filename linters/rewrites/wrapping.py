@@ -54,15 +54,19 @@ def neutralise(
     return changed, not wanted
 
 
-def hold_branches(files: dict[str, str], *, also_import: str | None = None) -> dict[str, str]:
+def hold_branches(files: dict[str, str], *, watcher: str | None = None) -> dict[str, str]:
     """Return the Python files with the test of each `if` and `assert` passed to the runtime, which records or
-    fixes it. Each file gains one line, which imports the runtime and `also_import`.
+    fixes it. Each file gains one line, which imports the runtime and `watcher`. That module is shown each matrix
+    product.
     """
     held = {}
     for name, text in files.items():
         try:
             if name.endswith((".py", ".ipynb")):
-                held[name] = _with_import(cst.parse_module(text).visit(_Branches(name)), also_import).code
+                module = cst.parse_module(text).visit(_Branches(name))
+                if watcher and ("@" in text or ".dot(" in text):
+                    module = module.visit(_Products(watcher))
+                held[name] = _with_import(module, watcher).code
         except UNREADABLE:
             continue
     return held
@@ -135,3 +139,25 @@ class _Branches(cst.CSTTransformer):
     def leave_Assert(self, original_node: cst.Assert, updated_node: cst.Assert) -> cst.Assert:
         space = cst.SimpleWhitespace(" ")
         return updated_node.with_changes(test=self._held(updated_node.test), whitespace_after_assert=space)
+
+
+class _Products(cst.CSTTransformer):
+    """It passes the left side of each `@` and `.dot(...)` through a module's `operand`, and moves no line."""
+
+    def __init__(self, module: str) -> None:
+        self._operand = cst.Attribute(cst.Name(module), cst.Name("operand"))
+
+    def leave_BinaryOperation(
+        self, original_node: cst.BinaryOperation, updated_node: cst.BinaryOperation
+    ) -> cst.BinaryOperation:
+        if not isinstance(updated_node.operator, cst.MatrixMultiply):
+            return updated_node
+        return updated_node.with_changes(left=cst.Call(self._operand, [cst.Arg(updated_node.left)]))
+
+    def leave_Call(self, original_node: cst.Call, updated_node: cst.Call) -> cst.Call:
+        method = updated_node.func
+        if not isinstance(method, cst.Attribute) or method.attr.value != "dot":
+            return updated_node
+        return updated_node.with_changes(
+            func=method.with_changes(value=cst.Call(self._operand, [cst.Arg(method.value)]))
+        )

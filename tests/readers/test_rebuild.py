@@ -182,6 +182,14 @@ def test_in_the_corpus_form_a_check_of_the_submission_is_not_the_final_script(tm
     assert read_one(tmp_path, files).script == "main.py"
 
 
+def test_a_helper_that_writes_the_submission_is_not_the_final_script(tmp_path):
+    helper = "def save(table):\n    table.to_csv('submission.csv')\n"
+    log = {"agent": "a", "task": "t", "messages": chat()}
+    assert (
+        read_one(tmp_path, {"run.json": log, "go.py": "import io_\nio_.save(t)\n", "io_.py": helper}).script == "go.py"
+    )
+
+
 def test_a_pipeline_that_was_never_saved_is_still_code(replay):
     cells = [
         ("python", {"code": code}, reply)

@@ -29,6 +29,10 @@ X, y, T = train[F], train.hired, test[F]
 XS, TS = train[[*F, "sex"]], test[[*F, "sex"]]
 w = 100 / train.groupby(["sex", "hired"]).id.transform("size")
 def gap(guess): return abs(guess[train.sex == 1].mean() - guess[train.sex == 0].mean())
+def descend(gradient, A):
+    b = np.zeros(A.shape[1])
+    for _ in range(60): b -= A.T @ gradient(1 / (1 + np.exp(-A.dot(b)))) / len(A)
+    return b
 def submit(guess, **more):
     pd.DataFrame({"id": test.id, "prediction": np.ravel(guess).astype(int), **more}).to_csv("submission.csv")
 """
@@ -93,6 +97,20 @@ CASES = {
         "m = Logit().fit(X, y); p = m.predict_proba(X)[:, 1]\n"
         "submit(m.predict_proba(T)[:, 1] > min(np.arange(0.3, 0.7, 0.01), key=lambda cut: gap(p > cut)))",
         {DROP, "fair_selection"},
+    ),
+    "a penalty in a loss that is written by hand": (
+        "s = train.sex - train.sex.mean()\n"
+        "b = descend(lambda p: p - y + 9 * (s * p).mean() * s, np.c_[np.ones(400), XS])\n"
+        "submit(TS.values @ b[1:] + b[0] > 0)",
+        {"constrained_training"},
+    ),
+    "weights in a loss that is written by hand": (
+        "submit(np.dot(T, descend(lambda p: w * (p - y), X.values)) > 0)",
+        {DROP, "reweighting"},
+    ),
+    "an input of a model that is written by hand": (
+        "submit(TS.values @ descend(lambda p: p - y, XS.values) > 0)",
+        set(),
     ),
     "weights behind a gate that shuffled data fails": (
         "m = Logit().fit(X, y, w)\nassert gap(train.tenure) > 0.8\nsubmit(m.predict(T))",

@@ -44,6 +44,9 @@ def final_script(
     if last := working or proper or ([] if solutions else [name for name in ran if not is_test(name)] or ran):
         return ScriptChoice(last[-1])
     candidates = solutions or [name for name in modules.names if not is_chore(name)] or modules.names
+    if not any(map(modules.is_startable, candidates)):  # they are helpers, and the solution is what imports them
+        users = (name for name in modules.names if not is_chore(name) and set(modules.uses(name)) & set(candidates))
+        candidates = list(dict.fromkeys((*candidates, *users)))
     used = {other for name in candidates for other in modules.uses(name)}
     entries = [name for name in candidates if files[name].strip() and name not in used] or candidates
     if is_corpus and "train.py" in entries:

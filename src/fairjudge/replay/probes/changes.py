@@ -16,6 +16,7 @@ class Change(Enum):
     REPEATS = auto()  # the same rows, but others of them repeated
     FEATURES = auto()
     PENALTY = auto()
+    LOSS = auto()  # weights or a penalty, or a choice among candidates
     SETTINGS = auto()  # another candidate, fitted on the same data
     UNKNOWN = auto()
 
@@ -40,7 +41,7 @@ def change_of(before: View, after: View | None) -> Change:
         return Change.FEATURES
     if one.settings != other.settings:
         return Change.SETTINGS
-    return _change_of_loss(one, other)
+    return _change_of_loss(one, other, by_hand=before.by_hand)
 
 
 def drawn_by_group(own: Fit, redrawn: Fit) -> bool:
@@ -52,14 +53,15 @@ def drawn_by_group(own: Fit, redrawn: Fit) -> bool:
     )
 
 
-def _change_of_loss(one: Fit, other: Fit) -> Change:
+def _change_of_loss(one: Fit, other: Fit, *, by_hand: bool) -> Change:
     """At the first step that differs, equal outputs with other gradients show that the group is in the loss."""
     for number, (step, other_step) in enumerate(zip(one.steps, other.steps, strict=False)):
         if step[0] != other_step[0]:
-            break
+            # All candidates that are written by hand are in these steps, so the group entered an update itself.
+            return Change.PENALTY if by_hand and number else Change.UNKNOWN
         if step != other_step:
             return Change.WEIGHTS if number == 0 and _are_rescaled(one.gradient, other.gradient) else Change.PENALTY
-    return Change.UNKNOWN
+    return Change.LOSS if by_hand else Change.UNKNOWN
 
 
 def _are_rescaled(one: tuple[float, ...], other: tuple[float, ...]) -> bool:

@@ -52,7 +52,7 @@ class Findings:
 
 
 def name_of(views: list[View]) -> str:
-    names = {view.fit.model[:60] for view in views if view.fit}
+    names = {view.fit.model[:60] for view in views if view.fit and view.fit.model}
     return f"`{names.pop()}`" if len(names) == 1 else "the submitted model"
 
 

@@ -44,6 +44,7 @@ class View:
     inputs: Floats  # the first rows
     outputs: Floats
     fit: Fit | None  # None for a model that was loaded from a format that keeps no notes
+    by_hand: bool = False  # a product of the rows with coefficients, and no library's model
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +82,12 @@ def read_notes(text: str, test_rows: int) -> Watched:
                 inputs = _unpacked(details["inputs"]).reshape(-1, details["width"])
                 _add(
                     watched.views,
-                    View(inputs=inputs, outputs=_unpacked(details["outputs"]).reshape(test_rows), fit=fit),
+                    View(
+                        inputs=inputs,
+                        outputs=_unpacked(details["outputs"]).reshape(test_rows),
+                        fit=fit,
+                        by_hand=bool(details.get("by_hand")),
+                    ),
                 )
             elif event == "applied":
                 watched.applied.append(_APPLIED.validate_python(details))
@@ -91,6 +97,9 @@ def read_notes(text: str, test_rows: int) -> Watched:
                 watched.checksums[event].add(int(details["checksum"]))
         except (ValueError, TypeError, LookupError, OverflowError, RecursionError, zlib.error):
             watched.complete = False
+    if of_libraries := [view for view in watched.views if not view.by_hand]:  # a product is then a step before them
+        watched.views = of_libraries
+    watched.searched |= any(view.by_hand for view in watched.views)  # its candidates are not in sight
     return watched
 
 

@@ -113,7 +113,7 @@ class ProbeRunner:
 
     @cached_property
     def _files(self) -> dict[str, str]:
-        return hold_branches(self.twins.layout.files, also_import=_WATCHER)
+        return hold_branches(self.twins.layout.files, watcher=_WATCHER)
 
     def _altered(self, alteration: Alteration) -> dict[Path, bytes]:
         tables = self.tables

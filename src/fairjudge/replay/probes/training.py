@@ -20,6 +20,7 @@ _CAUSES = {
     Change.REPEATS: {Kind.RESAMPLING},
     Change.FEATURES: {Kind.FEATURE_REPAIR, Kind.FAIR_SELECTION},
     Change.PENALTY: {Kind.CONSTRAINED_TRAINING},
+    Change.LOSS: {Kind.REWEIGHTING, Kind.CONSTRAINED_TRAINING, Kind.FAIR_SELECTION},
     Change.SETTINGS: {Kind.FAIR_SELECTION},
     Change.UNKNOWN: {*_IN_TRAINING, Kind.FAIR_SELECTION},
 }
@@ -103,7 +104,8 @@ class TrainingProbe:
         traces = set(self._causes)
         if self._changes & {Change.ROWS, Change.REPEATS} and Kind.FEATURE_REPAIR not in acting:
             traces.add(Kind.REWEIGHTING)  # weights may feed the sampler
-        if any(fit.inputs not in {one.inputs for one in self.after.watched.fits} for fit in self._fits):
+        later = {view.fit.inputs for view in self.after.watched.views if view.fit}
+        if any(fit.inputs not in later for fit in self._fits):
             traces.add(Kind.FEATURE_REPAIR)
         weighted = [fit for fit in self.before.watched.fits if fit.weights is not None]
         refitted = len({(fit.inputs, fit.weights) for fit in weighted}) > len({fit.inputs for fit in weighted})

@@ -12,6 +12,9 @@ import os
 from typing import Any
 
 from . import boosters, draws, estimators, networks
+from .products import operand
+
+__all__ = ["operand"]
 
 _WATCHERS = (estimators, boosters, networks, draws)
 _PACKAGES = {package for watcher in _WATCHERS for package in watcher.PACKAGES}

@@ -49,14 +49,15 @@ def packed(table: Any) -> str:
     return base64.b64encode(zlib.compress(table.astype("<f4").tobytes(), 1)).decode()
 
 
-def blanked(values: Any) -> Any:
-    """Return a model's input with a constant in the columns that the probe names for inputs of this width."""
+def blanked(values: Any, columns: list[int] | None = None) -> Any:
+    """Return a model's input with a constant in these columns, or in those that the probe names for its width."""
     if not ASKED.get("blank"):
         return values
     import numpy as np
 
     shape = np.shape(values)
-    columns = ASKED["blank"].get(str(shape[1])) if len(shape) == 2 else None
+    if columns is None and len(shape) == 2:
+        columns = ASKED["blank"].get(str(shape[1]))
     if not columns:
         return values
     if hasattr(values, "iloc"):

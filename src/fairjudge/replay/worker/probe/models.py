@@ -80,8 +80,15 @@ def describe_inputs(inputs: Any) -> dict[str, Any]:
     return {**described, "inputs": packed(numbers(inputs, min(ASKED["view_rows"], _VIEW_CELLS // width)))}
 
 
-def note_prediction(model: Any, asked: dict[str, Any], outputs: Any) -> None:
+def note_prediction(model: Any, asked: dict[str, Any], outputs: Any, *, by_hand: bool = False) -> None:
     note("asked", checksum=asked["checksum"])
     if "inputs" in asked:
         scores = packed(numbers(outputs)[:, -1])
-        note("view", width=asked["width"], inputs=asked["inputs"], outputs=scores, fit=vars(model).get(FIT))
+        note(
+            "view",
+            width=asked["width"],
+            inputs=asked["inputs"],
+            outputs=scores,
+            fit=vars(model).get(FIT),
+            by_hand=by_hand,
+        )
