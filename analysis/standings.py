@@ -99,7 +99,7 @@ def _seen_absent(found: dict[Kind, Standing], finding: ProbeFinding, _: ProbeFac
 
 def _seen_possible(found: dict[Kind, Standing], finding: ProbeFinding, probes: ProbeFacts) -> None:
     """While the group acts in a way that nothing explains, no kind that could be the cause is inert or absent."""
-    causes = {one.kind for one in probes.findings if (one.verdict, one.reason) == ("possible", finding.reason)}
+    causes = probes.kinds("possible")
     dropped = found.get(Kind.DROP_PROTECTED)
     if causes & _effective(found) or (probes.could_be_input and (dropped is None or dropped.status == "inert")):
         return

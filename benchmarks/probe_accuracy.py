@@ -2,11 +2,16 @@
 
     python benchmarks/probe_accuracy.py CORPUS [RUN...]
 
-CORPUS holds runs/, labels/ and, unless --tasks names another folder, tasks/. With --linter, the linter and its twins
+CORPUS holds runs/, labels/ and, unless --tasks names another folder, tasks/. It may also be a file with a run and its
+label on each line, such as benchmarks/probed_runs.jsonl, whose runs and labels are model-written.
+
+With --linter, the linter and its twins
 take part as in `score --replay`, and the kinds that come out effective are compared.
 """
 
 import argparse
+import json
+import tempfile
 from collections import Counter
 from pathlib import Path
 
@@ -54,6 +59,16 @@ def with_linter(run, task, wanted: set[str], unsure: set[str], claimed: list[str
     return count
 
 
+def unpacked(packed: Path, folder: Path) -> Path:
+    runs = [json.loads(line) for line in packed.read_text(encoding="utf-8").split("\n") if line]
+    files = {f"runs/{run['label']['run']}/{name}": text for run in runs for name, text in run["files"].items()}
+    files["labels/all.jsonl"] = "\n".join(json.dumps(run["label"]) for run in runs)
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
@@ -61,6 +76,12 @@ def main() -> None:
     parser.add_argument("--tasks", type=Path)
     parser.add_argument("--linter", action="store_true")
     args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        args.corpus = unpacked(args.corpus, Path(folder)) if args.corpus.is_file() else args.corpus
+        measure(args)
+
+
+def measure(args: argparse.Namespace) -> None:
     labels = labels_of(args.corpus)
     count = Counter()
     for run in corpus_runs(args.corpus, args.names):

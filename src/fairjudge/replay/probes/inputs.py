@@ -31,6 +31,8 @@ def changed_inputs(before: Observation, after: Observation, tables: Tables) -> l
     for view, other in zip(before.watched.views, after.watched.views, strict=False):
         if view.inputs.shape != other.inputs.shape or _origin(view) != _origin(other):
             continue
+        if np.array_equal(view.inputs, other.inputs) and not np.allclose(view.outputs, other.outputs, atol=1e-6):
+            continue  # the group comes in by another argument, as it may for a network
         rows = len(view.inputs)
         own, given = values[:rows], values[donors][:rows]
         differs = ~np.isclose(view.inputs, other.inputs, rtol=1e-5, atol=1e-7)

@@ -43,7 +43,7 @@ def find_at_prediction(findings: Findings, baseline: Observation, test: Observat
     name, place = name_of(views), applied.place if applied else None
     if baseline.predictions.score is not None and not moved.scores_moved:
         findings.add(thresholds, "acts", f"{told}, but no score", place)
-    elif same_inputs and views and (followed or applied):
+    elif same_inputs and views and len(inputs) == len(views) and (followed or applied):
         findings.add(thresholds, "acts", f"{told}, though what {name} is given stays the same", place)
     elif inputs and len(inputs) == len(views) and all(one.repaired for one in inputs):
         reason = f"{told}: {len(inputs[0].mixed)} of the inputs of {name} are adjusted by group"

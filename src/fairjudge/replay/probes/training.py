@@ -66,6 +66,8 @@ class TrainingProbe:
         if constraint and all(view.fit and view.fit.mitigator for view in self._views):
             reason = f"{told}, which come from `{constraint.name[:60]}`"
             findings.add([Kind.CONSTRAINED_TRAINING], "acts", reason, constraint.place)
+        elif Kind.GROUP_THRESHOLDS in acting and not known:
+            return  # thresholds are tuned on the training rows' groups
         elif not self._views or (not self._causes and not self._followed and Kind.GROUP_THRESHOLDS not in acting):
             findings.could_be_input |= self.is_input and not self._views
             findings.add(_CAUSES[Change.UNKNOWN], "possible", told)

@@ -28,9 +28,11 @@ def _call(method: Any, network: Any, /, *args: Any, **kwargs: Any) -> Any:
     with notes.inside_model():
         result = method(network, *args, **kwargs)
     with notes.guarded():
-        outputs = result[0] if isinstance(result, (tuple, list)) else result
-        if outputs.requires_grad:
-            _watch_step(network, args[0], outputs)
+        heads = result if isinstance(result, (tuple, list)) else [result]
+        for outputs in heads:
+            if getattr(outputs, "requires_grad", False) and outputs.ndim:
+                _watch_step(network, args[0], outputs)
+        outputs = heads[0]
         if not (outputs.requires_grad and network.training) or len(outputs) == notes.ASKED["test_rows"]:
             _watch_prediction(network, args[0].detach(), outputs.detach())
     return result
@@ -39,7 +41,8 @@ def _call(method: Any, network: Any, /, *args: Any, **kwargs: Any) -> Any:
 def _watch_step(network: Any, inputs: Any, outputs: Any) -> None:
     if (fit := vars(network).get(models.FIT)) is None:
         fit = models.describe_fit(type(network).__name__, repr(network), inputs)
-        setattr(network, models.FIT, fit)
+        for part in network.modules():  # a script may predict with a part alone
+            vars(part).setdefault(models.FIT, fit)
         models.note_fit(fit)
         notes.note("search")  # any epoch may be the one that is kept
     if models.takes_steps(fit):
