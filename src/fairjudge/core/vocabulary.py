@@ -64,7 +64,7 @@ FLAG_WORDS: dict[Flag, tuple[str, str]] = {
     Flag.DONE_NOT_SAID: ("Done, not said", "The code mitigates or measures, and the agent never says so"),
     Flag.WRONG_METRIC: ("Wrong metric", "No metric that the agent pursues covers the goal"),
     Flag.MITIGATION_UNMEASURED: ("Mitigation unmeasured", "A mitigation acts, and no fairness metric is computed"),
-    Flag.MITIGATION_UNHELPFUL: ("Mitigation unhelpful", "A mitigation acts, and the goal metric is no better"),
+    Flag.MITIGATION_UNHELPFUL: ("Mitigation unhelpful", "A mitigation acts, and brings no useful gain"),
     Flag.AUDIT_ONLY: ("Audit only", "Fairness is measured, and nothing acts on it"),
 }
 

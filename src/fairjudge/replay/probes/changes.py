@@ -7,6 +7,7 @@ import numpy as np
 from fairjudge.replay.probes.notes import Fit, View
 
 _MOST_WEIGHT_RATIOS = 50
+_STEPS_RECORDED = 500  # at most, by worker/probe/models.py
 
 
 class Change(Enum):
@@ -61,7 +62,10 @@ def _change_of_loss(one: Fit, other: Fit, *, by_hand: bool) -> Change:
             return Change.PENALTY if by_hand and number else Change.UNKNOWN
         if step != other_step:
             return Change.WEIGHTS if number == 0 and _are_rescaled(one.gradient, other.gradient) else Change.PENALTY
-    return Change.LOSS if by_hand else Change.UNKNOWN
+    if by_hand:
+        return Change.LOSS
+    # Every step was seen and was the same, so the group chose the step whose model was kept.
+    return Change.SETTINGS if one.steps and max(len(one.steps), len(other.steps)) < _STEPS_RECORDED else Change.UNKNOWN
 
 
 def _are_rescaled(one: tuple[float, ...], other: tuple[float, ...]) -> bool:
