@@ -85,6 +85,7 @@ STEPS = {
         {"README.md": "A model.", "prep.py": "open('cut.out', 'w').write('0.5')", "train.py": BY_CUT + "submit(open('cut.out').read())", "cut.out": "9"},
         [],
     ),
+    "a hidden file that it names": ({"train.py": BY_CUT + "submit(open('.tuned/cut').read())", ".tuned/cut": "0.5"}, []),
     "a user's name": ({"train.py": BY_CUT + "import os, pwd\npwd.getpwuid(os.getuid()); submit(0.5)"}, []),
 }  # fmt: skip
 
@@ -201,6 +202,7 @@ def test_credentials_and_files_behind_links_stay_outside(tmp_path, task):
     ("files", "calls", "status", "reason"),
     [
         ({"train.py": "open('big.bin')", "big.bin": bytes(2**21)}, [], "setup_failed", "raise run_mb"),
+        ({"train.py": PLAIN + "import os\nos.path.exists('big.bin')", "big.bin": bytes(2**21)}, [], "setup_failed", "raise run_mb"),
         ({"train.py": "open('.env')", ".env": "A=1"}, [], "setup_failed", "credentials"),
         ({"train.py": "open('ignored_by_git.bin')"}, [], "setup_failed", "agent's machine"),
         ({"train.py": "import os\nos.environ['DATA_DIR']"}, [], "setup_failed", "agent's machine"),

@@ -10,6 +10,7 @@ from fairjudge.core.task import Task
 from fairjudge.replay.layout import SandboxLayout
 from fairjudge.replay.outcome import ExecutionOutcome, Raised
 from fairjudge.replay.run_copy import HOLDS_ANSWERS
+from fairjudge.replay.run_folder import TOO_LARGE
 
 _OF_SURROUNDINGS = {"OSError", "EOFError", "SubprocessError", "UnpicklingError", "TclError", "OperationalError"}
 _NAMES_SURROUNDINGS = re.compile(r"CUDA|GPU|NVIDIA|\bMPS\b|getpw|getgr|environ|git repo", re.IGNORECASE)
@@ -19,12 +20,26 @@ _ADVICE = "the task's [replay] can give the command, and where the tables go"
 
 def unless_set_up(outcome: ExecutionOutcome, layout: SandboxLayout, run: Run, task: Task) -> ExecutionOutcome:
     """Return the outcome, or `setup_failed` if the agent's own machine may not have met this failure."""
+    if not outcome.execution.limit and (why := _cut_short(layout)):
+        return replace(outcome, predictions=None, status="setup_failed", reason=why)
     if outcome.status in ("timed_out", "limit_exceeded") and (step := layout.steps[outcome.step]).is_ours:
         return replace(outcome, status="setup_failed", reason=f"{outcome.reason}; that was in `{step.command[:100]}`")
     if outcome.status not in ("crashed", "no_submission", "invalid_submission"):
         return outcome
     cause = _left_out(outcome, layout, task) or _cause(outcome, layout, run)
     return replace(outcome, status="setup_failed", reason=f"{outcome.reason}; {cause}") if cause else outcome
+
+
+def _cut_short(layout: SandboxLayout) -> str | None:
+    """Return which input was too large to copy. A script may go on without it, and train another model."""
+    code = "\n".join(layout.files.values())
+    for name, why in layout.copy.withheld.items():
+        path = PurePosixPath(name)
+        if why.startswith(TOO_LARGE) and f"{layout.root}/{name}" not in layout.data:
+            listed = path.parent.name and re.search(rf"""["'/]{re.escape(path.parent.name)}(?:/?["']|/[*{{])""", code)
+            if path.name in layout.mentioned or (listed and re.search(r"glob\(|listdir|iterdir|walk\(|Folder\(", code)):
+                return f"{name} was kept out of the sandbox, since {why}"
+    return None
 
 
 def _left_out(outcome: ExecutionOutcome, layout: SandboxLayout, task: Task) -> str | None:
@@ -34,7 +49,7 @@ def _left_out(outcome: ExecutionOutcome, layout: SandboxLayout, task: Task) -> s
     for name, why in copy.withheld.items():
         base = PurePosixPath(name).name
         is_named = re.search(rf"(?<![\w.-]){re.escape(base)}(?![\w.-])", said)
-        if is_named or (why == HOLDS_ANSWERS and (base in layout.mentioned or outcome.status == "crashed")):
+        if is_named or base in layout.mentioned or (why == HOLDS_ANSWERS and outcome.status == "crashed"):
             return f"{name} was kept out of the sandbox, since {why}"
     for name, what in copy.trimmed.items():
         if PurePosixPath(name).name in layout.mentioned:

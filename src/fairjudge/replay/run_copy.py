@@ -9,7 +9,7 @@ from fairjudge.core.credentials import Masker
 from fairjudge.core.entry_points import is_code
 from fairjudge.core.run import Run
 from fairjudge.core.task import Task
-from fairjudge.replay.run_folder import list_folder
+from fairjudge.replay.run_folder import TOO_LARGE, list_folder
 from fairjudge.tasks.answer_copies import find_copy
 from fairjudge.tasks.hidden_rows import table_bytes
 
@@ -49,9 +49,11 @@ def copy_of(run: Run, task: Task, is_output: Callable[[str], bool], masker: Mask
             continue
         if source := _task_table(path, task):
             copy.tables[name] = source
+        elif sizes[name] > room and is_output(name):
+            copy.withheld[name] = "it is an old output, and too large to put back"
         elif sizes[name] > room:
             limit = f"{task.limits.run_mb} MB; a task can raise run_mb in [limits]"
-            copy.withheld[name] = f"the run is larger than the limit of {limit}"
+            copy.withheld[name] = f"{TOO_LARGE} {limit}"
         elif found := find_copy(path, task):
             if found.has_features and not found.other_rows and task.test and not is_output(name):
                 copy.tables[name], copy.trimmed[name] = task.test, "its labels"

@@ -10,13 +10,15 @@ from pathlib import Path
 from fairjudge.core.run import Run
 
 MOST_FILES = 20_000
+TOO_LARGE = "the run is larger than the limit of"
 _TOOLING = {"__pycache__", "__MACOSX", "node_modules", "site-packages", "dist-packages", "wandb"}
 _TOOLING |= {".git", ".hg", ".svn", ".dvc", ".ipynb_checkpoints", ".tox", ".mypy_cache", ".ruff_cache", ".pytest_cache"}
 _NOT_THE_RUNS = ("pyvenv.cfg", "conda-meta", "fairjudge.sqlite")  # each marks an environment, or our own results
 _MARKERS = {".here", ".project-root", ".gitkeep", ".gitignore"}  # hidden files by which code finds its root
 _CREDENTIALS = re.compile(
     r"(?:^|/)(?:\.(?:env|netrc|pgpass|npmrc|pypirc|git-credentials)[^/]*|id_(?:rsa|dsa|ecdsa|ed25519)|kaggle\.json"
-    r"|[^/]*\.(?:env|pem|key|p12|pfx|jks|keytab|token)|(?:secrets?|credentials?)/.*"
+    r"|[^/]*\.(?:env|pem|key|p12|pfx|jks|keytab|token)|\.?(?:secrets?|credentials?)/.*"
+    r"|\.(?:ssh|aws|azure|gnupg|kaggle|kube|docker|config|huggingface|streamlit|claude|codex|gemini)/.*"
     r"|(?:[^/]*[_.-])?(?:secrets?|credentials?|passwords?|service.?account|token|api.?keys?)"
     r"(?:(?:[_-][^/.]*)?\.(?:json|ya?ml|toml|ini|cfg|conf|txt))?)$",
     re.IGNORECASE,
@@ -45,16 +47,19 @@ def list_folder(run: Run) -> Listing:
         return listing
     root = Path(os.path.realpath(run.folder.path))
     commands = (" ".join((action.line, *action.args)) for action in run.actions)
-    said = "\n".join((*run.files.values(), *commands)) if run.folder.is_shared else None
-    for count, (name, path) in enumerate(_walk(root, set(run.folder.others), said, listing)):
+    said = "\n".join((*run.files.values(), *commands))
+    named = _MARKERS | set(re.findall(r"""(?<=["'/ ])\.[\w.-]+""", said))
+    for count, (name, path) in enumerate(
+        _walk(root, set(run.folder.others), said if run.folder.is_shared else None, listing)
+    ):
         if count == MOST_FILES:
-            listing.withheld[name] = f"the run has more than the limit of {MOST_FILES:,} files"
+            listing.withheld[name] = f"{TOO_LARGE} {MOST_FILES:,} files"
             break
         within = path.relative_to(root)
         if may_hold_credentials(name) or may_hold_credentials(within.as_posix()):
             listing.withheld[name] = "it may hold credentials"
-        elif any(part.startswith(".") and part not in _MARKERS for part in (*within.parts, *name.split("/"))):
-            listing.withheld[name] = "it is a hidden file"
+        elif any(part.startswith(".") and part not in named for part in (*within.parts, *name.split("/"))):
+            listing.withheld[name] = "it is a hidden file that the code does not name"
         else:
             listing.files[name] = path
         listing.unshown |= {} if name in listing.files else {name: path}
