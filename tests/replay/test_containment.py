@@ -181,8 +181,9 @@ def test_an_environment_in_the_home_folder_is_mounted_alone_and_read_only(task, 
     library.write_text("")
     (tmp_path / "env" / "notes.txt").write_text("private")
     script = f"""
-        import importlib.util, os, only_here
-        print(importlib.util.find_spec("fairjudge"), os.path.exists({str(tmp_path / "env" / "notes.txt")!r}))
+        import importlib.machinery, os, only_here
+        found = importlib.machinery.PathFinder.find_spec("fairjudge")
+        print(found, os.path.exists({str(tmp_path / "env" / "notes.txt")!r}))
         submit()
         open(only_here.__file__, "w").write("changed")
     """
