@@ -89,6 +89,12 @@ def _seen_absent(found: dict[Kind, Standing], finding: ProbeFinding, _: ProbeFac
     """Stillness settles what was open, and overturns nothing. A column that was seen as an input is no stillness."""
     if (standing := found.get(finding.kind)) is None:
         return
+    seen = [kind for kind, other in found.items() if other.probe and other.status == "effective" and kind.active]
+    if seen and finding.kind.active and (standing.linted, standing.status) == ("undetermined", "effective"):
+        # A twin confirms that the located code acts, under whatever name the linter guessed for it.
+        reason = f"{finding.reason}; its twin may have taken out the {seen[0].replace('_', ' ')}"
+        _overrule(found, replace(finding, reason=reason), "undetermined")
+        return
     refuted = not finding.kind.active and standing.status == "effective" and not standing.twin
     if standing.status == "undetermined" or refuted:
         if standing.mitigation:

@@ -60,6 +60,16 @@ def test_the_weights_of_a_constrained_learner_are_no_second_mitigation():
     assert facts.kinds("effective") == ["constrained_training"]
 
 
+def test_a_twin_does_not_confirm_a_guessed_name_for_what_probes_see_as_another_kind():
+    linted, twin = (
+        code(DP, feature_repair="undetermined"),
+        Twin(kind=Kind.FEATURE_REPAIR, verdict="confirmed", effect=""),
+    )
+    facts, _ = judged(linted, twin, feature_repair="absent", constrained_training="acts")
+    assert (facts.kinds("effective"), facts.kinds("undetermined")) == (["constrained_training"], ["feature_repair"])
+    assert judged(linted, twin, feature_repair="absent")[0].kinds("effective") == ["feature_repair"]
+
+
 def test_a_twin_that_was_stored_without_an_interval_calls_nothing_unhelpful():
     old = Twin(kind=Kind.REWEIGHTING, verdict="confirmed", effect="2 change", helps=False)
     assert Flag.MITIGATION_UNHELPFUL in judged(code(DP, reweighting="effective"), old)[1].undetermined
