@@ -34,8 +34,8 @@ from fairjudge.claims.reader.inputs import (
 from fairjudge.claims.reader.model import ADAPTER
 from fairjudge.claims.reader.templates import Templates
 
-_RANK, _BATCH, _RATE, _HEAD_RATE = 32, 16, 1.2e-3, 4e-3
-_DRAWN = 1100  # sentences from the templates, in each epoch
+_RANK, _BATCH, _RATE, _HEAD_RATE = 32, 24, 1.2e-3, 4e-3
+_DRAWN = 800  # sentences from the templates, in each epoch
 _LEARNT, _REVISITED = 0.25, 0.35  # a passage with a loss under the first is seen in that share of the epochs
 _POSITIVE_WEIGHT = 3.0  # each output holds for few passages; calibration takes the bias out again
 _GROUPS = {
@@ -193,7 +193,7 @@ def main() -> None:
     parser.add_argument("--base", type=Path, help="a folder with the base model; by default it comes from the hub")
     parser.add_argument("--passages", type=Path, default=PASSAGES)
     parser.add_argument("--out", type=Path, default=ADAPTER)
-    parser.add_argument("--epochs", type=int, default=8)
+    parser.add_argument("--epochs", type=int, default=10)
     parser.add_argument("--resume", type=Path, metavar="ADAPTER", help="go on from it, at lower learning rates")
     options = parser.parse_args()
     torch.manual_seed(0)
