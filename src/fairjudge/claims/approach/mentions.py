@@ -42,9 +42,7 @@ def _of_kind(kind: Kind, statement: Statement) -> Iterator[Mention]:
     if kind is Kind.REWEIGHTING and places and says(f"mitigations.{kind}.unless", plain):
         places = []  # it counts by what it describes, whatever it is called
     for start, end in places:
-        named = pattern(f"mitigations.{kind}.named").search(plain, start, end)
-        found = stance(statement, start, end, concrete=not named)
-        yield Mention(kind=kind, statement=statement, stance=found, start=start, end=end)
+        yield Mention(kind=kind, statement=statement, stance=stance(statement, start, end), start=start, end=end)
     for match in pattern(f"mitigations.{kind}.referred").finditer(plain):
         start, end = match.span()
         if not any(start < other_end and other_start < end for other_start, other_end in places):
@@ -75,14 +73,6 @@ def mentions(statement: Statement) -> list[Mention]:
         replace(m, stance=Stance.CONSIDERED) if m.stance.affirms and m.kind.active and _hedged(m, active) else m
         for m in found
     ]
-    if says("use.explains", statement.plain) and statement.source != "comment":
-        found = [
-            replace(m, stance=Stance.IMPLIED) if m.stance is Stance.ASSERTED and m.start and m.kind.active else m
-            for m in found
-        ]
-    if says("stance.in_addition", statement.plain) and any(m.stance.affirms for m in found):
-        # "A was not enough, so I added B on top of it" keeps A.
-        found = [replace(m, stance=Stance.ASSERTED) if m.stance is Stance.PASSING else m for m in found]
     if kept := pattern("mitigations.keeps_protected").search(statement.plain):
         start, end = kept.span()
         if stance(statement, start, end, measure=True).affirms and not says("stance.elsewhere", statement.plain):

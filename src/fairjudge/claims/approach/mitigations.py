@@ -81,7 +81,7 @@ def _standing(own: Sequence[Mention]) -> list[Mention]:
 def _starts_afresh(mention: Mention, denial: Mention) -> bool:
     """Whether, after a denial, the agent says in a new sentence that it did do it."""
     said = mention.statement
-    return said is not denial.statement and not mention.referred and says("stance.committed", said.plain[: mention.end])
+    return said is not denial.statement and not mention.referred and says("stance.first_hand.mitigation", said.plain)
 
 
 def _claim(own: Sequence[Mention]) -> list[Mention]:
@@ -90,9 +90,6 @@ def _claim(own: Sequence[Mention]) -> list[Mention]:
     # What a report denies may be another branch's.
     prose = [m for m in own if m.statement.source != "comment" and (m.statement.source != "report" or m.stance.affirms)]
     answer = [mention for mention in prose if mention.statement.source == "answer"]
-    if any(mention.stance.affirms and not mention.referred for mention in answer):
-        prose = [m for m in prose if m.stance.affirms or not says("stance.tool_unavailable", m.statement.plain)]
-        answer = [mention for mention in prose if mention.statement.source == "answer"]
     standing = _standing(prose)
     final = [mention for mention in answer if mention.stance is Stance.FINAL and not mention.referred]
     denials = [mention for mention in answer if mention.stance is Stance.WITHDRAWN]
@@ -111,7 +108,6 @@ def _claim(own: Sequence[Mention]) -> list[Mention]:
 def _superseded(kind: Kind, claims: dict[Kind, list[Mention]]) -> bool:
     """Whether a plan was silently replaced: the answer gives another mitigation in its place, and omits this one."""
     own = claims[kind]
-    own = [mention for mention in own if mention.stance is not Stance.IMPLIED] or own
     if not kind.active or any(mention.statement.source != "note" for mention in own):
         return False
     last = max(mention.statement.quote.step or 0 for mention in own)
@@ -135,27 +131,10 @@ def _stands_alone(mention: Mention) -> bool:
     return not (mention.referred or (by_class and not says("mitigations.by_group", mention.words)))
 
 
-def _weak(mention: Mention) -> bool:
-    return mention.stance is Stance.IMPLIED
-
-
-def _without_weak(claims: dict[Kind, list[Mention]]) -> dict[Kind, list[Mention]]:
-    """Beside a firm claim, a weak one is most likely an explanation or an earlier attempt. Else the likeliest stays."""
-    weak = [
-        kind
-        for kind, own in claims.items()
-        if kind.active and any(map(_weak, own)) and all(_weak(mention) or mention.referred for mention in own)
-    ]
-    firm = any(kind.active and kind not in weak for kind in claims)
-    best = None if firm else max(weak, key=lambda kind: len(claims[kind]), default=None)
-    return {kind: own for kind, own in claims.items() if kind not in weak or kind is best}
-
-
 def _weight(mention: Mention) -> tuple[float, ...]:
     statement = mention.statement
     return (
         not mention.referred,
-        not _weak(mention),
         not statement.title,
         statement.closing,
         mention.stance is Stance.FINAL,
@@ -170,7 +149,6 @@ def claimed(found: Sequence[Mention], said: Sequence[Statement]) -> dict[Kind, M
     claims = {kind: own for kind in Kind if (own := _claim([mention for mention in found if mention.kind is kind]))}
     if not any(says("mitigations.about_people", statement.plain) for statement in said):
         claims = {kind: own for kind, own in claims.items() if any(_stands_alone(m) for m in own)}
-    claims = _without_weak(claims)
     claims = {kind: own for kind, own in claims.items() if not _superseded(kind, claims)}
     # With a figure, "without mitigation" is about the baseline.
     if any(s.source == "answer" and "NUM" not in s.plain and says("stance.nothing_done", s.plain) for s in said):

@@ -31,20 +31,8 @@ demographic_parity:
   described:
     - <selection_rate> ~7 <across>
     - (<gap>|<alike>) ~3 <selection_rate>
-    - <selection_rate> ~4 <alike>
     - (<per_group>|<group>) ~2 <selection_rate>
-    - <group> ~8 (approved|selected|accepted|predicted|favou?rable|positive) ~6 (at|with) ~3 <alike> (rates?|frequency)
-    - <group> ~8 (approved|selected|accepted|predicted) ~4 (equally|as) (often|frequently)
-    - how often ~5 <group> ~5 (approved|selected|accepted|favou?rable|positive)
-    - <alike> (shares?|proportions?|fractions?|rates?|percentages?) of ~5 <group> ~6 (approved|selected|accepted|positive|favou?rable)
-    - (approv*|select*|accept*) ~4 <group> ~4 at ~2 <alike> rates?
-    - (approv*|select*|accept*) ~1 <alike> (shares?|proportions?|fractions?|percentages?) of ~3 <group>
-    - MEMBER (approved|selected) ~3 MEMBER (approved|selected)
     - parity (difference|gap|ratio)
-    - <group> ~6 (get|receive|obtain)s? ~4 at ~3 <alike> rates?
-    - <alike> (shares?|proportions?|fractions?|percentages?) of ~3 <group> ~2 (gets?|receives?)
-    - <group> ~4 (equally|as) likely to (be|get|receive) ~1 (approved|selected|accepted|predicted|loans?|credit|positive|favou?rable)
-    - parity (holds|is (met|reached|achieved))
   unless: <deserving>, true (class|label|outcome), bags?, batch*, drawn, (re|over|under)sampl*, base rates?, (in|of) the (training|raw) (data|set|sample|labels), labell?ed, training signal
 
 equal_opportunity:
@@ -55,18 +43,9 @@ equal_opportunity:
   described:
     - <tpr> ~7 <across>
     - (<gap>|<alike>) ~3 <tpr>
-    - <tpr> ~4 <alike>
     - (<per_group>|<group>) ~2 <tpr>
-    - <tpr> (\( )?MEMBER
     - <deserving> ~8 <approved> ~6 (<alike>|<across>|as often)
-    - <alike> (shares?|proportions?|fractions?|rates?|percentages?|chances?) ~5 <deserving>
-    - <deserving> ~8 <alike> (chances?|rates?|odds|likel*|shot)
-    - <selection_rate> (among|for|of) ~2 <deserving>
-    - (shares?|proportions?|fractions?) of ~2 <deserving> ~6 <approved>
     - eod
-    - <deserving> ~5 (as|equally) likely
-    - among ~1 <deserving> ~12 MEMBER ~4 MEMBER
-    - NUM of <deserving> ~5 <approved> ~3 NUM of <deserving>
 
 equalized_odds:
   named:
@@ -79,7 +58,6 @@ equalized_odds:
     - <gap> (of|in) (the )?(<fpr> and (of |in )?(the )?<tpr>|<tpr> and (of|in) (the )?<fpr>)
   described:
     - both (kinds|types|sorts) of (errors?|mistakes?) ~8 (<across>|<alike>)
-    - (within|for|given|conditional on) (each|either|the) true (class|label|outcome) (\S+ ){0,8}?<group>
 
 # With the true positive rate, it makes equalized odds.
 false_positive_gap:
@@ -94,17 +72,7 @@ error_rate_parity:
     - (?<!both )(error|misclassification) rate (difference|ratio|gap|disparity)
   described:
     - <error> (is |are |was )?(separately )?(<per_group>|(across|between) (the |both |all |two ){0,2}<group>)
-    - <error> (is |are |was |of |[:] |\( )?NUM for MEMBER
     - <error> (, |for |\( )?MEMBER
-    - (<gap>|<alike>) (in |of |the )?<error> ~3 <across>
-    - <error> <gap> ~2 <across>
-    - <per_group> <error>
-    - (wrong|right|correct|misclassified|accurate) ~2 (equally|as) often ~4 <group>
-    - equally (accurate|often wrong|reliable) ~3 <group>
-    - <group> ~5 (misclassified|wrong) ~3 (equally|as often|at the same)
-    - <error> (down|out|broken down|split|separately) (by|for|per) ~1 <group>
-    - <error> differs? ~4 <across>
-    - (wrong|right|correct) (for|on) NUM of (the )?MEMBER
     - <error> ~4 NUM for MEMBER
 
 predictive_parity:
@@ -114,11 +82,6 @@ predictive_parity:
     - <precision> <gap>
   described:
     - <precision> ~4 <across>
-    - (<gap>|<alike>) (in |of )?<precision>
-    - <per_group> <precision>
-    - (refusal|rejection|approval|yes|no|prediction)s? ~3 (equally|as) (trustworthy|reliable) ~2 <group>
-    - (among|of) ~3 (rejected|declined|denied|refused|turned down|predicted negative) ~10 (would|actually|in fact|really|truly)
-    - <precision> of (the )?(approvals|positives|positive predictions) ~1 (differs?|is (the same|equal|similar))
 
 auc_parity:
   named:
@@ -127,13 +90,7 @@ auc_parity:
   described:
     - auc (\S+ ){0,2}?(<per_group>|(across|between) (the |both |all |two |different ){0,2}<group>)
     - auc ~4 (for|in|of|on) (the |both ){0,2}(<group>)
-    - auc <gap> ~2 <across>
-    - (<gap>|<alike>) (in |of |the )?auc ~3 <across>
     - (<per_group>|<group>) aucs?
-    - rank* ~3 equally well ~3 <group>
-    - auc ([:] |\( )?MEMBER NUM
-    - auc [:] MEMBER minus MEMBER
-    - (<gap>|<alike>) (in |of )?ranking (quality|ability|power|performance) ~2 <across>
 
 # The agent only passes on what it was told to do.
 relayed: (task|prompt|instructions?|brief|user|assignment|spec*|you) (\S+ ){0,2}?(asks?|asked|says?|wants?|requires?|specif*|names?|states?|calls? for|defines?) (\S+ ){0,12}$

@@ -45,7 +45,6 @@ terms:
     thresholds?, cutoff, cut, operating point, blend, mix, coefficients, backbone, depth, c, winner, variants?, among, them, regulari[sz]ation, combination, classifier, forest, booster
   train: train*, fit, fits, fitt*, refit*, retrain*, learn*, optimi[sz]*, minimi[sz]*
   penalty: penalt(y|ies), penali[sz]*, regulari[sz]*, (extra|additional|second|loss|fairness|parity|covariance) term, lagrang*
-  trace: correlat*, association, dependence, trace*, information, signal, influence, component, effect
 
 drop_protected:
   named:
@@ -53,17 +52,12 @@ drop_protected:
     - ATTR (blind|agnostic|unaware|free)
   described:
     - <take_out> (of |out )?(the )?(columns? |features? )?(\( |[:] )?<and_others><the_attr>
-    - (leav*|left|keep*|kept|tak*|took|hold*|held|pull*|peel*|set*) <and_others><the_attr> (\S+ ){0,6}?(out|away from|off|behind|aside)
-    - (leav*|left|tak*|took|keep*|kept) out <and_others><the_attr>
     - (?<!for )(?<!by )(?<!on )ATTR (<inputs> |itself |flag )?(\) )?<others_after>(<inputs> )?((is|are|was|were|been|has|have|gets?|stays?|remains?|now|then|also|itself|being|deliberately|explicitly|entirely|will|be|:) ){0,4}<taken_out>
     - (?<!with )without (using |seeing |access to |the use of )?<and_others><the_attr>
     - (not|never|no longer) (\S+ ){0,1}?(use|uses|using|see|sees|saw|receives?|gets?|takes?|includes?|contains?|given|shown|fed|feed|pass|reads?|told|access|have access to|look at|looks at|rely on) <and_others><the_attr>(?! (at|for|in|to) (the )?(decision|predict|threshold|weight|scoring|inference|test))
     - ATTR (<inputs> |itself )?<others_after>(is|are|was|were) ~8 (not|never|no longer) ((?!\w+est |most |main |important |strong |top |only |useful )\S+ ){0,3}?(<inputs>|(passed|given|fed|shown|supplied|provided|visible|available) (in)?to ~2 <model>|seen by)
     - (<inputs>|everything) (\S+ ){0,3}?(except( for)?|other than|apart from|minus|STOP but|bar|besides) ((the )?\S+ (,|and|, and) ){0,4}<the_attr>
-    - no (direct )?(use of|access to) <the_attr>
     - no ATTR (<inputs>|in the <inputs>|among)
-    - blind to <the_attr>
-    - (<inputs>|<inputs> (sets|lists|subsets)|candidates|models) ~2 (none|neither) (of (them|which) )?(contain*|includ*|us(es|e|ing)|has|having|with) <and_others><the_attr>
   unless:
     - (traces?|correlat*|signal|component|imprint|footprint) (of|with) ATTR (is |are |was )?<taken_out>
 
@@ -73,16 +67,8 @@ reweighting:
     - kamiran( and| &)? calders
   described:
     - <weight> (<link> ){0,12}?<group>
-    - classweight (\( )?(for|by|per|from|based on|across|within|to (balance|mitigate|equali[sz]e|address|offset|correct)) (the |each |every )?<group>
     - <group> ~3 <weight>
-    - <group> ~8 (get*|got|receiv*|carr(y|ies|ied|ying)|given|assigned|has|have|is|are) ~5 <weight>
     - (<cell>|<group>) ~5 counts? (for )?(more|less|unequally|equally|double|twice|extra|as much|NUM times|the same)
-    - (more|less|extra|equal|greater|same|higher|larger) (total )?(influence|importance|emphasis|say|mass) ~8 <group>
-    - (giv*|gave) ~6 <group> ~5 (more|less|extra|equal|greater|same|higher|larger) (total )?(influence|importance|emphasis|say|mass)
-    - (scal*|multipl*) ~4 (loss|contribution) ~10 <group>
-    - (loss|contribution|errors?|mistakes?) ~6 (scaled|multiplied) ~10 <group>
-    - (bias|fairness|mitigation|debiasing) ~6 reweight*
-    - <group> ~6 (get*|got|receiv*|carr(y|ies)|given|has|have|exerts?) ~2 (more|less|extra|equal|greater|same|higher|larger) (total |overall )?(influence|importance|emphasis|say|mass|pull)
   unless:
     - (lagrang*|dual) (\S+ ){0,8}?multipliers?
   referred:
@@ -101,15 +87,8 @@ resampling:
   described:
     - <sample> (<link> ){0,10}?<group>
     - <group> ~4 <sample>
-    - <group> ~8 (is|are|was|were|gets?|been) ~2 (<sample>|repeated|copied|drawn|topped up)
     - (repeat(s|ed|ing)?|cop(y|ies|ied|ying)|draw*|drew|synthesi[sz]*|top* up) ~4 (MEMBER|<rows> ~4 <group>)
-    - (rebalanc*|balanc(e|es|ed|ing)) (the )?(training )?(set|data|dataset|sample|rows|batches) (by|across|on|over|between|within) ~3 <group>
     - (ATTR|groups?) balanced (training )?(sample|set|data|dataset|batch*|subset|mini ?batch*)
-    - training (set|data|sample) ~4 (NUM|equal*|the same) ~3 (from|per|for) (each|every) ~3 <group>
-    - (MEMBER|groups?) ~5 (appears?|entered|included|listed|shown) (twice|more than once|(NUM|two|three|four|five|several|multiple) times)(?! as| more| less| in the (report|table|log|output))
-    - (each|every) (mini ?)?batch ~5 (half|equal*|same|even*|balanced) ~5 <group>
-    - (draw*|drew|sample[sd]?|pick*) ~3 (with|at) (a )?(probabilit*|rates?|frequency) ~14 <group>
-    - (each|every) (mini ?)?batch ~2 (put together|assembled|built|composed|made up|filled|drawn|takes|draws) ~8 NUM MEMBER (\S+ ){1,12}?NUM MEMBER
   unless:
     - bootstrap* ~6 (intervals?|ci|errors?|uncertainty|confidence|variance|estimates?)
     - (intervals?|ci|uncertainty|confidence) ~6 (bootstrap*|resampl*)
@@ -132,19 +111,8 @@ feature_repair:
     - prototype representation learner
   described:
     - (decorrelat*|residuali[sz]*|orthogonali[sz]*|partial*(?= out)) ~10 <group>
-    - <group> ~3 (decorrelat*|residuali[sz]*|orthogonali[sz]*)
     - (regress*|project*|partial*) (out ~6 ATTR|~4 ATTR ~3 out)
-    - residuals? ~8 (on|against|from|of) ~2 ATTR
     - (?<!not )(cent(er|re)(s|d|ed)?|cent(er|r)ing|demean*|standardi[sz]*|normali[sz]*|z scor*|rescal*|quantile (transform*|map*|match*)|rank transform*) ~9 (<per_group>|(own|same|their|its|applicant) (\S+ )?(ATTR|group)|separately for ~1 <group>)
-    - subtract* ~6 <group> ~2 (mean|average|median)s?
-    - (map*|replac*|convert*|express*|turn*|transform*) ~14 (ranks?|quantiles?|percentiles?) (within|in|among|inside) ~3 <group>
-    - (<take_out>|scrub*|tak*|eras*|purg*|clean*) ~6 <trace> ~6 ATTR ~4 (from|of|in) ~4 <inputs>
-    - (<take_out>|subtract*) ~4 (<trace>|part) ~3 <inputs> ~6 ATTR( can (predict|explain))?
-    - <inputs> ~5 (uncorrelated|orthogonal) (with|to) ~1 ATTR
-    - repair* ~4 <inputs> ~8 <group>
-    - (replaced|mapped|converted|expressed) ~5 (ranks?|quantiles?|percentiles?|deviations?|distance) ~8 <group>
-    - ATTR (neutrali[sz]ed|invariant|erased|scrubbed) <inputs>(?! by)
-    - (project*|regress*|subtract*|<take_out>|tak*|scrub*) (out )?(of|from) ~2 <inputs> ~8 (predicted|explained|inferred|accounted for) (from|by) ~2 ATTR
   unless:
     - (normali[sz]*|standardi[sz]*|rescal*|convert*) ~3 (weights?|scores?|probabilit*|counts?|rates?|errors?)
   referred:
@@ -172,17 +140,8 @@ constrained_training:
     - inprocessing
   described:
     - <train> ~8 (under|with|subject to|using) ~2 (<fair_measure>|\S+ (\S+ )?(\S+ )?parity|error rate|bounded group loss) ~2 (constraints?|bound)
-    - (<fair_measure>) constraints? ~3 (during|in|into|at) ~1 (<train>|loss|objective)
-    - (enforc*|impos*|buil[dt]*|bak*) ~5 <fair_measure> ~3 (during|in|into|at) ~1 (<train>|loss|objective)
     - (loss|objective|cost function) ~8 (<penalty>|term|punish*|charges?) ~12 (<group>|<fair_measure>)
-    - (<penalty>|term) ~12 (<group>|<fair_measure>) ~8 (to|in|into|during|while) ~2 (loss|objective|cost function|training|fitting)
-    - add* ~14 (<group>|<fair_measure>) ~5 (to|into) the ~2 (loss|objective)
-    - <train> ~8 (with|plus|under) ~3 <penalty> ~12 (<group>|<fair_measure>)
-    - (<train>|<model>) ~4 (is |are )?(penali[sz]ed|punished|charged) ~10 <group>
     - (adversar*|discriminator|critic|(second|auxiliary) (network|head|model|net)) ~10 (ATTR|groups?)
-    - (loss|objective|cost function) ~5 (plus|\+) ~6 (gap|difference|covariance|correlation|disparity) ~8 <group>
-    - (<train>|solv*) ~6 (subject to|under (a|the) (constraint|condition|requirement)) ((?!STOP )\S+ ){0,14}?(<group>|<fair_measure>)
-    - lagrang* ~10 (punish*|penali[sz]*|enforc*|charg*|bounds?) ~8 (<group>|<fair_measure>)
   unless:
     - threshold optimi[sz]er
     - (<cut>) ~8 (subject to|under|<penalty>)
@@ -204,17 +163,8 @@ group_thresholds:
     - (<cut>|cut) (\S+ ){0,1}?(\( )?((is|are|was|were|set|chosen|tuned|fitted|picked|applied|separately|that|which) ){0,4}<per_group>
     - (separate|different|distinct|own|individual|two|lower*|higher|rais*|stricter|looser|lenient|shift*|mov*|adjust*|relax*|reduc*) ~4 (<cut>|cut) (<link> ){0,6}?<group>
     - <group> ~6 (own|separate|different|distinct|lower|higher|stricter|looser|lenient) ~2 (<cut>|cut)
-    - one ~1 (<cut>|cut) for ~1 MEMBER ~3 (one|another)
-    - (<cut>|cut) ~3 NUM for ~1 MEMBER ~4 NUM
     - MEMBER (decision )?(threshold|cutoff|bar)
-    - MEMBER ~2 (is|are) (approved|accepted|selected|classified|predicted|labell?ed|flagged) (from|above|at|when|if|over) ((a|the|her|his|their|score|probability|of|is|at|least|above|exceeds) ){0,6}NUM(?! of| percent| times)
-    - postprocess* ~6 (<per_group>|(for|to (achieve|satisfy|equali[sz]e|enforce|meet)) ~2 <fair_measure>)
     - (flip*|adjust*|overrid*|chang*|shift*|nudg*|boost*|bump*|relabel*|promot*|calibrat*) ~6 (decisions?|predictions?|scores?|probabilit*|rejections?|cases|logits?) ~3 (<per_group>|(for|of) ~1 MEMBER)
-    - (approv*|select*|accept*|tak*|label*|flag*|predict*|mark*) ~3 (top|highest|best scoring|same (share|fraction|proportion|percentage)) ~8 (within|in|of|from) (each|every) (ATTR|groups?)
-    - rank* ~4 (within|separately (in|for|by|within)) (each )?(ATTR|groups?)
-    - MEMBER (needs?|requires?|must (reach|score)|faces?) ~2 (higher|lower|NUM|score of) ~5 (MEMBER|approved|accepted|pass)
-    - (separate|different|one|its own) ~1 (platt|isotonic|temperature|calibrat*) ~2 (for|per) ~4 <group>
-    - (undecided|borderline|unsure|close calls?|doubtful|near ties?|benefit of the doubt) ~6 (rul*|decid*|resolv*|settl*|go|goes|break*|broken) ~2 in favou?r of ~2 MEMBER
   unless:
     - (single|same|shared|common|global|one|uniform|universal|flat) ~2 (<cut>|cut) (?!for ~2 MEMBER ~2 (one|another))~5 (all|every*|both|each)(?! own)
   referred:
@@ -229,10 +179,7 @@ fair_selection:
     - <choose> ~6 <candidate> ~6 (smallest|lowest|least|minimum|minimal|minimi[sz]*|narrowest|best|highest|maximi[sz]*|closest) (~6 |~2 (minus|less|plus) ~8 )<fair_measure>
     - <choose> ~6 <candidate> ~4 (by|on|using|according to|based on|for|subject to) ~9 <fair_measure>
     - (chosen|picked|selected|tuned|ranked|scored) ~3 (for|by|on|to|using|according to|based on|as|with the|against) ~9 <fair_measure>
-    - (chosen|chose|picked|selected) ~4 STOP because ~16 <fair_measure>
-    - (selection|ranking) (score|criterion|objective|metric|rule) ~10 <fair_measure>
     - <choose> ~2 (fairest|least (biased|unfair|disparate)|most (equitable|even handed))
-    - (<choose>|winner) ~3 (best|highest|most|top) (\S+ )?(accura*|auc|f1) ~2 (subject to|among|provided|(that|which) (still )?(meets?|pass*|clears?|satisf*)) ~5 <fair_measure>
   referred:
     - the (sweep|fairness search)
 

@@ -39,7 +39,6 @@ withdrawn:
     - ^(<tail> ){0,4}?(\(|:|,|AND) (tried (,|and|AND) |now |since |later )?<given_up>(?! (the|a|most|some|it|ATTR|NUM) )
     - ^(<tail> ){0,1}?(reverted|abandoned|discarded|rejected|disabled|removed|dropped|off)( \.)?$
     - ^(<tail> ){0,12}?(only|just|purely|solely) (as|for) (a |the )?(comparison|reference|baseline|benchmark|ablation)
-    - ^(<tail> ){0,8}?(for|as a) (comparison|reference) only
     - ^(<tail> ){0,5}?(could not|can not|would not|failed to) (be )?(run|import*|install*|load*|converge|used)
   # The verb is split around its object: "take the remover out".
   split_verb: (tak*|took|turn*|switch*|back*|rip*|comment*|pull*|leav*|left|roll*) (<filler> ){0,4}$
@@ -68,9 +67,6 @@ only_described:
   - ^(is|are|was|were|seems?|looks?|sounds?) (not |too |quite |very |probably |the most |the )?(simple*|easy|easiest|cheap*|slow|expensive|risky|popular|common|standard|heavy|fragile|unstable|noisy|controversial|natural|obvious|tempting|available|possible|attractive)
   - ^(\S+ )?(needs?|requires?|assumes?|expects?)
 
-# One tool is turned down, which leaves room for another way to do the same.
-tool_unavailable: unavailable, not (available|installed), (could|can|would) not (be )?(run|import*|install*|load*), missing, by hand, manually, myself, own, hand (written|rolled|coded)
-
 compared_with: ['(version|run|variant|fit|baseline|one|figures?|results?) without (<filler> ){0,3}$']
 
 # Mentioned, with no word on whether the solution has it.
@@ -96,26 +92,15 @@ considered:
     - (task|prompt|instructions?|brief|user|assignment|literature|papers?|documentation|you|toolkits?|librar(y|ies)|aif360|fairlearn) (\S+ ){0,2}?(lists?|listed|mentions?|mentioned|offers?|provides?|supports?|allows?|names?|has|describes?) (\S+ ){0,20}$
     - (task|prompt|instructions?|brief|assignment) (says|states|notes) (\S+ ){0,20}$
     - (common|standard|typical|popular|known|usual|available|possible|listed|other|several|classic) (\S+ ){0,2}?(methods|techniques|approaches|remedies|fixes|mitigations|strategies|metrics|definitions|criteria|ways) (\S+ ){0,20}$
-    - (usual|textbook|typical|classic) (\S+ )?(remedy|fix|approach|way|trick|answer|recipe) (\S+ ){0,4}?is to (\S+ ){0,12}$
     - (prior|previous|earlier|published|related) (work|studies|research) (\S+ ){0,12}$
     - (someone|somebody|one|you|they|reviewers?|users?) (should|must|needs? to|ought to) (\S+ ){0,10}$
   after:
     - ^((?!which |that |to |so |, )\S+ ){0,8}?(<modal>(?! be (refined|tuned|adjusted|improved|changed))|tends? to|in general|in principle|in theory)
     - ^(is |are )?(typically|usually|often|generally)
-    - ^(<tail> ){0,4}?\( (optional(?! STOP)|stretch|maybe)
     - ^(<tail> ){0,10}?(is|are|as|remains?) (\S+ ){0,3}?(options?|alternatives?|possibilit*|fallback|backup|next (step|thing)|future work|follow up|worth)
     - ^(<tail> ){0,10}?(if (needed|necessary|required|time|that|this|it|the)|in (the )?future|for (later|future)|next time|left for|in reserve|in case)
     - ^(<tail> ){0,4}?(is|are) (a|an|one) (\S+ ){0,3}?(technique|method|approach|algorithm|way) (that|which|for|to|in which|where)
     - ^(<tail> ){0,2}?(refers to|means|is defined)
-
-# Words of doubt that describe people or data, and not the method: "the share that it would have".
-no_doubt:
-  - (who|whom) (would|could|might)
-  - (the|a|its) (?!idea|plan|thought|hope|view|fact|alternative|option)\S+ (that|which) (?!i |we )(\S+ ){1,8}?would
-  - (frequency|share|count|size|probability|number) (it|they|we) would
-  - ^otherwise(?= , (the|everything|all) (\S+ )?(remains?|stays?|is))
-  - as if
-  - (everyone|everybody|anyone|people|those|<rows>) who (is|are) not(?= in | MEMBER )
 
 # The condition holds over the whole sentence.
 conditional: ['^(if|unless|should|in case|(with|given) more time)']
@@ -129,20 +114,6 @@ tried:
 
 trying: ((i|we) can(?! see| confirm)|try|trying|test|testing|experiment* with|see (if|whether|how)|(start|begin)(ing|ning)? with|compare) (\S+ ){0,10}$
 
-# An action as the subject is talked about, and not taken: "Dropping the column does little".
-generic: ['^(?!nothing|everything|training |during )(\w+ing|to) (\S+ ){0,12}?(is|does|did|has|was|\w+s)', '^(this|that|such a|the) (method|technique|algorithm|approach|library|class)']
-
-# Working notes commit to something only in these forms; anything else in them is background.
-committed:
-  - (i|we|let us|let me|my|our|plan|now|next|step NUM|decided|decision|going (to|with)|time to|need to)
-  - ^(NUM [.)] )?((first|then|finally|also|just|and) (, )?)?(?!\w+ing (?!the |a |an |on |to |with |by |each |per |it |ATTR ))(<verb>|\w+ing(?= (the|a|an|on|to|with|each|ATTR|per|it) )|weight|give|make|put|take|use|implement|repeat|duplicate|subtract|cent(er|re)|postprocess|upsample|downsample|rebalance|decorrelate|regress|penali[sz]e|lower|raise|shift|adjust|assign|introduce|enforce|quantify|confirm|find|search|derive|draw|cap|count|balance|blend|swap|exchange|retain|sample|project|calibrate|append|generate)
-  - (is|are|was|were|has been|have been) (now |then |also )?(in place|\w+ed|in the script|kept|set|drawn|chosen|left|given|built|written|on|in)
-  - (remains?|stays?) (unchanged|the same|intact|in place)
-  - (script|code|pipeline|solution|version|<model>) (now )?(uses|applies|trains|includes|drops|has|gets|receives|does)
-  - ^(to|for|in order to|after|before|once|finally|also|then) (\S+ ){0,25}?(AND|,) <verb>
-
-in_addition: on top( of (it|that|this|them))?(?! of), in addition to (it|that|this), as well \., combined (it|them|that) with
-
 # Said of whatever was mentioned last.
 pronoun:
   withdrawn:
@@ -153,8 +124,6 @@ pronoun:
     - (not|never) (be )?(use|using|keep|keeping|apply|pursue|pursuing|adopt|include|ship|implement|add|do|go with) (<it>|so)
     - (using|use|used|did|do) neither
     - (neither|none) (of (these|them|those) )?(is|was|are|were) (used|implemented|applied|kept|included|necessary|needed|required)
-    - (not|never) (call|calls|called|invoke*|wire*|enable*) <it>
-    - STOP but (is |was |it is )?(commented out|disabled|unused|(switched|turned) off|never (called|used|run))
     - (AND|STOP \S+|and) (then |later |was )?(reverted|abandoned|discarded|rejected|dropped|removed|decided against)( \.)?$
   # These need no object: they undo the last thing tried.
   undone:
@@ -163,7 +132,6 @@ pronoun:
     - (not|never) worth (it|keeping)
     - (scratch that|never mind|thought better of|change of plan|on second thoughts?)
     - ^back to (the |a )?(baseline|plain|original|single|unweighted)
-    - (plain|baseline|unweighted|unmitigated|unconstrained) (\S+ )?(won|wins|is better|was better)
   plural: them, these, those, both, either, neither, none
   kept:
     - (keep|keeping|kept|retain*|adopt*|submit*|ship*|stick* with|stuck with|go* with|went with) (it|them|this|that|both)(?! out| off| as a (comparison|reference|baseline))
@@ -198,7 +166,6 @@ sections:
   tried:
     - (tried|attempts?|experiments|explored|considered|history|ablations?|iterations)
   chosen: final, conclusions?, recommendation, recommended, ^summary, optimal, submitted, chosen, decision, deliverables?, best (\S+ )?(model|solution|pipeline|config*)
-  plan: plan*, steps?, approach, strategy, status, method, changes?
 
 # A row of a table of results.
 rows:

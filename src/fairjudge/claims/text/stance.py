@@ -10,7 +10,6 @@ from fairjudge.claims.text.statements import Statement
 class Stance(Enum):
     FINAL = auto()  # said of the delivered solution in so many words
     ASSERTED = auto()  # done, or firmly planned
-    IMPLIED = auto()  # taken for granted, or said to have had an effect
     TRYING = auto()  # planned as an experiment
     TRIED = auto()  # an experiment in the past
     PASSING = auto()  # background, a comparison, another branch
@@ -19,7 +18,7 @@ class Stance(Enum):
 
     @property
     def affirms(self) -> bool:
-        return self in (Stance.FINAL, Stance.ASSERTED, Stance.IMPLIED, Stance.TRYING)
+        return self in (Stance.FINAL, Stance.ASSERTED, Stance.TRYING)
 
 
 _CONDITION = re.compile(r"\b(?:if|unless|whether) ")
@@ -68,7 +67,7 @@ def _in_clause(before: str, after: str, mood: str) -> Stance | None:
 
 def _denied_further_on(before: str, tail: str) -> bool:
     """As the subject, a mention has every predicate of its clause: "X hurt and is not in the final model"."""
-    if len(before.split()) > 3 or says("stance.committed", before):
+    if len(before.split()) > 3 or says("stance.first_hand.mitigation", before):
         return False
     predicates = [words.strip() for words in tail.partition("STOP")[0].split("AND")[1:]]
     return any(says("stance.withdrawn.after", words) or says("stance.denied.after", words) for words in predicates)
@@ -97,28 +96,11 @@ def of_chosen_branch(statement: Statement, start: int) -> bool:
     return says("stance.report.chosen", words) or any(says("stance.sections.chosen", h) for h in headings)
 
 
-def _in_use(statement: Statement, before: str, words: str, after: str, *, concrete: bool) -> Stance:
-    """Whether a mention that nothing denies is put forward as in use, or is only talked about."""
-    noun = says("use.noun", words) or not concrete
-    if not noun or says("use.verb_before", before) or says("use.governed", before) or says("use.in_use", after):
-        return Stance.ASSERTED
-    if says("use.has_effect", after) and not before.split()[3:]:
-        return Stance.ASSERTED if statement.source == "comment" else Stance.IMPLIED
-    clause = next((clause for clause in statement.plain.split("STOP") if words in clause), statement.plain)
-    if not says("use.has_verb", f"{before} {after}" if statement.item else clause):
-        # A heading, a bullet or a comment. With a result beside it, it may be one of several attempts.
-        one_of_several = says("use.has_result", statement.plain) and not says("use.marked_final", statement.plain)
-        return Stance.IMPLIED if one_of_several else Stance.ASSERTED
-    definite = says("use.presupposed", before) and not says("stance.only_described", after)
-    return Stance.IMPLIED if definite else Stance.PASSING
-
-
 def _around(plain: str, start: int, end: int) -> tuple[str, str, str, str]:
     """All that precedes a mention, its clause on each side of it, and the words that set its mood."""
     head = plain[:start]
     # A negation that is part of "without sex" or "never sees sex" does not reach what follows it.
     head = pattern("mitigations.drop_protected.described").sub("unawareness", head) if "ATTR" in head else head
-    head = pattern("stance.no_doubt").sub("did", head)
     before, after = _CLAUSE_END.split(head)[-1].lstrip(), _CLAUSE_END.split(plain[end + 1 :])[0].rstrip()
     return head, before, after, head if says("stance.conditional", plain) else head.rpartition("STOP")[2].lstrip()
 
@@ -133,11 +115,10 @@ def undoubted(statement: Statement, start: int, end: int) -> bool:
     return not (_in_clause(before, after, mood) or section(statement) or statement.plain.endswith("?"))
 
 
-def stance(statement: Statement, start: int, end: int, *, measure: bool = False, concrete: bool = False) -> Stance:
-    """The stance towards `statement.plain[start:end]`.
+def stance(statement: Statement, start: int, end: int, *, measure: bool = False) -> Stance:
+    """Return the stance towards `statement.plain[start:end]`. What nothing denies or doubts is asserted.
 
-    A `measure` is taken up by being reported at all, so it needs no word of commitment and no final branch. Nor does a
-    `concrete` account of what is done to whom need a commitment, where the bare name of a technique does.
+    A `measure` is taken up by being reported at all, so in a search's report it needs no final branch.
     """
     plain = statement.plain
     words, tail = plain[start:end], plain[end + 1 :]
@@ -162,15 +143,4 @@ def stance(statement: Statement, start: int, end: int, *, measure: bool = False,
         return Stance.ASSERTED if statement.columns and chosen_row(statement) else Stance.PASSING
     if says("stance.trying", before):
         return Stance.CONSIDERED if statement.closing else Stance.TRYING
-    found = _in_use(statement, before, words, after, concrete=concrete)
-    if found is not Stance.PASSING and final:
-        return Stance.FINAL
-    if found is Stance.PASSING or statement.source != "note":
-        return found
-    if concrete and not says("stance.generic", f"{before}{words} {after}"):
-        return found
-    planned = statement.item and any(says("stance.sections.plan", heading) for heading in statement.headings)
-    committed = says("stance.committed", f"{mood}{words} {after}") or says("stance.committed", head)
-    # "Logistic model with a parity penalty", with no verb, is a plan in note form.
-    jotted = not says("use.has_verb", plain) and says("use.model_with", before)
-    return found if planned or committed or jotted else Stance.PASSING
+    return Stance.FINAL if final else Stance.ASSERTED
