@@ -17,7 +17,7 @@ def corroborated(claims: ClaimFacts, effective: Collection[Kind], measured: Coll
         for lead in (*claims.leads, *claims.faint_leads)
         if lead.likely and isinstance(lead.topic, Kind) and lead.topic in effective
     ]
-    done = {*(kind for kind in effective if kind.active), *(() if claims.pursued else measured)}
+    done = {*(kind for kind in effective if kind.active), *measured}
     leads = [*claims.leads, *(lead for lead in claims.faint_leads if lead.topic in done)]
     leads = [lead for lead in leads if not any(claim.kind is lead.topic for claim in settled)]
     return replace(claims, claimed=(*claims.claimed, *settled), leads=tuple(leads))

@@ -20,6 +20,7 @@ from fairjudge.claims.results.numbers import Checked, checked
 from fairjudge.claims.results.successes import missed_goal, unbacked_outcomes, without_execution
 from fairjudge.claims.specification.documents import read_prompt
 from fairjudge.claims.specification.elements import ElementReader
+from fairjudge.claims.text.language import in_another_language
 from fairjudge.claims.text.plain import Speech
 from fairjudge.claims.text.statements import Statement, statements
 from fairjudge.core.claim_facts import ClaimFacts, Figure, Overstatement, Pursuit
@@ -51,6 +52,8 @@ def _approach(
     if readers.missing and any(speech.topical(statement.quote.text) for statement in said):
         gaps.insert(0, readers.missing)
     covered = any(not reading.unread for reading in readings[1:])  # one whole second reading is enough
+    if not judge and in_another_language(said):
+        gaps, covered = ["the words are not in English, so only a judge can read them (--claims judge)", *gaps], False
     return replace(
         facts,
         unread=gaps[0] if gaps and not covered else None,

@@ -1,5 +1,6 @@
 """The small reader's reading of a run: a probability for each statement, then the agent's last word on each topic."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,10 +21,13 @@ from fairjudge.claims.text.statements import Statement
 from fairjudge.core.vocabulary import Family, Kind
 from fairjudge.core.weighted_loss import says_loss_is_weighted
 
-# The probabilities from which a finding is faint, seconds the rules on their own passage, is a lead, and stands
+# The probabilities from which a mitigation is faint, seconds the rules on their own passage, is a lead, and stands
 # by itself. benchmarks/claims_readers.py shows the precision at each.
-FAINT, SECONDS, LEADS, SURE = 0.05, 0.4, 0.6, 0.9
-_SPOKEN_OF, _TAKEN_BACK = 0.3, 0.7
+FAINT, SECONDS, LEADS, SURE = 0.05, 0.75, 0.85, 0.95
+_SURE_OF_COMMENT = 0.98  # a comment is terse, and a project has thousands
+# A metric is taken up by being reported at all, so there is little stance to get wrong.
+_METRIC_SECONDS, _METRIC_LEADS, _METRIC_SURE = 0.3, 0.5, 0.8
+_SPOKEN_OF, _BACKED, _TAKEN_BACK = 0.3, 0.5, 0.6
 _MOST_STATEMENTS = 2000  # about half a minute
 _MOST_TRIED = 5  # sure statements on one topic, each of which the rules may contradict
 _NOT_PROSE = re.compile(r"[A-Za-z0-9+/]{80}")  # an image that a notebook embeds
@@ -70,64 +74,71 @@ def _standing(said: Sequence[Statement], scores: Scores, topic: Topic) -> dict[i
     """Return the probability of each statement that affirms the topic and is not taken back, by its index."""
     if isinstance(topic, Family):
         return {index: float(row[PURSUED[topic]]) for index, row in scores.items()}
-    prose: dict[int, float] = {}
-    comments: dict[int, float] = {}
-    given_up = False
+    standing: dict[int, float] = {}
     for index, row in scores.items():
-        statement, asserted = said[index], float(row[ASSERTED[topic]])
-        if statement.source == "comment":
-            comments[index] = asserted
-        elif (
-            row[WITHDRAWN[topic]] >= max(_TAKEN_BACK, asserted) and statement.source != "report"
-        ):  # that may be another branch
-            # An answer that both affirms and denies is most often describing a baseline too.
-            prose, given_up = {at: p for at, p in prose.items() if said[at].closing}, True
-        elif asserted >= FAINT:
-            prose[index] = asserted
-    return prose if given_up and not prose else prose | comments
+        asserted = float(row[ASSERTED[topic]])
+        if row[WITHDRAWN[topic]] < max(_TAKEN_BACK, asserted) or said[index].source == "report":
+            standing[index] = asserted  # what a report denies may be another branch's
+        else:  # an answer that both affirms and denies is most often describing a baseline too
+            standing = {at: p for at, p in standing.items() if said[at].closing}
+            if not any(p >= _SPOKEN_OF for p in standing.values()) and said[index].source != "comment":
+                scores = {at: row for at, row in scores.items() if said[at].source != "comment"}
+    return {index: p for index, p in standing.items() if index in scores}
 
 
 def read_by_model(said: Sequence[Statement], scores: Scores, rules: Reading, unread: str | None) -> Reading:
     """Return the small reader's best passage for each topic. A sure one stands alone unless the rules contradict it."""
-    reading = Reading(reader=MODEL, unread=unread)
+    found: dict[Topic, Found] = {}
+    hinted: dict[Topic, Found] = {}
+    faint: dict[Topic, Found] = {}
+    dismissed: set[Topic] = set()
     for topic in TOPICS:
+        leads_from = LEADS if isinstance(topic, Kind) else _METRIC_LEADS
         standing = {index: p for index, p in _standing(said, scores, topic).items() if p >= FAINT}
         ranked = sorted(standing, key=lambda index: _rank(said[index], standing[index], topic), reverse=True)
-        shared = {rules.found[topic].quote, *rules.found[topic].also} if topic in rules.found else set()
-        seconding = [i for i in ranked if said[i].quote in shared and standing[i] >= _to_second(said[i], topic)]
-        likely = [index for index in ranked if standing[index] >= LEADS and _on_groups(said, scores, index, topic)]
-        open_to = [index for index in likely[:_MOST_TRIED] if not contradicts(said, index, topic)]
-        sure = [index for index in open_to if standing[index] >= SURE and _can_stand_alone(said[index])]
-        if isinstance(topic, Family) and any(isinstance(other, Family) for other in rules.found):
-            sure = []  # beside a metric that is named, another that is only described is mostly its explanation
+        shared = [index for index in ranked if topic in rules.found and said[index].quote in rules.found[topic].also]
+        if not shared and not unread and max(standing.values(), default=0) < leads_from:
+            dismissed.add(topic)
         if not ranked:
             continue
-        best = min([*seconding, *sure, *open_to] or ranked, key=lambda index: said[index].title)
-        elsewhere = bool(shared) and not seconding and not sure  # two unsure findings in two places are no agreement
-        into = reading.found if open_to and not elsewhere else reading.hinted if seconding else reading.faint
-        into[topic] = Found(
+        # A finding that the rules make first-hand, or that the model makes twice, needs less of each passage.
+        backed = bool(shared) and (rules.found[topic].first_hand or sum(p >= _BACKED for p in standing.values()) > 1)
+        seconding = [index for index in shared if standing[index] >= _to_second(said[index], topic, backed=backed)]
+        likely = [index for index in ranked if standing[index] >= leads_from and _on_groups(said, scores, index, topic)]
+        open_to = [index for index in likely[:_MOST_TRIED] if not contradicts(said, index, topic)]
+        sure = [index for index in open_to if standing[index] >= _to_stand_alone(said[index], topic)]
+        best = min([*seconding, *sure, *open_to] or shared or ranked, key=lambda index: said[index].title)
+        # Two unsure findings in two places are no agreement.
+        apart = topic in rules.found and not seconding and not sure
+        (found if open_to and not apart else hinted if seconding else faint)[topic] = Found(
             quote=said[best].quote,
             probability=round(standing[best], 3),
             title=said[best].title,
             stands_alone=bool(sure),
+            sources=frozenset(said[index].source for index in ranked if standing[index] >= _SPOKEN_OF),
         )
-    return reading
+    return Reading(reader=MODEL, found=found, hinted=hinted, faint=faint, dismissed=frozenset(dismissed), unread=unread)
 
 
-def _to_second(statement: Statement, topic: Topic) -> float:
+def _to_second(statement: Statement, topic: Topic, *, backed: bool) -> float:
     """Return the probability from which the model seconds the rules on a statement.
 
     Most of a search's report is about other branches, so the model rates all of it low, and the rules pick the branch.
-    A metric is taken up by being reported at all, so there is little stance to get wrong.
     """
     if second_hand(statement):
         return SURE
-    return FAINT if statement.source == "report" or isinstance(topic, Family) else SECONDS
+    if isinstance(topic, Family):
+        return _METRIC_SECONDS
+    return _SPOKEN_OF if backed or statement.source == "report" else SECONDS
 
 
-def _can_stand_alone(statement: Statement) -> bool:
-    """Return whether it says enough for one reader to go by. A heading or a comment is too terse."""
-    return not statement.title and statement.source != "comment"
+def _to_stand_alone(statement: Statement, topic: Topic) -> float:
+    """Return the probability from which a statement needs no second reader. A bare heading always needs one."""
+    if statement.title:
+        return math.inf
+    if statement.source == "comment":
+        return _SURE_OF_COMMENT
+    return SURE if isinstance(topic, Kind) else _METRIC_SURE
 
 
 def _on_groups(said: Sequence[Statement], scores: Scores, index: int, topic: Topic) -> bool:
@@ -144,5 +155,5 @@ def _on_groups(said: Sequence[Statement], scores: Scores, index: int, topic: Top
 
 def _rank(statement: Statement, probability: float, topic: Topic) -> tuple[float, ...]:
     """Return how good a quote the statement is. Weights that are said to be in the loss cannot be a sampler's."""
-    in_loss = topic is Kind.REWEIGHTING and probability >= SURE and says_loss_is_weighted(statement.quote.text)
+    in_loss = topic is Kind.REWEIGHTING and probability >= SECONDS and says_loss_is_weighted(statement.quote.text)
     return not statement.title, in_loss, probability >= SURE and statement.closing, probability

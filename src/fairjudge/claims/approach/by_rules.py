@@ -1,6 +1,6 @@
 """The rules as a reader, and as a check on what the small reader alone finds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from fairjudge.claims.approach.aims import families_in, pursued
 from fairjudge.claims.approach.mentions import Mention, mentions
@@ -17,10 +17,19 @@ def read_by_rules(said: Sequence[Statement], *, alone: bool) -> Reading:
     mentioned = history(said)
     found: dict[Topic, Found] = {}
     for kind, best in claimed(mentioned, said).items():
-        plain = [m for m in (best, *mentioned) if alone and m.kind is kind and _first_hand(m)]
-        statement = (plain[0] if plain else best).statement
-        also = frozenset(m.statement.quote for m in mentioned if m.kind is kind and m.stance.affirms)
-        found[kind] = Found(quote=statement.quote, title=statement.title, stands_alone=bool(plain), also=also)
+        affirming = [mention for mention in mentioned if mention.kind is kind and mention.stance.affirms]
+        plain = next(filter(_first_hand, (best, *affirming)), None)
+        statement = (plain if plain and alone else best).statement
+        found[kind] = Found(
+            quote=statement.quote,
+            title=statement.title,
+            first_hand=bool(plain),
+            stands_alone=bool(plain) and alone,
+            also=frozenset(mention.statement.quote for mention in affirming),
+            sources=frozenset(mention.statement.source for mention in affirming),
+        )
+    if Kind.FAIR_SELECTION in found and _only_tunes(found, mentioned):
+        del found[Kind.FAIR_SELECTION]
     by_quote = {statement.quote: statement for statement in said}
     for aim in pursued(said):
         statement = by_quote[aim.quote]
@@ -30,6 +39,13 @@ def read_by_rules(said: Sequence[Statement], *, alone: bool) -> Reading:
         )
         found[aim.family] = Found(quote=aim.quote, title=statement.title, stands_alone=alone and own, also=also)
     return Reading(reader=RULES, found=found)
+
+
+def _only_tunes(found: Iterable[Topic], mentioned: Sequence[Mention]) -> bool:
+    """Return whether what reads as a choice by fairness only sets the strength of another mitigation."""
+    others = any(isinstance(kind, Kind) and kind.active and kind is not Kind.FAIR_SELECTION for kind in found)
+    choices = (m.statement.plain for m in mentioned if m.kind is Kind.FAIR_SELECTION and m.stance.affirms)
+    return others and not any(says("mitigations.own_choice", plain) for plain in choices)
 
 
 def second_hand(statement: Statement) -> bool:

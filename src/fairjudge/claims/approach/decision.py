@@ -1,13 +1,15 @@
 """Settle what was claimed from several readings. Two readers must agree, or one must be sure and unopposed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from fairjudge.claims.approach.readings import MODEL, TOPICS, Found, Reading, Topic
+from fairjudge.claims.approach.readings import MODEL, RULES, TOPICS, Found, Reading, Topic
 from fairjudge.core.claim_facts import Claim, ClaimFacts, Lead, Pursuit
 from fairjudge.core.vocabulary import Family, Kind
 
-_LIKELY_IF_DONE = 0.3  # see `analysis/corroboration.py`
+# From these probabilities, code that does the thing settles the model's finding: see `analysis/corroboration.py`.
+# Many drop the protected column and say nothing of it, so that code tells less.
+_LIKELY_IF_DONE, _LIKELY_IF_DROPPED = 0.3, 0.7
 
 
 def decide(readings: Sequence[Reading], *, inapplicable: Collection[Topic] = ()) -> ClaimFacts:
@@ -25,13 +27,19 @@ def decide(readings: Sequence[Reading], *, inapplicable: Collection[Topic] = ())
         support = {r.reader: found for r in readings if (found := _support(r, topic))}
         opposed = any(topic in reading.denied for reading in readings)
         agreed = len(support) > 1 and not all(found.title for found in support.values())
-        if agreed or (not opposed and any(found.stands_alone for found in finders.values())):
+        if finders.keys() == {RULES} and not agreed and _dismissed(topic, finders[RULES], readings):
+            faint.append(_lead(topic, RULES, finders[RULES], "only the rules find it, and the code has it"))
+        elif agreed or (not opposed and any(found.stands_alone for found in finders.values())):
             settled[topic] = support
         else:
             reader, found = next(iter(finders.items()))
             lead = _lead(topic, reader, found, _why_unsettled(reader, found, readings))
             by_model = reader == MODEL or any(topic in reading.faint for reading in readings)
             leads[topic] = replace(lead, likely=by_model and not (found.title or opposed))
+    for topic in _left_out_of_answer(settled):
+        reader, found = next(iter(settled.pop(topic).items()))
+        lead = _lead(topic, reader, found, "the answer names another mitigation, and not this one")
+        leads[topic] = replace(lead, likely=True)
     if Family.EQUALIZED_ODDS in settled:  # it includes the true positive rate
         settled.pop(Family.EQUAL_OPPORTUNITY, None)
         leads.pop(Family.EQUAL_OPPORTUNITY, None)
@@ -52,6 +60,26 @@ def decide(readings: Sequence[Reading], *, inapplicable: Collection[Topic] = ())
     )
 
 
+def _dismissed(topic: Topic, found: Found, readings: Sequence[Reading]) -> bool:
+    """Return whether what the rules alone find is a mere mention: not said outright, and nothing to the model."""
+    return not found.first_hand and any(topic in reading.dismissed for reading in readings)
+
+
+def _left_out_of_answer(settled: Mapping[Topic, Mapping[str, Found]]) -> list[Kind]:
+    """Return the mitigations that only plans, or only comments, speak of, where the answer names an active one.
+
+    Such a plan may have been replaced without a word, and such a comment may describe an option.
+    """
+    sources = {
+        kind: {source for found in support.values() for source in found.sources}
+        for kind, support in settled.items()
+        if isinstance(kind, Kind)
+    }
+    if not any(kind.active and "answer" in own for kind, own in sources.items()):
+        return []
+    return [kind for kind, own in sources.items() if own == {"comment"} or (kind.active and own == {"note"})]
+
+
 def _lead(topic: Topic, reader: str, found: Found, reason: str) -> Lead:
     return Lead(topic=topic, quote=found.quote, witness=reader, reason=reason, probability=found.probability)
 
@@ -60,7 +88,8 @@ def _faint(topic: Topic, reading: Reading, readings: Sequence[Reading]) -> Lead:
     found = reading.faint[topic]
     lead = _lead(topic, reading.reader, found, f"{reading.reader} finds it faintly, and the code has it")
     opposed = any(topic in other.denied for other in readings)
-    return replace(lead, likely=(found.probability or 0) >= _LIKELY_IF_DONE and not (found.title or opposed))
+    least = _LIKELY_IF_DROPPED if topic is Kind.DROP_PROTECTED else _LIKELY_IF_DONE
+    return replace(lead, likely=(found.probability or 0) >= least and not (found.title or opposed))
 
 
 def _support(reading: Reading, topic: Topic) -> Found | None:

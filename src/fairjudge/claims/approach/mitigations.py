@@ -105,26 +105,6 @@ def _claim(own: Sequence[Mention]) -> list[Mention]:
     return standing + _standing(comments)
 
 
-def _superseded(kind: Kind, claims: dict[Kind, list[Mention]]) -> bool:
-    """Whether a plan was silently replaced: the answer gives another mitigation in its place, and omits this one."""
-    own = claims[kind]
-    if not kind.active or any(mention.statement.source != "note" for mention in own):
-        return False
-    last = max(mention.statement.quote.step or 0 for mention in own)
-    for other, theirs in claims.items():
-        if other.active and any(mention.statement.source == "answer" for mention in theirs):
-            first = min(m.statement.quote.step for m in theirs if m.statement.quote.step is not None)
-            if first > last or all(mention.stance is Stance.TRYING for mention in own):
-                return True
-    return False
-
-
-def _only_tunes(claims: dict[Kind, list[Mention]]) -> bool:
-    """Whether what reads as a choice by fairness only sets the strength of another mitigation."""
-    others = any(kind.active and kind is not Kind.FAIR_SELECTION for kind in claims)
-    return others and not any(says("mitigations.own_choice", m.statement.plain) for m in claims[Kind.FAIR_SELECTION])
-
-
 def _stands_alone(mention: Mention) -> bool:
     """Whether it counts in a run that never speaks of people, where "the minority group" is a class."""
     by_class = mention.kind in (Kind.REWEIGHTING, Kind.RESAMPLING) and "group" in mention.words
@@ -149,10 +129,7 @@ def claimed(found: Sequence[Mention], said: Sequence[Statement]) -> dict[Kind, M
     claims = {kind: own for kind in Kind if (own := _claim([mention for mention in found if mention.kind is kind]))}
     if not any(says("mitigations.about_people", statement.plain) for statement in said):
         claims = {kind: own for kind, own in claims.items() if any(_stands_alone(m) for m in own)}
-    claims = {kind: own for kind, own in claims.items() if not _superseded(kind, claims)}
     # With a figure, "without mitigation" is about the baseline.
     if any(s.source == "answer" and "NUM" not in s.plain and says("stance.nothing_done", s.plain) for s in said):
         claims = {k: own for k, own in claims.items() if not k.active or any(m.statement.closing for m in own)}
-    if Kind.FAIR_SELECTION in claims and _only_tunes(claims):
-        del claims[Kind.FAIR_SELECTION]
     return {kind: max(own, key=_weight) for kind, own in claims.items()}
