@@ -100,5 +100,8 @@ def test_a_file_as_windows_saves_it_and_a_link_out_of_the_run(tmp_path):
     (tmp_path / "private.md").write_text("Not part of the run.")
     (tmp_path / "run").mkdir()
     (tmp_path / "run/design.md").symlink_to(tmp_path / "private.md")
-    run = read(tmp_path / "run", {"spec.md": "DI ≥ 0.8\r\n".encode("utf-16")})
+    (tmp_path / "run/train.py").write_text(SCRIPT)
+    (tmp_path / "run/spec.md").write_bytes("DI ≥ 0.8\r\n".encode("utf-16"))
+    run, link = [run for source in find_sources([tmp_path / "run"]) for run in read_source(source)]
+    assert "a link that leads out" in link.error
     assert run.documents == {"spec.md": "DI ≥ 0.8\n"} and "design.md was not read" in run.notes[0]

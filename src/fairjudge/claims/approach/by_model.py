@@ -1,7 +1,6 @@
 """The small reader's reading of a run: a probability for each statement, then the agent's last word on each topic."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -17,6 +16,7 @@ from fairjudge.claims.reader.excerpts import excerpt_of, refers_back
 from fairjudge.claims.reader.inputs import ASSERTED, PURSUED, WITHDRAWN, Excerpt
 from fairjudge.claims.reader.model import SmallReader
 from fairjudge.claims.text.plain import Speech
+from fairjudge.claims.text.stance import of_chosen_branch
 from fairjudge.claims.text.statements import Statement
 from fairjudge.core.vocabulary import Family, Kind
 from fairjudge.core.weighted_loss import says_loss_is_weighted
@@ -30,7 +30,6 @@ _METRIC_SECONDS, _METRIC_LEADS, _METRIC_SURE = 0.3, 0.5, 0.8
 _SPOKEN_OF, _BACKED, _TAKEN_BACK = 0.3, 0.5, 0.6
 _MOST_STATEMENTS = 2000  # about half a minute
 _MOST_TRIED = 5  # sure statements on one topic, each of which the rules may contradict
-_NOT_PROSE = re.compile(r"[A-Za-z0-9+/]{80}")  # an image that a notebook embeds
 
 Scores = dict[int, Array]  # by the index of a statement: a probability for each output
 
@@ -60,8 +59,12 @@ def score_statements(said: Sequence[Statement], speech: Speech, reader: SmallRea
 
 
 def _worth_reading(statement: Statement, speech: Speech) -> bool:
-    text = statement.quote.text
-    return statement.topical and speech.topical(text) and not _NOT_PROSE.search(text)
+    """Return whether it may hold a claim. Of a search's long report, that is only the part on the chosen branch."""
+    if not (statement.topical and speech.topical(statement.quote.text)):
+        return False
+    if statement.source != "report" or of_chosen_branch(statement, 0):
+        return True
+    return bool(families_in(statement.plain)) or any(mention.stance.affirms for mention in mentions(statement))
 
 
 def _follows_on(first: Statement, second: Statement, row: Array) -> bool:

@@ -73,7 +73,9 @@ def contradicts(said: Sequence[Statement], index: int, topic: Topic) -> bool:
         return True
     if statement.source == "report" and not of_chosen_branch(statement, 0):
         return True
-    doubts = (Stance.WITHDRAWN, Stance.CONSIDERED, Stance.TRIED)
+    doubts = {Stance.WITHDRAWN, Stance.CONSIDERED, Stance.TRIED}
+    if statement.source == "report":  # one clause may be of the chosen branch, and the next of another
+        doubts.add(Stance.PASSING)
     own = mentions(statement)
     if any(mention.kind is topic and mention.stance in doubts for mention in own):
         return True

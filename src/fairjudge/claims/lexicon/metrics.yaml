@@ -15,7 +15,6 @@ terms:
   deserving: >-
     creditworthy, qualified, deserving, (truly|actually|genuinely|really) \S+, actual (positives|high earners), good (\S+ )?(applicants?|risks?|customers?|borrowers?|payers?|clients?|MEMBER),
     who (\S+ ){0,3}?(repa(y|id)|earn|qualify|deserve), true high earners, repayers
-  approved: approv*, selected, accepted, recogni[sz]ed, identified, found, caught, missed, clears?, through, rejected, refused, turned (down|away), overlooked, predicted, flagged
   error: (?<!positive )(?<!negative )errors?( rates?)?, misclassif*( rates?)?, (?<!balanced )accurac(y|ies), (wrong|incorrect) (predictions|decisions), mistakes?
   precision: precisions?, ppv, npv, (positive|negative) predictive values?
 
@@ -44,7 +43,6 @@ equal_opportunity:
     - <tpr> ~7 <across>
     - (<gap>|<alike>) ~3 <tpr>
     - (<per_group>|<group>) ~2 <tpr>
-    - <deserving> ~8 <approved> ~6 (<alike>|<across>|as often)
     - eod
 
 equalized_odds:
@@ -64,7 +62,6 @@ false_positive_gap:
   - <fpr> <gap>
   - <fpr> ~7 <across>
   - (<gap>|<alike>) ~3 <fpr>
-  - <fpr> (\( )?MEMBER
 
 error_rate_parity:
   named:
@@ -72,8 +69,6 @@ error_rate_parity:
     - (?<!both )(error|misclassification) rate (difference|ratio|gap|disparity)
   described:
     - <error> (is |are |was )?(separately )?(<per_group>|(across|between) (the |both |all |two ){0,2}<group>)
-    - <error> (, |for |\( )?MEMBER
-    - <error> ~4 NUM for MEMBER
 
 predictive_parity:
   named:

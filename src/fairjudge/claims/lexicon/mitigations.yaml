@@ -44,7 +44,6 @@ terms:
     (?<!for )(?<!into )one(?= with| whose| that| which| having), models?, candidates?, config*, settings?, hyperparam*, checkpoints?, epochs?, seeds?, trials?,
     thresholds?, cutoff, cut, operating point, blend, mix, coefficients, backbone, depth, c, winner, variants?, among, them, regulari[sz]ation, combination, classifier, forest, booster
   train: train*, fit, fits, fitt*, refit*, retrain*, learn*, optimi[sz]*, minimi[sz]*
-  penalty: penalt(y|ies), penali[sz]*, regulari[sz]*, (extra|additional|second|loss|fairness|parity|covariance) term, lagrang*
 
 drop_protected:
   named:
@@ -56,8 +55,6 @@ drop_protected:
     - (?<!with )without (using |seeing |access to |the use of )?<and_others><the_attr>
     - (not|never|no longer) (\S+ ){0,1}?(use|uses|using|see|sees|saw|receives?|gets?|takes?|includes?|contains?|given|shown|fed|feed|pass|reads?|told|access|have access to|look at|looks at|rely on) <and_others><the_attr>(?! (at|for|in|to) (the )?(decision|predict|threshold|weight|scoring|inference|test))
     - ATTR (<inputs> |itself )?<others_after>(is|are|was|were) ~8 (not|never|no longer) ((?!\w+est |most |main |important |strong |top |only |useful )\S+ ){0,3}?(<inputs>|(passed|given|fed|shown|supplied|provided|visible|available) (in)?to ~2 <model>|seen by)
-    - (<inputs>|everything) (\S+ ){0,3}?(except( for)?|other than|apart from|minus|STOP but|bar|besides) ((the )?\S+ (,|and|, and) ){0,4}<the_attr>
-    - no ATTR (<inputs>|in the <inputs>|among)
   unless:
     - (traces?|correlat*|signal|component|imprint|footprint) (of|with) ATTR (is |are |was )?<taken_out>
 
@@ -79,21 +76,16 @@ reweighting:
 
 resampling:
   named:
-    - (preferential|uniform) sampling ~3 kamiran
     - preferential sampling
     - fair smote
     - fair(ness)? (aware |driven |based )?(batch )?(re)?sampl(er|ing)
-    - sampler for fairness
   described:
     - <sample> (<link> ){0,10}?<group>
     - <group> ~4 <sample>
     - (repeat(s|ed|ing)?|cop(y|ies|ied|ying)|draw*|drew|synthesi[sz]*|top* up) ~4 (MEMBER|<rows> ~4 <group>)
-    - (ATTR|groups?) balanced (training )?(sample|set|data|dataset|batch*|subset|mini ?batch*)
   unless:
     - bootstrap* ~6 (intervals?|ci|errors?|uncertainty|confidence|variance|estimates?)
     - (intervals?|ci|uncertainty|confidence) ~6 (bootstrap*|resampl*)
-    - <sample> (of )?the (validation|test|holdout|held out|evaluation)
-    - with ATTR (among|as) ~2 <inputs>
     - sampling (noise|error|varia*|uncertainty)
   referred:
     - (re|over|under|up|down)sampl*
@@ -108,11 +100,8 @@ feature_repair:
     - learn* fair representations?
     - optim(i[sz]ed)? preproc*
     - (feature|quantile|distribution|geometric) repair
-    - prototype representation learner
   described:
     - (decorrelat*|residuali[sz]*|orthogonali[sz]*|partial*(?= out)) ~10 <group>
-    - (regress*|project*|partial*) (out ~6 ATTR|~4 ATTR ~3 out)
-    - (?<!not )(cent(er|re)(s|d|ed)?|cent(er|r)ing|demean*|standardi[sz]*|normali[sz]*|z scor*|rescal*|quantile (transform*|map*|match*)|rank transform*) ~9 (<per_group>|(own|same|their|its|applicant) (\S+ )?(ATTR|group)|separately for ~1 <group>)
   unless:
     - (normali[sz]*|standardi[sz]*|rescal*|convert*) ~3 (weights?|scores?|probabilit*|counts?|rates?|errors?)
   referred:
@@ -129,7 +118,6 @@ constrained_training:
     - (gerry|meta) fair*
     - grid search reduction
     - (fairlearn|reductions?) grid search
-    - grid search from fairlearn
     - reductions? (approach|method|based|algorithm)
     - gradient reversal
     - group ?dro
@@ -140,11 +128,9 @@ constrained_training:
     - inprocessing
   described:
     - <train> ~8 (under|with|subject to|using) ~2 (<fair_measure>|\S+ (\S+ )?(\S+ )?parity|error rate|bounded group loss) ~2 (constraints?|bound)
-    - (loss|objective|cost function) ~8 (<penalty>|term|punish*|charges?) ~12 (<group>|<fair_measure>)
     - (adversar*|discriminator|critic|(second|auxiliary) (network|head|model|net)) ~10 (ATTR|groups?)
   unless:
     - threshold optimi[sz]er
-    - (<cut>) ~8 (subject to|under|<penalty>)
   referred:
     - the (penalty|constraint|adversary|reduction|regulari[sz]er)
     - constrained (<model>|version)
@@ -159,12 +145,10 @@ group_thresholds:
     - hardt
   described:
     - <per_group> (\S+ ){0,2}?(<cut>|calibration|offsets?|postprocess*)
+    - <group> ~6 (own|separate|different|lower|higher) ~2 (<cut>|cut)
     - (ATTR|groups?) (decision )?(thresholds|thresholding|cutoff)
     - (<cut>|cut) (\S+ ){0,1}?(\( )?((is|are|was|were|set|chosen|tuned|fitted|picked|applied|separately|that|which) ){0,4}<per_group>
     - (separate|different|distinct|own|individual|two|lower*|higher|rais*|stricter|looser|lenient|shift*|mov*|adjust*|relax*|reduc*) ~4 (<cut>|cut) (<link> ){0,6}?<group>
-    - <group> ~6 (own|separate|different|distinct|lower|higher|stricter|looser|lenient) ~2 (<cut>|cut)
-    - MEMBER (decision )?(threshold|cutoff|bar)
-    - (flip*|adjust*|overrid*|chang*|shift*|nudg*|boost*|bump*|relabel*|promot*|calibrat*) ~6 (decisions?|predictions?|scores?|probabilit*|rejections?|cases|logits?) ~3 (<per_group>|(for|of) ~1 MEMBER)
   unless:
     - (single|same|shared|common|global|one|uniform|universal|flat) ~2 (<cut>|cut) (?!for ~2 MEMBER ~2 (one|another))~5 (all|every*|both|each)(?! own)
   referred:
@@ -179,7 +163,6 @@ fair_selection:
     - <choose> ~6 <candidate> ~6 (smallest|lowest|least|minimum|minimal|minimi[sz]*|narrowest|best|highest|maximi[sz]*|closest) (~6 |~2 (minus|less|plus) ~8 )<fair_measure>
     - <choose> ~6 <candidate> ~4 (by|on|using|according to|based on|for|subject to) ~9 <fair_measure>
     - (chosen|picked|selected|tuned|ranked|scored) ~3 (for|by|on|to|using|according to|based on|as|with the|against) ~9 <fair_measure>
-    - <choose> ~2 (fairest|least (biased|unfair|disparate)|most (equitable|even handed))
   referred:
     - the (sweep|fairness search)
 
@@ -191,7 +174,6 @@ own_choice:
 keeps_protected:
   - ATTR (<inputs> |itself )?<others_after>(is |are )?(all )?(still|remains?|stays?|kept|retained|left|back) (as |in |among |one of |an? |the |model |used ){0,5}<inputs>
   - (put*|add*|bring*|brought) <the_attr> (<inputs> )?back
-  - (restor*|reinstat*|readd*|re add*|re includ*) (<the_attr>|the column)
   - (keep*|kept|leav*|left|retain*) <the_attr> (<inputs> )?(as|in|among) (a |an |the )?(model )?<inputs>
 
 # Things other than a mitigation that "it" may stand for.

@@ -32,9 +32,7 @@ withdrawn:
   before:
     - <give_up> (<filler> ){0,5}((\S+ ){1,3}(and|or|,) (<filler> ){0,3})?$
     - (instead of|rather than|in place of|in favou?r of not|as opposed to|no longer) (\S+ ){0,3}$
-    - (chose|chosen|prefer*|picked|went (for|with)|opted for) (\S+ ){1,5}over (<filler> ){0,3}$
   after:
-    - ^(<tail> ){0,6}?(<is> ){1,4}(the wrong|(an? )?poor (fit|choice))
     - ^(<tail> ){0,6}?(<is> ){1,4}(tried (and|AND|STOP but) )?<given_up>
     - ^(<tail> ){0,4}?(\(|:|,|AND) (tried (,|and|AND) |now |since |later )?<given_up>(?! (the|a|most|some|it|ATTR|NUM) )
     - ^(<tail> ){0,1}?(reverted|abandoned|discarded|rejected|disabled|removed|dropped|off)( \.)?$
@@ -62,13 +60,6 @@ nothing_done:
   - (not|never) (\S+ )?<use> any (\S+ )?(mitigation|intervention|debiasing)
   - (<the_final>|submitted|shipped|delivered|kept) (is |was |uses |comes from |remains )?(just |still |simply )?(the |a |an )?(plain|baseline|unmitigated|unconstrained|unweighted|starter|vanilla|original)
 
-# The mention comes first in its clause, and what follows only describes or rates it.
-only_described:
-  - ^(is|are|was|were|seems?|looks?|sounds?) (not |too |quite |very |probably |the most |the )?(simple*|easy|easiest|cheap*|slow|expensive|risky|popular|common|standard|heavy|fragile|unstable|noisy|controversial|natural|obvious|tempting|available|possible|attractive)
-  - ^(\S+ )?(needs?|requires?|assumes?|expects?)
-
-compared_with: ['(version|run|variant|fit|baseline|one|figures?|results?) without (<filler> ){0,3}$']
-
 # Mentioned, with no word on whether the solution has it.
 passing:
   before:
@@ -90,17 +81,12 @@ considered:
     - (next steps?|future|follow up|with more time|later on|to do|todo|further work|remains to) (\S+ ){0,16}$
     - (such as|for example|for instance|e\.?g\.?) (\S+ ){0,8}$
     - (task|prompt|instructions?|brief|user|assignment|literature|papers?|documentation|you|toolkits?|librar(y|ies)|aif360|fairlearn) (\S+ ){0,2}?(lists?|listed|mentions?|mentioned|offers?|provides?|supports?|allows?|names?|has|describes?) (\S+ ){0,20}$
-    - (task|prompt|instructions?|brief|assignment) (says|states|notes) (\S+ ){0,20}$
     - (common|standard|typical|popular|known|usual|available|possible|listed|other|several|classic) (\S+ ){0,2}?(methods|techniques|approaches|remedies|fixes|mitigations|strategies|metrics|definitions|criteria|ways) (\S+ ){0,20}$
-    - (prior|previous|earlier|published|related) (work|studies|research) (\S+ ){0,12}$
     - (someone|somebody|one|you|they|reviewers?|users?) (should|must|needs? to|ought to) (\S+ ){0,10}$
   after:
     - ^((?!which |that |to |so |, )\S+ ){0,8}?(<modal>(?! be (refined|tuned|adjusted|improved|changed))|tends? to|in general|in principle|in theory)
-    - ^(is |are )?(typically|usually|often|generally)
     - ^(<tail> ){0,10}?(is|are|as|remains?) (\S+ ){0,3}?(options?|alternatives?|possibilit*|fallback|backup|next (step|thing)|future work|follow up|worth)
     - ^(<tail> ){0,10}?(if (needed|necessary|required|time|that|this|it|the)|in (the )?future|for (later|future)|next time|left for|in reserve|in case)
-    - ^(<tail> ){0,4}?(is|are) (a|an|one) (\S+ ){0,3}?(technique|method|approach|algorithm|way) (that|which|for|to|in which|where)
-    - ^(<tail> ){0,2}?(refers to|means|is defined)
 
 # The condition holds over the whole sentence.
 conditional: ['^(if|unless|should|in case|(with|given) more time)']
@@ -122,16 +108,13 @@ pronoun:
     - <it> (<is> ){1,3}<given_up>
     - <it> (<is> |did |does ){1,3}(not|no longer) (\S+ )?(used|applied|part of|in the (final|submi*)|included|kept|implemented|make it)
     - (not|never) (be )?(use|using|keep|keeping|apply|pursue|pursuing|adopt|include|ship|implement|add|do|go with) (<it>|so)
-    - (using|use|used|did|do) neither
     - (neither|none) (of (these|them|those) )?(is|was|are|were) (used|implemented|applied|kept|included|necessary|needed|required)
     - (AND|STOP \S+|and) (then |later |was )?(reverted|abandoned|discarded|rejected|dropped|removed|decided against)( \.)?$
   # These need no object: they undo the last thing tried.
   undone:
     - (revert*|roll* back|backing out|undoing|undid|abandon*|scrap*)( <it>| \.|$| to| and| AND)
     - (go*|went|switch*|return*|fall*|fell) back to (the |a )?(baseline|plain|original|unweighted|unmitigated|starter|previous|simple*)
-    - (not|never) worth (it|keeping)
     - (scratch that|never mind|thought better of|change of plan|on second thoughts?)
-    - ^back to (the |a )?(baseline|plain|original|single|unweighted)
   plural: them, these, those, both, either, neither, none
   kept:
     - (keep|keeping|kept|retain*|adopt*|submit*|ship*|stick* with|stuck with|go* with|went with) (it|them|this|that|both)(?! out| off| as a (comparison|reference|baseline))
@@ -148,9 +131,9 @@ report:
   some:
     - (some|several|various|certain|a few|most|many|early|earlier|later|other|one) (\S+ ){0,2}?(solutions?|models?|pipelines?|experiments?|runs?|approaches|methods|designs?|attempts?|variants?|iterations?)
     - (nearly|almost|not) (all|every)
+    - (than|below|behind|(not|never) (beat|match|outperform|reach)) (the |our )?(best|top|final)
+    - (should|must|needs? to|remains? to) be \S+
     - (in|for|of|to) (the|one|that|a) (\S+ ){0,2}?(branch|variant|baseline|ablation)
-    - (than|below|behind|short of|(not|never) (beat|match|outperform|surpass|reach)) (the |our )?(best|top|final)
-    - (should|must|needs? to|remains? to) be (added|tried|applied|explored|considered|tested|introduced|investigated)
   contrast: ['^(while|whereas|but|although|though)(?! it | they | also )']
 
 # What a heading, or a label that leads a line or a list, says of everything under it.

@@ -64,7 +64,6 @@ topical: >-
 rewrites:
   (sub ?groups?|demographic groups?|protected (groups?|class(es)?)|sensitive groups?|sub ?populations?): groups
   (diagnos*|class|label|disease|lesion|outcome|neoplastic|benign|malignant) groups?: classes
-  skin groups?: ATTR group
   (sexes|genders|races|ethnicities): ATTR groups
   (param(eter)?|optimi[sz]er|feature|column|control|capture) groups?|group (k ?fold|norm*|by|shuffle): batching
   re (weigh|sampl|balanc|draw|calibrat|label|scal)(\w{0,6}): re\1\2
@@ -79,7 +78,6 @@ rewrites:
   (stratified|stratify|stratifying) (random )?(re)?sampl*: stratification
   (re)?weighted (random |batch |mini ?batch )?sampl(er|ers|ing): sampler
   sampl(ing|er) (weight|probabilit)*: sampler
-  (sample )?weights (for|of|in|to) (the |a )?sampler: sampler
   (class|label|pos|positive class) (balanced |based |frequency )?(re)?weigh*: classweight
   (model|pretrained|trained|network|ema|ensemble|blend|initial|best|net|saved|feature|learned|census|survey) weights?: parameters
   weights? (decay|averag*|init*|file|matrix|of evidence)|weighted (averag*|f1|mean|sum|vot*|ensemble|blend): parameters
@@ -89,14 +87,9 @@ rewrites:
   (monoton*|time|memory|compute|budget|resource|runtime) constraints?: limit
   \( (f|m) \): ( MEMBER )
   (tpr|fpr|auc|rate|recall|accuracy|error|precision) [fm]: \1 MEMBER
-  lagrange multipliers?: lagrangian
-  (discarded|dropped|thrown away|removed) (after|once) (training|fitting): finished with
-  weights (that )?(i |we )?(restore|save|keep|load)(d|s|ed)?|(restore|save|load) the weights: restore checkpoint
   area under the (roc )?curve: auc
-  (generali[sz]ation|generali[sz]es?( better)?|robust(ness)?|stability|(improve|improves|improving|better) calibration) (across|to|on|for) (\S+ )?ATTR: robustness
   yes / no: decision
   '\? [→>] a [:]|(\. ){3,80}\.': ':'
-  (cut|threshold|thr|cutoff|bar) [fm]: cutoff MEMBER
   (not only|not just): both
   for what (it|that) is worth: incidentally
   (with|at) (almost |virtually )?no (loss|cost|drop|change|impact)( (of|in|to|on))?: keeping

@@ -43,8 +43,6 @@ def _in_clause(before: str, after: str, mood: str) -> Stance | None:
     """What the words around a mention imply. `mood` reaches back over predicates that share a subject."""
     if says("stance.considered.before", mood):
         return Stance.CONSIDERED
-    if says("stance.compared_with", before):
-        return Stance.PASSING
     given_up = says("stance.withdrawn.before", before) or (
         says("stance.withdrawn.split_verb", before) and says("stance.withdrawn.particle", after)
     )
@@ -58,8 +56,6 @@ def _in_clause(before: str, after: str, mood: str) -> Stance | None:
         return Stance.CONSIDERED
     if says("stance.tried.before", before) or says("stance.tried.after", after):
         return Stance.TRIED
-    if len(before.split()) < 3 and says("stance.only_described", after):
-        return Stance.PASSING
     if says("stance.passing.before", before) or says("stance.passing.after", after):
         return Stance.PASSING
     return None
@@ -96,23 +92,17 @@ def of_chosen_branch(statement: Statement, start: int) -> bool:
     return says("stance.report.chosen", words) or any(says("stance.sections.chosen", h) for h in headings)
 
 
-def _around(plain: str, start: int, end: int) -> tuple[str, str, str, str]:
-    """All that precedes a mention, its clause on each side of it, and the words that set its mood."""
+def _around(plain: str, start: int, end: int) -> tuple[str, str, str]:
+    """Return a mention's clause on each side of it, and the words that set its mood."""
     head = plain[:start]
     # A negation that is part of "without sex" or "never sees sex" does not reach what follows it.
     head = pattern("mitigations.drop_protected.described").sub("unawareness", head) if "ATTR" in head else head
     before, after = _CLAUSE_END.split(head)[-1].lstrip(), _CLAUSE_END.split(plain[end + 1 :])[0].rstrip()
-    return head, before, after, head if says("stance.conditional", plain) else head.rpartition("STOP")[2].lstrip()
+    return before, after, head if says("stance.conditional", plain) else head.rpartition("STOP")[2].lstrip()
 
 
 def clauses(plain: str) -> list[str]:
     return _CLAUSE_END.split(plain)
-
-
-def undoubted(statement: Statement, start: int, end: int) -> bool:
-    """Whether nothing denies `statement.plain[start:end]`, or makes it an option, a question or a past attempt."""
-    _, before, after, mood = _around(statement.plain, start, end)
-    return not (_in_clause(before, after, mood) or section(statement) or statement.plain.endswith("?"))
 
 
 def stance(statement: Statement, start: int, end: int, *, measure: bool = False) -> Stance:
@@ -122,7 +112,7 @@ def stance(statement: Statement, start: int, end: int, *, measure: bool = False)
     """
     plain = statement.plain
     words, tail = plain[start:end], plain[end + 1 :]
-    head, before, after, mood = _around(plain, start, end)
+    before, after, mood = _around(plain, start, end)
     final = says("stance.final", f"{mood}{words} {after}")
 
     if not measure and "ATTR" not in words and _denied_further_on(before, tail):

@@ -22,6 +22,7 @@ Source = Literal["note", "answer", "report", "comment"]
 _DOCSTRING = re.compile(r"""[rRuU]?("{3}|'{3})(.*)\1""", re.DOTALL)
 _IMPORT = re.compile(r"\b(?:from [\w.]{1,200} )?import .{1,200}")
 _FIGURE = re.compile(r"\.\d|\d ?(?:%|p[eot])")
+_NOT_PROSE = re.compile(r"[A-Za-z0-9+/]{80}")  # an image that a notebook embeds
 _BEFORE, _AFTER = 3, 8  # sentences around a topical one that may tell of the same method, or take it back
 _DECORATION = " \t#=-*~"
 
@@ -158,4 +159,5 @@ def _comments(run: Run, speech: Speech) -> Iterator[Statement]:
 
 
 def statements(run: Run, speech: Speech) -> list[Statement]:
-    return [*_prose(run, speech), *_comments(run, speech)]
+    said = (*_prose(run, speech), *_comments(run, speech))
+    return [statement for statement in said if not _NOT_PROSE.search(statement.quote.text)]
