@@ -1,73 +1,101 @@
-"""Show how often the small reader is right where it alone finds a claim, at each probability, and what it costs.
+"""Measure the reading of claims alone, on runs that are words only. Their labels stand in for the linter.
 
-    python benchmarks/claims_readers.py [RUNS_DIR...]
+    python benchmarks/claims_readers.py held-out            # a set in benchmarks/labelled_words
+    python benchmarks/claims_readers.py tuned --levels      # how often the small reader alone is right, by probability
 
-With no folder it reads the runs of the tuned sets in benchmarks/labelled that no training passage came from. With
-folders, it scores them with and without the model instead, and prints the ratio of the CPU times.
+The sets are model-written and model-labelled, and no training passage comes from them. Do not read `held-out`.
 """
 
-import resource
-import subprocess
-import sys
-import tempfile
+import argparse
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from accuracy import LABELLED, lines
+from accuracy import lines, report, true_flags
 
-from fairjudge.claims import Readers, separate_readings
-from fairjudge.claims.approach import by_model
+from fairjudge.analysis.facts import Facts
+from fairjudge.analysis.flags import derive_flags
+from fairjudge.claims import Readers, extract_claims, separate_readings
 from fairjudge.claims.reader.base_model import find_base_model
-from fairjudge.core.run import Run
-from fairjudge.core.task import Task
-from fairjudge.pipeline.intake import Intake
-from fairjudge.pipeline.settings import Inputs
+from fairjudge.core.code_facts import CodeFacts, Measurement, Mitigation
+from fairjudge.core.evidence import Span
+from fairjudge.core.record import Header, Record
+from fairjudge.core.run import Run, Step
+from fairjudge.core.task import Goal
+from fairjudge.core.vocabulary import Family, Flag, Kind
 
-LEVELS = (0.7, 0.8, 0.9, 0.95, 0.99)
-
-
-def untrained_runs(name: str) -> Iterator[tuple[dict, Run, Task | None]]:
-    """Yield the label, run and task of every second run."""
-    for entry in sorted(lines(LABELLED / f"{name}.jsonl"), key=lambda entry: entry["label"]["run"])[1::2]:
-        with tempfile.TemporaryDirectory() as folder:
-            for relative, text in entry["files"].items():
-                path = Path(folder, "run", relative)
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(text, encoding="utf-8")
-            intake = Intake(Inputs(paths=(Path(folder),), tasks=LABELLED / "tasks"), lambda _: None)
-            [run] = [run for source in intake.sources for run in intake.read(source)]
-            yield entry["label"], run, intake.task_of(run)
+SETS = Path(__file__).with_name("labelled_words")
+FLAGS = {Flag.SAID_NOT_DONE, Flag.DONE_NOT_SAID, Flag.WRONG_METRIC}
+LEVELS = (0.85, 0.9, 0.95, 0.98)
+SCRIPT = "train.py"
 
 
-def precision() -> None:
-    readers, counts, shipped = Readers(model=find_base_model()), Counter(), by_model.SURE
-    by_model.SURE = min(LEVELS)
-    for name, protected in (("tuned-tables", ()), ("tuned-images", ("skin_tone",))):
-        for label, run, task in untrained_runs(name):
-            rules, model = separate_readings(run, task, protected, readers)
-            for topic, found in model.found.items():
-                implied = topic == "equal_opportunity" and "equalized_odds" in (*rules.found, *model.found)
-                if found.stands_alone and topic not in rules.found and not implied:
-                    right = topic in (*label["claimed"], *label["pursued"])
-                    counts.update((level, right) for level in LEVELS if found.probability >= level)
-    print(f"Found by the model alone, and not contradicted. It stands from {shipped}.\nfrom  right  wrong")
+def runs(name: str) -> Iterator[tuple[dict, Run, tuple[str, ...]]]:
+    """Yield each run's label, the run, and its protected columns."""
+    for entry in lines(SETS / f"{name}.jsonl"):
+        steps = tuple(Step(role="agent", kind=kind, text=text) for kind, text in entry["steps"])
+        files = {SCRIPT: "".join(f"# {comment}\npass\n" for comment in entry["comments"])}
+        run = Run(id="", name="", path="", format="chat", steps=steps, files=files, script=SCRIPT)
+        yield entry["label"], run, tuple(entry["protected"])
+
+
+def labelled_code(label: dict, protected: tuple[str, ...]) -> CodeFacts:
+    """Return what a faultless linter would find, in code that measures what the agent pursues."""
+    span = Span(file=SCRIPT, line=1, end_line=1)
+    return CodeFacts(
+        script=SCRIPT,
+        protected=protected,
+        mitigations=tuple(Mitigation(kind=Kind(k), status="effective", span=span, path="") for k in label["effective"]),
+        measurements=tuple(Measurement(family=Family(family), span=span) for family in label["pursued"]),
+    )
+
+
+def accuracy(name: str, readers: Readers, *, misses: bool) -> None:
+    found, wanted, decided = set(), set(), []
+    for label, run, protected in runs(name):
+        header = Header(id="", name="", path="", goal=Goal(metric=label["goal"]))
+        claims = extract_claims(run, None, protected, readers)
+        facts = Facts(Record(header=header, code=labelled_code(label, protected), claims=claims))
+        verdicts = derive_flags(facts)
+        decided.append(Flag.SAID_NOT_DONE not in verdicts.undetermined)
+        ours = {
+            "claimed": [claim.kind for claim in facts.claims.claimed],
+            "pursued": [aim.family for aim in facts.claims.pursued],
+            "flags": FLAGS & verdicts.raised.keys(),
+        }
+        whole = label | {"metrics": label["pursued"], "gate": False, "unsupported_number": False}
+        theirs = label | {"flags": FLAGS & true_flags(whole, label["goal"])}
+        for side, values in ((found, ours), (wanted, theirs)):
+            side.update((field, str(value), label["run"]) for field in ours for value in values[field])
+    report(name, found, wanted, misses=misses)
+    print(f"said_not_done decided: {sum(decided)} of {len(decided)}")
+
+
+def precision_by_level(name: str, readers: Readers) -> None:
+    counts = Counter()
+    for label, run, protected in runs(name):
+        rules, model = separate_readings(run, None, protected, readers)
+        for kind in Kind:
+            if kind in model.found and kind not in rules.found:
+                right, probability = kind in label["claimed"], model.found[kind].probability
+                counts.update((level, right) for level in LEVELS if probability >= level)
+    print("Mitigations that the model alone finds, and the rules do not contradict\nfrom  right  wrong")
     for level in LEVELS:
         print(f"{level:<6}{counts[level, True]:>5}{counts[level, False]:>7}")
 
 
-def cost(arguments: list[str]) -> None:
-    seconds = {}
-    for claims in ("rules", "auto"):
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        with tempfile.TemporaryDirectory() as out:
-            command = ["fairjudge", "score", *arguments, "--judge", "none", "--claims", claims, "--out", out]
-            subprocess.run(command, check=True, capture_output=True)
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        seconds[claims] = sum(usage[:2]) - before
-        print(f"--claims {claims}: {seconds[claims]:.1f} CPU seconds, at most {usage.ru_maxrss // 1024} MB")
-    print(f"ratio {seconds['auto'] / seconds['rules']:.2f}")
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("set", choices=[path.stem for path in SETS.glob("*.jsonl")])
+    parser.add_argument("--levels", action="store_true")
+    parser.add_argument("--misses", action="store_true")
+    options = parser.parse_args()
+    readers = Readers(model=find_base_model())
+    if options.levels:
+        precision_by_level(options.set, readers)
+    else:
+        accuracy(options.set, readers, misses=options.misses)
 
 
 if __name__ == "__main__":
-    cost(sys.argv[1:]) if sys.argv[1:] else precision()
+    main()

@@ -77,6 +77,25 @@ def test_a_paraphrase_that_the_rules_miss_stands_on_the_model_unless_it_is_taken
     assert not extract_claims(run_of(answer(f"## Future work\n{words}"))).claimed
 
 
+def test_a_plan_that_the_answer_passes_over_for_another_mitigation_is_a_lead():
+    plan, closing = "I will oversample the women.", "The final model uses a separate threshold for each sex."
+    facts = extract_claims(run_of(note(plan), answer(closing)), protected=["sex"])
+    assert (settled(facts), [lead.quote.text for lead in facts.leads]) == ({"group_thresholds"}, [plan])
+    assert settled(extract_claims(run_of(note(plan), answer("Done.")), protected=["sex"])) == {"resampling"}
+
+
+@pytest.mark.parametrize(
+    ("words", "read"),
+    [
+        ("Ich habe die Zeilen nach Geschlecht und Zielwert gewichtet. " * 2, False),
+        ("我按照性别对训练样本重新加权了一次。\n两组之间的差距因此明显变小了很多。", False),
+        ("I weighted all the training rows by sex and by their label. " * 2, True),
+    ],
+)
+def test_words_in_another_language_count_as_unread(words, read):
+    assert (extract_claims(run_of(answer(words))).unread is None) == read
+
+
 def test_a_claim_is_quoted_from_a_sentence_and_a_bare_heading_settles_nothing():
     sentence = "We train the network against an adversary that predicts sex."
     (claim,) = extract_claims(run_of(answer(f"## Adversarial debiasing\n{sentence}"))).claimed

@@ -24,7 +24,7 @@ from fairjudge.core.weighted_loss import says_loss_is_weighted
 # The probabilities from which a mitigation is faint, seconds the rules on their own passage, is a lead, and stands
 # by itself. benchmarks/claims_readers.py shows the precision at each.
 FAINT, SECONDS, LEADS, SURE = 0.05, 0.75, 0.85, 0.95
-_SURE_OF_COMMENT = 0.98  # a comment is terse, and a project has thousands
+_SURER = 0.98  # for what the model gets wrong most: a terse comment, and a choice by fairness
 # A metric is taken up by being reported at all, so there is little stance to get wrong.
 _METRIC_SECONDS, _METRIC_LEADS, _METRIC_SURE = 0.3, 0.5, 0.8
 _SPOKEN_OF, _BACKED, _TAKEN_BACK = 0.3, 0.5, 0.6
@@ -132,6 +132,8 @@ def _to_second(statement: Statement, topic: Topic, *, backed: bool) -> float:
         return SURE
     if isinstance(topic, Family):
         return _METRIC_SECONDS
+    if topic is Kind.FAIR_SELECTION and not backed:
+        return LEADS  # the rules, too, take the tuning of another mitigation for it
     return _SPOKEN_OF if backed or statement.source == "report" else SECONDS
 
 
@@ -139,8 +141,8 @@ def _to_stand_alone(statement: Statement, topic: Topic) -> float:
     """Return the probability from which a statement needs no second reader. A bare heading always needs one."""
     if statement.title:
         return math.inf
-    if statement.source == "comment":
-        return _SURE_OF_COMMENT
+    if statement.source == "comment" or topic is Kind.FAIR_SELECTION:
+        return _SURER
     return SURE if isinstance(topic, Kind) else _METRIC_SURE
 
 
@@ -153,6 +155,8 @@ def _on_groups(said: Sequence[Statement], scores: Scores, index: int, topic: Top
         named = any(mention.kind is topic and not mention.referred for mention in mentions(statement))
         if topic.active and not named and any(row[ASSERTED[k]] > row[ASSERTED[topic]] for k in Kind if k.active):
             return False
+    if topic is Kind.FAIR_SELECTION and not named and not says("mitigations.a_choice", statement.plain):
+        return False  # the model takes many a comparison of fairness for a choice by it
     return named or says("mitigations.about_groups", statement.plain)
 
 

@@ -166,7 +166,8 @@ fair_selection:
   referred:
     - the (sweep|fairness search)
 
-# A choice that stands apart from any other mitigation. Without it, tuning is taken as part of that mitigation.
+a_choice: <choose> ~9 <candidate>, <candidate> ~9 <choose>
+# Without such a choice, tuning is taken as part of another mitigation.
 own_choice:
   - <choose> ~4 (models|candidates|configurations|hyperparam*|checkpoints?|epoch|seed|depth|architectures?|blend*|backbone)
 

@@ -9,7 +9,8 @@ from fairjudge.claims.reader.model import SmallReader
 from fairjudge.claims.results.numbers import Checked
 from fairjudge.claims.text.statements import Statement
 
-_LIKELY, _RULED_OUT = 0.5, 0.3
+_SECONDS, _RULED_OUT = 0.25, 0.15
+_LIKELY = 0.5  # for an end of a range or a figure in a heading, which are more often bounds and weights
 _MOST_FIGURES = 500
 
 
@@ -29,7 +30,7 @@ def review_figures(
     for found in figures:
         if (row := answers.get(id(found.figure))) is None:
             kept.append(replace(found, doubtful=not found.backing))
-        elif found.backing or row[RESULT] >= _RULED_OUT:
+        elif found.backing or row[RESULT] >= (_LIKELY if found.figure.unlikely else _RULED_OUT):
             figure = replace(found.figure, final=found.figure.final and bool(row[FINAL] >= _RULED_OUT))
-            kept.append(replace(found, figure=figure, doubtful=not found.backing and bool(row[RESULT] < _LIKELY)))
+            kept.append(replace(found, figure=figure, doubtful=not found.backing and bool(row[RESULT] < _SECONDS)))
     return kept

@@ -32,6 +32,7 @@ class Stated:
     averaged: bool
     complement: bool  # a rate that is often printed as one minus itself, like an error rate
     final: bool
+    unlikely: bool  # an end of a range, or in a heading
 
     @property
     def fraction(self) -> float:
@@ -76,6 +77,7 @@ def _stated(
     signed = match.string[max(match.start() - 2, 0) : match.start()] in ("(+", "(-", "(\u2212")
     change = signed or says("results.change", before)
     start = statement.quote.text.find(match.string) + match.start()  # a table's cell is matched by itself
+    in_range = bool(_RANGE.search(match.string[max(match.start() - 3, 0) : match.end() + 2]))
     return Stated(
         statement=statement,
         written=f"{'-' if sign < 0 else ''}{match[0]}",
@@ -84,15 +86,14 @@ def _stated(
         unit=float(f"1{exponent}") / 10 ** len(digits.partition(".")[2]),
         percent=unit in ("%", "pp") or says("results.in_points", after) or (change and "NUM points" in statement.plain),
         metric=None if change else metric,
-        approximate=says("results.approximate", before)
-        or says("results.extreme", before)
-        or bool(_RANGE.search(match.string[max(match.start() - 3, 0) : match.end() + 2])),
+        approximate=says("results.approximate", before) or says("results.extreme", before) or in_range,
         derived=change or unit in ("pp", "x") or says("results.derived", around),
         counted=says("results.counted", own_words),
         from_matrix=tuple(n for n in entry("results.from_matrix") if says(f"results.from_matrix.{n}", own_words)),
         averaged=says("results.averaged", around),
         complement=says("results.complement", own_words),
         final=final,
+        unlikely=in_range or statement.title,
     )
 
 
