@@ -11,20 +11,24 @@ Every repeat is bounded, and so is a sentence's length, so matching takes linear
 """
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from fairjudge.claims.lexicon.needs import Need, needs
+
 REMEMBERED = 8192  # results of matching, so that a repeated sentence is read once
+_FEW_TEXTS = 24  # ruling out more texts than this costs more than compiling
 
 Span = tuple[int, int]
 
 _WHOLE_TERM = re.compile(r"<\w+>|ATTR|MEMBER|\((<\w+>\|?)+\)")
 _TERM = re.compile(r"<([a-z_]+)>")
 _SKIP = re.compile(r"~(\d+) ")
+_NOTHING = re.compile("(?!)")
 _SKIPPABLE = r"(?:(?!(?:STOP|AND|no|not|never|without|nor|neither|instead|rather) )\S+ )"
 
 
@@ -47,26 +51,72 @@ def phrases(listed: str, separator: str = ", ") -> list[str]:
 
 
 @cache
-def _term(name: str) -> str:
+def _term(name: str) -> list[str]:
     (listed,) = [file["terms"][name] for file in _files().values() if name in file.get("terms", {})]
-    return f"(?:{'|'.join(_expand(phrase) for phrase in phrases(listed))})"
+    return phrases(listed)
 
 
+def _either(sources: Iterable[str]) -> str:
+    return f"(?:{'|'.join(map(_expand, sources)) or _NOTHING.pattern})"
+
+
+@cache
 def _expand(source: str) -> str:
     source = _SKIP.sub(lambda skip: f"{_SKIPPABLE}{{0,{skip[1]}}}?", source.replace("*", r"\w{0,12}"))
-    return _TERM.sub(lambda term: _term(term[1]), source)
+    return _TERM.sub(lambda term: _either(_term(term[1])), source)
 
 
 def any_of(patterns: str | Iterable[str]) -> re.Pattern[str]:
     """One expression that matches wherever one of the patterns does. A string is a comma-separated list of them."""
-    sources = phrases(patterns) if isinstance(patterns, str) else patterns
-    return re.compile(rf"(?<!\S)(?:{'|'.join(_expand(source) for source in sources) or '(?!)'})(?!\S)")
+    return Patterns(patterns).compiled
+
+
+def _meets(need: Need, plain: str) -> bool:
+    if isinstance(need, list):
+        return any(all(_meets(each, plain) for each in alternative) for alternative in need)
+    return _may_hold(need[1:-1], plain) if need.startswith("<") else need in plain
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _may_hold(term: str, plain: str) -> bool:
+    return any(_meets(needs(phrase), plain) for phrase in _term(term))
+
+
+class Patterns:
+    """The expression of `any_of`, not compiled until a text may match it. A short run never needs most of them."""
+
+    def __init__(self, patterns: str | Iterable[str], start: str = r"(?<!\S)") -> None:
+        self._sources = phrases(patterns) if isinstance(patterns, str) else list(patterns)
+        self._start, self._checks_left = start, _FEW_TEXTS
+
+    @cached_property
+    def compiled(self) -> re.Pattern[str]:
+        self._checks_left = 0
+        return re.compile(rf"{self._start}{_either(self._sources)}(?!\S)")
+
+    def _for(self, plain: str) -> re.Pattern[str]:
+        if self._checks_left > 0 and not any(_meets(needs(source), plain) for source in self._sources):
+            self._checks_left -= 1
+            return _NOTHING
+        return self.compiled
+
+    def search(self, plain: str) -> re.Match[str] | None:
+        return self._for(plain).search(plain)
+
+    def match(self, plain: str) -> re.Match[str] | None:
+        return self._for(plain).match(plain)
+
+    def finditer(self, plain: str) -> Iterator[re.Match[str]]:
+        return self._for(plain).finditer(plain)
+
+    def sub(self, replacement: str | Callable[[re.Match[str]], str], plain: str) -> str:
+        return self._for(plain).sub(replacement, plain)
 
 
 @cache
-def _after_a_space(source: str) -> re.Pattern[str]:
+def _after_a_space(source: str) -> Patterns:
     # The engine skips to a leading space far faster than it tests each position for the start of a word.
-    return re.compile(rf" (?:{_expand(source)})(?!\S)")
+    return Patterns([source], start=" ")
 
 
 @lru_cache(maxsize=REMEMBERED)
@@ -88,8 +138,8 @@ def spans(path: str, plain: str, taken: Sequence[Span] = ()) -> list[Span]:
     """Where the patterns at that path match, clear of what is taken. Of two matches that overlap, the shorter stays."""
     matches = [
         (match.start(), match.end() - 1)
-        for needs, sources in _by_need(path).items()
-        if all(holds(term, plain) for term in needs)
+        for terms, sources in _by_need(path).items()
+        if all(holds(term, plain) for term in terms)
         for source in sources
         for match in _after_a_space(source).finditer(f" {plain}")
     ]
@@ -110,8 +160,8 @@ def entry(path: str) -> Any:
 
 
 @cache
-def pattern(path: str) -> re.Pattern[str]:
-    return any_of(entry(path))
+def pattern(path: str) -> Patterns:
+    return Patterns(entry(path))
 
 
 @lru_cache(maxsize=REMEMBERED)
