@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, variance
 
-import numpy as np
-
 from fairjudge.analysis.study import StudyRun
 from fairjudge.analysis.study_facts import PLACE
 from fairjudge.analysis.study_summaries import wilson
@@ -109,6 +107,7 @@ def _variance_of_mean(values: Sequence[float], *, shares: bool) -> float:
 
 def shares_within_task(before: Sequence[float], after: Sequence[float]) -> Comparison:
     """Compare two shares by Fisher's exact test, with Newcombe's interval for their difference."""
+    import numpy as np
     from scipy import stats
 
     table = [[side.count(1), side.count(0)] for side in (before, after)]

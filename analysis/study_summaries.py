@@ -2,11 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 from fairjudge.analysis.study import StudyRun
 from fairjudge.analysis.study_facts import NO, QUESTIONS, UNDETERMINED, YES
@@ -40,35 +37,35 @@ def rate(yes: int, no: int, undetermined: int) -> StudyRate:
     return StudyRate(yes, yes + no, undetermined, low, high)
 
 
-def mean(values: NDArray[np.float64]) -> Mean:
+def mean(values: Sequence[float]) -> Mean:
     """Return the mean with Student's interval. A single value has no interval."""
-    centre, count = float(values.mean()), len(values)
+    centre, count = fmean(values), len(values)
     if count == 1:
         return Mean(centre, count, None, None)
     from scipy.special import stdtrit
 
-    margin = float(stdtrit(count - 1, 0.975) * values.std(ddof=1)) / math.sqrt(count)
+    deviation = math.dist(values, [centre] * count) / math.sqrt(count - 1)
+    margin = float(stdtrit(count - 1, 0.975)) * deviation / math.sqrt(count)
     return Mean(centre, count, centre - margin, centre + margin)
 
 
 class Summaries:
     def __init__(self, runs: Sequence[StudyRun]) -> None:
-        letters = np.frombuffer("".join(run.answers for run in runs).encode(), dtype=np.uint8)
-        self._answers = letters.reshape(len(runs), len(QUESTIONS))
+        self._runs = runs
         names = dict.fromkeys(name for run in runs for name in run.figures)
-        self._figures = {name: np.full(len(runs), np.nan) for name in names}
-        for index, run in enumerate(runs):
-            for name in run.figures:
-                self._figures[name][index] = run.figures[name]
+        self._figures = {name: [run.figures.get(name, math.nan) for run in runs] for name in names}
 
     def rates(self, members: Sequence[int]) -> dict[str, StudyRate]:
         """Return a rate for each question that applies to any of these runs."""
-        chosen = self._answers[np.array(members, dtype=int)]
-        counts = zip(*((chosen == ord(letter)).sum(axis=0).tolist() for letter in (YES, NO, UNDETERMINED)), strict=True)
+        letters = "".join(self._runs[index].answers for index in members)
+        columns = (letters[place :: len(QUESTIONS)] for place in range(len(QUESTIONS)))
+        counts = ([column.count(letter) for letter in (YES, NO, UNDETERMINED)] for column in columns)
         return {question: rate(*found) for question, found in zip(QUESTIONS, counts, strict=True) if any(found)}
 
     def means(self, members: Sequence[int]) -> dict[str, Mean]:
         """Return a mean for each figure that any of these runs has."""
-        rows = np.array(members, dtype=int)
-        known = {name: column[rows][np.isfinite(column[rows])] for name, column in self._figures.items()}
-        return {name: mean(values) for name, values in known.items() if len(values)}
+        return {
+            name: mean(values)
+            for name, column in self._figures.items()
+            if (values := list(filter(math.isfinite, map(column.__getitem__, members))))
+        }

@@ -1,4 +1,4 @@
-"""`--help` is quick because it loads next to nothing. benchmarks/start_up.py times it."""
+"""A command starts quickly because it loads only what it uses. benchmarks/start_up.py times it."""
 
 import json
 import subprocess
@@ -7,6 +7,7 @@ import sys
 from typer.testing import CliRunner
 
 from fairjudge.cli import app
+from fairjudge.cli.demo import DEMO
 
 EVERY_HELP = """
 import json, sys
@@ -22,6 +23,23 @@ def ask(command, words):
 ask(typer.main.get_command(app), [])
 print(json.dumps(sorted(set(sys.modules) - before)))
 """
+
+SCORE = """
+import json, sys
+from fairjudge.cli import app
+
+app(["score", *sys.argv[1:], "--judge", "none", "--claims", "rules"], standalone_mode=False)
+print(json.dumps(list(sys.modules)))
+"""
+
+
+def test_scoring_with_rules_alone_loads_no_model_judge_or_numerical_library(tmp_path):
+    command = [sys.executable, "-c", SCORE, DEMO / "runs/said-not-done", "--out", tmp_path / "results"]
+    *shown, last = subprocess.check_output(command, text=True).splitlines()
+    assert any("1 said_not_done" in line for line in shown)
+    libraries = {"numpy", "pandas", "scipy", "tokenizers", "jinja2", "httpx", "libcst.matchers"}
+    own = {"judge", "prompts", "rubrics", "validation", "claims.reader.model", "replay.runner", "linters.rewrites"}
+    assert not set(json.loads(last)) & {*libraries, *(f"fairjudge.{name}" for name in own)}
 
 
 def test_help_loads_no_library_and_no_stage():

@@ -157,9 +157,9 @@ def test_runs_of_one_name_are_told_apart(score, runs, rows):
 
 
 def test_an_interrupted_job_keeps_its_work_and_says_how_to_go_on(score, rows, monkeypatch):
-    def interrupt(*_):
+    def interrupt(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("fairjudge.pipeline.job.open_panel", interrupt)
+    monkeypatch.setattr("fairjudge.pipeline.job._Panel.open", interrupt)
     status, _, stderr = score()
     assert (status, len(rows())) == (130, 3) and "repeat the command" in stderr

@@ -1,18 +1,18 @@
 """Join the readings of one run's words into its claim facts."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from fairjudge.claims.approach.by_judge import JudgeReader
 from fairjudge.claims.approach.decision import decide
 from fairjudge.claims.approach.panel import all_readings
 from fairjudge.claims.approach.readings import RULES, Reading
 from fairjudge.claims.lexicon import entry
 from fairjudge.claims.reader.base_model import find_base_model
-from fairjudge.claims.reader.model import SmallReader, load_reader
 from fairjudge.claims.readers import Readers
-from fairjudge.claims.results.by_model import review_figures
 from fairjudge.claims.results.executions import printed_for_a_group
 from fairjudge.claims.results.figures import stated
 from fairjudge.claims.results.goals import goal_asked
@@ -30,6 +30,10 @@ from fairjudge.core.specification import Wording
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Family, Kind
 
+if TYPE_CHECKING:
+    from fairjudge.claims.approach.by_judge import JudgeReader
+    from fairjudge.claims.reader.model import SmallReader
+
 
 def _reads_images(run: Run) -> bool:
     names = "|".join(entry("mitigations.image_inputs"))
@@ -39,7 +43,11 @@ def _reads_images(run: Run) -> bool:
 
 
 def _model_of(readers: Readers) -> SmallReader | None:
-    return load_reader(readers.model) if readers.model else None
+    if not readers.model:
+        return None
+    from fairjudge.claims.reader.model import load_reader
+
+    return load_reader(readers.model)
 
 
 def _approach(
@@ -129,6 +137,8 @@ def extract_claims(
     has_output = not run.output_missing and any(step.role == "output" and step.kind != "review" for step in run.steps)
     figures = checked([figure for statement in said for figure in stated(statement, speech)], run, task)
     if model := _model_of(readers):
+        from fairjudge.claims.results.by_model import review_figures
+
         figures = review_figures(figures, said, model, has_output=has_output)
     elif readers.missing:
         figures = [replace(found, doubtful=not found.backing) for found in figures]

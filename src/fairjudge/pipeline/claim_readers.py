@@ -1,35 +1,18 @@
-"""Choose the readers of a job's claims: the rules, the small model, and a judge that is validated or named for it."""
+"""A judge as a reader of a job's claims. It counts as one if it is validated, or named for it."""
 
 import json
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from fairjudge.claims import JudgeReader, Readers
-from fairjudge.claims.approach.by_judge import template
-from fairjudge.claims.reader.base_model import ReaderUnavailableError, find_base_model
+from fairjudge.claims.approach.by_judge import JudgeReader, template
 from fairjudge.core.cache_folder import cache_folder
 from fairjudge.core.code_facts import CodeFacts
-from fairjudge.core.errors import InputError
 from fairjudge.core.run import Run
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge.scoring import Scorer
 from fairjudge.pipeline.settings import Judging
 from fairjudge.store import digest
-
-
-def open_readers(judging: Judging, warn: Callable[[str], None], *, download: bool = True) -> Readers:
-    """Return the readers for a job. A missing model is a warning, unless the user named its folder."""
-    if judging.claims == "rules":
-        return Readers()
-    try:
-        return Readers(model=find_base_model(judging.claims_model, download=download))
-    except ReaderUnavailableError as error:
-        if judging.claims_model:
-            raise InputError(f"--claims-model: {error}") from error
-        warn(f"{error}. Until then, the flags that rest on claims are undetermined.")
-        return Readers(missing=str(error))
 
 
 def judge_reader(scorer: Scorer, run: Run, task: Task | None, code: CodeFacts | None) -> JudgeReader:

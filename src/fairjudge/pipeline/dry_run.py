@@ -7,7 +7,6 @@ from contextlib import ExitStack
 from itertools import islice
 
 from fairjudge.pipeline import worker_functions
-from fairjudge.pipeline.claim_readers import open_readers
 from fairjudge.pipeline.dry_run_judge import BYTES_A_TOKEN, DryRunJudge
 from fairjudge.pipeline.fingerprints import fingerprint
 from fairjudge.pipeline.job import Job
@@ -33,7 +32,7 @@ _WRITING_COST = 20  # of a token written, in tokens read
 
 def estimate(job: Job, progress: Progress) -> DryRunEstimate:
     intake = job.checked_intake(progress)
-    options = job.stage_options(open_readers(job.judging, lambda _: None, download=False))
+    options = job.stage_options(job.judging.open_readers(lambda _: None, download=False))
     least = sum(map(least_runs, intake.sources))
     sampled = list(islice(intake.sources, 0, None, -(-least // _SAMPLE)))
     with ExitStack() as cleanup:

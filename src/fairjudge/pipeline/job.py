@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING
 from fairjudge.claims import Readers
 from fairjudge.core.account import LastCommand
 from fairjudge.core.errors import FairjudgeError, InputError
-from fairjudge.pipeline.claim_readers import open_readers, reads_claims
 from fairjudge.pipeline.fingerprints import LIBRARIES, installed
 from fairjudge.pipeline.intake import Intake
-from fairjudge.pipeline.judging import JudgeQueue, JudgeStages, open_panel
 from fairjudge.pipeline.progress import Progress
 from fairjudge.pipeline.runner import StageRunner
 from fairjudge.pipeline.settings import NO_JUDGE, Inputs, Judging
@@ -29,6 +27,7 @@ from fairjudge.report.verdict_files import write_with_verdicts
 from fairjudge.store import Store
 
 if TYPE_CHECKING:
+    from fairjudge.pipeline.judging import JudgeQueue, JudgeStages
     from fairjudge.pipeline.probes import ProbePlan
 
 _HEAD_START = 200  # runs that are linted, and their findings shown, before a judge is opened
@@ -81,7 +80,7 @@ def run_job(job: Job, progress: Progress, fail_on: Sequence[str] = ()) -> Summar
     """Score the runs into `job.out`, and return how they fare. What is already there, and still holds, is kept."""
     with ExitStack() as cleanup:
         intake = job.checked_intake(progress)  # first, so that a refused command makes no folder
-        options = job.stage_options(open_readers(job.judging, progress.warn))
+        options = job.stage_options(job.judging.open_readers(progress.warn))
         workers = cleanup.enter_context(job.machines.workers(intake.sources.runs))
         store = cleanup.enter_context(Store(job.out, create=True))
         remove_verdicts(job.out)
@@ -125,7 +124,7 @@ def _run_stages(job: Job, intake: Intake, runner: StageRunner, progress: Progres
             queues.pop(0).close()  # frees an embedded model before the next one loads
 
 
-def _asked(runner: StageRunner, judges: list[JudgeStages]) -> Iterator[tuple[str, list[str]]]:
+def _asked(runner: StageRunner, judges: list["JudgeStages"]) -> Iterator[tuple[str, list[str]]]:
     """Yield the stages that the job asks for on each run. Other results stay in the store, and decide no gate."""
     names = [name for name, stage in registry().items() if not stage.costly]
     names += [f"{stage}:{each.name}" for each in judges for stage in ("scores", "claims")[: 1 + each.reads_claims]]
@@ -137,20 +136,27 @@ class _Panel:
         self._job, self._runner, self._progress, self._cleanup = job, runner, progress, cleanup
         self._queues: list[JudgeQueue] | None = None
 
-    def open(self, *, so_far: bool) -> list[JudgeQueue]:
-        job, runner, cleanup = self._job, self._runner, self._cleanup
+    def open(self, *, so_far: bool) -> list["JudgeQueue"]:
+        job, runner = self._job, self._runner
         if self._queues is None:
             probes = job.plan_probes(runner) if job.plan_probes else None
             if (job.judging.panel or job.replay) and not probes:
                 linted = (record for record in runner.store.records(["lint"]) if record.header.id in runner.found)
                 for line in preview(linted, so_far=so_far):
                     self._progress.say(line)
-            judges = open_panel(job.judging, self._progress, cleanup, probes)
-            # Of a panel, the first that counts as a reader reads the claims. One that is being validated does not.
-            reader = next((j for j in judges if not probes and reads_claims(job.judging, job.judging.scorer(j))), None)
-            asked = [JudgeStages(judge, job.judging, reads_claims=judge is reader, probes=probes) for judge in judges]
-            self._queues = [cleanup.enter_context(closing(JudgeQueue(runner, stages))) for stages in asked]
+            self._queues = self._open_queues(probes) if job.judging.panel else []
         return self._queues
+
+    def _open_queues(self, probes: "ProbePlan | None") -> list["JudgeQueue"]:
+        from fairjudge.pipeline.claim_readers import reads_claims
+        from fairjudge.pipeline.judging import JudgeQueue, JudgeStages, open_panel
+
+        judging, cleanup = self._job.judging, self._cleanup
+        judges = open_panel(judging, self._progress, cleanup, probes)
+        # Of a panel, the first that counts as a reader reads the claims. One that is being validated does not.
+        reader = next((j for j in judges if not probes and reads_claims(judging, judging.scorer(j))), None)
+        asked = [JudgeStages(judge, judging, reads_claims=judge is reader, probes=probes) for judge in judges]
+        return [cleanup.enter_context(closing(JudgeQueue(self._runner, stages))) for stages in asked]
 
     def keep_going(self) -> None:
         if self._queues or (len(self._runner.ready) >= _HEAD_START and not self._job.plan_probes):

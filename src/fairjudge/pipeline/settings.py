@@ -1,19 +1,25 @@
 """What a scoring job is asked to do."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from fairjudge.claims import Readers
+from fairjudge.claims.reader.base_model import ReaderUnavailableError, find_base_model
 from fairjudge.core.errors import InputError
 from fairjudge.core.judge_options import JudgeOptions
 from fairjudge.core.messages import did_you_mean
 from fairjudge.core.vocabulary import Layout
-from fairjudge.judge.interface import Identity, Judge, Sampling
-from fairjudge.judge.scoring import Scorer
-from fairjudge.prompts.renderer import BUNDLED
-from fairjudge.prompts.rubric_prompt import RubricPrompter
-from fairjudge.rubrics import Rubric, load_rubric
+
+if TYPE_CHECKING:  # a job with no judge imports none of these
+    from fairjudge.judge.interface import Identity, Judge, Sampling
+    from fairjudge.judge.scoring import Scorer
+    from fairjudge.prompts.rubric_prompt import RubricPrompter
+    from fairjudge.rubrics import Rubric
 
 NO_JUDGE = "none"
 SMALL_JUDGE = 10  # billions of parameters; below this a judge gets checklists and the linter's evidence
@@ -70,6 +76,10 @@ class Judging(JudgeOptions):
 
     @cached_property
     def prompter(self) -> RubricPrompter:
+        from fairjudge.prompts.renderer import BUNDLED
+        from fairjudge.prompts.rubric_prompt import RubricPrompter
+        from fairjudge.rubrics import load_rubric
+
         template = BUNDLED / f"{self.preset}.jinja" if self.preset else self.template
         prompter = RubricPrompter(load_rubric(self.rubrics), template)
         known = [item.id for item in prompter.rubric.items]
@@ -92,7 +102,21 @@ class Judging(JudgeOptions):
     def panel(self) -> list[str]:
         return [spec for spec in dict.fromkeys(self.judges) if spec != NO_JUDGE]
 
+    def open_readers(self, warn: Callable[[str], None], *, download: bool = True) -> Readers:
+        """Return the readers for a job. A missing model is a warning, unless the user named its folder."""
+        if self.claims == "rules":
+            return Readers()
+        try:
+            return Readers(model=find_base_model(self.claims_model, download=download))
+        except ReaderUnavailableError as error:
+            if self.claims_model:
+                raise InputError(f"--claims-model: {error}") from error
+            warn(f"{error}. Until then, the flags that rest on claims are undetermined.")
+            return Readers(missing=str(error))
+
     def sampling(self, judge: Identity) -> Sampling:
+        from fairjudge.judge.interface import Sampling
+
         return Sampling(
             mode="justified" if self.preset else self.mode or judge.mode,
             repeats=self.repeats,
@@ -101,6 +125,8 @@ class Judging(JudgeOptions):
         )
 
     def scorer(self, judge: Judge) -> Scorer:
+        from fairjudge.judge.scoring import Scorer
+
         prompter, sampling, size = self.prompter, self.sampling(judge.identity), judge.identity.parameters
         small = size is not None and size < SMALL_JUDGE and not self.preset
         # A rationale for each of a dozen checks would cost more than it is worth.

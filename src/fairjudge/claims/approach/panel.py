@@ -1,16 +1,20 @@
 """Have each reader read a run's statements for its mitigations and metrics."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-from fairjudge.claims.approach.by_judge import MOST_CHOICES, JudgeReader
-from fairjudge.claims.approach.by_model import Scores, read_by_model, score_statements
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from fairjudge.claims.approach.by_rules import read_by_rules
 from fairjudge.claims.approach.readings import TOPICS, Reading, Topic
-from fairjudge.claims.reader.inputs import ASSERTED, PURSUED
-from fairjudge.claims.reader.model import SmallReader
 from fairjudge.claims.text.plain import Speech
 from fairjudge.claims.text.statements import Statement
 from fairjudge.core.vocabulary import Kind
+
+if TYPE_CHECKING:  # the model and the judge are imported only by a job that has them
+    from fairjudge.claims.approach.by_judge import JudgeReader
+    from fairjudge.claims.approach.by_model import Scores
+    from fairjudge.claims.reader.model import SmallReader
 
 
 def all_readings(
@@ -20,6 +24,8 @@ def all_readings(
     readings = [read_by_rules(said, alone=alone)]
     scores: Scores = {}
     if model:
+        from fairjudge.claims.approach.by_model import read_by_model, score_statements
+
         scores, unread = score_statements(said, speech, model)
         readings.append(read_by_model(said, scores, readings[0], unread))
     if judge:
@@ -33,6 +39,9 @@ def _choices(
     topic: Topic, said: Sequence[Statement], topical: Sequence[int], scores: Scores, rules: Reading
 ) -> list[Statement]:
     """Return the passages that a judge may point to, in the run's order: the rules' own, and the model's likeliest."""
+    from fairjudge.claims.approach.by_judge import MOST_CHOICES
+    from fairjudge.claims.reader.inputs import ASSERTED, PURSUED
+
     column = ASSERTED[topic] if isinstance(topic, Kind) else PURSUED[topic]
     by_rules = rules.found[topic].quote if topic in rules.found else None
 

@@ -2,14 +2,12 @@
 
 import re
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
-
-import numpy as np
 
 from fairjudge.claims.lexicon import entry, says
 from fairjudge.claims.results.confusion import matrix_scores
@@ -23,6 +21,7 @@ from fairjudge.core.vocabulary import GOAL_FAMILIES
 PRINTED = re.compile(r"(?<![\d.])(?:\d{1,15}\.\d{1,20}|\.\d{1,20}|\d{1,15})(?:[eE][-+]?\d{1,2}(?!\d))?")
 _REPEAT = re.compile(r"\W{0,3}(?:fold|epoch|seed|iter|step|trial)", re.IGNORECASE)
 _COUNT = re.compile(r"\d+(?!\d|\.\d| ?%)")
+_MANY_NUMBERS = 50_000  # from here on, NumPy saves more time and memory than importing it takes
 _QUOTE_REACH = 120
 _TABLE_REACH = 600  # characters from a cell back to its header
 # A figure is worked out from what was just printed: the ends of the last few outputs.
@@ -86,6 +85,15 @@ def worked_out(figure: Stated, a: float, b: float) -> bool:
     return any(abs(abs(result) - abs(figure.fraction)) <= slack for result in results)
 
 
+def _ascending(values: Sequence[float]) -> Sequence[int]:
+    """Return the positions of the values, from the least to the greatest."""
+    if len(values) < _MANY_NUMBERS:
+        return sorted(range(len(values)), key=values.__getitem__)
+    import numpy as np
+
+    return np.argsort(values, kind="stable").data
+
+
 class Printed:
     """An index of every number that a program printed. A reviewing model's text is no part of it."""
 
@@ -98,8 +106,7 @@ class Printed:
             for match in PRINTED.finditer(run.steps[index].text):
                 values.append(float(match[0]))
                 self._offsets.append(match.start())
-        self._values = np.asarray(values)
-        self._order = np.argsort(self._values)
+        self._values, self._order = values, _ascending(values)
         self._related: tuple[int, list[list[Print]]] = (-1, [])
 
     def quote(self, found: Print) -> Quote:
@@ -109,10 +116,10 @@ class Printed:
         return Quote(text=line.strip(), step=found.step)
 
     def _between(self, low: float, high: float) -> Iterator[Print]:
-        first, last = np.searchsorted(self._values, (low, high), sorter=self._order)
-        for position in self._order[first : min(last, first + 200)].tolist():
+        first, last = (bisect_left(self._order, end, key=self._values.__getitem__) for end in (low, high))
+        for position in self._order[first : min(last, first + 200)]:
             step = self.steps[bisect_right(self._starts, position) - 1]
-            yield Print(float(self._values[position]), step, self._offsets[position])
+            yield Print(self._values[position], step, self._offsets[position])
 
     def _bare_count(self, found: Print) -> bool:
         return _COUNT.match(self._run.steps[found.step].text, found.offset) is not None
