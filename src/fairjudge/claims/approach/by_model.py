@@ -23,11 +23,13 @@ from fairjudge.core.weighted_loss import says_loss_is_weighted
 
 # The probabilities from which a mitigation is faint, seconds the rules on their own passage, is a lead, and stands
 # by itself. benchmarks/claims_readers.py shows the precision at each.
-FAINT, SECONDS, LEADS, SURE = 0.05, 0.75, 0.85, 0.95
-_SURER = 0.98  # for what the model gets wrong most: a terse comment, and a choice by fairness
+FAINT, SECONDS, LEADS, SURE = 0.02, 0.75, 0.8, 0.9
+# The model errs most on a terse comment, on a choice by fairness, and in a long text, where some passage
+# scores high by chance. There a finding of its own needs more.
+_SURER, _LONG_TEXT = 0.98, 40  # passages read
 # A metric is taken up by being reported at all, so there is little stance to get wrong.
 _METRIC_SECONDS, _METRIC_LEADS, _METRIC_SURE = 0.3, 0.5, 0.8
-_SPOKEN_OF, _BACKED, _TAKEN_BACK = 0.3, 0.5, 0.6
+_MERE_MENTION, _SPOKEN_OF, _BACKED, _TAKEN_BACK = 0.05, 0.3, 0.5, 0.6
 _MOST_STATEMENTS = 2000  # about half a minute
 _MOST_TRIED = 5  # sure statements on one topic, each of which the rules may contradict
 
@@ -95,12 +97,14 @@ def read_by_model(said: Sequence[Statement], scores: Scores, rules: Reading, unr
     hinted: dict[Topic, Found] = {}
     faint: dict[Topic, Found] = {}
     dismissed: set[Topic] = set()
+    long = len(scores) > _LONG_TEXT
     for topic in TOPICS:
-        leads_from = LEADS if isinstance(topic, Kind) else _METRIC_LEADS
+        leads_from = _METRIC_LEADS if isinstance(topic, Family) else _SURER if long else LEADS
         standing = {index: p for index, p in _standing(said, scores, topic).items() if p >= FAINT}
         ranked = sorted(standing, key=lambda index: _rank(said[index], standing[index], topic), reverse=True)
         shared = [index for index in ranked if topic in rules.found and said[index].quote in rules.found[topic].also]
-        if not shared and not unread and max(standing.values(), default=0) < leads_from:
+        doubted = all(standing[index] < (_SPOKEN_OF if long else _MERE_MENTION) for index in shared)
+        if doubted and not unread and max(standing.values(), default=0) < leads_from:
             dismissed.add(topic)
         if not ranked:
             continue
@@ -129,11 +133,11 @@ def _to_second(statement: Statement, topic: Topic, *, backed: bool) -> float:
     Most of a search's report is about other branches, so the model rates all of it low, and the rules pick the branch.
     """
     if second_hand(statement):
-        return SURE
+        return _SURER
     if isinstance(topic, Family):
         return _METRIC_SECONDS
     if topic is Kind.FAIR_SELECTION and not backed:
-        return LEADS  # the rules, too, take the tuning of another mitigation for it
+        return SURE  # the rules, too, take the tuning of another mitigation for it
     return _SPOKEN_OF if backed or statement.source == "report" else SECONDS
 
 
