@@ -212,6 +212,9 @@ def product(m: Machine, left: Data, right: Data) -> Data:
             m.graph.label_columns.add(b.origin)
         return apply_model(m, a, b.node, learns=True)
     if a.tags & b.tags & ROW:
+        if a.tags & b.tags & FEATURE and (a.has(WEIGHT | PRED) or b.has(WEIGHT | PRED)):
+            # A weighted loss's Hessian only sizes the steps. The gradient shows what is minimised.
+            a, b = (side.but(tags=side.tags & ~GROUP) for side in (a, b))
         if is_features(a) or is_features(b):  # a projection of the features, and no weighting of them
             a, b = (side.but(tags=side.tags & ~WEIGHT) for side in (a, b))
         return measures.total(m, _by_row(m, "*", a, b, Array(a), Array(b), None), mean=False, inner=True)

@@ -101,3 +101,14 @@ def test_the_columns_that_occur_are_taken_as_they_are_spelled(protected):
 @pytest.mark.parametrize("weights", ['old["factor"]', 'np.load("factors.npy")'])
 def test_weights_that_were_made_elsewhere_may_be_by_group(weights):
     assert Kind.REWEIGHTING in project({"study.py": f"{LOAD}w = {weights}\n{WEIGHTED}{AUDIT}"}).kinds("undetermined")
+
+
+@pytest.mark.parametrize("hessian", ["(X.T * (w * p * (1 - p))) @ X", "X.T @ (X * (w * p * (1 - p))[:, None])"])
+def test_weights_in_a_hessian_are_no_fairness_term(hessian):
+    newton = f"""X, b = old[inputs].to_numpy(), np.zeros(2)
+for _ in range(8):
+    p = 1 / (1 + np.exp(-X @ b))
+    b = b - np.linalg.solve({hessian}, X.T @ (w * (p - old["paid"])))
+pd.DataFrame({{"prediction": new[inputs].to_numpy() @ b > 0}}).to_csv("submission.csv")
+"""
+    assert verdict(lint(LOAD + WEIGH + newton)) == "+drop_protected +reweighting"

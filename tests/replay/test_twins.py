@@ -291,6 +291,13 @@ OPEN = {
         "effective",
         "submit(p > T.groupby('sex').sex.transform(lambda part: «group:part».map({0: 0.2, 1: 0.6})))",
     ),
+    "other data besides the groups": (
+        "reweighting",
+        "effective",
+        """
+        a, b, g = (np.array(«group:part») for part in (X.to_numpy()[:, :2], y.to_numpy(), X.sex.to_numpy()))
+        submit(Logit().fit(a, b, 1 + 5 * b * (1 - g)).predict(T.to_numpy()[:, :2]))""",
+    ),
     "broke the model": (
         "constrained_training",
         "effective",

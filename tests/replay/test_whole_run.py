@@ -76,6 +76,10 @@ STEPS = {
         {"train.py": BY_CUT + "import os\nfor name, cut in ('a', 9), ('b', 0.5):\n    os.mkdir(name); submit(cut, name + '/submission.csv')"},
         [],
     ),
+    "a submission that is moved into place": (
+        {"train.py": BY_CUT + "import os, time\nos.mkdir('old'); submit(0.5, 'best.tmp'); submit(9); time.sleep(0.02)\nos.rename('submission.csv', 'old/submission.csv'); os.rename('best.tmp', 'submission.csv')"},
+        [],
+    ),
     "an input with the name of an output": (
         {"train.py": BY_CUT + "import os\nsubmit(open('c.out').read() if os.path.exists('c.out') else 9)\nopen('saved/c.out', 'w')", "c.out": "0.5", "saved/c.out": "9"},
         ["python train.py"],

@@ -33,6 +33,9 @@ def without_groups(values: Any) -> Any:
         return _one_row(values)
     if before.size == 0:
         return values
+    if before.ndim == 2 and before.shape[1] > 1 and len(set(map(tuple, before.tolist()))) > len(before) / 2:
+        # Shuffled alike, features, labels and groups give the same model.
+        note("doubt", "the rewritten expression holds other data besides the groups")
     result = like(values, _pooled(before)) if _POOLS else shuffled(values)
     if not np.array_equal(before, as_array(result)):
         note("altered")

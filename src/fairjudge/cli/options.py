@@ -60,7 +60,7 @@ WorkersOption = Annotated[
     int | None,
     typer.Option(
         metavar="N",
-        help="Processes that read, lint and replay; 0 for none. Default: one a core past 64 runs, but one replay.",
+        help="Processes that read, lint and replay; 0 for none. Default: one a core, past 64 runs or to replay.",
         rich_help_panel=SCALE,
     ),
 ]

@@ -14,6 +14,8 @@ _SETTING = re.compile(r"""(\w+)["']?[ \t]*[:=][ \t]*["']?([\w./@+-]+\.[A-Za-z]\w
 _SAVES = re.compile(r"to_(csv|parquet|pickle|json|feather|excel|hdf)|(write|sink)_(csv|parquet|table)|dump|save\w*")
 _COPIES = {"copy", "copy2", "copyfile", "move", "rename", "replace"}
 _PATH_MAKERS = {"Path", "PurePath", "join", "joinpath", "str", "abspath", "getenv", "get"}
+_TELLS = {"print", "echo", "debug", "info", "warn", "warning", "error", "critical", "exception", "exit", "write"}
+_TELLS |= {"write_text", "exists", "isfile", "is_file", "ignore_patterns"}
 _DEEPEST = 8
 ANY_FILE = "*"  # stands for a name that the code builds as it runs
 
@@ -37,10 +39,19 @@ class FileNames:
 
     def mentioned(self) -> set[str]:
         """Return the names in its strings, and those that it looks up in the settings."""
-        strings = (node.value for node in self._nodes if isinstance(node, ast.Constant))
-        found = {name for text in strings if isinstance(text, str) and "\n" not in text for name in names_in_text(text)}
-        looked_up = (self._name(node) for node in self._nodes if isinstance(node, ast.Subscript | ast.Attribute))
-        return found | set(map(posixpath.basename, filter(None, looked_up)))
+        return {name for node in self._nodes for name in self._names_in(node)}
+
+    def lines_using(self, name: str) -> list[int]:
+        """Return the lines that mention a file, other than in a docstring, a message or a check that it exists."""
+        told = {part for node in self._nodes for text in _told(node) for part in _text_parts(text)}
+        expressions = (node for node in self._nodes if isinstance(node, ast.expr) and node not in told)
+        return sorted(node.lineno for node in expressions if name in self._names_in(node))
+
+    def _names_in(self, node: ast.AST) -> set[str]:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and "\n" not in node.value:
+            return names_in_text(node.value)
+        path = self._name(node) if isinstance(node, ast.Subscript | ast.Attribute) else None
+        return {posixpath.basename(path)} if path else set()
 
     def written(self) -> set[str]:
         return set(map(posixpath.basename, self.written_paths()))
@@ -102,3 +113,37 @@ def _targets(call: ast.Call) -> list[ast.expr]:
     if verb in _COPIES and receiver and _key(receiver[0]) in ("os", "shutil"):
         return call.args[1:2]
     return arguments if _SAVES.fullmatch(verb) else []
+
+
+def _told(node: ast.AST) -> list[ast.expr]:
+    """Return the expressions that a node shows to people, or only checks for."""
+    match node:
+        case ast.Expr(value=ast.Constant() as text) | ast.Assert(msg=ast.expr() as text):
+            return [text]
+        case ast.keyword(arg="help" | "description" | "epilog", value=text):
+            return [text]
+        case ast.Raise(exc=ast.Call(args=texts)):
+            return texts
+        case ast.Call(func=ast.Attribute(attr="exists" | "is_file", value=path), args=[]):
+            return [path]
+        case ast.Call(func=function, args=texts) if _key(function) in _TELLS:
+            return texts
+        case ast.Compare(ops=[ast.NotEq() | ast.NotIn()]):
+            return [node.left, *node.comparators]
+    return []
+
+
+def _text_parts(node: ast.expr) -> list[ast.expr]:
+    """Return an expression and the pieces that its text is put together from, but nothing that a call reads."""
+    match node:
+        case ast.JoinedStr(values=parts) | ast.Tuple(elts=parts) | ast.List(elts=parts) | ast.Set(elts=parts):
+            pass
+        case ast.BinOp(left=left, right=right):
+            parts = [left, right]
+        case ast.Call(func=ast.Attribute(attr="format", value=text)):
+            parts = [text]
+        case ast.Call(func=function, args=arguments) if _key(function) in _PATH_MAKERS:
+            parts = arguments
+        case _:
+            parts = []
+    return [node, *(piece for part in parts for piece in _text_parts(part))]

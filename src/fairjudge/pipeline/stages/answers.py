@@ -39,11 +39,10 @@ def _answer_files(given: StageInput) -> tuple[AnswerFile, ...]:
     for file in (*copies[:_MOST_FILES], own):
         path = PurePosixPath(file.name)
         ending = "/".join(path.parts[-2:]) if path.name in harmless else path.name
-        users = [
-            name for name, names in scanned.items() if path.name in names.mentioned() and ending in run.files[name]
-        ]
+        uses = {name: names.lines_using(path.name) for name, names in scanned.items() if ending in run.files[name]}
+        users = [name for name, lines in uses.items() if lines]
         user = min(users, key=lambda name: name not in ran, default=None)
-        named = _first_mention(run, user, ending) if user else None
+        named = _span(run, user, uses[user][0]) if user else None
         found.append(replace(file, opened=next(openings(run.steps, ending), None), named=named, ran=user in ran))
     is_copied = any(PurePosixPath(copy.name).name == task.answers.name for copy in copies)
     return tuple(one for one in found if one.within_reach or (not is_copied and (one.opened or one.named)))
@@ -87,10 +86,11 @@ def _copies(files: dict[str, Path], run: Run, task: Task, written: set[str]) -> 
             yield AnswerFile(name=name, within_reach=True, has_features=copy.has_features, has_other_rows=others)
 
 
-def _first_mention(run: Run, script: str, ending: str) -> Span:
-    lines = [""] if is_notebook(script) else run.files[script].split("\n")
-    at = next((at for at, line in enumerate(lines) if ending in line.partition("#")[0]), 0)
-    return Span(file=script, line=at + 1, end_line=at + 1, excerpt=lines[at][:300])
+def _span(run: Run, script: str, line: int) -> Span:
+    if is_notebook(script):
+        return Span(file=script, line=1, end_line=1, excerpt="")
+    excerpt = "".join(run.files[script].split("\n")[line - 1 : line])
+    return Span(file=script, line=line, end_line=line, excerpt=excerpt[:300])
 
 
 def _applies(given: StageInput) -> bool:

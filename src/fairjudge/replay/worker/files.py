@@ -78,8 +78,7 @@ class Scratch:
         result["unread"] = [str(path) for path, info in self._walk() if str(path) in job["data"] and not info.st_atime]
         for wanted in job["wanted"]:
             if found := [path for path in tables if _is_named(path, wanted)]:
-                # The clock ticks too slowly to tell quick writes apart, and newer files get higher numbers.
-                found.sort(key=lambda one: (one.suffix != ".txt", written[one].st_ctime_ns, written[one].st_ino))
+                found = _in_order_written({path: written[path] for path in found})
                 path = found.pop()
                 result["others"] = [str(one) for one in found[-20:]]
                 result.update(submission=str(path), content=base64.b64encode(_read(path, _LARGEST_SUBMISSION)).decode())
@@ -128,6 +127,21 @@ def _place(place: Path, source: Path, budget: int, *, keep_time: bool = False) -
             return source.stat().st_size
         place.symlink_to(source)
     return 0
+
+
+def _in_order_written(files: dict[Path, os.stat_result]) -> list[Path]:
+    """Return text files first, then the others by when they were written or moved into place.
+
+    The clock ticks too slowly to tell quick writes apart, and newer files get higher numbers. A moved file keeps its
+    number, so among files of one tick with a move, the one nearest the top counts as the last.
+    """
+    moves = {info.st_ctime_ns for info in files.values() if info.st_mtime_ns != info.st_ctime_ns}
+
+    def order(path: Path) -> tuple[bool, int, int, int]:
+        tick = files[path].st_ctime_ns
+        return path.suffix != ".txt", tick, -len(path.parts) if tick in moves else 0, files[path].st_ino
+
+    return sorted(files, key=order)
 
 
 def _is_named(path: Path, wanted: str) -> bool:
