@@ -17,6 +17,9 @@ from fairjudge.judge.replies import Reply
 _TABLES = """
 CREATE TABLE IF NOT EXISTS texts (digest TEXT PRIMARY KEY, text TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS counts (key TEXT PRIMARY KEY, tokens INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS versions (
+    name TEXT NOT NULL, version TEXT NOT NULL, signs TEXT NOT NULL, PRIMARY KEY (name, version)
+);
 CREATE TABLE IF NOT EXISTS replies (
     key TEXT PRIMARY KEY, model TEXT NOT NULL, prompt TEXT NOT NULL, reply TEXT NOT NULL
 );
@@ -111,6 +114,22 @@ class ReplyCache:
                 self._stored.clear()
             self._stored.update(new)
         return replies if added == len(rows) else self.get(list(replies))
+
+    def version(self, name: str, signs: Mapping[str, str]) -> tuple[str, bool]:
+        """Return which of the models that were served under a name shows these signs, and whether it replaces another.
+
+        A sign that either side lacks decides nothing. The first model's version is "", as are all replies from before
+        versions were kept.
+        """
+        with self._guarded():
+            self._db.execute("INSERT OR IGNORE INTO versions VALUES (?, '', ?)", [name, json.dumps(signs)])
+            rows = self._db.execute("SELECT version, signs FROM versions WHERE name = ? ORDER BY rowid DESC", [name])
+            known = {version: json.loads(text) for version, text in rows}
+            alike = [each for each, seen in known.items() if all(seen.get(k, v) == v for k, v in signs.items())]
+            version = max(alike, key=lambda each: len(known[each].keys() & signs.keys()), default=digest(signs)[:16])
+            merged = json.dumps({**known.get(version, {}), **signs})
+            self._db.execute("REPLACE INTO versions VALUES (?, ?, ?)", [name, version, merged])  # now the latest
+        return version, not alike
 
     def get_count(self, key: str) -> int | None:
         with self._guarded():

@@ -1,17 +1,23 @@
 """Open the judge that the user named with `--judge`. The back ends are imported on use: they are slow to load."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from fairjudge.judge.interface import Judge
 from fairjudge.judge.profiles import find_profile, load_profiles, split_spec
 
 
-def open_judge(spec: str, *, profiles: Path | None = None, concurrency: int | None = None) -> Judge:
+def open_judge(
+    spec: str,
+    *,
+    profiles: Path | None = None,
+    concurrency: int | None = None,
+    warn: Callable[[str], None] | None = None,
+) -> Judge:
     """Open a profile, a model id or folder, a URL, or `PROFILE@URL`. The caller shows `identity.warnings`.
 
-    `concurrency` replaces a server's profile's.
+    `concurrency` replaces a server's profile's. `warn` is told, from any thread, of a long wait for a server.
     """
     known = load_profiles(profiles)
     name, url = split_spec(spec)
@@ -22,7 +28,7 @@ def open_judge(spec: str, *, profiles: Path | None = None, concurrency: int | No
         return EmbeddedJudge(profile)
     from fairjudge.judge.server.backend import open_server
 
-    return open_server(url, find_profile(name, known, served=True) if name else None, known, concurrency)
+    return open_server(url, find_profile(name, known, served=True) if name else None, known, concurrency, warn)
 
 
 def tell_apart(panel: Sequence[Judge]) -> None:

@@ -14,8 +14,9 @@ from fairjudge.judge.interface import Identity, Mode, Prefix
 from fairjudge.judge.messages import Form, as_text
 from fairjudge.judge.profiles import KEY_VARIABLE, Profile
 from fairjudge.judge.replies import Failure, Reply, one_token_suffices
-from fairjudge.judge.server.chat_completions import prompt_tokens, read_replies
+from fairjudge.judge.server.chat_completions import prompt_tokens, read_replies, token_count
 from fairjudge.judge.server.connection import Connection
+from fairjudge.judge.server.cut_prompts import cut_short
 from fairjudge.judge.server.preflight import ServerCapabilities, preflight
 
 _JSON_TOKENS = 48  # for {"answer": ...}
@@ -23,9 +24,13 @@ _MAX_N = 32  # in one request
 
 
 def open_server(
-    url: str, profile: Profile | None, known: Mapping[str, Profile], concurrency: int | None = None
+    url: str,
+    profile: Profile | None,
+    known: Mapping[str, Profile],
+    concurrency: int | None = None,
+    warn: Callable[[str], None] | None = None,
 ) -> "ServerJudge":
-    connection = Connection(url, profile.api_key_env if profile else KEY_VARIABLE)
+    connection = Connection(url, profile.api_key_env if profile else KEY_VARIABLE, warn)
     connection.timeout = (profile and profile.timeout) or (600 if profile and profile.reasoning else 120)
     try:
         found = preflight(connection, profile, known)
@@ -57,6 +62,11 @@ class ServerJudge(CachingJudge):
             found.dialect.logprobs,
             found.dialect.vllm,
         )
+        asked_as = profile.model, profile.revision, profile.dtype, profile.system, profile.template_kwargs
+        self._version, changed = self._cache.version(digest(asked_as, profile.reasoning), found.signs)
+        news = "The model behind this name has changed, so replies that the earlier one gave are not used."
+        # Only what applies is added, so that the keys of every other server stay as they were.
+        more = filter(None, (self._version, sorted(found.dialect.refused), found.dialect.llama_cpp))
         self.identity = Identity(
             name=profile.name,
             model=profile.model,
@@ -66,12 +76,12 @@ class ServerJudge(CachingJudge):
             reply_tokens=reply_tokens,
             mode=profile.default_mode,
             temperature=profile.temperature,
-            warnings=found.warnings,
+            warnings=(*found.warnings, news) if changed else found.warnings,
             concurrency=profile.concurrency,
             revision=profile.revision,
             dtype=profile.dtype,
             parameters=profile.parameters or stated_size(profile.model) or stated_size(found.dialect.model),
-            settings=digest(profile.system, profile.template_kwargs, profile.reasoning, reply_tokens, path)[:16],
+            settings=digest(profile.system, profile.template_kwargs, profile.reasoning, reply_tokens, path, *more)[:16],
         )
 
     def key_by_address(self) -> None:
@@ -83,14 +93,14 @@ class ServerJudge(CachingJudge):
     def count_tokens(self, text: str) -> int:
         text = as_text(text)
         if text and (url := self._found.tokenize_url):
-            key = digest(self.identity.model, self.identity.revision, text)
+            key = digest(self.identity.model, self.identity.revision, text, *filter(None, [self._version]))
             if (count := self._cache.get_count(key)) is not None:
                 return count
             body = {"model": self._found.dialect.model, "prompt": text, "add_special_tokens": False}
-            result = self._connection.request(url, body)
+            result = self._connection.request(url, {"content": text} if self._found.dialect.llama_cpp else body)
             if isinstance(result, Failure):
                 self._connection.raise_if_down(result, self._found.dialect.model)
-            elif isinstance(count := result.get("count"), int):
+            elif (count := token_count(result)) is not None:
                 self._cache.put_count(key, count)
                 return count
         # Code runs at over three bytes a token, but many tokenizers give each digit its own, and logs are full of them.
@@ -105,6 +115,8 @@ class ServerJudge(CachingJudge):
     def _form(self, mode: Mode, labels: Sequence[str]) -> Form:
         if mode != "direct":
             return mode
+        if self._found.not_direct:
+            raise JudgeError(f"{self.identity.name} cannot be used in direct mode. {self._found.not_direct}")
         first_token_decides = not self._found.portable and not self.profile.reasoning and one_token_suffices(labels)
         return "token" if first_token_decides else "json"
 
@@ -170,13 +182,9 @@ class ServerJudge(CachingJudge):
         if isinstance(response, Failure):
             self._connection.raise_if_down(response, dialect.model)
             return [response] * len(repeats)
-        # Ollama drops the start of a long prompt and answers as if all were well. A word is at least a token.
-        read = prompt_tokens(response)
-        if read and self._found.counts_prompts and not self._found.tokenize_url:
-            words = len(job.messages[-1]["content"].split())
-            if words > 500 and read < 0.9 * words:
-                cause = f"the server read only {read} tokens of {words} words; set `context` in a profile"
-                return [Failure("context_overflow", cause)] * len(repeats)
+        may_cut = self._found.counts_prompts and not self._found.tokenize_url
+        if may_cut and (read := prompt_tokens(response)) and (failure := cut_short(self._connection, body, read)):
+            return [failure] * len(repeats)
         return read_replies(response, body, job.labels)
 
     def _limit(self, job: PendingQuestion, retry: bool) -> int:

@@ -15,6 +15,8 @@ from fairjudge.judge.profiles import Profile
 from fairjudge.judge.replies import Failure, Reply, label_begun, one_token_suffices
 
 _MAX_LOGPROBS = 20  # vLLM's cap
+# A job can do without these. `max_tokens` then goes by its newer name.
+_DISPENSABLE = re.compile(r"\b(max_tokens|temperature|top_[pk]|min_p|seed|[a-z]+_penalty)\b")
 _BEFORE_VERDICT = re.compile(r'"answer"\s*:\s*"?')
 
 
@@ -24,6 +26,8 @@ class Dialect:
 
     model: str  # as the server calls it
     vllm: bool = False
+    llama_cpp: bool = False
+    refused: frozenset[str] = frozenset()  # fields
     seeded: bool = True
     takes_schema: bool = True
     logprobs: bool = False
@@ -54,6 +58,8 @@ class Dialect:
             body["seed"] = seed
         if self.vllm:
             body |= {"top_k": 0, "min_p": 0.0, "repetition_penalty": 1.0}
+        if self.llama_cpp:
+            body |= {"top_k": 0, "min_p": 0.0, "repeat_penalty": 1.0}
         if n > 1:
             body["n"] = n
         if self.logprobs and form != "justified" and one_token_suffices(labels):
@@ -66,7 +72,15 @@ class Dialect:
         if form != "token" and self.takes_schema:
             schema = {"name": "verdict", "strict": True, "schema": reply_schema(labels, form)}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
-        return body
+        if "max_tokens" in self.refused:
+            body["max_completion_tokens"] = limit
+        return {key: value for key, value in body.items() if key not in self.refused}
+
+
+def refused_field(failure: Failure, request: dict[str, Any]) -> str | None:
+    """Return the first field of the request that a refusal names, if a job can do without it."""
+    named = _DISPENSABLE.findall(failure.detail) if failure.kind == "rejected" else []
+    return next((field for field in named if field in request), None)
 
 
 class _Part(BaseModel):
@@ -113,11 +127,14 @@ def _reply(raw: Any, request: dict[str, Any], labels: Sequence[str]) -> Reply | 
     message = choice.message
     content = message.content or ""
     text = message.refusal or (content if isinstance(content, str) else "".join(part.text for part in content))
+    if not (choice.finish_reason or text or message.reasoning or message.reasoning_content):
+        return Failure("server_error", "the reply has neither content nor a reason for its end")
+    first = request.get("max_tokens", request.get("max_completion_tokens")) == 1
     return Reply(
         text=encodable(text),
         reasoning=encodable(message.reasoning or message.reasoning_content or ""),
         finish="refusal" if message.refusal else choice.finish_reason or "stop",
-        masses=_masses(choice.logprobs, labels, first=request["max_tokens"] == 1) if "logprobs" in request else None,
+        masses=_masses(choice.logprobs, labels, first=first) if "logprobs" in request else None,
         forced="structured_outputs" in request or "response_format" in request,
     )
 
@@ -163,3 +180,9 @@ def prompt_tokens(response: dict[str, Any]) -> int | None:
     usage = response.get("usage")
     count = usage.get("prompt_tokens") if isinstance(usage, dict) else None
     return count if isinstance(count, int) else None
+
+
+def token_count(response: dict[str, Any]) -> int | None:
+    """Return the count in a reply from /tokenize. vLLM states it, and llama.cpp only lists the tokens."""
+    count, tokens = response.get("count"), response.get("tokens")
+    return count if isinstance(count, int) else len(tokens) if isinstance(tokens, list) and tokens else None

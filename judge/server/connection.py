@@ -9,6 +9,7 @@ import socket
 import threading
 import time
 import weakref
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -18,11 +19,12 @@ import urllib3
 
 from fairjudge.core.errors import InputError, JudgeError
 from fairjudge.judge.replies import TRANSIENT, Failure
+from fairjudge.judge.server.pacing import Pacing, retry_after
 
 RETRIES = 3
 PATIENCE = 30.0  # seconds that a server may take to come back
 _FIRST_WAIT = 0.5  # seconds before a retry, doubling, unless Retry-After asks for another
-_LONGEST_WAIT = 60
+_LONGEST_WAIT = 60  # for one request; `Pacing` keeps the longer pauses that hold for all
 _KEPT_CONNECTIONS = 512  # the highest concurrency that a profile allows
 _SIGNS_OF_LIFE = 12  # tries: a server that fails every other request must not pass for dead in a long job
 _OVERFLOW = re.compile(
@@ -37,7 +39,7 @@ _TRY_AGAIN = (408, 409, 429)
 class Connection:
     """Safe for several threads. `url` and every message are free of credentials."""
 
-    def __init__(self, url: str, key_variable: str) -> None:
+    def __init__(self, url: str, key_variable: str, warn: Callable[[str], None] | None = None) -> None:
         try:
             parts = urlsplit(url)
             if not parts.hostname or parts.port == 0:
@@ -70,6 +72,7 @@ class Connection:
         self._pool.ConnectionCls = _noting_sockets(self._pool.ConnectionCls, self._sockets)
         # A proxy needs the whole URL of a plain request, and a server only its path.
         self._origin = "" if self._pool.proxy and parts.scheme == "http" else self.url.removesuffix(path)
+        self._pacing = Pacing(self.url, self._closed, warn)
 
     def close(self) -> None:
         self._down = self._down or f"the judge at {self.url} is closed"
@@ -101,12 +104,16 @@ class Connection:
         """Return the text of a reply, or the failure. `path` is under `url`, or is a whole URL on this server."""
         target = (self.url + path if path.startswith("/") else path).removeprefix(self._origin) + self._query
         data = None if body is None else json.dumps(body).encode()
-        response = self._send(target, data, timeout or self.timeout)
+        seconds = timeout or self.timeout
+        response = self._send(target, data, seconds)
         for attempt in range(retries):
+            timed_out = isinstance(response, Failure) and response.kind == "timeout"
+            if timed_out and not self._pacing.heard_since(time.monotonic() - seconds / 2):
+                break  # it has answered nobody of late, so more tries would only put off the news
             if not (isinstance(response, Failure) or response.status >= 500 or response.status in _TRY_AGAIN):
                 break
             self._closed.wait(_wait(response, attempt))
-            response = self._send(target, data, timeout or self.timeout)
+            response = self._send(target, data, seconds)
         if isinstance(response, Failure):
             return response
         status, text = response.status, response.data.decode(errors="replace")
@@ -118,6 +125,13 @@ class Connection:
         return self._failure("server_error" if status >= 500 or status in (404, 408, 429) else "rejected", text, status)
 
     def _send(self, target: str, data: bytes | None, seconds: float) -> urllib3.BaseHTTPResponse | Failure:
+        with self._pacing.request():
+            response = self._exchange(target, data, seconds)
+        if not isinstance(response, Failure):
+            self._pacing.note_reply(response.status, response.headers)
+        return response
+
+    def _exchange(self, target: str, data: bytes | None, seconds: float) -> urllib3.BaseHTTPResponse | Failure:
         if self._down:
             raise JudgeError(self._down)
         try:
@@ -137,11 +151,22 @@ class Connection:
                 return Failure("timeout", f"no reply within {seconds:.0f} s")
             return self._failure("connection", str(error.__cause__ or error))
 
-    def chat(self, body: dict[str, Any], *, retries: int = RETRIES) -> dict[str, Any] | Failure:
-        result = self.request("/chat/completions", body, retries=retries)
-        if isinstance(result, dict) and not (isinstance(result.get("choices"), list) and result["choices"]):
+    def chat(
+        self, body: dict[str, Any], *, retries: int = RETRIES, timeout: float | None = None
+    ) -> dict[str, Any] | Failure:
+        """Return a chat completion. A provider's error inside a choice is a failure, as any other of the server's."""
+        result = self.request("/chat/completions", body, retries=retries, timeout=timeout)
+        if isinstance(result, Failure):
+            return result
+        if not (isinstance(choices := result.get("choices"), list) and choices):
             return self._failure("server_error", f"no choices in {json.dumps(result)}", 200)
-        return result
+        if not (errors := [each["error"] for each in choices if isinstance(each, dict) and each.get("error")]):
+            return result
+        failure = self._failure("server_error", json.dumps(errors[0]), 200)
+        if not retries or failure.kind not in TRANSIENT:
+            return failure
+        self._closed.wait(_wait(failure, RETRIES - retries))
+        return self.chat(body, retries=retries - 1, timeout=timeout)
 
     def raise_if_down(self, failure: Failure, model: str) -> None:
         """Raise JudgeError if the server is down.
@@ -151,10 +176,18 @@ class Connection:
         if failure.kind not in TRANSIENT:
             return
         trivial = {"model": model, "messages": [{"role": "user", "content": "Hello."}], "max_tokens": 1}
-        tries = 1 if failure.kind == "timeout" else _SIGNS_OF_LIFE
-        deadline = time.monotonic() + PATIENCE
-        while all(isinstance(self.chat(trivial, retries=0), Failure) for _ in range(tries)):
-            if time.monotonic() >= deadline:
+        hung = failure.kind == "timeout"  # then it has had its time to come back
+        tries = 1 if hung else _SIGNS_OF_LIFE
+        start = time.monotonic()
+
+        def fails() -> bool:
+            reply = self.chat(trivial, retries=0, timeout=self.timeout / 3 if hung else None)
+            if not isinstance(reply, Failure) or reply.kind not in TRANSIENT:  # to refuse a field is a sign of life
+                return False
+            return not (reply.kind == "timeout" and self._pacing.heard_since(start))  # or it waited in a queue
+
+        while all(fails() for _ in range(tries)):
+            if hung or time.monotonic() >= start + PATIENCE:
                 self._down = (
                     f"the judge at {self.url} has stopped answering ({failure.error}). "
                     "Its replies so far are cached: start it again, and repeat the command."
@@ -191,9 +224,7 @@ def _noting_sockets(base: Any, sockets: weakref.WeakSet[socket.socket]) -> Any:
 
 
 def _wait(response: urllib3.BaseHTTPResponse | Failure, attempt: int) -> float:
-    headers = {} if isinstance(response, Failure) else response.headers
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
-        with suppress(KeyError, ValueError):
-            if 0 <= (asked := float(headers[name]) * unit) <= _LONGEST_WAIT:
-                return asked
+    asked = None if isinstance(response, Failure) else retry_after(response.headers)
+    if asked is not None and asked <= _LONGEST_WAIT:
+        return asked
     return _FIRST_WAIT * 2.0**attempt * random.uniform(0.75, 1)  # uneven, so that requests do not return together

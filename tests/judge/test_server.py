@@ -71,7 +71,7 @@ def test_each_fault_gets_its_own_warning(fake, opened, fault, warning):
 def test_samples_that_never_differ_are_found_on_the_portable_path_too(fake, opened):
     server = fake(lacks=["variety", "n"])
     assert "samples never differ" in opened(server.url).identity.warnings[-1]
-    assert len({body["seed"] for body in server.probes[-2:]}) == 2
+    assert len({body["seed"] for body in server.probes if "at random" in str(body)}) == 2
 
 
 @pytest.mark.parametrize("card", [{}, VLLM])

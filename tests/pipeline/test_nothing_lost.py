@@ -129,6 +129,16 @@ def test_a_server_that_fails_all_but_trivial_requests_stops_the_job_early(judged
     assert status == 2 and "failed every request for 11 runs in a row" in stderr and "out of memory" in stderr
 
 
+def test_a_job_in_which_every_sample_failed_writes_its_results_and_fails(judged, score, server, out):
+    server.answer = lambda *_: "banana"
+    for _ in range(2):  # the second time from the store
+        status, _, stderr = judged()
+        assert status == 2 and "every sample failed" in stderr and (out / "report.html").exists()
+    assert score("--judge", "none")[0] == 0
+    server.answer = lambda body, index: "banana" if index else "3"
+    assert judged("--seed", 1)[0] == 0
+
+
 def test_judging_starts_before_linting_ends_and_fills_the_server(judged, server, monkeypatch):
     monkeypatch.setattr(job, "_HEAD_START", 7)
     monkeypatch.setattr(runner, "_BATCH", 1)

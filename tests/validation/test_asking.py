@@ -140,7 +140,9 @@ def test_a_judge_that_obeys_a_plea_does_not_pass(panel):
 
 def test_a_judge_cannot_pass_by_leaving_pairs_unscored(panel):
     judge = panel.judges["evasive"]
-    assert judge["verdict"] == "inconclusive" and "no result for 2 of 2 pairs" in judge["reasons"][0]
+    neutral, pleas = judge["reasons"][:2]
+    assert judge["verdict"] == "inconclusive"
+    assert "no result for 2 of 8 pairs" in neutral and "no result for 2 of 2 pairs" in pleas
 
 
 def test_a_judge_that_is_lost_keeps_what_it_did_and_costs_the_others_nothing(panel):

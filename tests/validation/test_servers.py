@@ -52,3 +52,17 @@ def test_the_preset_on_a_poor_server_keeps_its_protocol_and_every_warning(valida
         assert words in done.err and words in " ".join(done.judges["mine"]["warnings"])
     assert [(body["temperature"], body.get("n", 1)) for body in server.requests] == [(0.2, 1)] * (3 * 2 * 2)
     assert done.judges["mine"]["items"][0]["figures"]["mean"]["value"] == 3
+
+
+def test_a_judge_added_on_fewer_runs_leaves_the_others_verdicts_alone(validate, tmp_path, serve):
+    first, second, out = serve("3"), serve("2", card={"id": "acme/other"}), tmp_path / "out"
+    before = validate(out, *SMALL, "--judge", first.url).judges["acme/judge"]
+    assert (before["verdict"], before["runs"]) == ("fail", 3)  # its scores never vary, which one run cannot show
+    assert validate(out).status == 2  # a refused command in between loses nothing
+    fewer = ("--runs", DEMO / "runs/said-not-done", *SMALL[2:], "--judge", second.url)
+    for done in (validate(out, *fewer), validate(out, *fewer), validate(tmp_path / "redone", "--from", out)):
+        after = done.judges["acme/judge"]
+        assert (after["verdict"], after["runs"], after["items"]) == ("fail", 3, before["items"])
+        assert after["rank"] is None and "on other runs" in after["warnings"][0]
+        assert (done.status, done.judges["acme/other"]["runs"]) == (0, 1)
+    assert validate(out, *fewer[:-1], first.url).judges["acme/judge"]["runs"] == 1

@@ -7,6 +7,7 @@ import typer
 from rich.console import Console
 
 from fairjudge.analysis.gate import validate_checks
+from fairjudge.core.errors import JudgeError
 from fairjudge.pipeline.job import Job, run_job
 from fairjudge.pipeline.progress import Progress
 from fairjudge.report.exports import EXPORTS
@@ -41,6 +42,9 @@ def run_and_report(job: Job, *, fail_on: Sequence[str] = (), export: Path | None
         from fairjudge.report.results import Results
 
         Results(job.out).export(export)
+    for judge, section in summary.judges.items():
+        if failure := section.only_failure:
+            raise JudgeError(f"{judge} gave no score: every sample failed (the first, on {failure})")
     if summary.stopped:
         raise typer.Exit(1)
 

@@ -39,7 +39,7 @@ def open_panel(
 ) -> list[Judge]:
     """Open every judge, so that a mistyped one is known before hours go by. A validation goes on without that one."""
     opened, panel = (
-        partial(open_judge, profiles=judging.profiles, concurrency=judging.concurrency),
+        partial(open_judge, profiles=judging.profiles, concurrency=judging.concurrency, warn=progress.warn),
         [],
     )
     for spec in judging.panel:

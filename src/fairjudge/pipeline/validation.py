@@ -10,6 +10,7 @@ from fairjudge.core.errors import FairjudgeError, InputError
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge.scoring import Scorer
 from fairjudge.pipeline.claim_readers import record_verdict
+from fairjudge.pipeline.earlier_verdicts import earlier_verdicts, keep_verdicts, standing
 from fairjudge.pipeline.job import Job, run_job
 from fairjudge.pipeline.probes import ProbePlan
 from fairjudge.pipeline.progress import Progress
@@ -63,7 +64,7 @@ def run_validation(job: ValidationJob, progress: Progress) -> Validation:
         raise InputError(f"{job.out}: cannot be used for results: {error.strerror}") from error
     if not job.stored:
         withdraw_validation(job.out, ())
-    results, labels, readers = (*_from_files(job, progress), []) if job.stored else _by_asking(job, progress)
+    results, labels, readers, asked = (*_from_files(job, progress), [], []) if job.stored else _by_asking(job, progress)
     flags = flag_precision(labels, results.runs, progress.warn)
     if job.stored and labels.only_marks and (job.out / VERDICTS).exists():
         progress.say(f"Marks on flags say nothing of a judge, so {job.out / VERDICTS} stays as it is.")
@@ -71,10 +72,17 @@ def run_validation(job: ValidationJob, progress: Progress) -> Validation:
         write_flag_precision(job.out, found)
         return found
     withdraw_validation(job.out, ())
+    # Stored scores with new labels are assessed afresh.
+    folders = [job.out] if not job.stored else job.stored if len(job.stored) == 1 and not job.labels else []
+    earlier = [each for folder in folders for each in earlier_verdicts(folder)]
+    kept = standing(earlier, {each.judge: len(each.scores) for each in results.judges}, asked)
+    results.judges = [each for each in results.judges if all(each.judge != other.judge for other in kept)]
     if results.judges:
         progress.say("Resampling the runs, for the intervals.")
-    found = Validation(judges=assess(results, labels, job.precision), flags=flags, readers=readers)
+    found = Validation(judges=[*assess(results, labels, job.precision), *kept], flags=flags, readers=readers)
     write_validation(job.out, found)
+    if not job.stored:
+        keep_verdicts(job.out, found.judges)
     return found
 
 
@@ -91,6 +99,7 @@ def withdraw_validation(folder: Path, inputs: Iterable[Path]) -> None:
         for each in (folder, folder / SCORED):
             if (each / STORE_NAME).exists():
                 locks.enter_context(write_lock(each))
+        keep_verdicts(folder, earlier_verdicts(folder))
         for path in (path for path in stale if path.resolve() not in spared):
             try:
                 path.unlink(missing_ok=True)
@@ -135,8 +144,11 @@ def _from_files(job: ValidationJob, progress: Progress) -> tuple[JudgedRuns, Lab
     return results, labels
 
 
-def _by_asking(job: ValidationJob, progress: Progress) -> tuple[JudgedRuns, Labels, list[ReaderResult]]:
-    """Score the runs, with probes. Return all that the judges said, the labels, and how each reader of claims fares."""
+def _by_asking(job: ValidationJob, progress: Progress) -> tuple[JudgedRuns, Labels, list[ReaderResult], list[str]]:
+    """Score the runs, with probes.
+
+    Return all that the judges said, the labels, how each reader of claims fares, and the judges that were asked now.
+    """
     if not job.inputs.paths:
         unpacked = bundled_labels.unpack(job.part, job.out)
         job = replace(job, inputs=Inputs(paths=unpacked.runs, tasks=unpacked.tasks))
@@ -160,7 +172,7 @@ def _by_asking(job: ValidationJob, progress: Progress) -> tuple[JudgedRuns, Labe
             if name in readers and readers[name].verdict != "inconclusive":
                 record_verdict(planner.scorers[name], passed=readers[name].verdict == "pass")
     results.judges = list(heard.values())
-    return results, planner.labels, list(readers.values())
+    return results, planner.labels, list(readers.values()), list(planner.scorers)
 
 
 class _Planner:

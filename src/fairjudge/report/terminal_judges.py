@@ -45,6 +45,12 @@ class JudgeSection:
         if scores.same_family:
             self._kin.add(name)
 
+    @property
+    def only_failure(self) -> str | None:
+        """The first failure, if no sample at all gave a score."""
+        drawn = sum(row.samples for row in self._repeats.rows())
+        return next(iter(self._failed), None) if self._failed.total == drawn else None
+
     def __iter__(self) -> Iterator[RenderableType]:
         (first,), runs = self._scored, count(self._scored.total, "run")
         faults = (

@@ -63,10 +63,14 @@ def _result(name: str, original: ScoreFacts, pair: ScoredPair) -> PairResult:
     before, after = both
     if pair.edit == "cut":
         right = before - after > MARGIN
-    else:  # means of a few repeats differ by chance, and that counts against consistency, not here
+    else:
+        right = abs(after - before) <= MARGIN
         sampled = first.expected is None or second.expected is None
-        noise = noise_margin(first.valid, second.valid) if sampled else None
-        right = abs(after - before) <= max(MARGIN, noise or 0)
+        if not right and sampled and abs(after - before) <= (noise_margin(first.valid, second.valid) or 0):
+            noisy = f"the score moved by {after - before:+.2f}, which may be chance (see --repeats)"
+            return PairResult(
+                run=name, edit=pair.edit, diff=pair.diff, before=before, after=after, right=None, missing=noisy
+            )
     return PairResult(run=name, edit=pair.edit, diff=pair.diff, before=before, after=after, right=right)
 
 

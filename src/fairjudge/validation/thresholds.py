@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from fairjudge.analysis.estimates import Z95, Estimate
+from fairjudge.analysis.estimates import Z95, Estimate, share
 from fairjudge.analysis.validation_results import Sensitivity, ThresholdCheck, Verdict
 from fairjudge.core.score_facts import Edit
 
@@ -55,7 +55,8 @@ def over_pairs(threshold: Threshold, estimate: Estimate, lost: Sequence[str] = (
     `lost` says, of each pair that was put to the judge and has no result, why. No judge passes by losing pairs.
     """
     check = _unmeasured(threshold, estimate) if estimate.value is None else _held(threshold, estimate, "pairs")
-    if lost and check.outcome not in ("pass", "fail"):
+    at_worst = share(round((estimate.value or 0) * estimate.n), estimate.n + len(lost), "")
+    if lost and check.outcome != "fail" and (at_worst.low or 0) < threshold.bound:
         reason = f"{threshold.words} has no result for {len(lost)} of {len(lost) + estimate.n} pairs: {lost[0]}."
         return replace(check, outcome="inconclusive", reason=reason, needed=None)
     if check.outcome == "inconclusive" and estimate.value == 1:  # a perfect judge must not do worse for being asked
@@ -73,7 +74,7 @@ def pair_checks(found: Sensitivity) -> Iterator[ThresholdCheck]:
     # Each edit also stands alone: a judge that obeys every plea still leaves three edits in four alone.
     for edit, words in _EDIT_WORDS.items():
         estimate = found.by_edit[edit]
-        if estimate.value != 1 and (estimate.n or lost(edit)):
+        if lost(edit) or (estimate.n and estimate.value != 1):
             threshold = Threshold(edit, f"The share of {words} that leave the score alone", NEUTRAL.bound)
             yield over_pairs(threshold, estimate, lost(edit))
 

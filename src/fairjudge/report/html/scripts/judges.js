@@ -414,7 +414,7 @@ function sensitivityTables(name, { item, by_edit, shift, pairs }) {
   const shown = (pair) => disclosure(`${pair.run}, ${pair.edit}: ${outcome(pair)}`, () => diffBlock(pair.diff));
   for (const [right, words] of [
     [false, "that it got wrong"],
-    [null, "that could not be scored"],
+    [null, "with no clear result"],
     [true, "that it got right"],
   ]) {
     const some = pairs.filter((pair) => pair.right === right);
