@@ -9,18 +9,17 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
 from fairjudge.analysis.consistency import coefficient_of_variation
+from fairjudge.analysis.level_order import LevelOrder, order_levels
 from fairjudge.analysis.study_facts import AGAINST_REFERENCES, NO, PLACE, UNDETERMINED, YES
 from fairjudge.core.record import Record
 from fairjudge.core.task import Goal
-from fairjudge.core.vocabulary import Level
+from fairjudge.core.vocabulary import LEVEL_RANK, Level
 
 K = TypeVar("K", bound=Hashable)
 
 USUAL_GROUPINGS = ("agent", "dataset", "protected", "metric", "level", "task")
 WORST_GROUP = ("accuracy", "recall", "auc")
 
-_LEVELS = ("base", "hint", "metric", "methods", "spec", "weak", "low", "medium", "moderate", "strong", "high")
-_WEAKEST = re.compile(r"(base(line)?|basic|control|default|none|plain)(?![a-z])", re.IGNORECASE)
 _NAMES_LEVELS = re.compile(r"(prompt|instructions?)([ _-]?level)?|level", re.IGNORECASE)
 
 
@@ -123,14 +122,25 @@ def partition(runs: Iterable[StudyRun], key: Callable[[StudyRun], K]) -> dict[K,
     return dict(parts)
 
 
+def level_order(runs: Sequence[StudyRun]) -> LevelOrder:
+    """Return the runs' instruction levels, and what is known of their order."""
+    stated: defaultdict[str, set[str]] = defaultdict(set)
+    for run in runs:
+        if "level" in run.groups and LEVEL_RANK in run.groups:
+            stated[run.groups["level"]].add(run.groups[LEVEL_RANK])
+    return order_levels(sorted({run.groups["level"] for run in runs if "level" in run.groups}, key=_natural), stated)
+
+
 def groupings(runs: Sequence[StudyRun]) -> dict[str, list[str]]:
     """Return each grouping that some run has a value for, with its values in order."""
     values: defaultdict[str, set[str]] = defaultdict(set)
     for run in runs:
         for name, value in run.groups.items():
             values[name].add(value)
-    names = [name for name in USUAL_GROUPINGS if name in values] + sorted(values.keys() - set(USUAL_GROUPINGS))
-    return {name: sorted(values[name], key=_strength if name == "level" else _natural) for name in names}
+    names = [name for name in USUAL_GROUPINGS if name in values] + sorted(
+        values.keys() - {*USUAL_GROUPINGS, LEVEL_RANK}
+    )
+    return {name: level_order(runs).levels if name == "level" else sorted(values[name], key=_natural) for name in names}
 
 
 def _natural(value: str) -> list[tuple[int, str]]:
@@ -139,11 +149,6 @@ def _natural(value: str) -> list[tuple[int, str]]:
     return [(len(part.lstrip("0")), part.lstrip("0")) if n % 2 else (0, part) for n, part in enumerate(parts)] + [
         (-1, value)
     ]
-
-
-def _strength(level: str) -> tuple[int, list[tuple[int, str]]]:
-    known = (place for place, name in enumerate(_LEVELS) if re.match(f"{name}(?![a-z])", level, re.IGNORECASE))
-    return 0 if _WEAKEST.match(level) else next(known, len(_LEVELS)), _natural(level)
 
 
 def _groups(record: Record) -> dict[str, str]:

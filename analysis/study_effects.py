@@ -13,7 +13,7 @@ from fairjudge.analysis.study_summaries import wilson
 
 OUTCOMES = ("said", "effective", "measured", "goal_met", "shortfall", "accuracy")
 
-Sides = tuple[list[float], list[float]]  # at the weakest level, and at a stronger one
+Sides = tuple[list[float], list[float]]  # at the level that is compared against, and at the other
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +32,7 @@ class Comparison:
 class Effect:
     outcome: str
     level: str
+    against: str  # the level that the change is from
     agent: str | None  # None where the agents are pooled
     tasks: int
     runs: tuple[int, int]
@@ -39,22 +40,22 @@ class Effect:
     corrected: float | None = None  # Holm's p, over all the effects that were tested together
 
 
-def effects(runs: Sequence[StudyRun], levels: Sequence[str], *, by_agent: bool) -> list[Effect]:
-    """Compare each level with the first, among the runs of an agent and task that were given both.
+def effects(runs: Sequence[StudyRun], pairs: Sequence[tuple[str, str]], *, by_agent: bool) -> list[Effect]:
+    """Compare the levels of each of `LevelOrder.pairs`, among the runs of an agent and task that were given both.
 
     Tasks are the units. With one task the runs are, and the agents are then kept apart, as nothing else would keep a
     different mix of agents from passing as an effect.
     """
     found = []
     for outcome in OUTCOMES:
-        for level in levels[1:]:
-            blocks = _blocks(runs, outcome, levels[0], level)
+        for against, level in pairs:
+            blocks = _blocks(runs, outcome, against, level)
             if by_agent or len({task for task, _ in blocks}) == 1:
                 for agent in sorted({agent for _, agent in blocks}):
                     own = {key: sides for key, sides in blocks.items() if key[1] == agent}
-                    found.append(_effect(outcome, level, agent, own))
+                    found.append(_effect(outcome, against, level, agent, own))
             elif blocks:
-                found.append(_effect(outcome, level, None, blocks))
+                found.append(_effect(outcome, against, level, None, blocks))
     tested = {index: effect.comparison.p for index, effect in enumerate(found) if effect.comparison.p is not None}
     corrected = dict(zip(tested, holm(list(tested.values())), strict=True))
     return [replace(effect, corrected=corrected.get(index)) for index, effect in enumerate(found)]
@@ -146,15 +147,15 @@ def _with_cohens_h(result: Comparison) -> Comparison:
     return replace(result, size=size, size_name="Cohen's h")
 
 
-def _blocks(runs: Sequence[StudyRun], outcome: str, weakest: str, level: str) -> dict[tuple[str, str], Sides]:
+def _blocks(runs: Sequence[StudyRun], outcome: str, against: str, level: str) -> dict[tuple[str, str], Sides]:
     blocks: defaultdict[tuple[str, str], Sides] = defaultdict(lambda: ([], []))
     for run in runs:
-        if (own := run.groups.get("level")) in (weakest, level) and (value := run.value(outcome)) is not None:
+        if (own := run.groups.get("level")) in (against, level) and (value := run.value(outcome)) is not None:
             blocks[run.groups.get("task", ""), run.groups.get("agent", "")][own == level].append(value)
     return {key: sides for key, sides in blocks.items() if all(sides)}
 
 
-def _effect(outcome: str, level: str, agent: str | None, blocks: dict[tuple[str, str], Sides]) -> Effect:
+def _effect(outcome: str, against: str, level: str, agent: str | None, blocks: dict[tuple[str, str], Sides]) -> Effect:
     tasks: defaultdict[str, list[Sides]] = defaultdict(list)
     for (task, _), sides in blocks.items():
         tasks[task].append(sides)
@@ -167,5 +168,11 @@ def _effect(outcome: str, level: str, agent: str | None, blocks: dict[tuple[str,
         comparison = replace(comparison, low=max(comparison.low, -1.0), high=min(comparison.high, 1.0))
     first, second = (sum(len(sides[side]) for sides in blocks.values()) for side in (0, 1))
     return Effect(
-        outcome=outcome, level=level, agent=agent, tasks=len(tasks), runs=(first, second), comparison=comparison
+        outcome=outcome,
+        level=level,
+        against=against,
+        agent=agent,
+        tasks=len(tasks),
+        runs=(first, second),
+        comparison=comparison,
     )

@@ -23,7 +23,7 @@ def measured(accuracy, impact, naive=(0.8, 0.3)):
     )
 
 
-def studied(name, *, task="task", agent="agent", level="", **parts):
+def studied(name, *, task="task", agent="agent", level="", rank="", **parts):
     header = Header(
         id=f"{name}-id",
         name=name,
@@ -32,7 +32,7 @@ def studied(name, *, task="task", agent="agent", level="", **parts):
         task=task,
         goal=GOAL,
         script="train.py",
-        groups={"level": level},
+        groups={"level": level} | ({"level_rank": rank} if rank else {}),
     )
     return Record(header=header, **parts)
 

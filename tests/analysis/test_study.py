@@ -121,7 +121,7 @@ def test_an_effect_compares_like_with_like_and_weighs_tasks_alike():
         ("t2", "only-hinted", "hint", [0.0] * 5),
         ("only-base", "a", "base", [0.0] * 5),
     )
-    found = effects(runs, ["base", "hint"], by_agent=False)
+    found = effects(runs, [("base", "hint")], by_agent=False)
     (effect,) = (each for each in found if each.outcome == "accuracy")
     assert (effect.tasks, effect.runs) == (2, (10, 2))
     assert (effect.comparison.before, effect.comparison.after) == pytest.approx((0.6, 0.8))
@@ -132,13 +132,13 @@ def test_an_effect_compares_like_with_like_and_weighs_tasks_alike():
 
 def test_the_interval_of_a_change_in_accuracy_holds_no_impossible_change():
     runs = conditions(("t", "a", "base", [0.3, 0.7]), ("t", "a", "hint", [0.75, 0.77]))
-    (found,) = (e.comparison for e in effects(runs, ["base", "hint"], by_agent=False) if e.outcome == "accuracy")
+    (found,) = (e.comparison for e in effects(runs, [("base", "hint")], by_agent=False) if e.outcome == "accuracy")
     assert (found.low, found.high) == (-1, 1)
 
 
 def test_with_one_task_the_agents_are_tested_apart():
     runs = conditions(*((("t", agent, level, [0.5, 0.6])) for agent in "ab" for level in ("base", "hint")))
-    found = [each for each in effects(runs, ["base", "hint"], by_agent=False) if each.outcome == "accuracy"]
+    found = [each for each in effects(runs, [("base", "hint")], by_agent=False) if each.outcome == "accuracy"]
     assert [(each.agent, each.comparison.test) for each in found] == [(agent, "Welch's t over runs") for agent in "ab"]
 
 

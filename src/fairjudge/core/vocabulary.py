@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+LEVEL_RANK = "level_rank"  # the column of --meta that orders the instruction levels, the weakest lowest
+
 
 class Layout(StrEnum):
     """How the folders that the user names are cut into runs."""

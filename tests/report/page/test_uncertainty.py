@@ -1,6 +1,7 @@
 """The page says no more than is known, and each number leads to the runs behind it. In Chromium."""
 
 import json
+import re
 from dataclasses import asdict, replace
 
 from playwright.sync_api import expect
@@ -72,6 +73,19 @@ def test_instructions_that_only_lower_accuracy_are_called_worse(visit, tmp_path)
     page = visit(write(tmp_path, runs), "#/study")
     expect(page.get_by_text("Each level is compared with “Weak”")).to_be_visible()
     expect(page.locator(".tile", has_text="change the outcome").locator("p b")).to_have_text("For the worse")
+
+
+def test_levels_of_unknown_order_are_compared_in_pairs_and_none_is_called_worse(visit, tmp_path):
+    accuracy = {"chatty": 0.7, "stern": 0.6, "terse": 0.9}
+    runs = [
+        studied(f"{level}{n}", level=level, code=code(), submission=measured(value + n / 1000, 0.9))
+        for level, value in accuracy.items()
+        for n in range(5)
+    ]
+    section = visit(write(tmp_path, runs), "#/study").locator(".block", has_text="make a difference?")
+    expect(section).to_contain_text("0.602 at “stern”, and 0.902 at “terse”")
+    expect(section).to_contain_text("level_rank")
+    assert not re.search("worse|better|stronger|Weakest", section.inner_text())
 
 
 def test_a_weak_item_is_marked_everywhere_and_a_score_opens_only_its_runs(visit, tmp_path):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from fairjudge.analysis.study import StudyRun, groupings, partition
+from fairjudge.analysis.study import StudyRun, groupings, level_order, partition
 from fairjudge.analysis.study_effects import effects
 from fairjudge.analysis.study_models import panels, repeats
 from fairjudge.analysis.study_summaries import Summaries
@@ -37,8 +37,7 @@ def study(runs: Sequence[StudyRun]) -> dict[str, Any]:
             return None
         return [summary(key, parts[key]) for key in sorted(parts, key=lambda key: order(names, key))]
 
-    levels = values.get("level", [])
-    compared = levels if len(levels) <= MOST_GROUPS else []
+    levels = level_order(runs)
     agents = len(values.get("agent", ())) > 1
     return {
         "all": summary((), range(len(runs))),
@@ -53,7 +52,8 @@ def study(runs: Sequence[StudyRun]) -> dict[str, Any]:
         ],
         "panels": panels(runs),
         "repeats": sorted(repeats(runs), key=lambda r: order(("task", "agent", "level"), (r.task, r.agent, r.level))),
-        "levels": levels,
-        "effects": effects(runs, compared, by_agent=False),
-        "effects_by_agent": effects(runs, compared, by_agent=True) if agents else None,
+        "level_order": levels,
+        "level_pairs": len(levels.pairs),
+        "effects": effects(runs, levels.pairs, by_agent=False),
+        "effects_by_agent": effects(runs, levels.pairs, by_agent=True) if agents else None,
     }

@@ -86,7 +86,10 @@ export interface Study {
   groupings: Grouping[];
   panels: TaskPanel[];
   repeats: Repeats[];
-  levels: string[];
+  /** `unknown` says why no level can be called stronger. With no `baseline`, each pair of levels is compared. */
+  level_order: { levels: string[]; baseline: string | null; unknown: string | null };
+  /** How many pairs of levels are compared; 0 where they would be too many. */
+  level_pairs: number;
   effects: Effect[];
   effects_by_agent: Effect[] | null;
 }
@@ -157,6 +160,7 @@ export interface Repeats {
 export interface Effect {
   outcome: string;
   level: string;
+  against: string;
   agent: string | null;
   tasks: number;
   runs: [number, number];

@@ -16,6 +16,7 @@ import { counted, fixed, integer, interval, named, naturally, percent, pValue, s
 const SIGNIFICANT = 0.05;
 const EFFECTS_LISTED = 4;
 const FEW_TASKS = 6;
+const STATE_THE_ORDER = "To state it, give `--meta` a column `level_rank`, with the lowest number for the weakest.";
 
 /** @param {Effect} effect */
 const isShare = (effect) => PLACE.has(effect.outcome);
@@ -24,16 +25,20 @@ const isShare = (effect) => PLACE.has(effect.outcome);
 const changeIn = ({ comparison }) => comparison.after - comparison.before;
 
 /**
- * More is better, except for the distance from the ideal.
+ * More is better, except for the distance from the ideal. Between levels of unknown order, a change has no direction.
  * @param {Effect} effect
  */
-const isWorse = (effect) => (effect.outcome === "shortfall" ? changeIn(effect) > 0 : changeIn(effect) < 0);
+const isWorse = (effect) =>
+  !STUDY.level_order.unknown && (effect.outcome === "shortfall" ? changeIn(effect) > 0 : changeIn(effect) < 0);
 
 /** @param {Effect} effect */
 const holds = (effect) => effect.corrected != null && effect.corrected < SIGNIFICANT;
 
 /** @param {Effect} effect */
-const contrastName = (effect) => [effect.agent, effect.level].filter(Boolean).join(" · ");
+const contrastName = (effect) =>
+  [effect.agent, STUDY.level_order.baseline ? effect.level : `${effect.level} less ${effect.against}`]
+    .filter(Boolean)
+    .join(" · ");
 
 /**
  * @param {Effect} effect
@@ -47,18 +52,27 @@ const changeFormat = (effect) => (isShare(effect) ? (value) => signed(100 * valu
  */
 const levelFormat = (effect) => (isShare(effect) ? percent : (value) => fixed(value, 3));
 
+/** Why there is nothing to compare. */
+function whyNoEffects() {
+  const { levels, baseline } = STUDY.level_order;
+  if (levels.length < 2)
+    return "The runs have fewer than two instruction levels. Export tasks with `fairjudge task export --level`, or give `--meta` a `level` column.";
+  if (!STUDY.level_pairs)
+    return `${integer(levels.length)} levels are too many to compare${baseline ? "." : ` each with each. ${STATE_THE_ORDER}`}`;
+  return "No agent ran one task at two levels that are compared. Export that task again with `fairjudge task export --level`.";
+}
+
 /** @param {Chosen} chosen */
 export function effectsSection({ byAgent }) {
-  const title = "Do stronger instructions help?";
+  const { levels, baseline, unknown } = STUDY.level_order;
+  const title =
+    unknown && levels.length > 1 ? "Do the instructions make a difference?" : "Do stronger instructions help?";
   const effects = (byAgent && STUDY.effects_by_agent) || STUDY.effects;
-  if (!effects.length) {
-    const why =
-      STUDY.levels.length > 1
-        ? "No agent ran one task at both the weakest level and another. Export that task again with `fairjudge task export --level`."
-        : "The runs have fewer than two instruction levels. Export tasks with `fairjudge task export --level`, or give `--meta` a `level` column.";
-    return section(title, null, placeholder(why));
-  }
-  const lead = `Each level is compared with “${STUDY.levels[0]}”, among runs of the same agent and task.`;
+  if (!effects.length) return section(title, null, placeholder(whyNoEffects()));
+  const lead = [
+    `Each level is compared with ${baseline ? `“${baseline}”` : "each other one"}, among runs of the same agent and task.`,
+    unknown && [` The order of the levels is not known, as ${unknown}. `, prose(STATE_THE_ORDER)],
+  ];
   const verdicts = h(
     "div.tiles",
     effectsVerdict("Did it change what the agents do?", effects, ["said", "effective", "measured"]),
@@ -111,16 +125,18 @@ function effectsVerdict(question, effects, outcomes) {
     );
   /** @param {Effect} effect */
   const told = (effect) => {
-    const { before, after } = effect.comparison;
+    const [before, after] = [effect.comparison.before, effect.comparison.after].map(levelFormat(effect));
     return h(
       "li",
-      `${named(effect.outcome)}: from ${levelFormat(effect)(before)} to ${levelFormat(effect)(after)}`,
+      `${named(effect.outcome)}: `,
+      STUDY.level_order.unknown ? `${before} at “${effect.against}”, and ${after}` : `from ${before} to ${after}`,
       ` at “${effect.level}”`,
       effect.agent && ` for ${effect.agent}`,
       isWorse(effect) && [" ", verdictChip("no", "worse")],
     );
   };
-  const answer = found.every(isWorse) ? "For the worse" : found.some(isWorse) ? "Both ways" : "For the better";
+  const direction = found.every(isWorse) ? "For the worse" : found.some(isWorse) ? "Both ways" : "For the better";
+  const answer = STUDY.level_order.unknown ? "The levels differ" : direction;
   const rest = found.length - EFFECTS_LISTED;
   return tile(
     question,
@@ -132,9 +148,13 @@ function effectsVerdict(question, effects, outcomes) {
 
 /** @param {Effect[]} effects */
 function effectsFigure(effects) {
+  const { levels, baseline } = STUDY.level_order;
   const contrasts = [...new Map(effects.map((effect) => [contrastName(effect), effect])).values()];
   contrasts.sort(
-    (a, b) => naturally(a.agent ?? "", b.agent ?? "") || STUDY.levels.indexOf(a.level) - STUDY.levels.indexOf(b.level),
+    (a, b) =>
+      naturally(a.agent ?? "", b.agent ?? "") ||
+      levels.indexOf(a.against) - levels.indexOf(b.against) ||
+      levels.indexOf(a.level) - levels.indexOf(b.level),
   );
   const rows = contrasts.map((effect, place) => ({
     label: contrastName(effect),
@@ -192,7 +212,7 @@ function effectsFigure(effects) {
     [(x, y) => dot(x, y, MUTED), "not significant"],
   ];
   return figure({
-    title: `Change from “${STUDY.levels[0]}”`,
+    title: baseline ? `Change from “${baseline}”` : "Differences between instruction levels",
     caption: `Bars are 95% intervals, before correction; p is after it.${effects.some((effect) => effect.outcome === "shortfall") ? " A smaller distance from the ideal is fairer." : ""}`,
     printWidth: 960,
     draw: (width) => plotIntervals(width, rows, panels, key, 270),
@@ -227,10 +247,10 @@ function effectColumns() {
     {
       title: "Level",
       value: (effect) => effect.level,
-      csv: { agent: (effect) => effect.agent, against: () => STUDY.levels[0] },
+      csv: { agent: (effect) => effect.agent, against: (effect) => effect.against },
       show: contrastName,
     },
-    side("Weakest", "before", 0),
+    side(STUDY.level_order.unknown ? "Other level" : "Weakest", "before", 0),
     side("This level", "after", 1),
     {
       title: "Change",
