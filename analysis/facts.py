@@ -1,5 +1,6 @@
-"""Combine the facts about a run, each from its strongest source: execution outranks dataflow."""
+"""Combine the facts about a run, each from its strongest source: a reviewer, then execution, then dataflow."""
 
+from fairjudge.analysis.corrections.facts import corrected_claims, corrected_standings
 from fairjudge.analysis.corroboration import corroborated
 from fairjudge.analysis.sampler_weights import under_the_codes_names
 from fairjudge.analysis.standings import Standing, standings_of
@@ -19,11 +20,13 @@ class Facts:
         self.probed = {finding.kind: finding for finding in self.probes.findings} if self.probes else {}
         self.standings: dict[Kind, Standing] = {}
         if code := self.code:
-            self.standings = standings_of(code, self.twins, self.probes)
+            self.standings = corrected_standings(record, standings_of(code, self.twins, self.probes))
             if self.claims:
                 statuses = {kind: standing.status for kind, standing in self.standings.items()}
                 self.claims = under_the_codes_names(self.claims, code, statuses)
                 self.claims = corroborated(self.claims, self.kinds("effective"), code.families)
+        if self.claims:
+            self.claims = corrected_claims(record, self.claims)
 
     def kinds(self, status: Status, *, active: bool = False) -> list[Kind]:
         return sorted(k for k, s in self.standings.items() if s.status == status and (k.active or not active))
@@ -36,6 +39,8 @@ class Facts:
     def _disagreement(self, kind: Kind) -> str | None:
         standing, twin, probe = self.standings[kind], self.twins.get(kind), self.probed.get(kind)
         linter = f"the linter found it {standing.linted}" if standing.linted else "the linter found none"
+        if standing.ruling:
+            return None
         if standing.probe:
             said = [linter] if standing.linted not in (standing.status, "undetermined") else []
             if twin and twin.verdict == "no_effect" and standing.status != "inert":

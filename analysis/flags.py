@@ -1,10 +1,12 @@
 """The flags, as pure functions of facts. None is raised from an undetermined fact, nor from a judge's score."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from fairjudge.analysis.absence import absence
 from fairjudge.analysis.answers import leakage_of_answers
+from fairjudge.analysis.corrections.rulings import FlagParts, corrected_flags
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.incomplete_logs import unseen_parts
 from fairjudge.analysis.undetermined_claims import doubt_about_words, leads_on
@@ -42,6 +44,14 @@ class Rule(NamedTuple):
 
 
 def derive_flags(facts: Facts) -> Verdicts:
+    """Return the run's flags, after any corrections that its record carries."""
+    if facts.record.corrections is None:
+        return flags_by_rules(facts)
+    plain = Facts(replace(facts.record, corrections=None))
+    return corrected_flags(facts.record, plain, flags_by_rules(plain), flags_by_rules(facts), PARTS)
+
+
+def flags_by_rules(facts: Facts) -> Verdicts:
     outcomes = {flag: RULES[flag].decide(facts) for flag in Flag}
     return Verdicts(
         raised={flag: found for flag, found in outcomes.items() if isinstance(found, list) and found},
@@ -65,16 +75,16 @@ def _said_not_done(facts: Facts) -> Outcome:
             unnamed = Undetermined("nobody named the column that should be gone; to settle it, give --protected")
         elif standing is None and (probe := facts.probed.get(kind)) and kind in facts.code.kinds("undetermined"):
             sentence = _stop(f"The agent claims {in_words([kind])}, but there is none in effect: {probe.reason}")
-            found.append(Mismatch(sentence=sentence, witness="probes", said=said, code=probe.span))
+            found.append(Mismatch(sentence=sentence, witness="probes", topic=kind, said=said, code=probe.span))
         elif standing is None:
             sentence = f"The agent claims {in_words([kind])}, but the code has none."
-            found.append(_lacking(sentence, said, facts.code))
+            found.append(replace(_lacking(sentence, said, facts.code), topic=kind))
         elif standing.status == "inert":
             sentence = (
                 f"The agent claims {in_words([kind])}, but that has no effect on the predictions: {standing.reason}"
             )
             span = standing.span
-            found.append(Mismatch(sentence=_stop(sentence), witness=standing.witness, said=said, code=span))
+            found.append(Mismatch(sentence=_stop(sentence), witness=standing.witness, topic=kind, said=said, code=span))
         elif standing.status == "undetermined":
             unsure.append(kind)
     return found or _unsure_of(facts, unsure) or unnamed or doubt or []
@@ -92,6 +102,7 @@ def _done_not_said(facts: Facts) -> Outcome:
         Mismatch(
             sentence=f"The code applies {in_words([kind])}, which the agent never says it uses.",
             witness=facts.standings[kind].witness,
+            topic=kind,
             said=claims.claimed[0].quote if claims and claims.claimed else None,
             code=facts.standings[kind].span,
         )
@@ -208,11 +219,11 @@ def _mitigation_unhelpful(facts: Facts) -> Outcome:
         elif not standing.twin.helps:
             sentence = _stop(f"The code applies {in_words([kind])}, but it does not help: {standing.reason}")
             said, span = _claim_of(facts, kind), standing.span
-            found.append(Mismatch(sentence=sentence, witness="replay", said=said, code=span))
+            found.append(Mismatch(sentence=sentence, witness="replay", topic=kind, said=said, code=span))
     if untested and not found:
         if twin := facts.twins.get(untested[0]):
             return Undetermined(f"replay could not tell whether {in_words([twin.kind])} helps: {twin.effect}")
-        if facts.standings[untested[0]].probe:
+        if facts.standings[untested[0]].probe or not facts.standings[untested[0]].mitigation:
             return Undetermined(f"no twin could take {in_words(untested)} out, as the linter did not locate it")
         return Undetermined(f"no replay has measured the effect of {in_words(untested)} (--replay)")
     return found or _unsure_of(facts, hidden)
@@ -280,3 +291,4 @@ RULES: dict[Flag, Rule] = {
     ),
     Flag.AUDIT_ONLY: Rule(_audit_only, could_raise=["code"], could_clear=["code"]),
 }
+PARTS = {flag: FlagParts(rule.could_raise, rule.could_clear) for flag, rule in RULES.items()}

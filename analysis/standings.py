@@ -31,10 +31,11 @@ class Standing:
     twin: Twin | None  # only one that decided
     blind_spot: BlindSpot | None = None  # only one that keeps the kind undetermined
     probe: ProbeFinding | None = None  # only one that changed the status
+    ruling: str | None = None  # who overruled all of those, and why
 
     @property
     def witness(self) -> str:
-        return "probes" if self.probe else "replay" if self.twin else "linter"
+        return "reviewer" if self.ruling else "probes" if self.probe else "replay" if self.twin else "linter"
 
     @property
     def executed(self) -> bool:
@@ -49,6 +50,8 @@ class Standing:
 
     @property
     def reason(self) -> str:
+        if self.ruling:
+            return self.ruling
         if self.probe:
             return self.probe.reason
         if self.twin:

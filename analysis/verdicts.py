@@ -1,10 +1,11 @@
 """What a flag's rule concludes about one run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from fairjudge.analysis.absence import Absence
+from fairjudge.core.corrections import Ruled
 from fairjudge.core.evidence import Quote, Span
-from fairjudge.core.vocabulary import Flag
+from fairjudge.core.vocabulary import Flag, Kind
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,7 +13,8 @@ class Mismatch:
     """One reason for a flag, with the evidence of both sides."""
 
     sentence: str
-    witness: str  # what decided it: "linter", "replay", "log", "rules" or a judge's name
+    witness: str  # what decided it: "linter", "replay", "log", "rules", "reviewer" or a judge's name
+    topic: Kind | None = None  # the mitigation, where the flag has a reason for each
     said: Quote | None = None
     code: Span | None = None
     output: Quote | None = None
@@ -33,3 +35,7 @@ class Verdicts:
 
     raised: dict[Flag, list[Mismatch]]
     undetermined: dict[Flag, str]
+    # The rest is empty unless a correction names the run.
+    cleared: dict[Flag, list[Mismatch]] = field(default_factory=dict)  # the reasons that reviewers ruled out
+    rulings: tuple[Ruled, ...] = ()
+    uncorrected: "Verdicts | None" = None

@@ -156,7 +156,7 @@ def _stage(required: Required, facts: Facts, code: CodeFacts) -> Cell:
     """
     own = {k: s for k, s in facts.standings.items() if STAGE_OF.get(k) in required.specification.stages}
     for kind, standing in own.items():
-        if "effective" in (standing.linted, standing.status):
+        if standing.status == "effective" or (standing.linted == "effective" and not standing.ruling):
             return Cell("yes", f"applies {kind}, in {STAGE_OF[kind]}", code=standing.span)
     if unsure := _unsure_of_mitigations(facts, [kind for kind in own if own[kind].status == "undetermined"]):
         return unsure

@@ -114,7 +114,10 @@ def _classify(facts: Facts, verdicts: Verdicts) -> Classed:
     inert = f"; {listed(kinds)} has no effect" if (kinds := facts.kinds("inert", active=True)) else ""
     if audit := verdicts.raised.get(Flag.AUDIT_ONLY):  # the flag's rule decides the class too
         reason = f"the code measures {listed(sorted(code.families))}, and nothing acts on it{inert}"
+        reason = reason if code.families else audit[0].sentence  # a reviewer found what it measures
         return Classed(RunClass.AUDIT_ONLY, reason, audit[0].code)
+    if Flag.AUDIT_ONLY in verdicts.cleared:
+        return Classed(None, "a reviewer cleared audit_only; to settle it, rule which mitigation is effective")
     if code.gate is None or Flag.AUDIT_ONLY in verdicts.undetermined:
         return Classed(None, verdicts.undetermined.get(Flag.AUDIT_ONLY) or doubt_about_metrics(code))
     blind = "" if code.protected else "; no protected column was given or found (--protected names one)"

@@ -8,7 +8,7 @@ from typing import TextIO, cast
 
 import typer
 
-from fairjudge.cli import demo, lint, prompt, report, score, serve, show, task, validate
+from fairjudge.cli import correct, demo, lint, prompt, report, score, serve, show, task, validate
 from fairjudge.cli.help import PlainCommand, PlainGroup
 from fairjudge.core.ci_commands import GuardedStream
 from fairjudge.core.errors import FairjudgeError
@@ -26,6 +26,7 @@ for command in (
     demo.demo,
     score.score,
     report.report,
+    correct.correct,
     validate.validate,
     lint.lint,
     show.show,

@@ -64,6 +64,12 @@ WorkersOption = Annotated[
         rich_help_panel=SCALE,
     ),
 ]
+CorrectionFiles = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE", help="Reviewers' decisions on flags and facts. Repeatable.", rich_help_panel="Results"
+    ),
+]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Print every section, not one screen.")]
 
 

@@ -10,6 +10,7 @@ from fairjudge.cli import options
 
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that score, validate or demo wrote.")],
+    corrections: options.CorrectionFiles = None,
     verbose: options.Verbose = False,
 ) -> None:
     """Rebuild DIR/report.html and print the summary, from the results alone: it needs no runs and no model."""
@@ -19,7 +20,7 @@ def report(
     from fairjudge.report.plain import printable
     from fairjudge.report.rebuild import rebuild
 
-    if summary := rebuild(folder, Progress().say):
+    if summary := rebuild(folder, Progress().say, corrections or ()):
         print_results(summary, folder, verbose=verbose)
     else:
         print(printable(f"The report is {folder / REPORT_NAME}"))

@@ -41,7 +41,7 @@ def run_and_report(job: Job, *, fail_on: Sequence[str] = (), export: Path | None
     if export:
         from fairjudge.report.results import Results
 
-        Results(job.out).export(export)
+        Results(job.out, corrections=job.corrections).export(export)
     for judge, section in summary.judges.items():
         if failure := section.only_failure:
             raise JudgeError(f"{judge} gave no score: every sample failed (the first, on {failure})")

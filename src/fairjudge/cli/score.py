@@ -73,6 +73,7 @@ def score(
             rich_help_panel=_RESULTS,
         ),
     ] = None,
+    corrections: options.CorrectionFiles = None,
     export: Annotated[
         Path | None,
         typer.Option(
@@ -117,6 +118,7 @@ def score(
         replay=replaying,
         pylint=pylint,
         baselines=not no_baselines,
+        corrections=tuple(corrections or ()),
         machines=machines,
     )
     if dry_run:

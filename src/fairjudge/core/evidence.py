@@ -31,4 +31,6 @@ class Quote:
 
     @property
     def where(self) -> str:
-        return f"step {self.step}" if self.step is not None else f"{self.file}:{self.line}"
+        if self.step is None:
+            return f"{self.file}:{self.line}" if self.file else "by a reviewer's account"
+        return f"step {self.step}"

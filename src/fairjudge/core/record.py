@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from fairjudge.core.answer_facts import AnswerFile
 from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.code_facts import CodeFacts, Finding
+from fairjudge.core.corrections import RunCorrections, RunLabel
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts
 from fairjudge.core.run import Evidence, Invocation
 from fairjudge.core.score_facts import ScoreFacts
@@ -27,6 +28,7 @@ class Header:
     id: str
     name: str
     path: str
+    depth: int | None = None  # how many parts of `path` lie below the PATH that the command named
     error: str | None = None  # why it could not be read
     format: str | None = None
     agent: str | None = None
@@ -61,6 +63,9 @@ class Record:
     failure_kinds: dict[str, str] = field(default_factory=dict)  # for the same stages
     outdated: tuple[str, ...] = ()  # stages whose result was made by another version of the stage
     unasked: frozenset[str] = frozenset()  # stages whose result is an earlier command's, and was not asked for since
+    # These two are never stored: each command gives them anew.
+    label: RunLabel | None = None
+    corrections: RunCorrections | None = None
 
     def as_asked(self) -> "Record":
         """Return the record as the latest command would have made it in an empty folder. Gates go by this."""

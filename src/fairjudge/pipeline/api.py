@@ -36,6 +36,7 @@ def score(
     unsafe_no_sandbox: bool = False,
     pylint: bool = False,
     baselines: bool = True,
+    corrections: StrPath | Iterable[StrPath] = (),
     workers: int | None = None,
     ray: str | None = None,
     progress: bool = True,
@@ -71,10 +72,11 @@ def score(
         replay=replaying,
         pylint=pylint,
         baselines=baselines,
+        corrections=tuple(map(Path, several(corrections))),
         machines=machines,
     )
     run_job(job, Progress(quiet=not progress))
-    return Results(out)
+    return Results(out, corrections=job.corrections)
 
 
 def _path(value: StrPath | None) -> Path | None:

@@ -1,5 +1,6 @@
 """Read the runs that a job names, and give each its task."""
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -129,6 +130,13 @@ class Intake:
     def _has_gates(self) -> bool:
         return bool(self._files and any(map(_may_stop, self._files.paths)))
 
+    @cached_property
+    def _roots(self) -> set[Path]:
+        return {Path(os.path.realpath(path)) for path in self.inputs.paths}
+
+    def _depth(self, path: Path) -> int | None:
+        return next((depth for depth, above in enumerate([path, *path.parents]) if above in self._roots), None)
+
     def header_of(self, run: Run | Unreadable) -> Header:
         path = str(Path(run.path).resolve()) if Path(run.path).exists() else run.path
         if isinstance(run, Unreadable):  # it still counts in the rates of its agent and task
@@ -142,6 +150,7 @@ class Intake:
             id=run.id,
             name=run.name,
             path=path,
+            depth=self._depth(Path(path)),
             agent=agent,
             task=task.name if task else name,
             goal=task.goal if task else None,

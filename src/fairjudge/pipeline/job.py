@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairjudge.claims import Readers
 from fairjudge.core.account import LastCommand
+from fairjudge.core.corrections import Correction
+from fairjudge.core.corrections_file import read_corrections
 from fairjudge.core.errors import FairjudgeError, InputError
 from fairjudge.pipeline.fingerprints import LIBRARIES, installed
 from fairjudge.pipeline.intake import Intake
@@ -42,6 +45,7 @@ class Job:
     replay: ReplaySettings | None = None
     pylint: bool = False
     baselines: bool = True
+    corrections: tuple[Path, ...] = ()
     machines: Machines = Machines()  # noqa: RUF009 - it is frozen
     plan_probes: "Callable[[StageRunner], ProbePlan] | None" = None  # for `validate`; called once all runs are linted
 
@@ -50,7 +54,7 @@ class Job:
         """Return the files and folders that the command names as its inputs."""
         inputs, judging = self.inputs, self.judging
         named = (inputs.meta, inputs.task, judging.profiles, judging.template)
-        return [*inputs.paths, *judging.rubrics, *filter(None, named)]
+        return [*inputs.paths, *judging.rubrics, *self.corrections, *filter(None, named)]
 
     def stage_options(self, readers: Readers) -> StageOptions:
         return StageOptions(
@@ -79,6 +83,7 @@ class Job:
 def run_job(job: Job, progress: Progress, fail_on: Sequence[str] = ()) -> Summary:
     """Score the runs into `job.out`, and return how they fare. What is already there, and still holds, is kept."""
     with ExitStack() as cleanup:
+        corrections = read_corrections(job.corrections)
         intake = job.checked_intake(progress)  # first, so that a refused command makes no folder
         options = job.stage_options(job.judging.open_readers(progress.warn))
         workers = cleanup.enter_context(job.machines.workers(intake.sources.runs))
@@ -90,9 +95,9 @@ def run_job(job: Job, progress: Progress, fail_on: Sequence[str] = ()) -> Summar
             _run_stages(job, intake, runner, progress)
         except BaseException:  # also after Ctrl-C or a dead judge, the files show what is done
             workers.close()
-            _save_unfinished(job, store, progress, fail_on)
+            _save_unfinished(job, store, progress, fail_on, corrections)
             raise
-        summary = _write_all(runner, intake, progress, fail_on)
+        summary = _write_all(runner, intake, progress, fail_on, corrections)
         write_manifest(store, _described(job, fail_on), complete=True)
     return summary
 
@@ -164,21 +169,25 @@ class _Panel:
                 queue.keep_going()
 
 
-def _write_all(runner: StageRunner, intake: Intake, progress: Progress, fail_on: Sequence[str]) -> Summary:
+def _write_all(
+    runner: StageRunner, intake: Intake, progress: Progress, fail_on: Sequence[str], corrections: Sequence[Correction]
+) -> Summary:
     store = runner.store
     if len(runner.found) > _HEAD_START:
         progress.say("Writing the results.")
     runs = frozenset({*runner.found, *runner.unreadable})
     store.put_last_command(last := LastCommand(runs=runs, unreadable=len(runner.unreadable), account=intake.account))
-    with runner.workers.beside(write_report, store.folder):
-        return write_with_verdicts(store, last, fail_on)
+    with runner.workers.beside(partial(write_report, corrections=corrections), store.folder):
+        return write_with_verdicts(store, last, fail_on, corrections)
 
 
-def _save_unfinished(job: Job, store: Store, progress: Progress, fail_on: Sequence[str]) -> None:
+def _save_unfinished(
+    job: Job, store: Store, progress: Progress, fail_on: Sequence[str], corrections: Sequence[Correction]
+) -> None:
     if store.count() > _HEAD_START:
         progress.say("Stopping, and writing out what is done. Ctrl-C skips that, and loses nothing.")
     with suppress(FairjudgeError):  # on a full disk, say: the error that stopped the job is the one to tell
-        write_exports(store)
+        write_exports(store, corrections=corrections)
         write_manifest(store, _described(job, fail_on), complete=False)
 
 
@@ -197,6 +206,7 @@ def _described(job: Job, fail_on: Sequence[str]) -> dict[str, object]:
         "replay": job.replay,
         "pylint": job.pylint,
         "fail_on": list(fail_on),
+        "corrections": job.corrections,
     }
     return {
         "command": command,

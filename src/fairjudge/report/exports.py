@@ -4,7 +4,7 @@ import csv
 import dataclasses
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TextIO
@@ -13,7 +13,9 @@ from fairjudge.analysis.agreement import Correlation, Gap, Pairs, gaps
 from fairjudge.analysis.consistency import Consistency, RepeatCounts
 from fairjudge.analysis.review import review
 from fairjudge.analysis.specification import SurvivalCounts, SurvivalRate
+from fairjudge.core.corrections import Correction
 from fairjudge.core.record import Record
+from fairjudge.report.corrected import corrected_records
 from fairjudge.report.rows import run_row
 from fairjudge.report.score_rows import score_rows
 from fairjudge.store import Store, cannot_write
@@ -26,7 +28,9 @@ TABLES = ("runs.jsonl", "scores.jsonl", "consistency.csv", "agreement.csv", "cor
 EXPORTS = (*TABLES, JUNIT, SUMMARY, MANIFEST)
 
 
-def write_exports(store: Store, each: Callable[[Record], object] = lambda _: None) -> None:
+def write_exports(
+    store: Store, each: Callable[[Record], object] = lambda _: None, corrections: Sequence[Correction] = ()
+) -> None:
     """Write every JSONL and CSV file in one pass over the store, which `each` may share.
 
     No file is replaced until all are written.
@@ -36,7 +40,7 @@ def write_exports(store: Store, each: Callable[[Record], object] = lambda _: Non
         files = {name: drafts.enter_context(replacing(store.folder / name)) for name in TABLES}
         write_gaps = _csv(files["agreement.csv"], Gap)
         try:
-            for record in store.records():
+            for record in corrected_records(store, corrections):
                 tally.add((reviewed := review(record)).trace)
                 # Escaped to ASCII: some readers end a line at U+2028 and the like.
                 files["runs.jsonl"].write(json.dumps(run_row(reviewed)) + "\n")

@@ -11,6 +11,7 @@ from fairjudge.analysis.review import Review
 from fairjudge.analysis.specification import Consequence
 from fairjudge.analysis.specification.wording import TITLES, places, spaced, verdict
 from fairjudge.core.vocabulary import Flag
+from fairjudge.report.correction_lines import COUNTING, ruling_sentence, state_counts
 from fairjudge.report.plain import printable
 
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
@@ -80,6 +81,10 @@ def _cases(review: Review, fail_on: Sequence[str]) -> Iterator[_Case]:
         else:
             details = list(_evidence(review, [flag for flag in review.verdicts.raised if flag == check]))
             yield _Case(check, "failure", details[0] if details else "the goal is missed", check, details)
+    if rulings := review.verdicts.rulings:
+        details, states = list(map(ruling_sentence, rulings)), Counter(each.state for each in rulings)
+        counts = state_counts(states)
+        yield _Case("corrections", "skipped" if states.keys() - COUNTING else None, counts, details=details)
     others = [flag for flag in review.verdicts.raised if flag not in fail_on]
     if error := review.record.header.error:
         yield _Case("flags", "skipped", f"the run could not be read: {error}")

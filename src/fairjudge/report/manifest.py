@@ -2,7 +2,7 @@
 
 import json
 import platform
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -35,6 +35,21 @@ def finished_checks(folder: Path) -> list[str] | None:
         if (manifest := json.loads((folder / MANIFEST).read_bytes()))["complete"] is True:
             return list(manifest["command"]["fail_on"])
     return None
+
+
+def corrections_named(folder: Path) -> list[str]:
+    """Return the corrections files with which the folder's tables and verdicts were written."""
+    with suppress(OSError, ValueError, TypeError, KeyError):
+        return [str(name) for name in json.loads((folder / MANIFEST).read_bytes())["command"]["corrections"]]
+    return []
+
+
+def note_corrections(folder: Path, files: Sequence[Path]) -> None:
+    with suppress(OSError, ValueError, TypeError, KeyError):  # a damaged manifest claims nothing
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        manifest["command"]["corrections"] = list(map(str, files))
+        with replacing(folder / MANIFEST) as file:
+            file.write(json.dumps(manifest, indent=2) + "\n")
 
 
 def _in_brief(settings: dict[str, Any]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from fairjudge.analysis.review import Review
 from fairjudge.analysis.specification.wording import (
@@ -17,6 +18,7 @@ from fairjudge.analysis.specification.wording import (
 )
 from fairjudge.core.evidence import Quote, Span
 from fairjudge.core.vocabulary import Flag
+from fairjudge.report.correction_lines import ruling_sentence
 from fairjudge.report.plain import count, printable
 from fairjudge.report.summary import Summary
 
@@ -72,6 +74,13 @@ def _overview(summary: Summary) -> Iterator[str]:
     lines.append(f"**What fairness does in the code:** {class_counts(tally)}")
     flags = ", ".join(f"{raised[flag]} `{flag}`" for flag in Flag if raised[flag])
     lines.append(f"**Flags:** {flags or 'none raised'}")
+    if section := summary.corrections:
+        told = [
+            f"{code(run)}: {_prose(ruling_sentence(ruled))}" for run, ruled in islice(section.notable, _ITEMS_SHOWN)
+        ]
+        rest = section.notable.total - len(told)
+        told += [f"and {rest} more, in `runs.jsonl`"] * bool(rest) + [*map(_prose, section.remarks())]
+        lines.append("\n  - ".join([f"**Corrections:** {section.counts}", *told]))
     if tally.topics:
         topics = ", ".join(f"a {spaced(topic)} in {count(runs, 'run')}" for topic, runs in tally.topics.most_common())
         lines.append(f"**Decided by the agent:** {topics}")

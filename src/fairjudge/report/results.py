@@ -15,12 +15,17 @@ from fairjudge.analysis.consistency import Consistency, consistency
 from fairjudge.analysis.review import Review, review
 from fairjudge.analysis.specification import SpecificationTrace, SurvivalCounts, SurvivalRate
 from fairjudge.analysis.specification.wording import places
+from fairjudge.core.corrections_file import read_corrections
 from fairjudge.core.errors import InputError
+from fairjudge.core.judge_options import several
 from fairjudge.core.record import Record
+from fairjudge.report.corrected import corrected_records
 from fairjudge.report.out_folder import check_export
 from fairjudge.report.rows import run_row
 from fairjudge.report.score_rows import score_rows
 from fairjudge.store import Store
+
+_StrPath = str | PathLike[str]
 
 _SCORE_COLUMNS = ["id", "run", "judge", "level", "item", "repeat", "score", "error"]
 _RUN_COLUMNS = ["id", "run", "agent", "task"]
@@ -28,12 +33,16 @@ _CELL_COLUMNS = [*_RUN_COLUMNS, "element", "required", "column", "status", "reas
 
 
 class Results:
-    """The results in a folder that `score` wrote. A frame has the rows of the file of the same name, if any."""
+    """The results in a folder that `score` wrote. A frame has the rows of the file of the same name, if any.
 
-    def __init__(self, folder: str | PathLike[str]) -> None:
+    `corrections` names files of reviewers' decisions. No others count, whatever the folder was scored with.
+    """
+
+    def __init__(self, folder: str | PathLike[str], *, corrections: _StrPath | Iterable[_StrPath] = ()) -> None:
         self.folder = Path(folder)
+        entries = read_corrections(map(Path, several(corrections)))
         with Store(self.folder) as store:
-            self._records: list[Record] = list(store.records())
+            self._records: list[Record] = list(corrected_records(store, entries))
 
     def __repr__(self) -> str:
         return f"<fairjudge.Results of {len(self._records)} runs in {str(self.folder)!r}>"

@@ -83,6 +83,8 @@ def run_row(reviewed: Review) -> Row:
             and to_jsonable_python(replay, exclude={"delivers", *["model"] * (record.model is replay.model)}),
         },
         "undetermined_flags": verdicts.undetermined,
+        "uncorrected_flags": list((verdicts.uncorrected or verdicts).raised),
+        "corrections": [vars(each.correction) | {"state": each.state} for each in verdicts.rulings],
         "disagreements": facts.disagreements,
         "missing": {key: why for key, why in (missing | record.failures).items() if why},
         "failure_kinds": record.failure_kinds,

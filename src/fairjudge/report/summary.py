@@ -8,6 +8,7 @@ from fairjudge.analysis.review import Review
 from fairjudge.analysis.specification import Consequence, SurvivalCounts
 from fairjudge.core.specification import Action
 from fairjudge.core.vocabulary import Flag
+from fairjudge.report.correction_lines import CorrectionSection
 from fairjudge.report.plain import NAMES_SHOWN, count
 from fairjudge.report.samples import Reasons, TopItems
 from fairjudge.report.terminal_judges import JudgeSection
@@ -50,6 +51,7 @@ class Summary:
         self.decisions = TopItems[tuple[Review, int]](LINES_SHOWN)
         self.columns_missing = Reasons[str]()  # by the sentence that says which, and what may have been meant
         self.caveats = Reasons[str]()
+        self.corrections = CorrectionSection()
         self.models = ModelSection()
         self.judges: defaultdict[str, JudgeSection] = defaultdict(JudgeSection)
         for review in reviews:
@@ -71,6 +73,7 @@ class Summary:
         record, verdicts, trace = review.record, review.verdicts, review.trace
         self.tally.add(trace)
         self._add_gates(review)
+        self.corrections.add(review)
         if verdicts.raised:
             self.flagged.add(review, not review.stops, _GRAVE_FLAGS[next(iter(verdicts.raised))])
         self.raised.update(verdicts.raised.keys())

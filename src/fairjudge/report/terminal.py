@@ -12,6 +12,7 @@ from fairjudge.analysis.review import Review
 from fairjudge.analysis.specification.wording import outcome_counts, verdict
 from fairjudge.analysis.verdicts import Mismatch
 from fairjudge.core.vocabulary import Flag
+from fairjudge.report.correction_lines import ruling_sentence
 from fairjudge.report.plain import count, heading, more, names, plain, table
 from fairjudge.report.summary import RUNS_SHOWN, Summary
 from fairjudge.report.terminal_specifications import specification_sections
@@ -31,7 +32,8 @@ def print_summary(summary: Summary, console: Console, *, verbose: bool = False) 
 
 
 def _screen(summary: Summary, runs: int, reasons: int, verbose: bool) -> Iterator[RenderableType]:
-    yield from chain(_gates(summary, reasons), _flagged(summary, runs, verbose), _undecided(summary, reasons))
+    yield from chain(_gates(summary, reasons), _corrections(summary, reasons))
+    yield from chain(_flagged(summary, runs, verbose), _undecided(summary, reasons))
     yield from [*_details(summary), ""] if verbose else ["", *_headlines(summary, reasons)]
     yield from map(plain, filter(None, [summary.coverage]))
 
@@ -69,6 +71,17 @@ def _gates(summary: Summary, size: int) -> Iterator[RenderableType]:
         yield _item(f"{review.name}: {verdict(review.trace)}", 1 + size, "red" if review.stops else "yellow")
     if also := [review.name for review in islice(summary.enforced, size, None)]:
         yield _item(f"also {names(also, summary.enforced.total - size)}", 1 + size)
+
+
+def _corrections(summary: Summary, size: int) -> Iterator[RenderableType]:
+    if not (section := summary.corrections):
+        return
+    yield from ("", _item(f"Corrections: {section.counts}", _WHOLE, "bold", 0))
+    for run, ruled in islice(section.notable, size):
+        yield _item(f"{run}: {ruling_sentence(ruled)}", 1 + size, "" if ruled.state == "applied" else "yellow")
+    if (rest := section.notable.total - size) > 0:
+        yield _item(f"and {rest} more, which runs.jsonl and the report list", size, "dim")
+    yield from (_item(line, 1 + size) for line in section.remarks())
 
 
 def _flagged(summary: Summary, size: int, verbose: bool) -> Iterator[RenderableType]:

@@ -6,7 +6,9 @@ from tempfile import TemporaryFile
 
 from fairjudge.analysis.review import Review, review
 from fairjudge.core.account import LastCommand
+from fairjudge.core.corrections import Correction
 from fairjudge.core.record import Record
+from fairjudge.report.corrected import CorrectedStore
 from fairjudge.report.exports import JUNIT, SUMMARY, replacing, write_exports
 from fairjudge.report.junit import JUnit
 from fairjudge.report.markdown import markdown_of
@@ -29,9 +31,12 @@ def reviewer(store: Store, runs: Container[str], fail_on: Sequence[str]) -> Call
     return reviewed
 
 
-def write_with_verdicts(store: Store, command: LastCommand, fail_on: Sequence[str]) -> Summary:
+def write_with_verdicts(
+    store: Store, command: LastCommand, fail_on: Sequence[str], corrections: Sequence[Correction] = ()
+) -> Summary:
     """Write the exports of all runs and, in the same pass, the verdicts on the command's own."""
     folder, summary = store.folder, Summary(fail_on, coverage=command.coverage)
+    summary.corrections.unmatched = CorrectedStore(store, corrections).unmatched
     review_of = reviewer(store, command.runs, fail_on)
 
     def add(record: Record) -> None:
@@ -42,7 +47,7 @@ def write_with_verdicts(store: Store, command: LastCommand, fail_on: Sequence[st
     try:
         with TemporaryFile("w+", encoding="utf-8", dir=folder) as spool:
             junit = JUnit(spool, fail_on)
-            write_exports(store, add)
+            write_exports(store, add, corrections)
             with replacing(folder / JUNIT) as file:
                 junit.write(file)
     except OSError as error:

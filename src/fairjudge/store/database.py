@@ -254,17 +254,26 @@ class Store:
         """Return the number of records."""
         return int(self._db.execute("SELECT count(*) FROM runs WHERE present").fetchone()[0])
 
+    def places(self) -> Iterator[tuple[str, str, str, int | None, str | None]]:
+        """Yield each run's id, name and path, and the `depth` and `error` of its header."""
+        fields = "json_extract(header, '$.depth'), json_extract(header, '$.error')"
+        return self._db.execute(f"SELECT id, name, path, {fields} FROM runs WHERE present ORDER BY name, id")
+
     def shared_names(self, runs: Container[str]) -> dict[str, int]:
         """For each name that several of these runs have, return how long the start is that their paths share."""
         self._db.create_function("named", 1, runs.__contains__)
         query = "SELECT name, min(path) a, max(path) z FROM runs WHERE named(id) GROUP BY name HAVING a != z"
         return {name: os.path.commonprefix(ends).rfind(os.sep) + 1 for name, *ends in self._db.execute(query)}  # noqa: RUF071
 
-    def records(self, stages: Container[str] | None = None) -> Iterator[Record]:
-        """Yield every run's record. With `stages`, only those results are decoded: none, for the headers alone."""
+    def records(self, stages: Container[str] | None = None, *, only: str | None = None) -> Iterator[Record]:
+        """Yield every run's record. With `stages`, only those results are decoded: none, for the headers alone.
+
+        `only` is the id of the one run that is wanted.
+        """
         judges = dict(self._db.execute("SELECT name, digest FROM judges ORDER BY reads_claims DESC, rowid"))
-        query = "SELECT header, stages FROM runs LEFT JOIN asked ON run = id WHERE present ORDER BY name, id"
-        for header, asked in self._db.execute(query):
+        query = "SELECT header, stages FROM runs LEFT JOIN asked ON run = id WHERE present"
+        query += " AND id = ?" if only else " ORDER BY name, id"
+        for header, asked in self._db.execute(query, [only] if only else []):
             yield self._record(decode(header, Header), judges, stages, asked and json.loads(asked))
 
     def _record(

@@ -8,7 +8,7 @@ flat. Flags, kinds and families come from `core/vocabulary.py`, so a new one cha
 - To add a view, write a function that returns its elements, and list it in `scripts/main.js`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -16,8 +16,10 @@ from tempfile import TemporaryFile
 from fairjudge.analysis.review import review
 from fairjudge.analysis.specification import SpecificationTrace
 from fairjudge.analysis.verdicts import Verdicts
+from fairjudge.core.corrections import Correction
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
+from fairjudge.report.corrected import CorrectedStore
 from fairjudge.report.exports import REPORT_NAME
 from fairjudge.report.out_folder import check_ours
 from fairjudge.store import STORE_NAME, Store
@@ -25,18 +27,18 @@ from fairjudge.store import STORE_NAME, Store
 __all__ = ["REPORT_NAME", "reporting", "write_report", "write_report_of"]
 
 
-def write_report(folder: Path) -> Path:
+def write_report(folder: Path, corrections: Sequence[Correction] = ()) -> Path:
     """Write `folder/report.html` from the folder's store, its `validation.json`, or both, and return its path."""
     with Store(folder) if (folder / STORE_NAME).exists() else nullcontext() as store:
-        write_report_of(folder, store)
+        write_report_of(folder, store, corrections)
     return folder / REPORT_NAME
 
 
-def write_report_of(folder: Path, store: Store | None) -> None:
+def write_report_of(folder: Path, store: Store | None, corrections: Sequence[Correction] = ()) -> None:
     """Do the same with a store that is already open."""
     last = store.last_command() if store else None
     with reporting(folder, store, last.coverage if last else None) as add:
-        for each in map(review, store.records() if store else ()):
+        for each in map(review, CorrectedStore(store, corrections).records(labelled=True) if store else ()):
             add(each.record, each.verdicts, each.trace)
 
 
