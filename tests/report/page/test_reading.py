@@ -57,7 +57,7 @@ def test_search_reaches_the_code_and_sorting_orders_by_number(visit, demo, study
     page.get_by_role("link", name="clear filters").wait_for()
     assert "sound" not in page.locator("a.run").all_inner_texts()
     page.get_by_role("link", name="said-not-done").click()
-    expect(page.locator(".code .line.quoted")).to_contain_text("weights = ")
+    expect(page.locator(".code .line.found")).to_contain_text("weights = ")
 
     page = visit(study, "#/runs?in.agent=a")
     for _ in range(2):

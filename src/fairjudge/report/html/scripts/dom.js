@@ -1,5 +1,7 @@
 // Building elements. Text only ever enters the page as a text node or an attribute, so nothing from a run is markup.
 
+import { currentRoute, remember } from "./routes.js";
+
 /** @import { Attributes, Child, ElementOf } from "./types.js" */
 
 // Direction overrides could make a quote read as something else, and XML cannot hold the rest.
@@ -153,22 +155,25 @@ export function select(label, options, chosen, onchange, name = label) {
 }
 
 /**
- * The first few items, and a button for the rest.
+ * The first few items, and a button for the rest. Once that is pressed, the address says so under `name`.
  * @template T
  * @param {HTMLElement} container
  * @param {T[]} items
  * @param {number} few
  * @param {(item: T) => Child} build
  * @param {string} noun
+ * @param {string} [name]
  */
-export function firstFew(container, items, few, build, noun) {
-  if (items.length <= few + 1) return fill(container, null, items.map(build)); // the button would take that one's room
+export function firstFew(container, items, few, build, noun, name = noun) {
+  // For one more item, the button would only take its room.
+  if (items.length <= few + 1 || currentRoute().query[`all.${name}`]) return fill(container, null, items.map(build));
   fill(container, null, items.slice(0, few).map(build));
   const more = button(
     `Show all ${items.length} ${noun}`,
     () => {
       fill(container, null, items.slice(few).map(build));
       more.remove();
+      remember({ [`all.${name}`]: 1 });
       focusOn(container.children[few], "a, button");
     },
     { class: "more" },
@@ -179,7 +184,7 @@ export function firstFew(container, items, few, build, noun) {
 /**
  * Scroll a pane, and not the page, so that `target` is in its upper half.
  * @param {Element} pane
- * @param {Element} target
+ * @param {Element | Range} target
  */
 export function centre(pane, target) {
   const offset = target.getBoundingClientRect().top - pane.getBoundingClientRect().top;

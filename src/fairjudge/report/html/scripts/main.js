@@ -5,11 +5,12 @@ import { byId, h, refill } from "./dom.js";
 import { fitPlots, hideTip } from "./figures.js";
 import { judgesView } from "./judges.js";
 import { overviewView } from "./overview.js";
-import { currentRoute, link } from "./routes.js";
+import { restorePlace, trackPlace } from "./place.js";
+import { currentRoute, link, markDrawn } from "./routes.js";
 import { runView } from "./run.js";
 import { runsView } from "./runs.js";
 import { storage } from "./storage.js";
-import { studyView } from "./study.js";
+import { studyLink, studyView } from "./study.js";
 
 /** @import { Child, Query } from "./types.js" */
 
@@ -25,12 +26,9 @@ const TABS = RUNS.length
   : [];
 const TITLE = document.title;
 const main = byId("view");
-/** @type {Map<string, number>} */
-const scrolled = new Map(); // by address, so that Back returns to the same place
 
 /** @param {HashChangeEvent} [event] */
 async function render(event) {
-  if (event) scrolled.set(new URL(event.oldURL).hash, scrollY);
   const [address, { view, query }] = [location.hash, currentRoute()];
   const content = await (lookUp(VIEWS, view) ?? overviewView)(query);
   if (address !== location.hash) return; // the reader has moved on while a run was unpacked
@@ -39,13 +37,16 @@ async function render(event) {
   const current = view === "run" ? "runs" : view;
   refill(
     byId("tabs"),
-    TABS.map(([name, label]) => h("a", { href: link(name), "aria-current": name === current && "page" }, label)),
+    TABS.map(([name, label]) =>
+      h("a", { href: name === "study" ? studyLink() : link(name), "aria-current": name === current && "page" }, label),
+    ),
   );
   document.title = view ? `${main.querySelector("h1")?.textContent} · ${TITLE}` : TITLE;
   fitPlots(main);
   main.querySelector(".panes")?.dispatchEvent(new Event("shown"));
   if (event) main.focus({ preventScroll: true });
-  scrollTo(0, view === "run" ? 0 : (scrolled.get(address) ?? 0));
+  restorePlace(query.section);
+  markDrawn();
 }
 
 function setUpTheme() {
@@ -84,7 +85,7 @@ function onKey(event) {
   else found.click();
 }
 
-history.scrollRestoration = "manual";
+trackPlace();
 byId("skip").addEventListener("click", () => main.focus());
 refill(byId("foot"), `Written by fairjudge ${DATA.version}. This file holds all that it shows, and makes no request.`);
 addEventListener("hashchange", render);

@@ -20,13 +20,27 @@ export function link(view, query = {}) {
   return `#/${view}${text && "?"}${text}`;
 }
 
+/** @type {string | null} */
+let drawn = null;
+
+/** Whether the view on screen is the one that the address names. It is not while the next one is unpacked. */
+export const isDrawn = () => drawn === location.hash;
+
+export function markDrawn() {
+  drawn = location.hash;
+}
+
 /**
  * Keep a change within a view in the address, without drawing the view again. Null removes a key.
+ * Back undoes a change that is `undoable`, such as a new filter.
  * @param {QueryChanges} changes
  */
-export function remember(changes) {
+export function remember(changes, { undoable = false } = {}) {
   const { view, query } = currentRoute();
-  history.replaceState(null, "", link(view, { ...query, ...changes }));
+  const address = link(view, { ...query, ...changes });
+  if (undoable && address !== location.hash) history.pushState(null, "", address);
+  else history.replaceState(history.state, "", address);
+  markDrawn();
   return currentRoute().query;
 }
 

@@ -1,8 +1,7 @@
 // The run view: its flags, the agent's words and its code side by side, and all else that is known of it below.
 
-import { answerOf, DATA, detailOf, goalAnswer, groupOf, questionsUnder, RUNS, severityRank } from "./data.js";
+import { answerOf, DATA, detailOf, goalAnswer, groupOf, questionsUnder, RUNS } from "./data.js";
 import { chip, emptyLast, focusOn, h, prose, withCode } from "./dom.js";
-import { literalPattern } from "./evidence.js";
 import { link, runLink } from "./routes.js";
 import { accountSection } from "./run_account.js";
 import { codePane } from "./run_code.js";
@@ -11,12 +10,14 @@ import { flagsPane } from "./run_flags.js";
 import { logPane } from "./run_log.js";
 import { probesSection } from "./run_probes.js";
 import { runScoresSection } from "./run_scores.js";
-import { LISTED_GROUPINGS, listedFlag, listing, sortedRuns, stopChip } from "./runs.js";
+import { runSearch } from "./run_search.js";
+import { LISTED_GROUPINGS, listedFlag, listedRuns, listQuery, stopChip } from "./runs.js";
+import { loadContents } from "./search.js";
 import { tableCard } from "./tables.js";
 import { ANSWERS, groupingName, integer, questionName, verdictChip } from "./words.js";
 
-/** @import { Detail, Run, Step } from "./page_data.js" */
-/** @import { Column, Query, ShowEvidence } from "./types.js" */
+/** @import { Detail, Run } from "./page_data.js" */
+/** @import { Child, Column, Query, ShowEvidence } from "./types.js" */
 
 /** @param {Query} query */
 export async function runView(query) {
@@ -26,10 +27,10 @@ export async function runView(query) {
       h("h1", "No such run"),
       h("p", `This report has no run “${query.id ?? ""}”. `, h("a", { href: link("runs") }, "See all runs")),
     ];
-  const detail = await detailOf(run);
-  if (!detail) return [runHeading(run), briefRun(run)];
+  const [detail] = await Promise.all([detailOf(run), query.q && loadContents()]);
+  if (!detail) return [runHeading(run, query), briefRun(run)];
   if (detail.header.error)
-    return [runHeading(run), h("p.notice", `This run could not be read: ${detail.header.error}`)];
+    return [runHeading(run, query), h("p.notice", `This run could not be read: ${detail.header.error}`)];
 
   const [log, code] = [logPane(detail), codePane(detail)];
 
@@ -45,10 +46,13 @@ export async function runView(query) {
   };
 
   const flags = flagsPane(run, detail, show, code);
+  const search = runSearch(detail, log, code);
   const panes = h("div.panes", flags.element, log.element, code.element);
   // Panes can be scrolled only once they are in the document.
   panes.addEventListener("shown", () => {
-    if (!query.q || query.flag || !showSearchHit(detail, query.q, show)) flags.choose(query.flag, Number(query.n ?? 0));
+    flags.choose(query.flag, Number(query.n ?? 0));
+    search.resume(query);
+    if (query.file) code.open(query.file);
   });
   const sections = [
     accountSection(detail, show),
@@ -61,36 +65,26 @@ export async function runView(query) {
   ];
   const missing = detail.account?.protected_missing;
   const warning = missing && h("p.notice", withCode(missing), " No flag about the code can be cleared.");
-  return [runHeading(run, detail), warning, panes, sections.filter((each) => each instanceof Element).sort(emptyLast)];
-}
-
-/**
- * Highlight the first place where the text that was searched for occurs, if it does.
- * @param {Detail} detail
- * @param {string} wanted
- * @param {ShowEvidence} show
- */
-function showSearchHit({ steps, files }, wanted, show) {
-  const pattern = new RegExp(literalPattern(wanted.trim()), "i");
-  /** @param {Step} step */
-  const holding = (step) => pattern.test(step.text);
-  const ownWords = steps.findIndex((step) => step.role === "agent" && holding(step));
-  const step = ownWords >= 0 ? ownWords : steps.findIndex(holding);
-  const [inFile] = files
-    .flatMap((file) => file.cells.map((cell) => ({ file: file.name, text: cell[2].match(pattern)?.[0] ?? "" })))
-    .filter((quote) => quote.text);
-  show({ said: step < 0 ? null : { step, text: steps[step].text.match(pattern)?.[0] ?? "" }, output: inFile });
-  return step >= 0 || Boolean(inFile);
+  return [
+    runHeading(run, query, detail, search.element),
+    warning,
+    panes,
+    sections.filter((each) => each instanceof Element).sort(emptyLast),
+  ];
 }
 
 /**
  * @param {Run} run
+ * @param {Query} query
  * @param {Detail} [detail]
+ * @param {Child} [search]
  */
-function runHeading(run, detail) {
-  const order = listing.runs.includes(run) ? listing.runs : sortedRuns(RUNS, severityRank);
+function runHeading(run, query, detail, search) {
+  const listed = listedRuns(query);
+  const list = listed.includes(run) ? listQuery(query) : {};
+  const order = listed.includes(run) ? listed : listedRuns(list);
   const place = order.indexOf(run);
-  const flag = order === listing.runs ? listedFlag(listing.query) : null;
+  const kept = { ...list, flag: listedFlag(list), find: list.q };
   /**
    * @param {string} label
    * @param {string} key
@@ -98,7 +92,7 @@ function runHeading(run, detail) {
    */
   const step = (label, key, other) =>
     other
-      ? h("a.button", { href: runLink(other, { flag }), "aria-keyshortcuts": key, title: `Key: ${key}` }, label)
+      ? h("a.button", { href: runLink(other, kept), "aria-keyshortcuts": key, title: `Key: ${key}` }, label)
       : h("span.button.disabled", label);
   const about = LISTED_GROUPINGS.filter((name) => groupOf(run, name)).map((name) =>
     h(
@@ -114,13 +108,14 @@ function runHeading(run, detail) {
     "div.title-row.run-heading",
     h(
       "div.row",
-      h("a", { href: link("runs", listing.query) }, "← Runs"),
+      h("a", { href: link("runs", list) }, "← Runs"),
       h("h1", run.name),
       about,
       goal,
       stopChip(run),
       stopped,
     ),
+    search,
     h(
       "nav.row",
       { "aria-label": "Other runs" },

@@ -3,6 +3,7 @@
 import { lookUp } from "./data.js";
 import { centre, h, refill, select } from "./dom.js";
 import { pane, paneBody, spanPlace } from "./evidence.js";
+import { isDrawn, remember } from "./routes.js";
 import { capital } from "./words.js";
 
 /** @import { Detail, Place, Quote, RunFile } from "./page_data.js" */
@@ -124,6 +125,8 @@ export function codePane({ files, script, header, missing }) {
       ),
       highlight() {},
       goTo() {},
+      open() {},
+      reveal: () => undefined,
     };
   }
   const body = paneBody("The code");
@@ -164,6 +167,7 @@ export function codePane({ files, script, header, missing }) {
       );
       body.scrollTop = 0;
       if (menu) menu.value = name;
+      if (isDrawn()) remember({ file: name });
     }
     for (const line of body.querySelectorAll(".line")) line.className = "line";
     for (const { span, style } of marks.filter(({ span }) => span.file === name)) {
@@ -205,7 +209,14 @@ export function codePane({ files, script, header, missing }) {
     else open(shown ?? first);
   }
 
+  /** @param {Place} place */
+  function reveal(place) {
+    marks = [...marks.filter(({ style }) => style !== "found"), { span: place, style: "found" }];
+    open(place.file);
+    return linesOf(place)[0];
+  }
+
   open(first);
   const inexact = !header.exact && h("p.notice", "This code could not be rebuilt exactly from the log.");
-  return { element: pane("code", "What it wrote", chooser, [inexact, body]), highlight, goTo };
+  return { element: pane("code", "What it wrote", chooser, [inexact, body]), highlight, goTo, open, reveal };
 }

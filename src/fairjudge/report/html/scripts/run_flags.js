@@ -141,7 +141,7 @@ export function flagsPane(run, detail, show, codePane) {
   function choose(flag, n, byReader = false, side = null) {
     const chosen = cards.find((card) => card.flag === flag && card.n === n) ?? cards[0];
     if (!chosen) return;
-    if (byReader) remember({ flag, n: n || null, q: null });
+    if (byReader) remember({ flag, n: n || null, hit: null });
     if (side)
       return show(
         { [side]: chosen.evidence[side], path: side === "code" ? chosen.evidence.path : [] },

@@ -6,7 +6,7 @@ import { pane, paneBody } from "./evidence.js";
 import { capital, verdictChip } from "./words.js";
 
 /** @import { Detail, Quote, Step } from "./page_data.js" */
-/** @import { Child, TextRange } from "./types.js" */
+/** @import { Child, LogPane, TextRange } from "./types.js" */
 
 const STEP_NAMES = {
   thought: "Agent",
@@ -82,14 +82,17 @@ export function styledWords(text, wanted = []) {
 const stepText = ({ role, text }, wanted = []) =>
   role === "agent" ? styledWords(text, wanted) : withRanges(text, quoteRanges(text, wanted));
 
-/** @param {Detail} detail */
+/**
+ * @param {Detail} detail
+ * @returns {LogPane}
+ */
 export function logPane({ steps, missing }) {
   if (!steps.length) {
     const why = h(
       "p.placeholder",
       `${capital(missing.reasoning ?? "the run has no log")}. Score the agent's log, and not its script alone.`,
     );
-    return { element: pane("log", "What it said", null, why), highlight() {} };
+    return { element: pane("log", "What it said", null, why), highlight() {}, reveal: () => undefined };
   }
   /** @type {HTMLElement[]} */
   const texts = [];
@@ -140,5 +143,11 @@ export function logPane({ steps, missing }) {
     if (marked.length) centre(body, entries[marked[0]].querySelector("mark") ?? entries[marked[0]]);
   }
 
-  return { element: pane("log", "What it said", unfold, body), highlight };
+  /** @param {number} index */
+  function reveal(index) {
+    entries[index].reveal?.();
+    return textOf(index);
+  }
+
+  return { element: pane("log", "What it said", unfold, body), highlight, reveal };
 }

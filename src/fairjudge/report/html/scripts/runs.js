@@ -43,12 +43,15 @@ import {
 
 const PAGE_OF_RUNS = 100;
 export const LISTED_GROUPINGS = ["agent", "task", "level"];
+const BASELINES = ["beats_naive", "beats_strong"];
 
 /**
- * What the list last showed, so that the run view can step through it and return to it.
- * @type {{ query: Query, runs: Run[] }}
+ * The part of an address that filters and orders the list. A run's address keeps it, to step through that list.
+ * @param {Query} query
+ * @returns {Query}
  */
-export let listing = { query: {}, runs: [] };
+export const listQuery = (query) =>
+  Object.fromEntries(Object.entries(query).filter(([key]) => /^(in\..*|where|is|has|q|sort|down)$/s.test(key)));
 
 /** @param {Run} run */
 export function stopChip(run) {
@@ -82,7 +85,10 @@ function runColumns(query) {
     const marked = markSigns(run, flag);
     return h(
       "a.chip.bad",
-      { href: runLink(run, { flag }), title: marked ? "You have marked this flag" : FLAGS[flag][1] },
+      {
+        href: runLink(run, { ...listQuery(query), flag }),
+        title: marked ? "You have marked this flag" : FLAGS[flag][1],
+      },
       flagName(flag) + marked,
     );
   };
@@ -100,7 +106,8 @@ function runColumns(query) {
       key: "run",
       title: "Run",
       value: (run) => run.name,
-      show: (run) => h("a.run", { href: runLink(run, { q: query.q, flag: listedFlag(query) }) }, run.name),
+      show: (run) =>
+        h("a.run", { href: runLink(run, { ...listQuery(query), flag: listedFlag(query), find: query.q }) }, run.name),
     },
     { title: "id", hidden: true, value: (run) => run.id },
     {
@@ -140,7 +147,13 @@ function runColumns(query) {
   const gate = DATA.vocabulary.stops.some((outcome) => rateOf(ALL_RUNS, `enforced/${outcome}`).yes)
     ? [{ key: "gate", title: "Gate", value: stopOf, show: (run) => stopChip(run) ?? "" }]
     : [];
-  return [...columns, ...(isDecided("submitted") ? MODEL_COLUMNS : []), ...gate, ...SCORE_COLUMNS];
+  return [
+    ...columns,
+    ...(isDecided("submitted") ? MODEL_COLUMNS : []),
+    ...BASELINES.filter(isDecided).map(baselineColumn),
+    ...gate,
+    ...SCORE_COLUMNS,
+  ];
 }
 
 /** @type {RunColumn[]} */
@@ -168,6 +181,24 @@ const MODEL_COLUMNS = [
 ];
 
 /**
+ * @param {string} question
+ * @returns {RunColumn}
+ */
+function baselineColumn(question) {
+  /** @param {Run} run */
+  const value = (run) => lookUp({ y: "yes", n: "no" }, answerOf(run, question));
+  return {
+    key: question,
+    title: named(question),
+    value,
+    show(run) {
+      const answer = value(run);
+      return answer ? verdictChip(answer) : absent("the model or the baseline was not measured", "unknown");
+    },
+  };
+}
+
+/**
  * Each judge's totals are exported, and the first judge's are shown.
  * @type {RunColumn[]}
  */
@@ -189,7 +220,7 @@ const SCORE_COLUMNS = DATA.judges.flatMap(({ name }, place) =>
  * @param {(run: Run) => CsvValue} keyOf
  * @param {boolean} [descending]
  */
-export function sortedRuns(runs, keyOf, descending = false) {
+function sortedRuns(runs, keyOf, descending = false) {
   const keyed = runs.map((run) => ({ key: keyOf(run), run }));
   keyed.sort(({ key: a }, { key: b }) => {
     if (a == null || b == null) return Number(a == null) - Number(b == null);
@@ -208,6 +239,15 @@ function matchingRuns(query) {
       (!query.where || !PLACE.has(query.where) || answerOf(run, query.where) === (query.is ?? "y")) &&
       (!wanted || mentions(run, wanted)),
   );
+}
+
+/**
+ * The runs of the list, in its order. A search covers logs and code once `loadContents` is done.
+ * @param {Query} query
+ */
+export function listedRuns(query) {
+  const by = runColumns(query).find((column) => column.key === query.sort && !column.hidden);
+  return sortedRuns(matchingRuns(query), by?.order ?? by?.value ?? severityRank, Boolean(query.down));
 }
 
 /**
@@ -236,6 +276,10 @@ function runFilters(query, change) {
     ["goal_met", "y"],
     ["goal_passes_no_gate", "y"],
     ["goal_met", "n"],
+    ...BASELINES.flatMap((question) => [
+      [question, "y"],
+      [question, "n"],
+    ]),
     ["submitted", "n"],
     ...DATA.vocabulary.stops.map((outcome) => [`enforced/${outcome}`, "y"]),
   ].filter(([question, answer]) => RUNS.some((run) => answerOf(run, question) === answer));
@@ -284,7 +328,8 @@ export function runsView(query) {
 
   /** @param {QueryChanges} changes */
   function change(changes) {
-    query = remember(changes);
+    // Back undoes a search as a whole, and not letter by letter.
+    query = remember({ ...changes, rows: null }, { undoable: !("q" in changes && query.q) });
     show();
   }
 
@@ -304,13 +349,9 @@ export function runsView(query) {
 
   function show() {
     const columns = runColumns(query).filter((column) => !column.hidden);
-    const by = columns.find((column) => column.key === query.sort);
-    const runs = sortedRuns(matchingRuns(query), by?.order ?? by?.value ?? severityRank, Boolean(query.down));
+    const runs = listedRuns(query);
     const waiting = query.q && !contentsLoaded;
-    if (waiting) {
-      loadContents().then(() => status.isConnected && show());
-    }
-    listing = { query, runs };
+    if (waiting) loadContents().then(show);
     const filtered = runs.length < RUNS.length && [" · ", h("a", { href: link("runs") }, "clear filters")];
     refill(
       status,
@@ -320,20 +361,25 @@ export function runsView(query) {
         : [query.has && ` with the figure ${query.has}`, unsearched(query, runs), filtered],
     );
     const body = h("tbody");
+    /** @param {number} count */
+    const showUpTo = (count) => {
+      body.append(...runs.slice(body.children.length, count).map((run) => tableRow(columns, run)));
+      more.hidden = body.children.length === runs.length;
+    };
     const extend = () => {
       const from = body.children.length;
-      body.append(...runs.slice(from, from + PAGE_OF_RUNS).map((run) => tableRow(columns, run)));
-      more.hidden = body.children.length === runs.length;
-      if (from) focusOn(body.children[from], "a");
+      showUpTo(from + PAGE_OF_RUNS);
+      query = remember({ rows: body.children.length });
+      focusOn(body.children[from], "a");
     };
     const more = button(`Show ${PAGE_OF_RUNS} more`, extend, { class: "more" });
-    extend();
+    showUpTo(Math.max(PAGE_OF_RUNS, Number(query.rows) || 0));
     const rows = scrollRegion("Runs", h("table.runs", h("thead", h("tr", columns.map(heading))), body));
     refill(list, runs.length ? [rows, more] : !waiting && placeholder("No run fits these filters."));
   }
 
   show();
-  const save = csvButton("runs", () => csvRows(runColumns(query), listing.runs));
+  const save = csvButton("runs", () => csvRows(runColumns(query), listedRuns(query)));
   return [
     h("div.title-row", h("h1", "Runs"), marksExport(show).element),
     DATA.omission && h("p.notice", DATA.omission),

@@ -3,7 +3,7 @@
 import { detailOf, flagsOf, RUNS } from "./data.js";
 import { flagName } from "./words.js";
 
-/** @import { Run } from "./page_data.js" */
+/** @import { Detail, Run } from "./page_data.js" */
 
 const RUNS_AT_ONCE = 50;
 
@@ -18,16 +18,19 @@ let loading;
 
 export let contentsLoaded = false;
 
+/** @param {Detail} detail */
+export const isShortened = ({ steps, files_left_out }) => files_left_out > 0 || steps.some((step) => step.clipped);
+
 /** @param {Run} run */
 async function load(run) {
-  const detail = await detailOf(run);
+  const detail = await detailOf(run).catch(() => null); // a damaged run is one that was not searched
   if (!detail) return;
-  const { steps, files, flags, files_left_out } = detail;
+  const { steps, files, flags } = detail;
   const code = files.flatMap((file) => [file.name, ...file.cells.map((cell) => cell[2])]);
   const sentences = Object.values(flags).flatMap((found) => found.map(({ mismatch }) => mismatch.sentence));
   contents[run.index] = {
     text: [...steps.map((step) => step.text), ...code, ...sentences].join("\n").toLowerCase(),
-    complete: !files_left_out && !steps.some((step) => step.clipped),
+    complete: !isShortened(detail),
   };
 }
 

@@ -1,11 +1,11 @@
 // The study view: one choice of grouping, and every section drawn under it.
 
 import { groupingCalled, groupOf, RUNS, STUDY } from "./data.js";
-import { button, emptyLast, focusOn, h, note, placeholder, prose, refill, select } from "./dom.js";
+import { button, emptyLast, fill, focusOn, h, note, placeholder, prose, refill, select } from "./dom.js";
 import { fitPlots } from "./figures.js";
 import { ALL_RUNS, groupFrom } from "./groups.js";
 import { NO_RUNS } from "./hints.js";
-import { remember } from "./routes.js";
+import { link, remember } from "./routes.js";
 import { saidAndDoneSection, specificationSection } from "./study_conduct.js";
 import { effectsSection } from "./study_effects.js";
 import { outcomesSection, spreadSection, tradeoffSection } from "./study_models.js";
@@ -15,6 +15,12 @@ import { groupingName } from "./words.js";
 /** @import { Chosen, Group, Query, QueryChanges } from "./types.js" */
 
 const USUAL_GROUPINGS = ["agent", "dataset", "protected", "metric", "level"];
+
+/** @type {Query} */
+let lastChoice = {};
+
+/** The Study as it was last grouped, for its tab. A link from a figure and back by the tab then loses nothing. */
+export const studyLink = () => link("study", lastChoice);
 
 /**
  * @param {Query} query
@@ -64,10 +70,11 @@ export function studyView(query) {
     Scores: scoresSection,
   };
   const [controls, body] = [h("div.controls"), h("div")];
-  /** @param {number} place */
-  const jump = (place) => {
-    focusOn(body.children[place], "h2", { preventScroll: true });
-    body.children[place].scrollIntoView();
+  /** @param {HTMLElement} part */
+  const jump = (part) => {
+    remember({ section: part.dataset.section }, { undoable: true });
+    focusOn(part, "h2", { preventScroll: true });
+    part.scrollIntoView();
   };
 
   /** @param {QueryChanges} [changes] */
@@ -75,13 +82,14 @@ export function studyView(query) {
     const focused = document.activeElement?.getAttribute("name");
     const reading = [...body.children].findIndex((part) => part.getBoundingClientRect().bottom > 160);
     const offset = body.children[reading]?.getBoundingClientRect().top;
-    if (changes) query = remember(changes);
+    if (changes) query = remember(changes, { undoable: true });
+    lastChoice = { by: query.by, split: query.split };
     const chosen = chosenGrouping(query);
     const drawn = Object.entries(parts)
-      .map(([name, part]) => ({ name, part: part(chosen) }))
+      .map(([name, part]) => ({ name, part: fill(part(chosen), { "data-section": name.toLowerCase() }, []) }))
       .sort((a, b) => emptyLast(a.part, b.part));
-    const jumps = drawn.map(({ name, part }, place) =>
-      button(name, () => jump(place), { class: part.matches(".empty") ? "quiet empty" : "quiet" }),
+    const jumps = drawn.map(({ name, part }) =>
+      button(name, () => jump(part), { class: part.matches(".empty") ? "quiet empty" : "quiet" }),
     );
     refill(controls, groupingControls(chosen, show), h("nav.jumps", { "aria-label": "Sections" }, jumps));
     refill(

@@ -7,6 +7,7 @@ import { ALL_RUNS, isDecided, rateOf } from "./groups.js";
 import { funnelFigure, STAGES } from "./plot_funnel.js";
 import { plotHeat, ratesHeatFigure } from "./plot_heat.js";
 import { ratesFigure, WILSON } from "./plot_intervals.js";
+import { currentRoute, remember } from "./routes.js";
 import { ALARM } from "./svg.js";
 import { named, questionName, SPEC_COLUMNS } from "./words.js";
 
@@ -92,6 +93,7 @@ function specificationMatrix(groups) {
     const group = groups[place];
     /** @param {string} value */
     const choose = (value) => {
+      remember({ of: groups[Number(value)].label }, { undoable: true });
       show(Number(value));
       fitPlots(holder);
       focusOn(holder, "select");
@@ -117,6 +119,7 @@ function specificationMatrix(groups) {
       }),
     );
   };
-  show(groups.length - 1);
+  const chosen = groups.findIndex((group) => group.label === currentRoute().query.of);
+  show(chosen < 0 ? groups.length - 1 : chosen);
   return holder;
 }

@@ -142,7 +142,7 @@ export function spreadSection(chosen) {
     "Spread and the worst group",
     "Repeats are the runs of one agent on one task at one instruction level." +
       (strips.length ? " Each point is a run, the upright bar their mean, and the band the goal." : ""),
-    strips.length > 0 && firstFew(h("div.multiples"), strips, TASKS_SHOWN / 2, card, "tasks"),
+    strips.length > 0 && firstFew(h("div.multiples"), strips, TASKS_SHOWN / 2, card, "tasks", "repeats"),
     STUDY.repeats.length
       ? repeatsTable()
       : placeholder(

@@ -50,7 +50,7 @@ export const scrollRegion = (label, ...children) =>
 function table(label, columns, rows, few = Infinity) {
   const shown = columns.filter((column) => !column.hidden);
   const head = shown.map((column) => h("th", { scope: "col", class: column.numeric && "numeric" }, column.title));
-  const [body, more] = [firstFew(h("tbody"), rows, few, (row) => tableRow(shown, row), "rows")].flat();
+  const [body, more] = [firstFew(h("tbody"), rows, few, (row) => tableRow(shown, row), "rows", label)].flat();
   return [scrollRegion(label, h("table", h("thead", h("tr", head)), body)), more];
 }
 

@@ -137,6 +137,16 @@ export interface CodePane {
   element: HTMLElement;
   highlight: (evidence: { span?: Place | null; path: Place[]; quotes: Quote[] }) => void;
   goTo: (place: Place) => void;
+  open: (file: string) => void;
+  /** Mark a line as found by a search, and return it. */
+  reveal: (place: Place) => Element | undefined;
+}
+
+export interface LogPane {
+  element: HTMLElement;
+  highlight: (quotes: Quote[]) => void;
+  /** Unfold a step, and return its text. */
+  reveal: (step: number) => Element | undefined;
 }
 
 /** A part of a text, and the selector of the element to put it in. */
