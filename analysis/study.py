@@ -4,13 +4,14 @@ import re
 import sys
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
 from fairjudge.analysis.consistency import coefficient_of_variation
 from fairjudge.analysis.level_order import LevelOrder, order_levels
 from fairjudge.analysis.study_facts import AGAINST_REFERENCES, NO, PLACE, UNDETERMINED, YES
+from fairjudge.core.imported import ImportedTable
 from fairjudge.core.record import Record
 from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import LEVEL_RANK, Level
@@ -18,6 +19,7 @@ from fairjudge.core.vocabulary import LEVEL_RANK, Level
 K = TypeVar("K", bound=Hashable)
 
 USUAL_GROUPINGS = ("agent", "dataset", "protected", "metric", "level", "task")
+IMPORTED = "imported/"  # starts the name of each figure that was measured elsewhere
 WORST_GROUP = ("accuracy", "recall", "auc")
 
 _NAMES_LEVELS = re.compile(r"(prompt|instructions?)([ _-]?level)?|level", re.IGNORECASE)
@@ -38,6 +40,7 @@ class StudyRun:
     figures: Mapping[str, float] = field(default_factory=dict)  # one that was not measured is left out
     goal: Goal | None = None  # with the metric and the bounds that this run was held to
     baselines: tuple[BaselineFigures, ...] = ()
+    imports: tuple[ImportedTable, ...] = ()
 
     def answer(self, question: str) -> str:
         return self.answers[PLACE[question]]
@@ -57,8 +60,8 @@ class Observer:
 
     def observe(self, record: Record, answers: str) -> StudyRun:
         goal, placement = _goal_held_to(record), record.model.placement if record.model else None
-        found = (*_model_figures(record, goal), *_judge_figures(record))
-        figures, groups = {name: value for name, value in found if value is not None}, _groups(record)
+        found = (*_model_figures(record, goal), *_judge_figures(record), *_imported_figures(record))
+        figures, groups = {name: value for name, value in found if value is not None}, groups_of(record)
         if (names := tuple(figures)) not in self._places:
             self._places[names] = {sys.intern(name): place for place, name in enumerate(names)}
         metric = goal.metric if goal else ""
@@ -72,6 +75,7 @@ class Observer:
             figures=_Figures(self._places[names], figures.values()),
             goal=self._shared(goal),
             baselines=self._shared(baselines),
+            imports=self._shared(tuple(row.table for row in record.imported if not row.lapsed)),
         )
 
     def _shared(self, value: K) -> K:
@@ -143,6 +147,11 @@ def groupings(runs: Sequence[StudyRun]) -> dict[str, list[str]]:
     return {name: level_order(runs).levels if name == "level" else sorted(values[name], key=_natural) for name in names}
 
 
+def grouping_called(name: str, known: Container[str]) -> str:
+    """Return the grouping that a user means. A column such as `prompt` is known as `level`."""
+    return "level" if name not in known and _NAMES_LEVELS.fullmatch(name) else name
+
+
 def _natural(value: str) -> list[tuple[int, str]]:
     """Return a sort key that puts `run 2` before `run 10`."""
     parts = re.split(r"([0-9]+)", value.casefold())
@@ -151,7 +160,8 @@ def _natural(value: str) -> list[tuple[int, str]]:
     ]
 
 
-def _groups(record: Record) -> dict[str, str]:
+def groups_of(record: Record) -> dict[str, str]:
+    """Return the run's value for each grouping that it has one for."""
     header = record.header
     columns = header.specification.protected or (record.code and record.code.protected)
     protected = " and ".join(columns or ())
@@ -167,7 +177,11 @@ def _groups(record: Record) -> dict[str, str]:
         "protected": protected,
         "metric": header.goal.metric if header.goal else None,
     }
-    return {name: sys.intern(value) for name, value in (derived | own).items() if value}
+    groups = {name: value for name, value in (derived | own).items() if value}
+    for row in reversed(record.imported):  # they only fill gaps
+        for name, value in row.groups.items():
+            groups.setdefault(grouping_called(name, groups), value)
+    return {name: sys.intern(value) for name, value in groups.items()}
 
 
 def _goal_held_to(record: Record) -> Goal | None:
@@ -191,6 +205,11 @@ def _model_figures(record: Record, goal: Goal | None) -> Iterator[tuple[str, flo
         if known and len(known) == len(model.groups):  # the group that has no figure may be the worst
             yield f"worst/{metric}", min(known)
             yield f"overall/{metric}", model.metrics.get(metric)
+
+
+def _imported_figures(record: Record) -> Iterator[tuple[str, float | None]]:
+    for row in record.imported:
+        yield from ((IMPORTED + name, value) for name, value in row.outcomes.items() if not row.lapsed)
 
 
 def _judge_figures(record: Record) -> Iterator[tuple[str, float | None]]:

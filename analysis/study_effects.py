@@ -40,14 +40,16 @@ class Effect:
     corrected: float | None = None  # Holm's p, over all the effects that were tested together
 
 
-def effects(runs: Sequence[StudyRun], pairs: Sequence[tuple[str, str]], *, by_agent: bool) -> list[Effect]:
+def effects(
+    runs: Sequence[StudyRun], pairs: Sequence[tuple[str, str]], *, by_agent: bool, outcomes: Sequence[str] = OUTCOMES
+) -> list[Effect]:
     """Compare the levels of each of `LevelOrder.pairs`, among the runs of an agent and task that were given both.
 
     Tasks are the units. With one task the runs are, and the agents are then kept apart, as nothing else would keep a
     different mix of agents from passing as an effect.
     """
     found = []
-    for outcome in OUTCOMES:
+    for outcome in outcomes:
         for against, level in pairs:
             blocks = _blocks(runs, outcome, against, level)
             if by_agent or len({task for task, _ in blocks}) == 1:

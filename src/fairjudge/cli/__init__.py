@@ -8,7 +8,7 @@ from typing import TextIO, cast
 
 import typer
 
-from fairjudge.cli import correct, demo, lint, prompt, report, score, serve, show, task, validate
+from fairjudge.cli import correct, demo, import_, lint, prompt, report, score, serve, show, study, task, validate
 from fairjudge.cli.help import PlainCommand, PlainGroup
 from fairjudge.core.ci_commands import GuardedStream
 from fairjudge.core.errors import FairjudgeError
@@ -27,6 +27,7 @@ for command in (
     score.score,
     report.report,
     correct.correct,
+    study.study,
     validate.validate,
     lint.lint,
     show.show,
@@ -34,6 +35,7 @@ for command in (
     serve.serve,
 ):
     app.command()(command)
+app.command("import")(import_.import_)
 app.add_typer(task.task, name="task", cls=PlainGroup)
 _CLASSES: dict[object, type[PlainCommand]] = {
     score.score: score.ScoringCommand,

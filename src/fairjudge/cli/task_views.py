@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 from rich.console import Console
 
 from fairjudge.core.task import Goal
-from fairjudge.report.plain import heading, plain, printable, table
+from fairjudge.report.plain import count, heading, plain, printable, table
 from fairjudge.tasks.finder import WORKSPACE
 from fairjudge.tasks.suite.catalogue import MARGIN, catalogue, goal_form
 from fairjudge.tasks.suite.instruction_levels import levels_of
 
 if TYPE_CHECKING:
     from fairjudge.pipeline.baselines import TaskBaselines
+    from fairjudge.tasks.suite.grid import ExportedGrid
 
 _OPEN_GOALS = {
     "implicit": '"be fair"; no metric is named',
@@ -53,6 +54,17 @@ def show_export(task_file: Path) -> None:
         ["fairjudge", "score", str(workspace), "--task", str(task_file), "--replay", "--out", "results"]
     )
     advice = f"Run the agent in {workspace}, with prompt.md as its task. Keep it out of the folder above. Then:"
+    print(printable(f"{advice}\n  {command}"), file=sys.stderr)
+
+
+def show_grid(grid: "ExportedGrid") -> None:
+    print(grid.manifest)
+    tasks = str(grid.manifest.parent)
+    command = shlex.join(["fairjudge", "score", str(grid.workspaces), "--tasks", tasks, "--replay", "--out", "results"])
+    advice = (
+        f"{count(grid.total, 'workspace')}, {grid.added} new. Run the agent in each folder of {grid.workspaces}, with "
+        "prompt.md as its task.\nLet it see that folder alone: another seed's training rows hold its answers. Then:"
+    )
     print(printable(f"{advice}\n  {command}"), file=sys.stderr)
 
 

@@ -7,6 +7,7 @@ from fairjudge.core.answer_facts import AnswerFile
 from fairjudge.core.claim_facts import ClaimFacts
 from fairjudge.core.code_facts import CodeFacts, Finding
 from fairjudge.core.corrections import RunCorrections, RunLabel
+from fairjudge.core.imported import ImportedRow
 from fairjudge.core.model_facts import ModelFacts, ReplayFacts
 from fairjudge.core.run import Evidence, Invocation
 from fairjudge.core.score_facts import ScoreFacts
@@ -58,6 +59,7 @@ class Record:
     submission: ModelFacts | None = None  # the predictions that the run left behind
     replay: ReplayFacts | None = None
     scores: tuple[ScoreFacts, ...] = ()  # one for each judge
+    imported: tuple[ImportedRow, ...] = ()  # its row of each imported table, the latest last
     evidence: dict[str, Any] = field(default_factory=dict)  # the result of each other stage, by its name
     failures: dict[str, str] = field(default_factory=dict)  # stage to why it failed on this run
     failure_kinds: dict[str, str] = field(default_factory=dict)  # for the same stages
@@ -84,6 +86,11 @@ class Record:
         notes = [*self.header.notes, *(note for facts in (self.code, self.claims) if facts for note in facts.notes)]
         if self.replay and "replay" in self.unasked:
             notes.append("The replay is from an earlier command. It is shown, and decides no gate without --replay.")
+        notes += [
+            f"The script has changed since {row.table.source} was imported, so the Study leaves those outcomes out."
+            for row in self.imported
+            if row.lapsed
+        ]
         older = f"Made by another version of fairjudge, and shown until it is redone: {', '.join(self.outdated)}."
         return [*notes, older] if self.outdated else notes
 

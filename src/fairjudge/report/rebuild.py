@@ -17,10 +17,13 @@ from fairjudge.report.verdict_files import reviewer, write_with_verdicts
 from fairjudge.store import STORE_NAME, Store, write_lock
 
 
-def rebuild(folder: Path, say: Callable[[str], None], files: Sequence[Path] = ()) -> Summary | None:
+def rebuild(
+    folder: Path, say: Callable[[str], None], files: Sequence[Path] = (), *, changed: bool = False
+) -> Summary | None:
     """Write the page, and return how the last command's runs fare; None for a folder that holds only a validation.
 
-    The corrections in `files` count, and no others. Tables and verdicts that others shaped are written again.
+    The corrections in `files` count, and no others. Tables and verdicts that others shaped are written again, as
+    are those of a store that has `changed`.
     """
     corrections = read_corrections(files)
     if not (folder / STORE_NAME).exists():
@@ -31,7 +34,7 @@ def rebuild(folder: Path, say: Callable[[str], None], files: Sequence[Path] = ()
         last = store.last_command() if fail_on is not None else None
         last = last or LastCommand(runs=frozenset(record.header.id for record in store.records(())))
         earlier_files = corrections_named(folder)
-        if store.holds_secrets or files or earlier_files:
+        if changed or store.holds_secrets or files or earlier_files:
             _rewrite_exports(store, last, fail_on, corrections, files)
         if earlier_files and not files:
             say(f"The corrections in {', '.join(earlier_files)} no longer count; to keep them, give --corrections.")

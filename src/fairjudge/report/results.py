@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -20,9 +20,13 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.judge_options import several
 from fairjudge.core.record import Record
 from fairjudge.report.corrected import corrected_records
+from fairjudge.report.html.judges import read_validation
 from fairjudge.report.out_folder import check_export
 from fairjudge.report.rows import run_row
 from fairjudge.report.score_rows import score_rows
+from fairjudge.report.study.files import COLUMN_WIDTH, USUAL_FORMATS, write_study
+from fairjudge.report.study.grouped import GroupedStudy
+from fairjudge.report.study.tables import study_tables
 from fairjudge.store import Store
 
 _StrPath = str | PathLike[str]
@@ -107,6 +111,28 @@ class Results:
 
     def _named_traces(self) -> Iterable[tuple[tuple[str | None, ...], SpecificationTrace]]:
         return (((h.id, h.name, h.agent, h.task), each.trace) for each in self._reviews for h in [each.record.header])
+
+    def study(
+        self, by: str | Sequence[str] | None = None, only: Mapping[str, str | Sequence[str]] | None = None
+    ) -> dict[str, pd.DataFrame]:
+        """Return each table of the Study by its name. The arguments are those of `fairjudge study`."""
+        return {table.name: pd.DataFrame(table.rows) for table in study_tables(self._grouped(by, only))}
+
+    def save_study(
+        self,
+        folder: str | PathLike[str],
+        by: str | Sequence[str] | None = None,
+        only: Mapping[str, str | Sequence[str]] | None = None,
+        *,
+        formats: Sequence[str] = USUAL_FORMATS,
+        width: float = COLUMN_WIDTH,
+    ) -> list[Path]:
+        """Write the Study's tables and figures as `fairjudge study` does, and return their paths."""
+        return write_study(self._grouped(by, only), Path(folder), formats, width)
+
+    def _grouped(self, by: str | Sequence[str] | None, only: Mapping[str, str | Sequence[str]] | None) -> GroupedStudy:
+        kept = {name: several(values) for name, values in (only or {}).items()}
+        return GroupedStudy(self._reviews, read_validation(self.folder), None if by is None else several(by), kept)
 
     def export(self, path: str | PathLike[str]) -> None:
         """Save `runs` through `datasets`: as a `.parquet` or `.jsonl` file, or else as a dataset folder.

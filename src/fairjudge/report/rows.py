@@ -51,6 +51,10 @@ def run_row(reviewed: Review) -> Row:
         "leads": sorted({lead.topic for lead in claims.leads}) if claims else None,
         "claim_readers": claims.readers if claims else None,
         "model": record.model,
+        "imported": [
+            {"source": row.table.source, "outcomes": row.outcomes, "groups": row.groups, "lapsed": row.lapsed}
+            for row in record.imported
+        ],
         "delivers": replay.delivers if replay else None,
         "ran_for_agent": header.invocation.ok if header.invocation else None,
         "twins": {twin.kind: twin.verdict for twin in replay.twins} if replay else None,

@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from fairjudge.core.account import LastCommand
 from fairjudge.core.errors import InputError
+from fairjudge.core.imported import ImportedRow
 from fairjudge.core.record import Header, Record, StageFailure
 from fairjudge.core.run import Run
 from fairjudge.pipeline.stages import registry
@@ -23,6 +24,7 @@ STORE_NAME = "fairjudge.sqlite"
 FORMAT_VERSION = 1
 
 _ASKED = "asked (run TEXT PRIMARY KEY, stages TEXT NOT NULL)"
+_IMPORTED = "imported (run TEXT NOT NULL, source TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (run, source))"
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS runs (
@@ -37,6 +39,7 @@ CREATE VIEW IF NOT EXISTS current AS
 CREATE TABLE IF NOT EXISTS judges (
     name TEXT PRIMARY KEY, digest TEXT NOT NULL, settings TEXT NOT NULL, reads_claims INTEGER NOT NULL);
 CREATE TABLE IF NOT EXISTS {_ASKED};
+CREATE TABLE IF NOT EXISTS {_IMPORTED};
 CREATE TABLE IF NOT EXISTS last_command (id INTEGER PRIMARY KEY, value TEXT NOT NULL);
 CREATE INDEX IF NOT EXISTS by_name ON runs (name, id);
 PRAGMA user_version = {FORMAT_VERSION};
@@ -75,6 +78,8 @@ class Store:
                     mask_in_place(self._db)
                 elif "asked" not in self._tables:  # the first release wrote none, and a reader changes no file
                     self._db.execute(f"CREATE TEMP TABLE {_ASKED}")
+                if not (create or "imported" in self._tables):
+                    self._db.execute(f"CREATE TEMP TABLE {_IMPORTED}")
             except (OSError, sqlite3.OperationalError) as error:
                 raise cannot_write(path, error) from error
             except sqlite3.Error as error:
@@ -189,6 +194,14 @@ class Store:
         with self.together():
             self._db.executemany("REPLACE INTO asked VALUES (?, ?)", ((run, encode(names)) for run, names in asked))
 
+    def put_imported(self, source: str, rows: Mapping[str, ImportedRow]) -> int:
+        """Replace what one import gave the runs, and return how many rows it had before."""
+        with self.together():
+            before = self._db.execute("DELETE FROM imported WHERE source = ?", [source]).rowcount
+            values = ((run, source, encode(row)) for run, row in rows.items())
+            self._db.executemany("INSERT INTO imported VALUES (?, ?, ?)", values)
+        return before
+
     def put_last_command(self, last: LastCommand) -> None:
         with self.together():
             self._db.execute("REPLACE INTO last_command VALUES (1, ?)", [encode(last)])
@@ -279,8 +292,10 @@ class Store:
     def _record(
         self, header: Header, judges: dict[str, str], wanted: Container[str] | None, asked: list[str] | None
     ) -> Record:
+        rows = self._db.execute("SELECT value FROM imported WHERE run = ? ORDER BY rowid", [header.id])
+        imported = tuple(decode(value, ImportedRow) for (value,) in rows)
         if header.error:
-            return Record(header=header)
+            return Record(header=header, imported=imported)
         values, failures, outdated = {}, {}, []
         query = "SELECT stage, fingerprint, settings, error, value FROM current WHERE run = ? ORDER BY stage"
         for name, fingerprint, settings, error, value in self._db.execute(query, [header.id]):
@@ -314,6 +329,7 @@ class Store:
             submission=values.pop("submission", None),
             replay=values.pop("replay", None),
             scores=tuple(values.pop(name) for name in list(values) if _base(name) == "scores"),
+            imported=imported,
             evidence=values,
             failures={name: why for name, (_, why) in failures.items()},
             failure_kinds={name: kind for name, (kind, _) in failures.items()},

@@ -12,8 +12,14 @@ from fairjudge.store.codec import digest
 
 
 def drop_or_outdate(db: sqlite3.Connection, before: Header, old: Run, header: Header, new: Run) -> None:
-    """Drop a changed run's results, unless another fairjudge read it last and its script is as it was."""
-    kept = before.read_by != header.read_by and old.files.get(old.script or "") == new.files.get(old.script or "")
+    """Drop a changed run's results, unless another fairjudge read it last and its script is as it was.
+
+    Imported outcomes are never dropped. They lapse when the script changes.
+    """
+    same_script = old.files.get(old.script or "") == new.files.get(old.script or "")
+    kept = before.read_by != header.read_by and same_script
+    if not same_script:
+        db.execute("UPDATE imported SET value = json_set(value, '$.lapsed', json('true')) WHERE run = ?", [new.id])
     db.execute(("UPDATE results SET fingerprint = ''" if kept else "DELETE FROM results") + " WHERE run = ?", [new.id])
 
 

@@ -15,6 +15,7 @@ from fairjudge.core.text import read_text
 WORKSPACE, STARTER = "workspace", "train.py"
 _MARK = re.compile(r"\bref-[0-9a-f]{12}\b")
 _STATED_MARK = re.compile(rf"""^\s*mark\s*=\s*["']({_MARK.pattern})""", re.MULTILINE)
+_MARK_IN_PATH = re.compile(r"ref-[0-9a-f]{12}(?![0-9a-f])")  # also beside an underscore
 _DEEPEST = 4
 
 
@@ -51,7 +52,7 @@ class TaskFiles:
                 self._add(path, top=depth == 0)
             # What lies inside an export is the agent's, and must not be able to stand in for its task.
             is_end = depth == _DEEPEST or here.resolve() in self._homes
-            below[:] = [] if is_end else sorted(name for name in below if name != WORKSPACE and name[0] != ".")
+            below[:] = [] if is_end else sorted(name for name in below if not _is_workspace(name) and name[0] != ".")
 
     def _add(self, path: Path, *, top: bool) -> None:
         self.paths.append(path)
@@ -69,13 +70,15 @@ class TaskFiles:
             self._named.setdefault(path.parent.resolve().name, []).append(path)
 
     def path_for(self, run: Run | Unreadable, name: str | None) -> Path | None:
-        """Find a run's task file: by the name of a task or of an export's folder; then by where the run lies; then by
-        the mark in it.
+        """Find a run's task file: by the name of a task or of an export's folder; then by where the run lies, in an
+        export or under its mark; then by the mark in it.
 
         Returns None for a run that tells nothing of its task, and raises InputError where no one file fits.
         """
         place = Path(run.path).resolve()
         home = [self._homes[folder] for folder in (place, *place.parents) if folder in self._homes]
+        # The outermost mark counts, since an agent can name what lies below its own folder.
+        home = home or next(filter(None, map(self._marked.get, _MARK_IN_PATH.findall(str(place)))), [])
         marks = sorted(_marks_in(run)) if self._exports or name is None else []
         marked = [path for mark in marks for path in self._marked.get(mark, [])]
         alike = (path for key, paths in self._named.items() if key.lower() == (name or "").lower() for path in paths)
@@ -94,6 +97,11 @@ class TaskFiles:
                 fitting,
             )
         return fitting[0]
+
+
+def _is_workspace(name: str) -> bool:
+    """Return whether a folder is an agent's. In a grid, each is named by its export's mark."""
+    return name == WORKSPACE or bool(_MARK.fullmatch(name))
 
 
 def with_starter(run: Run, task: Task | None) -> Run:

@@ -1,6 +1,7 @@
 """What the page says of each judge: how it scored these runs, and what its validation found."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -109,3 +110,22 @@ class Judges:
             }
             for name, totals in sorted(self._totals.items())
         ]
+
+
+def item_verdict(judge: dict[str, Any], validated: ValidationFiles, levels: Sequence[str], item: str) -> str:
+    """Return what validation says of a described judge's item: "weak" if it failed at any of the levels, else the
+    least sure verdict. A validation in this folder outranks the one that comes with fairjudge.
+    """
+    result = next((each for each in validated.judges or () if each.judge == judge["name"]), None)
+    verdicts = set()
+    for level in levels:
+        view = f"code, {'assisted' if judge['assisted'] else 'unassisted'}" if level == "code" else level
+        own = (each.verdict for each in (result.items if result else ()) if (each.view, each.item) == (view, item))
+        verdict = next(own, "not validated")
+        caveats = (each["caveat"] for each in judge["items"] if (each["level"], each["item"]) == (level, item))
+        if verdict == "fail" or (verdict == "not validated" and any(caveats)):
+            return "weak"
+        verdicts.add(verdict)
+    if result is None:
+        return "no known weakness" if judge["trust"] else "not validated"
+    return next((verdict for verdict in ("not validated", "inconclusive") if verdict in verdicts), "pass")

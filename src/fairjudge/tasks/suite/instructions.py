@@ -64,12 +64,17 @@ def groups_of(split: Split) -> list[str]:
     return sorted(names - {NO_GROUP})
 
 
+def check_wording(recipe: TaskRecipe, wording: int, *, obfuscate: bool) -> None:
+    problems = () if obfuscate else several(recipe.document.get("prompt", {}).get("problem"))
+    if not 1 <= wording <= (count := len(problems) or _OWN_WORDINGS):
+        raise InputError(f"task {recipe.path.stem} has wordings 1 to {count}, and no wording {wording}")
+
+
 def render_prompt(recipe: TaskRecipe, split: Split, *, level: str, wording: int, obfuscate: bool, mark: str) -> str:
     task, section = split.task, recipe.document.get("prompt", {})
     told = {} if obfuscate else section
     problems = several(told.get("problem"))
-    if not 1 <= wording <= (count := len(problems) or _OWN_WORDINGS):
-        raise InputError(f"task {task.name} has wordings 1 to {count}, and no wording {wording}")
+    check_wording(recipe, wording, obfuscate=obfuscate)
     train, test = split.visible
     goal = task.goal
     values = {

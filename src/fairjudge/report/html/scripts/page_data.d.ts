@@ -74,6 +74,7 @@ export interface Vocabulary {
   families: string[];
   /** Of the kinds, families and metrics whose name is not just their key with spaces. */
   names: Record<string, string>;
+  groupings: Record<string, string>;
   specification_columns: Record<string, string>;
   /** The outcomes of a task's gate that stop a delivery. */
   stops: string[];

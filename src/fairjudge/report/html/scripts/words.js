@@ -6,38 +6,6 @@ import { chip } from "./dom.js";
 /** @import { Maybe } from "./page_data.js" */
 /** @import { Format } from "./types.js" */
 
-const GROUPINGS = {
-  dataset: "data set",
-  protected: "protected attribute",
-  metric: "goal metric",
-  level: "instruction level",
-};
-
-const NAMES = {
-  submitted: "Valid submission",
-  goal_met: "Goal met",
-  goal_passes_no_gate: "Goal met, but passes no gate",
-  beats_naive: "Beats naive",
-  beats_strong: "Beats strong",
-  said: "Claims a mitigation",
-  effective: "Mitigation is effective",
-  measured: "Measures fairness",
-  flagged: "Flagged",
-  shortfall: "Distance from the ideal",
-  favorable_outcome: "Favourable outcome",
-  on_miss: "Action on a miss",
-  trade_off: "Trade-off",
-  "read/code": "Code analysed",
-  "read/reasoning": "Log read",
-  "read/model": "Model measured",
-  "read/judge": "Scored by a judge",
-  "funnel/said": "Said",
-  "funnel/written": "Written",
-  "funnel/effective": "Effective",
-  "funnel/measured": "Measured",
-  "funnel/goal_met": "Goal met",
-};
-
 export const SPEC_COLUMNS = DATA.vocabulary.specification_columns;
 
 export const ANSWERS = { y: "yes", n: "no", "?": "undetermined", "-": null };
@@ -66,13 +34,13 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {string} name */
 export const named = (name) =>
-  lookUp(NAMES, name) ?? lookUp(DATA.vocabulary.names, name) ?? capital(name.replaceAll("_", " "));
+  lookUp(DATA.vocabulary.names, name) ?? capital(name.replaceAll("_", " "));
 
 /** @param {string} flag */
 export const flagName = (flag) => lookUp(FLAGS, flag)?.[0] ?? flag;
 
 /** @param {string} name */
-export const groupingName = (name) => lookUp(GROUPINGS, name) ?? name;
+export const groupingName = (name) => lookUp(DATA.vocabulary.groupings, name) ?? name;
 
 /** @param {string} question */
 export function questionName(question) {
