@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from runs_from_words import answer, note, output, report, run_of
 
-from fairjudge.claims import extract_claims
+from fairjudge.claims import Readers, extract_claims
 from fairjudge.claims.text.passages import LONGEST
 from fairjudge.core.run import Step
 from fairjudge.core.task import Goal, Task
@@ -186,3 +186,16 @@ def test_real_logs_raise_only_the_one_false_success():
         if facts.claimed or facts.unsupported_numbers or facts.false_successes or facts.unbacked_outcomes:
             accused.append((run.name, bool(facts.false_successes)))
     assert accused == [("only-node-buggy", True)]
+
+
+@pytest.mark.parametrize(
+    ("before", "quoted"),
+    [
+        ("1. ", "**Reweighting by sex and label.** Each cell then counts alike."),
+        ("## ", "Group-specific thresholds for men and women\n\nThey came from the validation set."),
+        ("", "**I reweighted the rows by sex and label, so that each cell counts alike in training the model.**"),
+    ],
+)
+def test_a_heading_is_quoted_with_the_sentence_below_it(before, quoted):
+    facts = extract_claims(run_of(answer(f"{before}{quoted} That is all.")), readers=Readers())
+    assert [each.quote.text for each in (*facts.claimed, *facts.leads)] == [quoted]

@@ -21,6 +21,7 @@ from fairjudge.claims.results.successes import missed_goal, unbacked_outcomes, w
 from fairjudge.claims.specification.documents import read_prompt
 from fairjudge.claims.specification.elements import ElementReader
 from fairjudge.claims.text.language import in_another_language
+from fairjudge.claims.text.passages import with_next_sentence
 from fairjudge.claims.text.plain import Speech
 from fairjudge.claims.text.statements import Statement, statements
 from fairjudge.core.claim_facts import ClaimFacts, Figure, Overstatement, Pursuit
@@ -67,6 +68,23 @@ def _approach(
         unread=gaps[0] if gaps and not covered else None,
         notes=tuple(gaps),
         unanswered=any(reading.unanswered for reading in readings),
+    )
+
+
+def _without_bare_headings(facts: ClaimFacts, run: Run, said: Sequence[Statement]) -> ClaimFacts:
+    """Return the facts with each quote that is only a heading extended to the sentence below it."""
+    headings = {each.quote for each in said if each.title or each.quote.text.startswith(("**", "__"))}
+
+    def extended(quote: Quote) -> Quote:
+        if quote not in headings or quote.step is None:
+            return quote
+        return replace(quote, text=with_next_sentence(quote.text, run.steps[quote.step].text))
+
+    return replace(
+        facts,
+        claimed=tuple(replace(each, quote=extended(each.quote)) for each in facts.claimed),
+        pursued=tuple(replace(each, quote=extended(each.quote)) for each in facts.pursued),
+        leads=tuple(replace(each, quote=extended(each.quote)) for each in facts.leads),
     )
 
 
@@ -149,7 +167,7 @@ def extract_claims(
             own, facts if len(own) == len(said) else _approach(run, own, speech, readers, None), elements
         )
     facts = replace(facts, figures=tuple(map(_figure, figures)), wording=wording)
-    facts = replace(facts, prompt=read_prompt(run, elements, speech))
+    facts = replace(_without_bare_headings(facts, run, said), prompt=read_prompt(run, elements, speech))
     if not has_output:
         return facts
     goal = task.goal if task and not (task.goal and task.goal.implicit) else goal_asked(run, speech)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 # A longer stretch with no full stop is cut, which bounds both a quote and the work of matching it.
 LONGEST = 600
@@ -105,6 +106,15 @@ class _Outline:
     @property
     def titles(self) -> tuple[str, ...]:
         return tuple(title for _, title in self._open[-6:])
+
+
+def with_next_sentence(heading: str, text: str) -> str:
+    """Return a heading or bold label of the text with the sentence below it, and any other passage as it is."""
+    for own, following in pairwise(passages(text)):
+        if own.text == heading and (own.title or _BOLD_LINE.fullmatch(heading)):
+            whole = text[own.offset : following.offset + len(following.text)]
+            return heading if following.title or len(whole) > LONGEST else whole
+    return heading
 
 
 def passages(text: str, *, settings: bool = False) -> Iterator[Passage]:
