@@ -71,14 +71,16 @@ def fit(observed, runs, labels):
 
 
 def findings(result):
-    caveats = defaultdict(dict)
+    caveats, verdicts = defaultdict(dict), defaultdict(dict)
     for item in result["items"]:
+        if item["verdict"] in ("pass", "inconclusive"):
+            verdicts[VIEWS[item["view"]]][item["item"]] = item["verdict"]
         if failed := [check["reason"] for check in item["checks"] if check["outcome"] == "fail"]:
             caveats[VIEWS[item["view"]]][item["item"]] = failed[0]
     trust = (
         f"On {result['runs']} held-back, model-labelled runs, its verdict is {result['verdict']}. {result['summary']}"
     )
-    return {"caveats": caveats, "trust": trust}
+    return {"caveats": caveats, "verdicts": verdicts, "trust": trust}
 
 
 def all_cutoffs(folder):

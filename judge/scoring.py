@@ -158,7 +158,8 @@ class Scorer:
             return checklist_score(item, asked, None)
         key = view(request.level, assisted=bool(request.style.evidence))
         score = checklist_score(item, asked, record.cutoffs.get(key))
-        return replace(score, caveat=record.caveats.get(key, {}).get(item.id))
+        caveat, verdict = (found.get(key, {}).get(item.id) for found in (record.caveats, record.verdicts))
+        return replace(score, caveat=caveat, validated=verdict)
 
 
 def _overflowed(reading: LevelScores) -> bool:

@@ -24,6 +24,7 @@ class TrackRecord(BaseModel):
     trust: str | None = None
     cutoffs: dict[str, dict[str, float]] = {}  # by check
     caveats: dict[str, dict[str, str]] = {}  # by item
+    verdicts: dict[str, dict[str, str]] = {}  # by item; one that is left out was not validated
 
 
 def view(level: Level, *, assisted: bool) -> str:

@@ -186,6 +186,7 @@ def test_a_track_record_calibrates_and_warns_only_for_the_prompts_that_it_was_ma
         "trust": "So-so.",
         "cutoffs": {"code": {"looked": -2.0}},
         "caveats": {"code": {"care": "it failed"}},
+        "verdicts": {"reasoning": {"care": "pass"}},
     }
     (tmp_path / "records.json").write_text(json.dumps([entry]))
     monkeypatch.setattr(track_record, "RECORDS", tmp_path / "records.json")
@@ -193,6 +194,7 @@ def test_a_track_record_calibrates_and_warns_only_for_the_prompts_that_it_was_ma
     score = care(judging.scorer(judge))
     assert (score.mean, score.calibrated, score.caveat) == (1.25, 2, "it failed")
     assert care(judging.scorer(judge), Level.REASONING).caveat is None
+    assert (score.validated, care(judging.scorer(judge), Level.REASONING).validated) == (None, "pass")
     assert judging.scorer(judge).score(RUN, None).trust == "So-so."
     assert Judging(repeats=4).scorer(judge).score(RUN, None).trust is None
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 import shutil
 import statistics
 
@@ -102,6 +103,13 @@ def test_a_judge_that_orders_well_and_scores_low_gets_a_warning(stored, labels):
 def test_nan_is_a_missing_score(stored):
     rows = [row | {"temperature": float("nan")} for row in samples("j", lambda run: float("nan"))]
     assert figures(stored(rows).judges["j"])["failure_rate"]["value"] == 1
+
+
+def test_only_a_judge_that_is_surely_worse_is_called_behind(stored, labels):
+    rows = samples("exact", TRUTH.get) + samples("backwards", lambda run: 5 - TRUTH[run])
+    rows += samples("close", lambda run: TRUTH[run] if run != min(TRUTH) else 1 + TRUTH[run] % 4)
+    printed = stored(rows, "--labels", labels).out
+    assert re.search(r"exact\W+first.*close\W+cannot be told.*backwards\W+behind", printed, re.DOTALL)
 
 
 def test_a_judge_gains_no_rank_by_failing_on_hard_items(stored, labels):

@@ -45,6 +45,7 @@ class ItemScore:
     checks: tuple[CheckAnswer, ...] = ()
     calibrated: int | None = None  # the checklist's level under this judge's fitted cut-offs, if it has any
     caveat: str | None = None  # where this judge failed its validation on this item
+    validated: str | None = None  # the verdict on this item of the validation that comes with fairjudge
 
     @property
     def valid(self) -> list[int]:

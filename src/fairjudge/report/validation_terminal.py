@@ -10,6 +10,7 @@ from fairjudge.analysis.validation_results import (
     Figures,
     FlagPrecision,
     JudgeResult,
+    Ranking,
     ReaderResult,
     Sensitivity,
     SubScores,
@@ -170,9 +171,16 @@ def _ranking(judges: Sequence[JudgeResult]) -> Iterator[RenderableType]:
         yield plain("\nNo ranking: the judges share too few runs and items with labels or repeats.")
         return
     yield heading(f"Ranking, on {count(max(ranking.score.n for _, ranking in ranked), 'shared run')}")
-    rows = [[j.judge, j.rank, j.verdict, _interval(r.score), _interval(r.behind)] for j, r in ranked]
-    yield table(["judge", "rank", "verdict", "score", "behind the first"], rows)
+    rows = [[j.judge, _standing(j.rank, r), j.verdict, _interval(r.score), _interval(r.behind)] for j, r in ranked]
+    yield table(["judge", "standing", "verdict", "score", "behind the first"], rows)
     yield plain(f"  The score is {ranked[0][1].basis}.", "dim")
+
+
+def _standing(rank: int | None, ranking: Ranking) -> str:
+    """Return how a judge stands to the first. Only that gap is tested, so the others are given no ranks."""
+    if rank == 1 or ranking.score.value is None:
+        return "unknown" if ranking.score.value is None else "first"
+    return "behind" if (ranking.behind.low or 0) > 0 else "cannot be told apart"
 
 
 def _readers(readers: Sequence[ReaderResult]) -> Iterator[RenderableType]:

@@ -51,6 +51,7 @@ def test_the_overview_hides_no_flagged_agent_and_passes_no_unchecked_run(visit, 
     runs[-1] = studied("e2", agent="e", code=code(), claims=claims(["reweighting"]))
     runs[0] = studied("a1", agent="a", code=CodeFacts(script="train.py", error="a syntax error"), claims=claims())
     page = visit(write(tmp_path, runs))
+    expect(page.locator(".meter", has_text="not checked")).to_have_text("a0 of 1 flagged, 1 not checked")
     for link, behind in (("1 of 2 flagged", ["e2"]), ("1 run with no code analysed", ["a1"])):
         page.get_by_role("link", name=link).click()
         expect(page.locator("a.run")).to_have_text(behind)
@@ -105,6 +106,21 @@ def test_a_weak_item_is_marked_everywhere_and_a_score_opens_only_its_runs(visit,
     expect(page.locator("a.run")).to_have_text(["both"])
 
 
+def test_the_bundled_verdict_on_each_item_is_marked(visit, tmp_path):
+    found = scores(code=[1, 2], reasoning=[3, 3])
+    verdicts = {"code": {"a": "pass", "b": None}, "reasoning": {"a": "inconclusive"}}
+    readings = {
+        level: replace(own, items=tuple(replace(own.items[0], item=i, validated=v) for i, v in verdicts[level].items()))
+        for level, own in found.readings.items()
+    }
+    run = studied("a", scores=(replace(found, trust="Tested.", readings=readings),))
+    page = visit(write(tmp_path, [run]), "#/study")
+    rows = saved_table(page, "Mean score by agent: j")
+    assert [row["validation"] for row in rows] == ["pass", "not validated", "inconclusive"]
+    for text in ("B · code (not validated)", "A · reasoning (inconclusive)", "0.4 or more"):
+        expect(page.locator("figure", has_text="CV by agent")).to_contain_text(text)
+
+
 def test_judges_whose_gap_could_be_zero_are_not_ranked(visit, tmp_path):
     def judge(name, rank, low):
         behind = Estimate(value=low + 0.1, low=low, high=low + 0.2, n=20)
@@ -113,7 +129,7 @@ def test_judges_whose_gap_could_be_zero_are_not_ranked(visit, tmp_path):
 
     (tmp_path / "validation.json").write_text(json.dumps([judge("a", 1, 0), judge("b", 2, -0.04), judge("c", 3, 0.1)]))
     cards = visit(write(tmp_path, []), "#/judges").locator(".tiles .card")
-    expect(cards).to_contain_text(["cannot be told apart from b", "cannot be told apart from a", "rank 3"])
+    expect(cards).to_contain_text(["cannot be told apart from b", "cannot be told apart from a", "behind a"])
     expect(cards.nth(1)).to_contain_text("Behind the first by 0.06 (−0.04 to 0.16")  # noqa: RUF001
 
 

@@ -57,6 +57,7 @@ class _JudgeTotals:
     settings: ScoreFacts  # with no readings
     counts: Counter[str] = field(default_factory=Counter)
     items: dict[tuple[str, str], str | None] = field(default_factory=dict)  # level and item, to its caveat
+    validated: dict[tuple[str, str], str | None] = field(default_factory=dict)  # the same, to the bundled verdict
     pairs: Pairs = field(default_factory=Pairs)
     # For each item, how many runs have each reasoning score and code score, to the nearest level.
     levels: defaultdict[str, Counter[tuple[int, int]]] = field(default_factory=lambda: defaultdict(Counter))
@@ -87,6 +88,7 @@ class Judges:
                 for item in reading.items:
                     key = (reading.level.value, item.item)
                     totals.items[key] = totals.items.get(key) or item.caveat
+                    totals.validated[key] = totals.validated.get(key) or item.validated
         for gap in gaps(record):
             self._totals[gap.judge].pairs.add(gap)
             if gap.code is not None and gap.reasoning is not None:
@@ -102,7 +104,10 @@ class Judges:
                 "checklists": totals.settings.checklists,
                 "trust": totals.settings.trust,
                 **totals.counts,
-                "items": [{"level": level, "item": item, "caveat": why} for (level, item), why in totals.items.items()],
+                "items": [
+                    {"level": level, "item": item, "caveat": why, "validated": totals.validated[level, item]}
+                    for (level, item), why in totals.items.items()
+                ],
                 "correlations": totals.pairs.correlations(),
                 "pairs": {
                     item: [(*scores, runs) for scores, runs in own.items()] for item, own in totals.levels.items()
@@ -122,10 +127,12 @@ def item_verdict(judge: dict[str, Any], validated: ValidationFiles, levels: Sequ
         view = f"code, {'assisted' if judge['assisted'] else 'unassisted'}" if level == "code" else level
         own = (each.verdict for each in (result.items if result else ()) if (each.view, each.item) == (view, item))
         verdict = next(own, "not validated")
-        caveats = (each["caveat"] for each in judge["items"] if (each["level"], each["item"]) == (level, item))
-        if verdict == "fail" or (verdict == "not validated" and any(caveats)):
+        for each in judge["items"]:
+            if verdict == "not validated" and (each["level"], each["item"]) == (level, item):
+                verdict = "fail" if each["caveat"] else each["validated"] or verdict
+        if verdict == "fail":
             return "weak"
         verdicts.add(verdict)
-    if result is None:
-        return "no known weakness" if judge["trust"] else "not validated"
+    if result is None and judge["trust"] and not any(each["validated"] for each in judge["items"]):
+        return "no known weakness"  # these scores were stored without a verdict for each item
     return next((verdict for verdict in ("not validated", "inconclusive") if verdict in verdicts), "pass")

@@ -86,14 +86,15 @@ export function judgesView() {
 }
 
 /**
- * A judge's rank, unless the paired gap to the first judge could be zero.
+ * How a judge stands to the first. Only that gap is tested, so the others are not ranked among themselves.
  * @param {JudgeResult} result
  */
 function rankText(result) {
   const level = VALIDATED.filter(
     ({ rank, ranking }) => rank === 1 || (ranking?.score.value != null && !((ranking.behind.low ?? 0) > 0)),
   );
-  if (level.length < 2 || !level.includes(result)) return result.rank && `rank ${result.rank}`;
+  if (!level.includes(result)) return result.ranking?.score.value != null && `behind ${level[0]?.judge}`;
+  if (level.length < 2) return "ahead of the others";
   const others = level.filter((other) => other !== result && (result.rank === 1 || other.rank === 1));
   return `cannot be told apart from ${others.map((other) => other.judge).join(" or ")}`;
 }

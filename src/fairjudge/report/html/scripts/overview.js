@@ -131,14 +131,18 @@ function agentsTile() {
       : agents;
   const flaggedShown = shown.reduce((sum, agent) => sum + rateOf(agent, "flagged").yes, 0);
   const rows = shown.map((agent) => {
-    const { yes, decided } = rateOf(agent, "flagged");
+    const { yes, decided, undetermined } = rateOf(agent, "flagged");
+    const counts = [
+      decided && `${integer(yes)} of ${integer(decided)} flagged`,
+      undetermined && `${integer(undetermined)} not checked`,
+    ];
     return meter(
       agent.label,
       yes,
       agent.runs,
       runsLink(agent, "flagged", decided ? "y" : "?"),
       "bad",
-      decided ? `${integer(yes)} of ${integer(agent.runs)} flagged` : `${integer(agent.runs)} not checked`,
+      counts.filter(Boolean).join(", "),
     );
   });
   return tile(

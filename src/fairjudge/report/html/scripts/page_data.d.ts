@@ -194,7 +194,7 @@ export interface Judge {
   partial: number;
   assisted: number;
   same_family: number;
-  items: { level: string; item: string; caveat: string | null }[];
+  items: { level: string; item: string; caveat: string | null; validated: string | null }[];
   correlations: Correlation[];
   pairs: Record<string, [reasoning: number, code: number, runs: number][]>;
 }

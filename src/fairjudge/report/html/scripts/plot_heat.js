@@ -5,6 +5,7 @@ import {
   ACCENT,
   BOLD,
   box,
+  legend,
   line,
   MIDDLE,
   MUTED,
@@ -21,7 +22,7 @@ import {
 } from "./svg.js";
 import { named } from "./words.js";
 
-/** @import { Attributes, Cell, Child, Group, HeatOptions, Row } from "./types.js" */
+/** @import { Attributes, Cell, Child, Group, HeatOptions, LegendEntry, Row } from "./types.js" */
 
 const LEAST_COLUMN = 62;
 
@@ -56,8 +57,12 @@ export function plotHeat(
   rows,
   columns,
   cell,
-  { from = 0, most = 1, colour = ACCENT, least, labelShare = 0.3, axes } = {},
+  { from = 0, most = 1, colour = ACCENT, least, labelShare = 0.3, axes, scale } = {},
 ) {
+  /** @param {number} value */
+  const shade = (value) => ({
+    "fill-opacity": (0.05 + 0.5 * Math.max(0, Math.min(1, (value - from) / (most - from)))).toFixed(3),
+  });
   const narrowest = columnWidth(columns, least);
   const spare = width - columns.length * narrowest; // where too little is, the plot scrolls, and its labels may be whole
   const labels = Math.min(labelsWidth(rows), Math.max(width * labelShare, spare < 110 ? 160 : spare)) + (axes ? 18 : 0);
@@ -91,7 +96,6 @@ export function plotHeat(
           smallText(middle, y + tall / 2, found.text, MIDDLE),
         );
       }
-      const depth = 0.05 + 0.5 * Math.max(0, Math.min(1, (found.value - from) / (most - from)));
       const count =
         found.count &&
         s(
@@ -103,7 +107,7 @@ export function plotHeat(
         ...MIDDLE,
         ...(found.value ? BOLD : { fill: MUTED }),
       });
-      return mark(found.tip, found.href, tile(colour, { "fill-opacity": depth.toFixed(3) }), text);
+      return mark(found.tip, found.href, tile(colour, shade(found.value)), text);
     });
     return [row.ruleAbove && line(0, y, labels - 8, y), rowLabel(axes ? 18 : 0, y + tall / 2, row, labels - 8), cells];
   });
@@ -112,7 +116,13 @@ export function plotHeat(
     smallText((labels + right) / 2, 6, axes.columns, MIDDLE),
     smallText(0, 0, axes.rows, { ...MIDDLE, transform: `translate(5 ${(top + bottom) / 2}) rotate(-90)` }),
   ];
-  return svgRoot(Math.ceil(right - 0.01), bottom + 2, titles, head, body);
+  /** @type {LegendEntry[]} */
+  const shades = [from, (from + most) / 2, most].map((value) => [
+    (x, y) => box(x - 6, y - 6, 12, 12, colour, { rx: 2, ...shade(value) }),
+    `${value}${value === most ? " or more" : ""}`,
+  ]);
+  const key = scale ? legend(shades, right, bottom + 4) : null;
+  return svgRoot(Math.ceil(right - 0.01), key?.bottom ?? bottom + 2, titles, head, body, key?.parts);
 }
 
 /**

@@ -12,21 +12,22 @@ import { counted, fixed, integer, named, signed } from "./words.js";
 /** @import { Correlation, Judge } from "./page_data.js" */
 /** @import { Chosen, Group, HeatOptions, IntervalPanel } from "./types.js" */
 
-export const CV_SHADES = { most: 0.4, colour: "var(--caution)" };
+export const CV_SHADES = { most: 0.4, colour: "var(--caution)", scale: true };
 export const CV_CAPTION =
-  "The mean over runs of sd/mean between repeats; deeper is less steady, from 0 to 0.4 or more. A steady judge can still be wrong, and at equal spread one that scores high has the lower CV.";
+  "The mean over runs of sd/mean between repeats; deeper is less steady. A steady judge can still be wrong, and at equal spread one that scores high has the lower CV.";
 
 const BOTH = ["code", "reasoning"];
 
 /**
- * What follows an item's name where it has not passed. Of a judge with no validation here, only weak items are marked.
+ * What follows an item's name where it has not passed. Of a judge with no validation at all, its card says so.
  * @param {Judge} judge
  * @param {string[]} levels
  * @param {string} item
  */
 function remark(judge, levels, item) {
   const verdict = itemVerdict(judge, levels, item);
-  return verdict === "weak" || (validationOf(judge.name) && verdict !== "pass") ? ` (${verdict})` : "";
+  const marked = ["weak", "inconclusive", (validationOf(judge.name) || judge.trust) && "not validated"];
+  return marked.includes(verdict) ? ` (${verdict})` : "";
 }
 
 /** @param {Chosen} chosen */
@@ -106,7 +107,11 @@ function judgeScores(judge, chosen) {
       : placeholder("No run was scored at both levels. That needs runs with both a log and a script."),
     h(
       "div.pair",
-      map("Mean score", "score", `The mean over runs of each run's repeats.${weak}`, { from: 1, most: top }),
+      map("Mean score", "score", `The mean over runs of each run's repeats.${weak}`, {
+        from: 1,
+        most: top,
+        scale: true,
+      }),
       map("CV", "cv", CV_CAPTION, CV_SHADES) ??
         placeholder("No run has two valid repeats. Pass `--repeats 5` for the CV heat map."),
     ),

@@ -76,10 +76,15 @@ export function caveatOf(name, level, item, assisted) {
  * @param {string[]} levels
  * @param {string} item
  */
-export function itemVerdict({ name, assisted, trust }, levels, item) {
+export function itemVerdict({ name, assisted, trust, items }, levels, item) {
   if (levels.some((level) => caveatOf(name, level, item, assisted))) return "weak";
-  if (!validationOf(name)) return trust ? "no known weakness" : "not validated";
-  const verdicts = levels.map((level) => itemResult(name, level, item, assisted)?.verdict ?? "not validated");
+  // Scores may have been stored without a verdict for each item.
+  if (!validationOf(name) && trust && !items.some((each) => each.validated)) return "no known weakness";
+  const verdicts = levels.map((level) => {
+    const here = itemResult(name, level, item, assisted)?.verdict ?? "not validated";
+    const bundled = items.find((each) => each.level === level && each.item === item)?.validated;
+    return here === "not validated" ? (bundled ?? here) : here;
+  });
   return ["not validated", "inconclusive"].find((verdict) => verdicts.includes(verdict)) ?? "pass";
 }
 

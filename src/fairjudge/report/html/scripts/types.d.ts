@@ -111,6 +111,8 @@ export interface HeatOptions {
   from?: number;
   most?: number;
   colour?: string;
+  /** Draw a key to the shades. */
+  scale?: boolean;
   /** The least width of a column. */
   least?: number;
   labelShare?: number;

@@ -33,8 +33,7 @@ export function verdictChip(word, label = word.replaceAll("_", " ")) {
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {string} name */
-export const named = (name) =>
-  lookUp(DATA.vocabulary.names, name) ?? capital(name.replaceAll("_", " "));
+export const named = (name) => lookUp(DATA.vocabulary.names, name) ?? capital(name.replaceAll("_", " "));
 
 /** @param {string} flag */
 export const flagName = (flag) => lookUp(FLAGS, flag)?.[0] ?? flag;
