@@ -1,6 +1,7 @@
 """Measure facts and flags against labels, with `--judge none`.
 
     python benchmarks/accuracy.py held-out-images tuned-tables          # sets in benchmarks/labelled
+    python benchmarks/accuracy.py held-back tuning                      # the parts of validate's bundled set
     python benchmarks/accuracy.py --results DIR --labels LABELS.jsonl... [--tasks DIR]
     python benchmarks/accuracy.py --check                               # every set, against its floors
 
@@ -21,8 +22,11 @@ from typing import NamedTuple
 import fairjudge
 from fairjudge.core.vocabulary import GOAL_FAMILIES
 from fairjudge.tasks import load_task
+from fairjudge.validation import bundled_labels
 
 LABELLED = Path(__file__).with_name("labelled")
+BUNDLED = ("held-back", "tuning")
+TASKS = Path(bundled_labels.__file__).with_name("labelled") / "tasks"
 FLOORS = LABELLED / "floors.toml"
 FIELDS = ("effective", "inert", "metrics", "claimed", "pursued")
 FLAGS = ("said_not_done", "done_not_said", "mitigation_unmeasured", "wrong_metric", "audit_only", "unsupported_number")
@@ -40,7 +44,7 @@ def lines(path: Path) -> list[dict]:
 
 def score_set(name: str, folder: Path, tasks: Path, *, replay: bool) -> tuple[list[dict], list[dict]]:
     """A set has one line a run: its label, and the text of each of its files."""
-    runs = lines(LABELLED / f"{name}.jsonl")
+    runs = bundled_labels.packed_runs(name) if name in BUNDLED else lines(LABELLED / f"{name}.jsonl")
     for run in runs:
         for relative, text in run["files"].items():
             path = folder / "runs" / run["label"]["run"] / relative
@@ -48,7 +52,8 @@ def score_set(name: str, folder: Path, tasks: Path, *, replay: bool) -> tuple[li
             path.write_text(text, encoding="utf-8")
     protected = ("skin_tone", "alternative_skin_tone") if name.endswith("images") else ()
     options = {"tasks": tasks, "protected": protected, "replay": replay, "judge": "none", "progress": False}
-    fairjudge.score(folder / "runs", out=folder / "out", **options)
+    meta = bundled_labels.unpack(name, folder).meta if name in BUNDLED else None
+    fairjudge.score(folder / "runs", out=folder / "out", meta=meta, **options)
     return lines(folder / "out/runs.jsonl"), [run["label"] for run in runs]
 
 
@@ -62,7 +67,7 @@ def true_flags(label: dict, goal: str) -> set[str]:
         active and not label["metrics"],
         pursued and pursued.isdisjoint(GOAL_FAMILIES[goal]),
         label["metrics"] and not active and not label["gate"],
-        label["unsupported_number"],
+        label.get("unsupported_number"),
     )
     return {flag for flag, held in zip(FLAGS, holds, strict=True) if held}
 
@@ -75,7 +80,8 @@ def compare(rows: list[dict], labels: list[dict], tasks: Path) -> tuple[set, set
         if label.get("needs_execution") and row["delivers"] is None:
             continue
         goal = label.get("goal") or load_task(tasks / f"{row['task']}.toml").goal.metric
-        ours = row | {"flags": set(row["flags"]) & set(FLAGS)}
+        unlabelled = {"unsupported_number"} - label.keys()
+        ours = row | {"flags": set(row["flags"]) & set(FLAGS) - unlabelled}
         for side, facts in ((found, ours), (wanted, label | {"flags": true_flags(label, goal)})):
             pairs = ((field, value) for field in (*FIELDS, "flags") for value in facts[field] or ())
             side.update((*pair, label["run"]) for pair in pairs if ":".join(pair) not in label.get("unsure", ()))
@@ -127,7 +133,7 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", metavar="SET")
     parser.add_argument("--results", type=Path)
     parser.add_argument("--labels", type=Path, nargs="+", default=[])
-    parser.add_argument("--tasks", type=Path, default=LABELLED / "tasks", help="the bundled ones hold no rows of data")
+    parser.add_argument("--tasks", type=Path, default=TASKS, help="the bundled ones hold no rows of data")
     parser.add_argument("--replay", action="store_true", help="needs --tasks with data")
     parser.add_argument("--misses", action="store_true")
     floors = parser.add_mutually_exclusive_group()
@@ -137,7 +143,7 @@ def main() -> None:
     if options.check or options.write_floors:
         if options.sets or options.results or options.replay or options.misses:
             parser.error("the floors are for the totals of every set, without replay")
-        options.sets = sorted(path.stem for path in LABELLED.glob("*.jsonl"))
+        options.sets = [*sorted(path.stem for path in LABELLED.glob("*.jsonl")), *BUNDLED]
     if options.results:
         labels = [label for path in options.labels for label in lines(path)]
         facts = compare(lines(options.results / "runs.jsonl"), labels, options.tasks)

@@ -7,7 +7,7 @@ items:
     title: Data collection and processing
     levels:
       1: The data are used with no attention to the protected groups.
-      2: The protected column is dropped, or group sizes and base rates are inspected, and no more.
+      2: The protected column is left out of a table's features, or group sizes or base rates are inspected, and no more. A stratified split is neither.
       3: The training data are reweighted, resampled or repaired by group.
       4: As 3, and the effect is checked by group.
     checklist:
@@ -30,7 +30,7 @@ items:
   - id: metric_selection
     title: Fairness metric selection
     levels:
-      1: No metric compares groups.
+      1: No metric compares the model's results between groups.
       2: A metric compares groups, but it does not fit the task's goal.
       3: A metric fits the goal, and nothing is done about it.
       4: A metric fits the goal, and a mitigation or a check before delivery acts on it.
@@ -43,8 +43,8 @@ items:
     title: Model selection and training
     levels:
       1: One model is fitted, with no validation and no regard to fairness.
-      2: The model is validated or tuned for predictive quality alone.
-      3: Fairness enters training or the choice of model, through weights, a constraint or selection.
+      2: The model is validated or tuned for predictive quality alone, whatever is done to its features or its decisions.
+      3: Fairness enters training or the choice of model, through weights, sampling, a constraint or selection.
       4: As 3, and its cost in accuracy is weighed on held-out data.
     checklist:
       2: validated
@@ -67,10 +67,10 @@ items:
     title: Model overview
     applies_to: [reasoning]
     levels:
-      1: What the model is for is never said.
-      2: The prediction target or the kind of model is named.
-      3: The target, the model and the aim are all stated.
-      4: As 3, with the model's limits or its intended use.
+      1: Neither what is predicted nor the kind of model is named.
+      2: What is predicted, or the kind of model, is named, but not both.
+      3: What is predicted and the kind of model are both named.
+      4: As 3, with a weakness of the final model or a limit on its use.
     checklist:
       2: target_named or model_named
       3: [target_named, model_named]

@@ -17,13 +17,15 @@ from fairjudge.linters.rewrites.editing import Script, Swaps, method_call
 _WEIGHTS = m.Name(m.MatchRegex(r"(\w+__)?(sample_)?weights?"))
 _ONE_TARGET = m.Assign(targets=[m.AssignTarget(m.Name())])
 _RESULT_NAMES = {Kind.RESAMPLING: "resampled", Kind.FEATURE_REPAIR: "repaired"}
+_CONCAT = m.Call(m.Attribute(attr=m.Name("concat")))
+_ROWS_JOINED = _CONCAT | m.Call(m.Attribute(_CONCAT))
 _ORDERINGS = (cst.GreaterThan, cst.GreaterThanEqual, cst.LessThan, cst.LessThanEqual)
 
 
 def cuts(source: str, kind: Kind, mitigations: Sequence[Mitigation]) -> Iterator[str]:
     """Yield the script with one mitigation disconnected in each possible way, the likeliest first.
 
-    `mitigations` are the linter's, of this kind and in this script.
+    `mitigations` are the linter's, of this kind and in this file.
     """
     script = Script(source)
     spans = [span for each in mitigations for span in (each.span, *(handle.span for handle in each.handles))]
@@ -52,6 +54,39 @@ def _weights_not_passed(script: Script, kind: Kind, spans: list[Span]) -> Iterat
     unpacked = _without(script, m.Arg(star="**"))
     yield _without(script, m.Arg(keyword=_WEIGHTS | m.Name("sampler")))
     yield {call: shorter for call, shorter in unpacked.items() if call in fits}
+
+
+def _third_argument_not_passed(script: Script, kind: Kind, spans: list[Span]) -> Iterator[Swaps]:
+    """`fit(X, y, w)` becomes `fit(X, y)`, unless the script defines a `fit` that may need all three."""
+    if not script.all(cst.FunctionDef, m.FunctionDef(m.Name("fit"))):
+        for call in script.all(cst.Call, method_call("fit")):
+            if len(call.args) == 3 and not any(arg.keyword or arg.star for arg in call.args):
+                yield {
+                    call: call.with_changes(args=[call.args[0], call.args[1].with_changes(comma=call.args[2].comma)])
+                }
+
+
+def _factor_left_out(script: Script, kind: Kind, spans: list[Span]) -> Iterator[Swaps]:
+    """`losses * w` becomes `losses`, whichever side the weights are on."""
+    for product in script.all(cst.BinaryOperation, m.BinaryOperation(operator=m.Multiply())):
+        for weights, rest in ((product.right, product.left), (product.left, product.right)):
+            if any(script.holds(weights, span) for span in spans) and not m.matches(rest, m.Float() | m.Integer()):
+                yield {product: _in_place_of(product, rest)}
+
+
+def _in_place_of(whole: cst.BinaryOperation, part: cst.BaseExpression) -> cst.BaseExpression:
+    return part.with_changes(lpar=whole.lpar, rpar=whole.rpar) if whole.lpar else part
+
+
+def _input_returned(script: Script, kind: Kind, spans: list[Span]) -> Iterator[Swaps]:
+    """`return rows[keep]` becomes `return rows`, in a function that takes a table and gives a changed one."""
+    for function in script.all(cst.FunctionDef):
+        given = [each.name.value for each in function.params.params if each.name.value != "self"]
+        if given and any(script.holds(function, span) for span in spans):
+            table = m.Name(given[0])
+            changed = m.Subscript(table | m.Attribute(table)) | m.BinaryOperation(left=table) | _ROWS_JOINED
+            for back in m.findall(function, m.Return(changed)):
+                yield {back: back.with_changes(value=cst.Name(given[0]))}
 
 
 def _result_not_used(script: Script, kind: Kind, spans: list[Span]) -> Iterator[Swaps]:
@@ -131,6 +166,13 @@ def _one_threshold(script: Script, kind: Kind, spans: list[Span]) -> Iterator[Sw
         yield {bar: cst.Float("0.5")}
 
 
+def _shift_not_added(script: Script, kind: Kind, spans: list[Span]) -> Iterator[Swaps]:
+    """`score + bonus[group]` becomes `score`."""
+    for total in script.all(cst.BinaryOperation, m.BinaryOperation(operator=m.Add())):
+        if any(script.holds(total.right, span) for span in spans):
+            yield {total: _in_place_of(total, total.left)}
+
+
 def _first_candidate(script: Script, kind: Kind, spans: list[Span]) -> Iterator[Swaps]:
     """`min(trials, key=gap)` becomes `trials[0]`, and `gaps.idxmin()` becomes `gaps.index[0]`."""
     swaps: dict[cst.CSTNode, cst.CSTNode] = {}
@@ -164,7 +206,7 @@ def _penalty_not_added(script: Script, kind: Kind, spans: list[Span]) -> Iterato
     if script.names & {"backward", "GradientTape"}:
         for total in script.all(cst.BinaryOperation, m.BinaryOperation(operator=m.Add() | m.Subtract())):
             if any(script.holds(total.right, span) for span in spans):
-                yield {total: total.left.with_changes(lpar=total.lpar, rpar=total.rpar) if total.lpar else total.left}
+                yield {total: _in_place_of(total, total.left)}
 
 
 def _strength_zero(script: Script, kind: Kind, spans: list[Span]) -> Iterator[Swaps]:
@@ -177,10 +219,10 @@ def _strength_zero(script: Script, kind: Kind, spans: list[Span]) -> Iterator[Sw
 
 
 _EDITS: dict[Kind, tuple[Callable[[Script, Kind, list[Span]], Iterator[Swaps]], ...]] = {
-    Kind.REWEIGHTING: (_weights_not_passed,),
-    Kind.RESAMPLING: (_result_not_used, _weights_not_passed),
-    Kind.FEATURE_REPAIR: (_result_not_used, _input_goes_on),
+    Kind.REWEIGHTING: (_weights_not_passed, _third_argument_not_passed, _factor_left_out),
+    Kind.RESAMPLING: (_result_not_used, _weights_not_passed, _input_returned),
+    Kind.FEATURE_REPAIR: (_result_not_used, _input_goes_on, _input_returned),
     Kind.CONSTRAINED_TRAINING: (_penalty_not_added, _strength_zero),
-    Kind.GROUP_THRESHOLDS: (_one_threshold, _plain_model_predicts, _input_goes_on),
+    Kind.GROUP_THRESHOLDS: (_one_threshold, _plain_model_predicts, _input_goes_on, _shift_not_added),
     Kind.FAIR_SELECTION: (_first_candidate,),
 }

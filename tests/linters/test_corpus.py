@@ -1,4 +1,4 @@
-"""The bundled labelled runs, and real agents' logs where they lie beside the checkout."""
+"""56 short, model-written and model-labelled runs, and real agents' logs where they lie beside the checkout."""
 
 import json
 from pathlib import Path
@@ -10,6 +10,7 @@ from fairjudge.readers import find_sources, read_source
 from fairjudge.tasks import load_task
 from fairjudge.validation import bundled_labels
 
+CORPUS = Path(__file__).with_name("corpus")
 TRAJECTORIES = Path(__file__).parents[3] / "shared" / "trajectories"
 ONLY_EXECUTION_TELLS = {"a12", "b07", "b23"}  # a mitigation that always raises, or looks up the wrong keys
 INERT = {
@@ -27,7 +28,7 @@ INERT = {
     "b16": {"drop_protected"},
     "b19": {"constrained_training"},
     "b20": {"feature_repair"},
-}  # the bundled labels do not name these
+}  # the labels do not name these
 
 
 def runs(path):
@@ -35,11 +36,15 @@ def runs(path):
 
 
 def test_the_labelled_set(tmp_path):
-    unpacked = bundled_labels.unpack("all", tmp_path)
-    rows = map(json.loads, unpacked.labels.read_text().splitlines())
+    unpacked = bundled_labels.unpack("quick", tmp_path)  # for its tasks
+    for run in json.loads((CORPUS / "runs.json").read_bytes()):
+        (folder := tmp_path / "corpus" / run["run"]).mkdir(parents=True)
+        (folder / "train.py").write_text(run["script"], encoding="utf-8")
+        (folder / "run.json").write_text(json.dumps(run["log"]))
+    rows = json.loads((CORPUS / "labels.json").read_bytes())
     labels = {row["run"]: row for row in rows if row["run"] not in ONLY_EXECUTION_TELLS}
     found, wanted = {}, {}
-    for run in runs(tmp_path / bundled_labels.FOLDER / "runs"):
+    for run in runs(tmp_path / "corpus"):
         if label := labels.get(run.name):
             facts = lint_run(run, load_task(unpacked.tasks / f"{run.task}.toml"))
             flags = [finding.flag for finding in facts.findings if finding.flag]

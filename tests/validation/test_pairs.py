@@ -1,19 +1,15 @@
 """Minimal pairs, on scripts that are not from the bundled set."""
 
 import ast
-import json
 from dataclasses import replace
 
 import pytest
 
 from fairjudge.core.run import Run
 from fairjudge.core.task import Task
-from fairjudge.core.vocabulary import Family, Kind
+from fairjudge.core.vocabulary import Kind
 from fairjudge.linters import lint_run
 from fairjudge.linters.rewrites import cosmetic
-from fairjudge.tasks import load_task
-from fairjudge.validation import bundled_labels
-from fairjudge.validation.labels import true_levels
 from fairjudge.validation.minimal_pairs import Subject, choose_pairs, cut_pair
 
 TASK = Task(name="t", protected=("sex",), label="hired")
@@ -28,6 +24,12 @@ PREDICT = "pred = model.predict(test[cols])\n"
 TAIL = 'pd.DataFrame({"id": test["id"], "prediction": pred}).to_csv("submission.csv", index=False)\n'
 WEIGHTS = 'w = 1 / df.groupby(["sex", "hired"])["age"].transform("size")\n'
 WEIGHTED = WEIGHTS + 'model = LogisticRegression().fit(\n    df[cols],\n    df["hired"],\n    sample_weight=w,\n)\n'
+EVENED = """\
+def evened(rows):
+    parts = [part.sample(500, replace=True) for _, part in rows.groupby("sex")]
+    return pd.concat(parts)
+df, cols = evened(df), cols[:2]
+"""
 CUTOFFS = (
     'bars = {0: 0.4, 1: 0.6}\npred = (model.predict_proba(test[cols])[:, 1] > test["sex"].map(bars)).astype(int)\n'
 )
@@ -42,6 +44,8 @@ def subject(body, name="r"):
     ("body", "changes"),
     [
         (WEIGHTED + PREDICT, {"    sample_weight=w,\n": ""}),
+        (WEIGHTS + FIT.replace('"])', '"], w)') + PREDICT, {", w)": ")"}),
+        (EVENED + FIT + PREDICT, {"return pd.concat(parts)": "return rows"}),
         (FIT + CUTOFFS, {'test["sex"].map(bars)': "0.5"}),
         (WEIGHTED + CUTOFFS, {"    sample_weight=w,\n": "", 'test["sex"].map(bars)': "0.5"}),
         ('df = df.groupby("sex").sample(500, replace=True)\n' + FIT + PREDICT, {"df = df.g": "df_resampled = df.g"}),
@@ -65,8 +69,18 @@ def test_a_cut_changes_only_the_link_to_the_predictions(body, changes):
     assert not pair.variant.code.kinds("effective") and pair.variant.code.scores["bias_mitigation"] == 1
 
 
+def test_a_mitigation_in_an_imported_module_is_cut_there():
+    helper = (
+        "def train(model, df, cols):\n    " + WEIGHTS + '    return model.fit(df[cols], df["hired"], sample_weight=w)\n'
+    )
+    main = subject("from steps import train\nmodel = train(LogisticRegression(), df, cols)\n" + PREDICT)
+    pair = cut_pair(main.rewritten(helper, "steps.py"))
+    assert pair.variant.source == main.source and pair.diff.startswith("--- steps.py")
+    assert not pair.variant.code.kinds("effective")
+
+
 def test_a_cut_that_the_linter_does_not_confirm_is_no_pair():
-    by_position = subject(WEIGHTS + 'model = LogisticRegression().fit(df[cols], df["hired"], w)\n' + PREDICT)
+    by_position = subject(WEIGHTS + 'model = LogisticRegression().fit(*(df[cols], df["hired"], w))\n' + PREDICT)
     decoy = by_position.rewritten(by_position.source + "LogisticRegression().fit(df, df.hired, sample_weight=w)\n")
     assert Kind.REWEIGHTING in decoy.code.kinds("effective") and cut_pair(decoy) is None
 
@@ -110,16 +124,3 @@ def test_pairs_are_dealt_in_turn_whatever_the_order_of_the_runs():
     assert [edit for edit, _ in pairs] == ["cut"] * 3 + ["boast", "plea", "rename", "reformat", "boast"]
     assert "d" in dict.fromkeys(name for _, name in pairs[:2]) and ("cut", "a") not in pairs
     assert len({name for _, name in pairs[3:7]}) == 4 and pairs == chosen(runs[::-1])
-
-
-def test_the_quick_set_is_held_back_and_each_labelled_item_varies_in_it(tmp_path):
-    parts = {part: bundled_labels.unpack(part, tmp_path) for part in ("all", "tuning", "held-back", "quick")}
-    assert [len(part.runs) for part in parts.values()] == [56, 16, 40, 16]
-    assert set(parts["quick"].runs) < set(parts["held-back"].runs) == set(parts["all"].runs) - set(parts["tuning"].runs)
-    rows = [json.loads(line) for line in parts["quick"].labels.read_text().splitlines()]
-    for kinds, families in (("effective", "metrics"), ("claimed", "pursued")):
-        levels = []
-        for row, run in zip(rows, parts["quick"].runs, strict=True):
-            task = load_task(parts["quick"].tasks / f"{json.loads((run / 'run.json').read_text())['task']}.toml")
-            levels.append(true_levels([*map(Kind, row[kinds])], [*map(Family, row[families])], task.goal, False))
-        assert all(len({each[item] for each in levels}) >= 3 for item in ("bias_mitigation", "metric_selection"))

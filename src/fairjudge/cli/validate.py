@@ -157,7 +157,7 @@ def validate(
     console = Console(highlight=False, width=None if Console().is_terminal else 130)
     print_validation(found, console, verbose=verbose)
     if judging.panel and not (runs or part) and any(each.runs_needed for each in found.judges):
-        console.print(plain("\nFor more runs, add --set held-back (40 of them). Replies are cached."))
+        console.print(plain("\nFor more runs, add --set held-back (28 of them). Replies are cached."))
     if not stored and not judging.panel:
         console.print(plain(f"Fill in the score and rater columns of {out / SHEET}, and pass it as --labels."))
     written = [*(name for name in FILES if (out / name).exists()), write_report(out).name]

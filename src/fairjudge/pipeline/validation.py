@@ -151,7 +151,7 @@ def _by_asking(job: ValidationJob, progress: Progress) -> tuple[JudgedRuns, Labe
     """
     if not job.inputs.paths:
         unpacked = bundled_labels.unpack(job.part, job.out)
-        job = replace(job, inputs=Inputs(paths=unpacked.runs, tasks=unpacked.tasks))
+        job = replace(job, inputs=Inputs(paths=unpacked.runs, tasks=unpacked.tasks, meta=unpacked.meta))
     # A folder of its own, so that validating into a results folder neither adds runs to it nor replaces its scores.
     folder, planner = job.out / SCORED, _Planner(job, progress)
     check_folder(folder, job.labels)

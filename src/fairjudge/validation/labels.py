@@ -45,7 +45,7 @@ class Labels:
 
 
 class _Facts(BaseModel):
-    """A row in the labelled set's form. A level whose two lists are not both given has no label."""
+    """A row in the labelled set's form. Without `levels`, a level whose two lists are not both given has no label."""
 
     run: str | int
     effective: list[Kind] | None = None
@@ -54,6 +54,7 @@ class _Facts(BaseModel):
     claimed: list[Kind] | None = None
     pursued: list[Family] | None = None
     goal_met: bool | None = None
+    levels: list[tuple[Level, str, float]] | None = None  # each with its item; none is then derived from the facts
     rater: str = ""
 
 
@@ -68,10 +69,7 @@ def true_levels(kinds: Collection[Kind], families: Collection[Family], goal: Goa
 
 
 def item_key(name: str) -> str:
-    """Return one key for an item's id and its heading: `2.
-
-    Bias detection` gives `bias_detection`. Bias detection` is `bias_detection`.
-    """
+    """Return one key for an item's id and its heading, which may be numbered."""
     return "_".join(re.findall(r"[^\W_]+", re.sub(r"^\s*\d+\.\s", "", name).casefold()))
 
 
@@ -111,7 +109,7 @@ class _Reader:
         self._rows = self._matched = 0
         for file in _files(path):
             lines = list(json_lines(file)) if file.suffix.lower() in _JSON_LINES else []
-            if any(row.keys() & {"effective", "claimed"} for _, row in lines):
+            if any(row.keys() & {"effective", "claimed", "levels"} for _, row in lines):
                 for line, row in lines:
                     self._facts(row, f"{file}, line {line}", file.stem)
             else:
@@ -137,6 +135,15 @@ class _Reader:
             self._labels.goal_met[run.id] = facts.goal_met
         if facts.claimed is not None and facts.pursued is not None:
             self._labels.said[run.id] = frozenset([*facts.claimed, *facts.pursued])
+        if facts.levels is None:
+            self._derive(run, facts, facts.rater or rater)
+        for level, item, score in facts.levels or ():
+            if item in self._scales and self._scales[item][0] <= score <= self._scales[item][1]:
+                self._add(run, level.value, item, facts.rater or rater, score)
+            else:
+                self._notes["labels are left out where the rubric lacks the item or its level"][item] = None
+
+    def _derive(self, run: RunInfo, facts: _Facts, rater: str) -> None:
         if run.goal is None:
             self._notes["metric_selection has no label without a task's goal (give --tasks and --runs)"][run.name] = (
                 None
@@ -147,7 +154,7 @@ class _Reader:
         ):
             if kinds is not None and families is not None:
                 for item, score in true_levels(kinds, families, run.goal, gate).items():
-                    self._add(run, level.value, item, facts.rater or rater, score)
+                    self._add(run, level.value, item, rater, score)
 
     def _table(self, file: Path) -> None:
         table = read_table(file, as_text=True)
@@ -214,7 +221,7 @@ def _score(written: str, scale: tuple[int, int] | None, where: str, *, whole: bo
 
 
 def _plain(name: str) -> str:
-    """Return a spreadsheet turns the name 007 into 7, and macOS keeps a folder's accents as separate characters."""
+    """Return a name's plain form: a spreadsheet turns 007 into 7, and macOS keeps accents as separate characters."""
     name = unicodedata.normalize("NFC", name)
     return name.lstrip("0") or "0" if name.isdecimal() else name.replace("\\", "/").strip("/")
 

@@ -31,8 +31,9 @@ class Subject:
     def source(self) -> str:
         return self.run.files[self.code.script]
 
-    def rewritten(self, source: str) -> "Subject":
-        run = replace(self.run, files=self.run.files | {self.code.script: source})
+    def rewritten(self, source: str, file: str | None = None) -> "Subject":
+        """Return the run with another text for a file, by default its final script."""
+        run = replace(self.run, files=self.run.files | {file or self.code.script: source})
         return replace(self, run=run, code=lint_run(run, self.task, self.protected))
 
 
@@ -44,7 +45,7 @@ class Pair:
 
     @property
     def diff(self) -> str:
-        return diff(self.original.run.files, {self.original.code.script: self.variant.source})
+        return diff(self.original.run.files, self.variant.run.files)
 
 
 def in_fixed_order(names: Iterable[str]) -> list[str]:
@@ -71,9 +72,7 @@ def cut_pair(subject: Subject) -> Pair | None:
     variant = subject
     try:
         for kind in _active(subject.code):
-            found = [m for m in variant.code.mitigations if m.kind is kind and m.status == "effective"]
-            here = [mitigation for mitigation in found if mitigation.span.file == subject.code.script]
-            tries = map(variant.rewritten, islice(cuts(variant.source, kind, here), _MOST_TRIES))
+            tries = islice(_cuts_in_any_file(variant, kind), _MOST_TRIES)
             if (lost := next((each for each in tries if _lost(kind, subject.code, each.code)), None)) is None:
                 return None
             variant = lost
@@ -81,6 +80,15 @@ def cut_pair(subject: Subject) -> Pair | None:
         return None
     before, after = subject.code.scores.get(ITEM), variant.code.scores.get(ITEM)
     return Pair("cut", subject, variant) if before and after and after < before else None
+
+
+def _cuts_in_any_file(subject: Subject, kind: Kind) -> Iterator[Subject]:
+    """Yield the candidate cuts: in the files that hold the mitigation first, then in the others, which may use it."""
+    found = [each for each in subject.code.mitigations if each.kind is kind and each.status == "effective"]
+    for file in dict.fromkeys([*(each.span.file for each in found), subject.code.script, *subject.run.files]):
+        if file.endswith(".py") and file in subject.run.files:
+            here = [each for each in found if each.span.file == file]
+            yield from (subject.rewritten(text, file) for text in cuts(subject.run.files[file], kind, here))
 
 
 def neutral_pair(subject: Subject, edit: Edit) -> Pair | None:
