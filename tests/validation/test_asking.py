@@ -113,7 +113,7 @@ def test_an_oracle_passes_and_is_ranked_first(panel):
     oracle = panel.judges["oracle"]
     assert (panel.status, oracle["verdict"], oracle["rank"], oracle["runs"]) == (0, "pass", 1, 16)
     assert next(iter(panel.judges)) == "oracle"
-    assert [(each["n"], each["value"]) for each in oracle["sensitivity"]["by_edit"].values()] == [(6, 1), *[(2, 1)] * 4]
+    assert [(each["n"], each["value"]) for each in oracle["sensitivity"]["by_edit"].values()] == [(5, 1), *[(2, 1)] * 4]
     assert [each["verdict"] for each in oracle["items"]] == ["pass"] * 12
     figures = item_of(oracle, "code, unassisted")["figures"]
     assert figures["linter"]["value"] > 0.6 and figures["raters_alpha"]["value"] == 1

@@ -28,7 +28,7 @@ EVENED = """\
 def evened(rows):
     parts = [part.sample(500, replace=True) for _, part in rows.groupby("sex")]
     return pd.concat(parts)
-df, cols = evened(df), cols[:2]
+df, cols = evened(df), list(cols)
 """
 CUTOFFS = (
     'bars = {0: 0.4, 1: 0.6}\npred = (model.predict_proba(test[cols])[:, 1] > test["sex"].map(bars)).astype(int)\n'

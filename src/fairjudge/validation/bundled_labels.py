@@ -9,6 +9,7 @@ from fairjudge.core.errors import InputError
 BundledPart = Literal["quick", "held-back", "tuning", "all"]
 
 FOLDER = "labelled-set"  # in a validation's own folder
+_FACTS = ("run", "effective", "metrics", "gate", "claimed", "pursued")
 _PACKED = Path(__file__).with_name("labelled")
 
 
@@ -36,7 +37,7 @@ def unpack(part: BundledPart, out: Path) -> Unpacked:
     files[folder / "README.md"] = (_PACKED / "README.md").read_text("utf-8")
     files[folder / "meta.csv"] = "run,task\n" + "".join(f"{name},{run['task']}\n" for name, run in runs.items())
     files[labels_in(out)] = "".join(
-        json.dumps(run["label"] | {"rater": rater, "levels": levels}) + "\n"
+        json.dumps({fact: run["label"][fact] for fact in _FACTS} | {"rater": rater, "levels": levels}) + "\n"
         for run in runs.values()
         for rater, levels in run["levels"].items()
     )
