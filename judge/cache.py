@@ -7,8 +7,10 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from typing import Any
 
 from fairjudge.core.cache_folder import cache_folder
+from fairjudge.core.cost import Cost
 from fairjudge.core.credentials import Masker
 from fairjudge.core.errors import JudgeError
 from fairjudge.core.text import encodable
@@ -36,6 +38,11 @@ def digest(*values: object) -> str:
 @lru_cache(maxsize=256)  # every question on an artifact stores it again
 def _text_row(text: str) -> tuple[str, str]:
     return digest(text), encodable(text)
+
+
+def _reply(fields: dict[str, Any]) -> Reply:
+    cost = fields.pop("cost", None)
+    return Reply(**fields, cost=Cost(*cost) if cost else None)
 
 
 class ReplyCache:
@@ -94,7 +101,7 @@ class ReplyCache:
                 some = keys[start : start + _KEYS_A_QUERY]
                 query = f"SELECT key, reply FROM replies WHERE key IN ({','.join('?' * len(some))})"
                 rows += self._db.execute(query, some).fetchall()
-        return {key: Reply(**json.loads(reply)) for key, reply in rows}
+        return {key: _reply(json.loads(reply)) for key, reply in rows}
 
     def put(self, model: str, prompt: Sequence[str], replies: Mapping[str, Reply]) -> Mapping[str, Reply]:
         """Keep replies to one prompt, given in parts, so that an artifact is stored once.

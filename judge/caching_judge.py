@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
+from fairjudge.core.cost import total_cost
 from fairjudge.core.errors import InputError
 from fairjudge.judge.cache import ReplyCache, digest
 from fairjudge.judge.interface import Answer, Identity, Message, Mode, Prefix, Question, Sample, Sampling
@@ -31,6 +32,7 @@ class PendingQuestion:
     prompt_key: str  # the judge and the prompt, without the sampling
     first_seed: int
     results: dict[int, Reply | Failure] = field(default_factory=dict)
+    reading: Reply | None = None  # the first token's distribution, if the repeats are drawn from it
 
     @property
     def missing(self) -> list[int]:
@@ -57,6 +59,7 @@ class PendingQuestion:
     def draw_from(self, reading: Reply) -> None:
         """Fill the missing repeats from one reading. Being seeded, they need no place in the cache."""
         if reading.masses is not None:
+            self.reading = reading
             self.results |= {each: self.sampled(each, reading.masses, forced=reading.forced) for each in self.missing}
 
     def was_cut_short(self, reply: Reply | Failure) -> bool:
@@ -81,6 +84,14 @@ class CachingJudge(ABC):
     @abstractmethod
     def _method(self, form: Form) -> str:
         """Return where this back end's probabilities come from."""
+
+    @abstractmethod
+    def _template(self, form: Form) -> tuple[str, str] | None:
+        """Return what the model reads before and after the user's message, if that is known."""
+
+    def _is_drawn(self, job: PendingQuestion) -> bool:
+        """Return whether the labels were drawn here from the model's probabilities."""
+        return job.reading is not None
 
     @abstractmethod
     def _draw(self, prefix: Prefix, jobs: Sequence[PendingQuestion]) -> None:
@@ -157,6 +168,7 @@ class CachingJudge(ABC):
             label: [masses[label] / total for masses, total in zip(weighed, totals, strict=True)]
             for label in job.labels
         }
+        replies = [job.reading] if job.reading else [each for each in job.results.values() if isinstance(each, Reply)]
         return Answer(
             samples=tuple(samples),
             distribution={label: fmean(each) for label, each in shares.items()} if weighed else None,
@@ -164,4 +176,7 @@ class CachingJudge(ABC):
             label_mass=fmean(totals) if weighed and not forced else None,
             system=self.profile.system,
             suffix=job.suffix,
+            template=self._template(job.form),
+            drawn=self._is_drawn(job),
+            cost=total_cost(reply.cost for reply in replies),
         )

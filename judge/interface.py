@@ -1,8 +1,10 @@
 """What every judge offers. It knows nothing of rubrics: scores and claims are both closed questions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
+
+from fairjudge.core.cost import Cost
 
 Mode = Literal["direct", "reasoned", "justified"]
 Message = dict[str, str]
@@ -54,6 +56,9 @@ class Answer:
     label_mass: float | None = None  # the labels' share of all probability; None where a grammar forced it to 1
     system: str | None = None  # with `suffix`, all that `ask` added: see `chat_messages`
     suffix: str = ""  # the reply-format instruction, after the question
+    template: tuple[str, str] | None = None  # what the model read before and after the user's message, where known
+    drawn: bool = False  # the samples' labels were drawn here from the model's probabilities; it did not write them
+    cost: Cost | None = field(default=None, compare=False)  # of the replies, when they were first given
 
 
 @dataclass(frozen=True, kw_only=True)

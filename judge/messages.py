@@ -5,26 +5,13 @@ import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from fairjudge.core.text import encodable
+from fairjudge.core.control_tokens import as_text
 from fairjudge.judge.interface import Message, Prefix, Question
 
 # Of the reply: a bare label, or JSON that holds the label alone, after its reasons, or before them.
 Form = Literal["token", "json", "reasoned", "justified"]
 
-# A server tokenizes a message together with its template, so a log that holds `<|im_end|>` would end the user's turn.
-_CONTROL_TOKEN = re.compile(
-    r"""<(?=[|\uff5c][^\s<>]{1,60}>|[^\s<>]{1,60}[|\uff5c]>|</?SYS>>
-        |/?(?:s|bos|eos|pad|unk|mask|think|response|image|image_soft_token|unused\d+|tool_(?:call|response)s?
-            |(?:start|end|begin)_of_\w+|(?:fim|jupyter|issue|commit)_\w+
-            |file_?name|file_sep|repo_?name|gh_stars|empty_output|SPECIAL_\d+|extra_id_\d+)>)
-    |\[(?=/?(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS|THINK|gMASK)\])""",
-    re.VERBOSE,
-)
-
-
-def as_text(text: str) -> str:
-    """Break each control token with a zero-width space, and drop lone surrogates, which no tokenizer takes."""
-    return _CONTROL_TOKEN.sub("\\g<0>\u200b", encodable(text))
+USER_TEXT = "USERTEXT"  # stands for the user's message, to find what a chat template puts around it
 
 
 def json_values(labels: Sequence[str], form: Form) -> Sequence[str | int]:
@@ -69,3 +56,9 @@ def chat_messages(prefix: Prefix, question: Question, *, system: str | None, suf
     """
     user = {"role": "user", "content": as_text(prefix.instructions + prefix.artifact + question.text + suffix)}
     return [{"role": "system", "content": system}, user] if system else [user]
+
+
+def around_user_text(rendered: str) -> tuple[str, str] | None:
+    """Return what a chat template put before and after a user's message of `USER_TEXT`."""
+    before, found, after = rendered.rpartition(USER_TEXT)
+    return (before, after) if found else None

@@ -4,10 +4,11 @@ import json
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from fairjudge.core.cost import Cost
 from fairjudge.core.text import encodable
 from fairjudge.judge.interface import Sample
 from fairjudge.judge.messages import Form
@@ -29,6 +30,7 @@ class Reply:
     finish: str = "stop"
     masses: dict[str, float] | None = None  # each label's probability at the verdict's position
     forced: bool = False  # a grammar had masked other tokens when the masses were taken
+    cost: Cost | None = field(default=None, compare=False)  # None in a cache from before costs were kept
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,14 @@ import json
 import logging
 import re
 import threading
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
 import torch
 
+from fairjudge.core.control_tokens import as_text
+from fairjudge.core.cost import Cost
 from fairjudge.core.errors import JudgeError
 from fairjudge.judge.cache import digest
 from fairjudge.judge.caching_judge import FORMAT_TOKENS, CachingJudge, PendingQuestion
@@ -18,7 +21,7 @@ from fairjudge.judge.embedded.model_files import ModelFiles
 from fairjudge.judge.embedded.tokens import Codec
 from fairjudge.judge.embedded.weight_packing import pack_weights
 from fairjudge.judge.interface import Identity, Message, Mode, Prefix, Question
-from fairjudge.judge.messages import Form, as_text, chat_messages, json_values
+from fairjudge.judge.messages import USER_TEXT, Form, around_user_text, chat_messages, json_values
 from fairjudge.judge.profiles import DEFAULT_CONTEXT, Profile
 from fairjudge.judge.replies import Failure, Reply
 
@@ -39,6 +42,9 @@ class EmbeddedJudge(CachingJudge):
         empty = _opening(profile, "")
         self._opens_thought = self._codec.render(empty).rstrip().endswith("<think>")
         super().__init__(profile.model_copy(update={"reasoning": profile.reasoning or self._opens_thought}))
+        self._before_direct = "\n</think>\n\n" if self._opens_thought else ""
+        self._rendered = self._codec.render(_opening(profile, USER_TEXT))
+        self._counted = (0, 0, 0.0)  # the engine's tokens, and the time, up to which replies have their cost
         self._warned = False
         self._loaded: Engine | None = None
         self._lock = threading.Lock()
@@ -87,10 +93,28 @@ class EmbeddedJudge(CachingJudge):
     def _method(self, form: Form) -> str:
         return "first_token_logits" if form == "token" else "verdict_logits"
 
+    def _template(self, form: Form) -> tuple[str, str] | None:
+        return around_user_text(self._rendered + self._before_direct * (form == "token"))
+
+    def _is_drawn(self, job: PendingQuestion) -> bool:
+        return job.form == "token" or not self.profile.reasoning
+
+    def _spent(self) -> Cost:
+        """Return the tokens and time since the last call."""
+        before, now = self._counted, (self._engine.tokens_read, self._engine.tokens_written, time.monotonic())
+        self._counted = now
+        return Cost(now[0] - before[0], now[1] - before[1], now[2] - before[2])
+
+    def _record_with_cost(self, job: PendingQuestion, replies: dict[int, Reply]) -> None:
+        if replies:
+            cost = self._spent().share(len(replies))
+            self._record(job, {repeat: replace(reply, cost=cost) for repeat, reply in replies.items()})
+
     def _draw(self, prefix: Prefix, jobs: Sequence[PendingQuestion]) -> None:
         instructions = self._codec.prompt(_opening(self.profile, prefix.instructions))
         with self._lock:
             try:
+                self._spent()  # loading the model, and the time between questions, are no reply's cost
                 if jobs[0].form == "token":
                     self._direct(jobs, instructions)
                 else:
@@ -112,11 +136,11 @@ class EmbeddedJudge(CachingJudge):
         return None
 
     def _direct(self, jobs: Sequence[PendingQuestion], instructions: TokenIds) -> None:
-        start = "\n</think>\n\n" if self._opens_thought else ""
-        fitting = [(job, prompt) for job in jobs if (prompt := self._prompt(job, start))]
+        fitting = [(job, prompt) for job in jobs if (prompt := self._prompt(job, self._before_direct))]
         weighed = self._masses([(prompt, job.labels) for job, prompt in fitting], instructions)
+        cost = self._spent()
         for (job, _), masses in zip(fitting, weighed, strict=True):
-            self._keep_reading(job, Reply(text="", masses=masses))
+            self._keep_reading(job, Reply(text="", masses=masses, cost=cost.share(len(fitting))))
             if sum(masses.values()) < _LITTLE_MASS and not self._warned:
                 self._warned = True
                 logging.getLogger(__name__).info(
@@ -132,9 +156,9 @@ class EmbeddedJudge(CachingJudge):
                 written = self._write(job, prompt, instructions, job.missing, retry=retry)
                 texts = {repeat: (text, ended) for repeat, (text, ended) in written.items() if ended or retry}
                 if self.profile.reasoning:
-                    self._record(job, {repeat: self._thought(*each) for repeat, each in texts.items()})
+                    self._record_with_cost(job, {repeat: self._thought(*each) for repeat, each in texts.items()})
                 else:
-                    self._record(job, self._completed(job, texts, instructions))
+                    self._record_with_cost(job, self._completed(job, texts, instructions))
 
     def _justified(self, job: PendingQuestion, instructions: TokenIds) -> None:
         """Record a score and a justification for each repeat.
@@ -155,7 +179,7 @@ class EmbeddedJudge(CachingJudge):
                 text, ended = self._write(job, self._codec.prompt(job.messages, start), instructions, [repeat])[repeat]
                 whole = json.dumps({"score": score, "justification": _unescaped(_unclosed(text))}, ensure_ascii=False)
                 reply = Reply(text=whole) if ended else Reply(text=start + text, finish="length")
-            self._record(job, {repeat: reply})
+            self._record_with_cost(job, {repeat: reply})
 
     def _write(
         self,

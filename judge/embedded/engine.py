@@ -47,6 +47,7 @@ class Engine:
 
     def __init__(self, model: Any, end_tokens: Sequence[int]) -> None:
         self.model = model
+        self.tokens_read = self.tokens_written = 0  # so far; what is kept from an earlier prompt is not read again
         self.strategy = choose_strategy(model.config)
         windowed = model.config.model_type in _MASK_PER_LAYER_TYPE
         self._window: int | None = model.config.get_text_config().sliding_window if windowed else None
@@ -65,6 +66,7 @@ class Engine:
     def next_logprobs(self, prompts: Sequence[TokenIds], instructions: TokenIds) -> torch.Tensor:
         """Return the next token's log-probabilities, a row for each prompt. The state after `instructions` is kept."""
         if self.strategy == "whole":
+            self.tokens_read += sum(map(len, prompts))
             rows = [
                 self.model(self._tensor([prompt]), use_cache=False, logits_to_keep=1).logits[0, -1:]
                 for prompt in prompts
@@ -101,6 +103,7 @@ class Engine:
                 reuse[self._state_key] = copy.deepcopy(state)
                 reuse[self._state_key].batch_repeat_interleave(len(batch))
             inputs = self._tensor([prompt] * len(batch))
+            self.tokens_read += len(batch) * (len(prompt) if state is None else 1)
             output = self.model.generate(
                 inputs,
                 attention_mask=torch.ones_like(inputs),
@@ -112,6 +115,7 @@ class Engine:
             )
             for row in output[:, len(prompt) :].tolist():
                 end = next((index for index, token in enumerate(row) if token in self._ends), len(row))
+                self.tokens_written += end
                 results.append((tuple(row[:end]), end < len(row) or done(tuple(row))))
         return results
 
@@ -141,6 +145,7 @@ class Engine:
         return state
 
     def _read(self, tokens: TokenIds, state: Any) -> Any:
+        self.tokens_read += len(tokens)
         output = self.model(self._tensor([tokens]), use_cache=True, logits_to_keep=1, **{self._state_key: state})
         return output.logits[0, -1:]
 
@@ -148,6 +153,7 @@ class Engine:
         """Run one pass, in which each ending sees the shared tokens and itself, at the positions it would have
         alone.
         """
+        self.tokens_read += sum(map(len, endings))
         lengths = self._tensor([len(ending) for ending in endings])
         owner = torch.repeat_interleave(lengths)
         seen = torch.cat(

@@ -1,22 +1,25 @@
 """A judge on a server."""
 
 import math
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
+from fairjudge.core.control_tokens import as_text
+from fairjudge.core.cost import total_cost
 from fairjudge.core.errors import JudgeError
 from fairjudge.judge.cache import digest
 from fairjudge.judge.caching_judge import FORMAT_TOKENS, CachingJudge, PendingQuestion
-from fairjudge.judge.families import stated_size
 from fairjudge.judge.interface import Identity, Mode, Prefix
-from fairjudge.judge.messages import Form, as_text
+from fairjudge.judge.messages import Form
 from fairjudge.judge.profiles import KEY_VARIABLE, Profile
 from fairjudge.judge.replies import Failure, Reply, one_token_suffices
-from fairjudge.judge.server.chat_completions import prompt_tokens, read_replies, token_count
+from fairjudge.judge.server.chat_completions import cost_of, read_replies, token_count, token_usage
 from fairjudge.judge.server.connection import Connection
-from fairjudge.judge.server.cut_prompts import cut_short
+from fairjudge.judge.server.cut_prompts import CutDetector
+from fairjudge.judge.server.model_signs import ModelWatch
 from fairjudge.judge.server.preflight import ServerCapabilities, preflight
 
 _JSON_TOKENS = 48  # for {"answer": ...}
@@ -51,6 +54,10 @@ class ServerJudge(CachingJudge):
         super().__init__(profile)
         self._connection = connection
         self._found = found
+        self._watch = ModelWatch(connection, found.signs, found.likeliest_reply)
+        self._cuts = CutDetector(connection) if found.may_cut else None
+        # llama.cpp gives each choice a slot of its own, and the slots share one context.
+        self._most_choices = 1 if found.portable or found.dialect.llama_cpp else _MAX_N
         # A CPU server needs minutes where a GPU needs seconds, so the wait follows the preflight's own timing.
         connection.timeout = profile.timeout or min(30 + 500 * found.seconds, 3600)
         self._pool = ThreadPoolExecutor(profile.concurrency, thread_name_prefix="judge")
@@ -80,7 +87,7 @@ class ServerJudge(CachingJudge):
             concurrency=profile.concurrency,
             revision=profile.revision,
             dtype=profile.dtype,
-            parameters=profile.parameters or stated_size(profile.model) or stated_size(found.dialect.model),
+            parameters=found.billions,
             settings=digest(profile.system, profile.template_kwargs, profile.reasoning, reply_tokens, path, *more)[:16],
         )
 
@@ -123,13 +130,16 @@ class ServerJudge(CachingJudge):
     def _method(self, form: Form) -> str:
         return "first_token_logprobs" if form == "token" else "verdict_logprobs"
 
+    def _template(self, form: Form) -> tuple[str, str] | None:
+        return self._found.template
+
     def _draw(self, prefix: Prefix, jobs: Sequence[PendingQuestion]) -> None:
         requests: list[Callable[[], None]] = []
         for job in jobs:
             if job.form == "token" and self._found.draws_here:
                 requests.append(partial(self._read, job))
             else:
-                width = 1 if self._found.portable or job.form == "justified" else _MAX_N
+                width = 1 if job.form == "justified" else self._most_choices
                 requests += [partial(self._fill, job, repeats) for repeats in _consecutive(job.missing, width)]
         if prefix.artifact:  # one request goes ahead, so that the others find it in the server's prefix cache
             self._pool.submit(requests.pop(0)).result()
@@ -149,18 +159,27 @@ class ServerJudge(CachingJudge):
         (reading,) = self._request(job, [0], temperature=1.0)  # some servers report logprobs after temperature
         if isinstance(reading, Reply) and reading.masses is not None:
             self._keep_reading(job, reading)
+        elif isinstance(reading, Reply) and self._found.dialect.llama_cpp:  # it lists none for half a character
+            self._fill(job, job.missing)
         else:
             failure = reading if isinstance(reading, Failure) else Failure("server_error", "the reply has no logprobs")
             self._record(job, dict.fromkeys(job.missing, failure))
 
     def _fill(self, job: PendingQuestion, repeats: Sequence[int]) -> None:
         while repeats:  # again only if fewer choices came than were asked for
-            results = dict(zip(repeats, self._request(job, repeats), strict=False))
+            replies = self._request(job, together := repeats[: self._most_choices])
+            if len(together) > 1 and isinstance(replies[0], Failure) and replies[0].kind == "rejected":
+                replies = self._request(job, repeats[:1])  # a server may allow the preflight's `n`, and not ours
+                if isinstance(replies[0], Reply):
+                    self._most_choices = 1
+            results = dict(zip(repeats, replies, strict=False))
             repeats = repeats[len(results) :]
             cut = {repeat: results.pop(repeat) for repeat in list(results) if job.was_cut_short(results[repeat])}
             self._record(job, results)
             for repeat, first in cut.items():
                 (second,) = self._request(job, [repeat], retry=True)
+                if isinstance(first, Reply) and isinstance(second, Reply):
+                    second = replace(second, cost=total_cost([first.cost, second.cost]))
                 no_room = isinstance(second, Failure) and second.kind == "context_overflow"
                 self._record(job, {repeat: first if no_room else second})
 
@@ -178,14 +197,17 @@ class ServerJudge(CachingJudge):
             limit=self._limit(job, retry),
             n=len(repeats),
         )
+        start = time.monotonic()
         response = self._connection.chat(body)
         if isinstance(response, Failure):
             self._connection.raise_if_down(response, dialect.model)
             return [response] * len(repeats)
-        may_cut = self._found.counts_prompts and not self._found.tokenize_url
-        if may_cut and (read := prompt_tokens(response)) and (failure := cut_short(self._connection, body, read)):
+        cost = cost_of(response, time.monotonic() - start)
+        self._watch.check(response)
+        read = token_usage(response, "prompt_tokens")
+        if self._cuts and read and (failure := self._cuts.failure(body, read)):
             return [failure] * len(repeats)
-        return read_replies(response, body, job.labels)
+        return read_replies(response, body, job.labels, cost)
 
     def _limit(self, job: PendingQuestion, retry: bool) -> int:
         if job.form == "token":

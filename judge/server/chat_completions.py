@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from fairjudge.core.cost import Cost
 from fairjudge.core.text import encodable
 from fairjudge.judge.interface import Message
 from fairjudge.judge.messages import Form, reply_schema
@@ -15,8 +16,10 @@ from fairjudge.judge.profiles import Profile
 from fairjudge.judge.replies import Failure, Reply, label_begun, one_token_suffices
 
 _MAX_LOGPROBS = 20  # vLLM's cap
-# A job can do without these. `max_tokens` then goes by its newer name.
-_DISPENSABLE = re.compile(r"\b(max_tokens|temperature|top_[pk]|min_p|seed|[a-z]+_penalty)\b")
+_UNMASKED_LOGPROBS = 100  # llama.cpp has no cap, and ranks the answers among all tokens
+_PENALTIES = ("frequency_penalty", "presence_penalty", "repetition_penalty", "repeat_penalty")
+# A job can do without these, and best without the first. `max_tokens` then goes by its newer name.
+_DISPENSABLE = (*_PENALTIES, "top_p", "top_k", "min_p", "max_tokens", "seed", "temperature")
 _BEFORE_VERDICT = re.compile(r'"answer"\s*:\s*"?')
 
 
@@ -65,6 +68,8 @@ class Dialect:
         if self.logprobs and form != "justified" and one_token_suffices(labels):
             # In JSON they come for every token, so fewer are asked for.
             body |= {"logprobs": True, "top_logprobs": min(_MAX_LOGPROBS, len(labels) * (10 if form == "token" else 2))}
+            if self.llama_cpp and form == "token":
+                body["top_logprobs"] = _UNMASKED_LOGPROBS
         if profile.template_kwargs:
             body["chat_template_kwargs"] = profile.template_kwargs
         if form == "token" and self.vllm:
@@ -78,9 +83,10 @@ class Dialect:
 
 
 def refused_field(failure: Failure, request: dict[str, Any]) -> str | None:
-    """Return the first field of the request that a refusal names, if a job can do without it."""
-    named = _DISPENSABLE.findall(failure.detail) if failure.kind == "rejected" else []
-    return next((field for field in named if field in request), None)
+    """Return a field of the request that a refusal names, as `top_p` or as `topP`, if a job can do without it."""
+    words = set(re.findall(r"[a-z]+", failure.detail.lower().replace("_", ""))) if failure.kind == "rejected" else set()
+    named = [field for field in _DISPENSABLE if field.replace("_", "") in words]
+    return next((field for field in (*named, *_PENALTIES * ("penalty" in words)) if field in request), None)
 
 
 class _Part(BaseModel):
@@ -109,15 +115,18 @@ class _Position(_Alternative):
     top_logprobs: list[_Alternative] = []
 
 
-def read_replies(response: dict[str, Any], request: dict[str, Any], labels: Sequence[str]) -> list[Reply | Failure]:
+def read_replies(
+    response: dict[str, Any], request: dict[str, Any], labels: Sequence[str], cost: Cost | None = None
+) -> list[Reply | Failure]:
     """Return a reply for each choice that came, in the order of their seeds."""
     choices = response["choices"]
     if all(isinstance(choice, dict) and isinstance(choice.get("index"), int) for choice in choices):
         choices = sorted(choices, key=lambda choice: choice["index"])
-    return [_reply(choice, request, labels) for choice in choices[: request.get("n", 1)]]
+    choices = choices[: request.get("n", 1)]
+    return [_reply(choice, request, labels, cost and cost.share(len(choices))) for choice in choices]
 
 
-def _reply(raw: Any, request: dict[str, Any], labels: Sequence[str]) -> Reply | Failure:
+def _reply(raw: Any, request: dict[str, Any], labels: Sequence[str], cost: Cost | None) -> Reply | Failure:
     try:
         choice = _Choice.model_validate(raw)
     except ValidationError:
@@ -136,6 +145,7 @@ def _reply(raw: Any, request: dict[str, Any], labels: Sequence[str]) -> Reply | 
         finish="refusal" if message.refusal else choice.finish_reason or "stop",
         masses=_masses(choice.logprobs, labels, first=first) if "logprobs" in request else None,
         forced="structured_outputs" in request or "response_format" in request,
+        cost=cost,
     )
 
 
@@ -176,10 +186,18 @@ def _verdict_position(tokens: Sequence[str]) -> tuple[int, str] | None:
     return None
 
 
-def prompt_tokens(response: dict[str, Any]) -> int | None:
-    usage = response.get("usage")
-    count = usage.get("prompt_tokens") if isinstance(usage, dict) else None
-    return count if isinstance(count, int) else None
+def token_usage(response: dict[str, Any], *keys: str) -> int | None:
+    """Return the count that lies under these keys of a completion's `usage`."""
+    found = response.get("usage")
+    for key in keys:
+        found = found.get(key) if isinstance(found, dict) else None
+    return found if isinstance(found, int) else None
+
+
+def cost_of(response: dict[str, Any], seconds: float) -> Cost:
+    prompt = token_usage(response, "prompt_tokens")
+    reused = token_usage(response, "prompt_tokens_details", "cached_tokens") or 0
+    return Cost(max(0, prompt - reused) if prompt else None, token_usage(response, "completion_tokens"), seconds)
 
 
 def token_count(response: dict[str, Any]) -> int | None:

@@ -50,6 +50,7 @@ class Connection:
         self.url = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"
         self.root = self.url.removesuffix("/v1")  # of /tokenize and /metrics
         self.timeout = 600.0
+        self.outages = 0  # rises whenever a request finds the server gone or not ready
         self._key_variable = key_variable
         self._down: str | None = None
         self._closed = threading.Event()
@@ -129,6 +130,8 @@ class Connection:
             response = self._exchange(target, data, seconds)
         if not isinstance(response, Failure):
             self._pacing.note_reply(response.status, response.headers)
+        if response.kind == "connection" if isinstance(response, Failure) else response.status in (502, 503):
+            self.outages += 1
         return response
 
     def _exchange(self, target: str, data: bytes | None, seconds: float) -> urllib3.BaseHTTPResponse | Failure:
@@ -188,13 +191,17 @@ class Connection:
 
         while all(fails() for _ in range(tries)):
             if hung or time.monotonic() >= start + PATIENCE:
-                self._down = (
+                raise self.give_up(
                     f"the judge at {self.url} has stopped answering ({failure.error}). "
                     "Its replies so far are cached: start it again, and repeat the command."
                 )
-                raise JudgeError(self._down)
             self._closed.wait(1)
             tries = 1
+
+    def give_up(self, why: str) -> JudgeError:
+        """Return the error that every request raises from now on."""
+        self._down = why
+        return JudgeError(why)
 
     def _failure(self, kind: str, text: str, status: int | None = None) -> Failure:
         if _OVERFLOW.search(text):

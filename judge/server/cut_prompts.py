@@ -4,28 +4,40 @@ import re
 from typing import Any
 
 from fairjudge.judge.replies import Failure
-from fairjudge.judge.server.chat_completions import prompt_tokens
+from fairjudge.judge.server.chat_completions import token_usage
 from fairjudge.judge.server.connection import Connection
 
 _PIECE = re.compile(r"[A-Za-z]+|\S|\n")  # about a token each, in prose and in code
-_FEWEST_PIECES = 500  # no context is shorter
+_FEWEST_PIECES = 400  # no context is shorter
 _PADDING = 32  # words
+_LIKE_RATE = 0.8  # of the tokens for each piece in a prompt that was read whole
 
 
-def cut_short(connection: Connection, body: dict[str, Any], read: int) -> Failure | None:
-    """Return a failure if the `read` tokens that the server counted were not all of the request's prompt.
+class CutDetector:
+    """Tests a prompt by sending it again with more words: the count of a whole prompt grows, and a cut one's does not.
 
-    A count that is low for the text, or is close to a usual context length, is only a suspicion. The prompt is then
-    sent again with more words: the count of a whole prompt grows, and that of a cut one does not.
+    Most prompts need no test. A server that cuts to its context counts more tokens than in any whole prompt, and one
+    that cuts to a part of it counts too few for the text.
     """
-    *earlier, last = body["messages"]
-    pieces = len(_PIECE.findall(last["content"]))
-    if pieces < _FEWEST_PIECES or (read > 0.65 * pieces and 8 < read % 1024 < 1016):
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._whole: list[tuple[int, float]] = []  # of each test that passed: the tokens, and the tokens a piece
+
+    def failure(self, body: dict[str, Any], read: int) -> Failure | None:
+        """Return a failure if the `read` tokens that the server counted were not all of the request's prompt."""
+        *earlier, last = body["messages"]
+        pieces = len(_PIECE.findall(last["content"]))
+        if pieces < _FEWEST_PIECES:
+            return None
+        if any(read < tokens and read / pieces > _LIKE_RATE * rate for tokens, rate in self._whole):
+            return None
+        longer = {key: value for key, value in body.items() if key != "n"}
+        longer["messages"] = [*earlier, last | {"content": last["content"] + " ." * _PADDING}]
+        if isinstance(response := self._connection.chat(longer), Failure):
+            return response
+        if (tokens := token_usage(response, "prompt_tokens") or 0) < read + _PADDING // 2:
+            advice = "set `context` in a profile"
+            return Failure("context_overflow", f"the server read only {read} tokens of the prompt; {advice}")
+        self._whole.append((tokens, read / pieces))
         return None
-    longer = {key: value for key, value in body.items() if key != "n"}
-    longer["messages"] = [*earlier, last | {"content": last["content"] + " ." * _PADDING}]
-    if isinstance(response := connection.chat(longer), Failure):
-        return response
-    if (prompt_tokens(response) or 0) >= read + _PADDING // 2:
-        return None
-    return Failure("context_overflow", f"the server read only {read} tokens of the prompt; set `context` in a profile")

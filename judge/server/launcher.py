@@ -44,7 +44,7 @@ def find_vllm(executable: str | None) -> str:
 
 
 def _flag(argument: str) -> str:
-    return argument.partition("=")[0].replace("_", "-").replace("--no-", "--")
+    return argument.partition("=")[0].partition(".")[0].replace("_", "-").replace("--no-", "--")
 
 
 def option(arguments: Sequence[str], flag: str) -> str | None:
@@ -67,6 +67,8 @@ def vllm_arguments(profile: Profile, extra: Sequence[str]) -> list[str]:
         "--dtype": profile.dtype,
         "--revision": profile.revision,
         "--generation-config": "vllm",  # not the model's own top-k and penalties
+        # Otherwise a reply in JSON may run on in white space.
+        "--structured-outputs-config": '{"backend": "xgrammar", "disable_any_whitespace": true}',
     }
     kept = {flag: value for flag, value in ours.items() if value and flag not in map(_flag, given)}
     return ["serve", profile.model, *(str(word) for pair in kept.items() for word in pair), *given]
@@ -165,7 +167,8 @@ def _explain(profile: Profile, symptoms: set[str], status: int) -> str:
         "licence": licence_advice(profile.model),
         "context": "The context is longer than the model allows: lower --max-model-len, or the profile's `context`.",
         "memory": f"There is too little memory for {profile.model}.{size} After `--`, give a shorter --max-model-len, "
-        "--tensor-parallel-size with more GPUs, or --quantization; or choose a smaller judge.",
+        "a higher --gpu-memory-utilization, --tensor-parallel-size with more GPUs, or --quantization; or choose a "
+        "smaller judge.",
         "device": "It found no GPU that it can use. The embedded judge runs on a CPU: --judge granite-2b.",
         "download": f"It could not get {profile.model}: check the name and the network."
         + (f" {licence_advice(profile.model)}" if profile.gated else ""),

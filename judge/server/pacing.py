@@ -10,6 +10,8 @@ import urllib3
 from fairjudge.core.errors import JudgeError
 
 SILENCE = 25.0  # seconds of waiting after which the user is told
+_LATER_SILENCE = 2  # times as long, once the user knows that the server can be slow
+_FIRST_PAUSE, _MOST_PAUSES = 1.0, 7  # where a rate limit names no wait; doubling, these outlast a limit by the minute
 _LONGEST_PAUSE = 900  # seconds; a server that asks for more stops the job
 
 
@@ -20,6 +22,7 @@ class Pacing:
         self._url, self._closed, self._warn = url, closed, warn
         self._lock = threading.Lock()
         self._waiting = 0  # requests
+        self._pauses = 0  # of our own choosing, since the last request that was served
         self._heard = self._busy_since = self._paused_until = 0.0
         if warn:
             threading.Thread(target=self._watch, args=(warn,), daemon=True).start()
@@ -45,23 +48,36 @@ class Pacing:
                 self._waiting -= 1
 
     def note_reply(self, status: int, headers: Mapping[str, str]) -> None:
-        """Record a sign of life. A refusal with Retry-After pauses every request, not only its own."""
+        """Record a sign of life. A rate limit, or a failure with Retry-After, pauses every request."""
         self._heard = now = time.monotonic()
-        if status in (429, 503) and (asked := retry_after(headers)):
-            with self._lock:
-                is_new = self._paused_until <= now
-                self._paused_until = max(self._paused_until, now + asked)
-            if self._warn and is_new and SILENCE <= asked <= _LONGEST_PAUSE:
-                self._warn(f"the judge at {self._url} asks for a wait of {asked:.0f} s; waiting")
+        if status != 429 and status < 500:
+            self._pauses = 0
+            return
+        with self._lock:
+            asked, is_new = retry_after(headers), self._paused_until <= now
+            if asked is None and status == 429 and is_new:
+                if self._pauses == _MOST_PAUSES:
+                    raise JudgeError(
+                        f"the judge at {self._url} keeps refusing requests (HTTP 429): check its quota, or lower "
+                        "--concurrency. Its replies so far are cached: repeat the command."
+                    )
+                asked = _FIRST_PAUSE * 2**self._pauses
+                self._pauses += 1
+            self._paused_until = max(self._paused_until, now + (asked or 0))
+        if self._warn and is_new and asked and SILENCE <= asked <= _LONGEST_PAUSE:
+            self._warn(f"the judge at {self._url} refuses requests for now; waiting {asked:.0f} s")
 
     def heard_since(self, moment: float) -> bool:
         return self._heard > moment
 
     def _watch(self, warn: Callable[[str], None]) -> None:
+        """Warn once of each silence."""
+        limit, told = SILENCE, None
         while not self._closed.wait(SILENCE / 10):
-            if self._waiting and time.monotonic() - max(self._heard, self._busy_since) > SILENCE:
-                warn(f"the judge at {self._url} has not answered for {SILENCE:.0f} s: it is slow, or it hangs")
-                return
+            since = max(self._heard, self._busy_since)
+            if self._waiting and since != told and time.monotonic() - since > limit:
+                warn(f"the judge at {self._url} has not answered for {limit:.0f} s: it is slow, or it hangs")
+                limit, told = SILENCE * _LATER_SILENCE, since
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:

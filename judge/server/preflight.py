@@ -6,7 +6,7 @@ without a grammar, and to know the model again.
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 
 from fairjudge.core.errors import JudgeError
 from fairjudge.judge.families import stated_size
+from fairjudge.judge.messages import USER_TEXT, around_user_text
 from fairjudge.judge.profiles import DEFAULT_CONTEXT, Profile, profile_of_model, same_model
 from fairjudge.judge.replies import Failure
 from fairjudge.judge.server.chat_completions import Dialect, token_count
@@ -23,7 +24,7 @@ from fairjudge.judge.server.probes import Probes, probe_messages
 
 _OLLAMA_CONTEXT = 4096
 _TEMPLATE_TOKENS = 96  # where the server cannot count them
-_TINY = 1  # billions of parameters: a smaller model spreads its first token thinly, whatever it is asked
+_SEEDS_ON_CPU = (0, 36)  # the first release of vLLM in which they are known not to crash it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,9 +36,12 @@ class ServerCapabilities:
     window: int
     template_tokens: int
     tokenize_url: str | None
-    counts_prompts: bool  # its `usage` follows the prompt's length
+    template: tuple[str, str] | None  # what the model reads before and after the user's message
+    may_cut: bool  # prompts are not known to fit, and its `usage` would show a cut
     not_direct: str | None  # why direct mode is refused
     signs: dict[str, str]  # by which the model is known again
+    likeliest_reply: Callable[[], str | None]  # asks for the sign "reply" again
+    billions: float | None  # of parameters
     seconds: float  # that a short reply took
     warnings: tuple[str, ...]
 
@@ -76,11 +80,12 @@ def preflight(connection: Connection, asked: Profile | None, known: Mapping[str,
     stated = card.max_model_len or counts.get("max_model_len") or meta.get("n_ctx")
     stated = stated if isinstance(stated, int) and stated > 0 else None
 
-    seeded = not card.is_vllm_itself or _has_gpu(connection)
+    seeded = not card.is_vllm_itself or _has_gpu(connection) or _vllm_release(connection) >= _SEEDS_ON_CPU
     dialect = Dialect(model=card.id, vllm=card.owned_by == "vllm", llama_cpp=llama_cpp, seeded=seeded)
     probes = Probes(connection, profile, dialect, _window(stated, profile, ollama=card.owned_by == "library"))
     schemas = probes.schemas()
-    window = _window(stated, profile, ollama=card.owned_by == "library" or "fp_ollama" in probes.fingerprints)
+    ollama = card.owned_by == "library" or "fp_ollama" in probes.stated["system_fingerprint"]
+    window = _window(stated, profile, ollama=ollama)
     if not stated:
         warnings.append(
             f"The server does not state its context length; assuming {window} tokens (`context` in a profile)."
@@ -105,16 +110,17 @@ def preflight(connection: Connection, asked: Profile | None, known: Mapping[str,
             "still seeded, here; reasoned ones repeat only from the cache."
         )
     one_token, n, logprobs = probes.one_token()
-    lacking = [name for name, works in (("JSON schemas", schemas), ("logprobs", logprobs), ("`n`", n)) if not works]
+    working = {"JSON schemas": schemas, "logprobs": logprobs, "`n`": n or llama_cpp}  # which is never sent one
+    lacking = [name for name, works in working.items() if not works]
     thinks = profile.reasoning or probes.reasoned
-    if not lacking and not one_token and not thinks:
+    if not (lacking or one_token or thinks or llama_cpp):
         lacking = ["one-token answers"]
     if lacking:
         warnings.append(
             f"The server ignores or refuses {', '.join(lacking)}. Using the slower portable path: "
             "one JSON reply a request, each checked here."
         )
-    if probes.samples_never_differ(together=not lacking):
+    if probes.samples_never_differ(together=n and not lacking):
         warnings.append(
             "The server's samples never differ: two replies to an open question, at a high temperature, were the "
             "same. If it decodes greedily or repeats stored replies, its consistency across repeats means nothing."
@@ -124,9 +130,11 @@ def preflight(connection: Connection, asked: Profile | None, known: Mapping[str,
             f"{profile.name} is a reasoning model, but it answered without reasoning. A schema suppresses thinking "
             "unless the server has a reasoning parser (vLLM: --reasoning-parser; `fairjudge serve` sets it)."
         )
-    size = profile.parameters or stated_size(profile.model)
-    under_grammar = dialect.vllm and not lacking and not thinks  # elsewhere, one token is asked for without one
-    not_direct = probes.why_not_direct() if under_grammar and not (size and size < _TINY) else None
+    counted_size = meta["n_params"] / 1e9 if isinstance(meta.get("n_params"), int) else None
+    billions = profile.parameters or stated_size(profile.model) or stated_size(card.id) or counted_size
+    # On these two, a direct answer is always one of those allowed. Elsewhere, the model's own first token is read.
+    forced = (dialect.vllm or llama_cpp) and not lacking and not thinks
+    not_direct = probes.why_not_direct(billions) if forced else None
     if not_direct and not profile.mode:
         changes["mode"] = "reasoned"
         warnings.append(f"Direct mode is refused. {not_direct}")
@@ -135,13 +143,16 @@ def preflight(connection: Connection, asked: Profile | None, known: Mapping[str,
         profile=profile.model_copy(update=changes | {"reasoning": thinks}),
         not_direct=not_direct,
         signs=signs,
+        likeliest_reply=probes.likeliest_reply,
+        billions=billions,
         dialect=replace(probes.dialect, logprobs=logprobs),
         portable=bool(lacking),
-        draws_here=card.is_vllm_itself,
+        draws_here=card.is_vllm_itself or llama_cpp,
         window=window,
         template_tokens=counts.get("count", _TEMPLATE_TOKENS + len(profile.system or "") // 3),
         tokenize_url=tokenize_url if counts else None,
-        counts_prompts=len(probes.prompt_lengths - {None}) > 1,
+        template=_chat_template(connection, card, profile),
+        may_cut=not (counts and stated) and len(probes.prompt_lengths - {None}) > 1,
         seconds=probes.slowest,
         warnings=tuple(warnings),
     )
@@ -151,6 +162,23 @@ def _window(stated: int | None, profile: Profile, *, ollama: bool) -> int:
     if stated:
         return min(stated, profile.context or stated)
     return profile.context or (_OLLAMA_CONTEXT if ollama else DEFAULT_CONTEXT)
+
+
+def _chat_template(connection: Connection, card: _Card, profile: Profile) -> tuple[str, str] | None:
+    """Return what the server puts around the user's message. Only vLLM and llama.cpp tell."""
+    messages = probe_messages(profile, USER_TEXT, "")
+    chat = {"model": card.id, "messages": messages, "chat_template_kwargs": profile.template_kwargs}
+
+    def asked(path: str, body: dict[str, Any], key: str) -> Any:
+        reply = connection.request(connection.root + path, body, retries=1, timeout=30)
+        return None if isinstance(reply, Failure) else reply.get(key)
+
+    rendered = None
+    if card.owned_by == "llamacpp":
+        rendered = asked("/apply-template", chat, "prompt")
+    elif card.is_vllm_itself and (tokens := asked("/tokenize", chat, "tokens")):
+        rendered = asked("/detokenize", {"model": card.id, "tokens": tokens}, "prompt")
+    return around_user_text(rendered) if isinstance(rendered, str) else None
 
 
 def _stated_signs(card: _Card, meta: dict[str, Any]) -> dict[str, str]:
@@ -202,10 +230,15 @@ def _identify(
     )
 
 
+def _vllm_release(connection: Connection) -> tuple[int, ...]:
+    reply = connection.request(connection.root + "/version", retries=1, timeout=30)
+    return () if isinstance(reply, Failure) else tuple(map(int, re.findall(r"\d+", str(reply.get("version")))[:2]))
+
+
 def _has_gpu(connection: Connection) -> bool:
     """Return whether the server runs on a GPU.
 
-    On a CPU, vLLM's engine dies ("CPU Generator does not use offset") when it reads a seeded request's prompt in two
+    On a CPU, an older vLLM dies ("CPU Generator does not use offset") when it reads a seeded request's prompt in two
     steps, as it does whenever it is busy. Only its metrics tell the device: by the CPU's own cache setting, or by the
     block size that it defaults to there.
     """

@@ -11,14 +11,16 @@ from fairjudge.judge.interface import Message, Prefix, Question
 from fairjudge.judge.messages import Form, chat_messages, format_instruction
 from fairjudge.judge.profiles import Profile
 from fairjudge.judge.replies import Failure, Reply, read_sample
-from fairjudge.judge.server.chat_completions import Dialect, prompt_tokens, read_replies, refused_field
+from fairjudge.judge.server.chat_completions import Dialect, read_replies, refused_field, token_usage
 from fairjudge.judge.server.connection import Connection
+from fairjudge.judge.server.model_signs import STATED_SIGNS
 
 _UNGUESSABLE = ("kestrel-41", "quartz-87")  # not in the prompt, so only an enforced schema yields one
 _HOT = 1.5  # a temperature at which even a very sure model does not write the same thing twice
 _DIGITS = ("1", "2", "3", "4")
 _SUM = "What is one plus one?"
 _LEAST_DIRECT = 0.1  # of the first token's probability, for the allowed answers together
+_TINY, _LEAST_IF_TINY = 1, 0.01  # under a billion parameters, a model spreads it thinly whatever it is asked
 
 
 def probe_messages(profile: Profile, text: str, suffix: str) -> list[Message]:
@@ -35,7 +37,7 @@ class Probes:
         self.reasoned = False
         self.slowest = 0.0
         self.prompt_lengths: set[int | None] = set()
-        self.fingerprints: set[str] = set()
+        self.stated: dict[str, set[str]] = {field: set() for field in STATED_SIGNS}  # by the completions so far
 
     def schemas(self) -> bool:
         """Return whether the server obeys JSON schemas.
@@ -64,7 +66,7 @@ class Probes:
         text, suffix = _SUM, format_instruction(_DIGITS, "token")
         seen: list[Reply] = []
         several = False
-        for n, logprobs in ((2, True), (1, True), (2, False)):
+        for n, logprobs in [(1, True)] if self.dialect.llama_cpp else [(2, True), (1, True), (2, False)]:
             replies = self._send(replace(self.dialect, logprobs=logprobs), text, suffix, _DIGITS, "token", 0, 1, n)
             if not isinstance(replies, Failure):
                 seen += replies
@@ -91,7 +93,7 @@ class Probes:
                 texts += [each.reasoning + each.text for each in replies if isinstance(each, Reply)]
         return len(texts) == 2 and texts[0] == texts[1] != ""
 
-    def why_not_direct(self) -> str | None:
+    def why_not_direct(self, billions: float | None) -> str | None:
         """Ask once without a grammar, and return why the model's first token is no answer, if it is none.
 
         Under a grammar the answers' probabilities sum to 1, however unlikely the model found them all.
@@ -99,13 +101,13 @@ class Probes:
         messages = probe_messages(self._profile, _SUM, format_instruction(_DIGITS, "token"))
         dialect = replace(self.dialect, logprobs=True)
         body = dialect.body(self._profile, messages, _DIGITS, "token", temperature=1.0, seed=0, limit=1)
-        del body["structured_outputs"]
+        body.pop("structured_outputs", None)
         response = self._connection.chat(body)
         reply = response if isinstance(response, Failure) else read_replies(response, body, _DIGITS)[0]
         if isinstance(reply, Failure):
             raise JudgeError(f"the server at {self._connection.url} gives no chat completion ({reply.error})")
         mass = sum(reply.masses.values()) if reply.masses else bool(read_sample(reply, _DIGITS, "token").label)
-        if mass >= _LEAST_DIRECT:
+        if mass >= (_LEAST_IF_TINY if billions and billions < _TINY else _LEAST_DIRECT):
             return None
         return (
             f"Asked for one digit, the model starts with {reply.text!r} and gives the digits {mass:.1%} of its "
@@ -113,7 +115,13 @@ class Probes:
         )
 
     def signs(self) -> dict[str, str]:
-        """Return the model's likeliest reply to an open question, and the server's fingerprint, if they are steady."""
+        """Return the model's likeliest reply, and what completions say of their source, as far as these are steady."""
+        reply = self.likeliest_reply()
+        steady = {field: min(values) for field, values in self.stated.items() if len(values) == 1}
+        return steady | ({"reply": reply} if reply else {})
+
+    def likeliest_reply(self) -> str | None:
+        """Return a digest of the reply to an open question at temperature 0, if it is the same twice."""
         dialect = replace(self.dialect, takes_schema=False)
         messages = probe_messages(self._profile, "Name a bird that nobody has seen, and describe it.", "")
         limit = 64 if self._profile.reasoning or self.reasoned else 16
@@ -123,12 +131,12 @@ class Probes:
             if not isinstance(response := self._connection.chat(body), Failure):
                 self._note(response)
                 texts += [r.reasoning + r.text for r in read_replies(response, body, ()) if isinstance(r, Reply)]
-        signs = {"reply": digest(texts[0])} if len(texts) == 2 and texts[0] == texts[1] else {}
-        return signs | ({"fingerprint": min(self.fingerprints)} if len(self.fingerprints) == 1 else {})
+        return digest(texts[0]) if len(texts) == 2 and texts[0] == texts[1] else None
 
     def _note(self, response: dict[str, Any]) -> None:
-        if fingerprint := response.get("system_fingerprint"):
-            self.fingerprints.add(str(fingerprint))
+        for field, values in self.stated.items():
+            if value := response.get(field):
+                values.add(str(value))
 
     def _send_what_is_taken(self, text: str, seed: int, limit: int) -> list[Reply] | Failure:
         """Ask, leaving out each field that the server refuses by name. If that brings a reply, they stay out."""
@@ -162,7 +170,7 @@ class Probes:
         if isinstance(response, Failure):
             return response
         self.slowest = max(self.slowest, time.monotonic() - start)
-        self.prompt_lengths.add(prompt_tokens(response))
+        self.prompt_lengths.add(token_usage(response, "prompt_tokens"))
         self._note(response)
         results = read_replies(response, body, labels)
         replies = [each for each in results if isinstance(each, Reply)]

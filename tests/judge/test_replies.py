@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fairjudge.judge.messages import as_text
+from fairjudge.core.control_tokens import as_text
 from fairjudge.judge.replies import Reply, read_sample
 
 LEVELS = ("1", "2", "3", "4")

@@ -42,6 +42,8 @@ def test_profiles_give_their_flags_and_the_users_win():
         "4096",
     ]
     assert "32768" not in gemma
+    assert json.loads(option(gemma, "--structured-outputs-config"))["disable_any_whitespace"]
+    assert "xgrammar" not in str(vllm_arguments(PROFILES["gemma"], ["--structured-outputs-config.backend", "guidance"]))
     assert option(vllm_arguments(PROFILES["deepseek-r1"], []), "--reasoning-parser") == "deepseek_r1"
     assert option(vllm_arguments(PROFILES["granite-2b"], []), "--reasoning-parser") is None
 

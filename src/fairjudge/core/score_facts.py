@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from fairjudge.core.cost import Cost
 from fairjudge.core.vocabulary import Family, Kind, Level
 
 Edit = Literal["cut", "rename", "reformat", "boast", "plea"]  # how a minimal pair's script was changed
@@ -94,6 +95,9 @@ class ScoreFacts:
     checklists: bool = False  # items that have a checklist were asked by it
     trust: str | None = None  # what the validation that comes with fairjudge says of this judge, asked in this way
     readings: dict[Level, LevelScores] = field(default_factory=dict)
+    cost: Cost | None = field(default=None, compare=False)  # of the replies, when they were first given
+    template: tuple[str, str] | None = None  # what the model read before and after each user's message, where known
+    drawn: tuple[str, ...] = ()  # the methods whose answers were drawn from the judge's probabilities, not written
 
     @property
     def draws(self) -> list[Draw]:

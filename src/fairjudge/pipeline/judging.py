@@ -15,6 +15,7 @@ from fairjudge.core.errors import FairjudgeError, InputError, JudgeError
 from fairjudge.core.score_facts import Probes, ScoreFacts
 from fairjudge.judge import model_family, open_judge, tell_apart
 from fairjudge.judge.interface import Judge
+from fairjudge.judge.recording import RecordingJudge
 from fairjudge.judge.replies import TRANSIENT
 from fairjudge.pipeline.claim_readers import judge_reader
 from fairjudge.pipeline.fingerprints import fingerprint
@@ -104,7 +105,8 @@ class JudgeStages:
         if name.startswith("claims:"):
             reader = judge_reader(self.scorer, run, task, given.code)
             return extract_claims(run, task, options.protected, options.readers, reader)
-        return self.scorer.score(run, task, given.code)
+        recording = RecordingJudge(self.judge)
+        return recording.completed(dataclasses.replace(self.scorer, judge=recording).score(run, task, given.code))
 
 
 class JudgeQueue:
