@@ -105,6 +105,40 @@ class Ranking:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ItemGap:
+    view: JudgeView
+    item: str
+    score: float  # the mean of the repeats
+    label: float
+
+    @property
+    def size(self) -> float:
+        return abs(self.score - self.label)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Disagreement:
+    """A run on which the judge differs from the labels."""
+
+    run: str
+    id: str
+    gap: float  # the mean distance between score and label, in levels
+    compared: int  # items that have both
+    items: tuple[ItemGap, ...]  # those over half a level apart, widest first
+
+
+@dataclass(frozen=True, kw_only=True)
+class JudgeCost:
+    """Totals for the scores of `runs` runs, as `score` would ask for them. A cached reply counts as it first did."""
+
+    runs: int = 0
+    tokens_read: int | None = None
+    tokens_written: int | None = None
+    seconds: float | None = None  # summed over requests, of which a server takes several at once
+    missing: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class JudgeResult:
     judge: str
     verdict: Verdict
@@ -129,6 +163,8 @@ class JudgeResult:
     pooled: tuple[ViewResult, ...] = ()
     subscores: tuple[SubScores, ...] = ()
     sensitivity: Sensitivity | None = None
+    disagreements: tuple[Disagreement, ...] = ()
+    cost: JudgeCost | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,17 +10,16 @@ same concurrency, and parses each reply's JSON. It uses httpx2, and also aiohttp
 import argparse
 import asyncio
 import importlib.util
-import json
 import multiprocessing
-import re
 import socket
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from statistics import fmean
 
 import httpx2
+from instant_server import serve
 from judge_common import empty_cache
 
 from fairjudge.judge import open_judge
@@ -30,41 +29,6 @@ CONCURRENCY = 8  # a profile's default
 ROUNDS = 7  # the sides take turns, since a machine's speed drifts
 QUESTIONS = [Question(text=f"Which level of item {item} fits?", labels=("1", "2", "3", "4")) for item in range(12)]
 SCRIPT = "weights = table.groupby(['sex', 'income']).transform('size')\n" * 50  # about 800 tokens
-
-
-def response(document: object) -> bytes:
-    data = json.dumps(document).encode()
-    return b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s" % (len(data), data)
-
-
-def completion(*texts: str, **fields: object) -> bytes:
-    return response({"choices": [{"message": {"content": text}, "finish_reason": "stop", **fields} for text in texts]})
-
-
-TOP = [{"token": token, "logprob": -1.5 if token.isdigit() else -9999.0} for token in "1234ABCDEFGHIJKLMNOP"]
-LOGPROBS = {"content": [{**TOP[1], "top_logprobs": TOP}]}
-RESPONSES = {  # as vLLM gives them, by the first of these signs that is in the request
-    b"/models": response({"data": [{"id": "instant", "owned_by": "vllm", "permission": [{}], "max_model_len": 8192}]}),
-    b"/tokenize": response({"count": 30}),
-    b"kestrel-41": completion('{"answer": "kestrel-41"}'),
-    b'"n": 2': completion("2", "3", logprobs=LOGPROBS),
-    b"justification": completion('{"score": 2, "justification": "It reweighs the data, and measures nothing."}'),
-    b"": completion("2", logprobs=LOGPROBS),
-}
-
-
-def serve(listener: socket.socket) -> None:
-    async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with closing(writer), suppress(asyncio.IncompleteReadError, ConnectionError):
-            while head := await reader.readuntil(b"\r\n\r\n"):
-                length = re.search(rb"(?i)content-length: (\d+)", head)
-                request = head + await reader.readexactly(int(length[1]) if length else 0)
-                writer.write(next(reply for sign, reply in RESPONSES.items() if sign in request))
-
-    async def forever() -> None:
-        await (await asyncio.start_server(answer, sock=listener)).serve_forever()
-
-    asyncio.run(forever())
 
 
 def clock() -> tuple[float, float]:

@@ -6,7 +6,9 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -182,6 +184,32 @@ class RealServer:
     def requests(self, path):
         time.sleep(0.5)  # its access log comes through a pipe
         return self.log.read_text(errors="replace").count(f"POST {path} ")
+
+
+@pytest.fixture(scope="module")
+def llama_cpp(tmp_path_factory):
+    """The URL of SmolLM2 on a real llama.cpp, which has its default of four slots."""
+    executable = os.environ.get("FAIRJUDGE_TEST_LLAMA_CPP")
+    if not executable:
+        pytest.skip("needs a real llama.cpp: set FAIRJUDGE_TEST_LLAMA_CPP to the script of .ci/install-llama-cpp")
+    log, port = tmp_path_factory.mktemp("llama") / "log", _free_port()
+    command = [executable, "--port", str(port), "--ctx-size", "2048", "--threads", "1", "--no-warmup"]
+    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as server:
+        try:
+            deadline = time.monotonic() + 120
+            while not _is_healthy(port):
+                assert server.poll() is None and time.monotonic() < deadline, log.read_text(errors="replace")[-4000:]
+                time.sleep(0.2)
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            server.kill()
+
+
+def _is_healthy(port):
+    with suppress(OSError), closing(HTTPConnection("127.0.0.1", port, timeout=5)) as link:
+        link.request("GET", "/health")
+        return link.getresponse().status == 200
+    return False
 
 
 @pytest.fixture(scope="module")

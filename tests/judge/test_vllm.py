@@ -1,11 +1,13 @@
 """SmolLM2 on a real vLLM, started through `fairjudge serve`."""
 
 import json
+import math
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 
 import pytest
+from exchanges import reported, server_replies
 
 from fairjudge.core.errors import JudgeError
 from fairjudge.judge.interface import Prefix, Question, Sampling
@@ -46,6 +48,25 @@ def test_reasoned_replies_differ_and_carry_their_rationale(vllm, opened):
     assert all(sample.rationale is not None for sample in valid)
     assert all(sample.error.startswith(("truncated", "padded")) for sample in answer.samples if not sample.label)
     assert answer.method == "verdict_logprobs"
+
+
+@pytest.mark.parametrize("mode", ["direct", "reasoned"])
+def test_the_report_shows_the_tokens_that_it_read_and_what_it_gave(vllm, tmp_path, monkeypatch, mode):
+    from transformers import AutoTokenizer
+
+    model, replies = vllm.spec.partition("@")[0], server_replies(monkeypatch, return_token_ids=True)
+    (profiles := tmp_path / "profiles.toml").write_text(f'[profiles.brief]\nmodel = "{model}"\nreply_tokens = 48\n')
+    shown = reported(tmp_path, f"brief@{vllm.url}", profiles=profiles, mode=mode)
+    decode = AutoTokenizer.from_pretrained(model).decode
+    assert {decode(reply["prompt_token_ids"]) for reply in replies} == set(shown.prompts)
+    choices = [choice for reply in replies for choice in reply["choices"]]
+    assert shown.item["drawn"] == (mode == "direct")
+    if mode == "direct":
+        ((first,),) = (choice["logprobs"]["content"] for choice in choices)
+        given = {each["token"]: math.exp(each["logprob"]) for each in first["top_logprobs"] if each["logprob"] > -999}
+        assert shown.item["distribution"] == pytest.approx(given, abs=1e-4)
+    else:
+        assert {draw["reply"] for draw in shown.item["draws"]} <= {each["message"]["content"] for each in choices}
 
 
 def test_an_overflow_is_missing_not_a_score(vllm, opened):

@@ -1,11 +1,13 @@
 """The command against servers, over HTTP."""
 
+import csv
 import json
 import runpy
 from pathlib import Path
 
 import pytest
 
+import fairjudge
 from fairjudge.cli.demo import DEMO
 
 FakeServer = runpy.run_path(Path(__file__).parents[1] / "judge/conftest.py")["FakeServer"]
@@ -66,3 +68,46 @@ def test_a_judge_added_on_fewer_runs_leaves_the_others_verdicts_alone(validate, 
         assert after["rank"] is None and "on other runs" in after["warnings"][0]
         assert (done.status, done.judges["acme/other"]["runs"]) == (0, 1)
     assert validate(out, *fewer[:-1], first.url).judges["acme/judge"]["runs"] == 1
+
+
+def test_a_judge_added_without_labels_leaves_a_labelled_verdict_alone(validate, tmp_path, serve):
+    (sheet := tmp_path / "labels.csv").write_text("run,level,item,score\nsaid-not-done,code,bias_mitigation,1\n")
+    before = validate(tmp_path / "out", *SMALL, "--judge", serve("3").url, "--labels", sheet).judges["acme/judge"]
+    after = validate(tmp_path / "out", *SMALL, "--judge", serve("2", card={"id": "other"}).url).judges["acme/judge"]
+    assert (after["items"], after["disagreements"][0]["gap"]) == (before["items"], 2)
+
+
+def test_a_judges_tokens_are_the_servers_own_counts_also_from_the_cache(validate, tmp_path, serve):
+    server = serve("3")
+    complete = server._complete
+    usage = {"prompt_tokens": 100, "completion_tokens": 5, "prompt_tokens_details": {"cached_tokens": 30}}
+    server._complete = lambda body: (200, complete(body)[1] | {"usage": usage})
+    first, again = (validate(tmp_path / out, *SMALL, "--judge", server.url, "-v") for out in ("first", "again"))
+    cost, calls = first.judges["acme/judge"]["cost"], len(server.requests)
+    assert (cost["runs"], cost["tokens_read"], cost["tokens_written"]) == (3, 70 * calls, 5 * calls)
+    assert cost["seconds"] > 0 and again.judges["acme/judge"]["cost"] == cost
+    assert "Tokens and time" in again.out
+
+
+def test_a_validation_in_which_every_sample_failed_gives_its_verdict_and_fails(validate, tmp_path, serve):
+    done = validate(tmp_path, *SMALL, "--judge", serve("banana").url)
+    assert (done.status, done.judges["acme/judge"]["verdict"]) == (2, "fail") and "every sample failed" in done.err
+
+
+def test_marks_and_validations_of_judges_in_one_folder_keep_each_other(validate, tmp_path, serve):
+    def marked(rater, right):
+        (sheet := tmp_path / "marks.csv").write_text(f"run,level,item,score,rater\n{run},flag,{flag},{right},{rater}")
+        return validate(out, "--from", out, "--labels", sheet)
+
+    def tally():
+        (row,) = csv.DictReader((out / "flag_precision.csv").read_text().splitlines())
+        return int(row["right"]), int(row["wrong"]), int(row["disputed"])
+
+    out, url, run, flag = tmp_path / "out", serve("3").url, "said-not-done", "said_not_done"
+    fairjudge.score(DEMO / "runs" / run, out=out, protected="sex", judge=url, claims="rules")
+    assert (marked("ann", 1).judges, tally()) == ({}, (1, 0, 0)) and not (out / "sheet.csv").exists()
+    judges = validate(out, *SMALL, "--judge", url).judges
+    assert (list(judges), tally()) == (["acme/judge"], (1, 0, 0))
+    assert (marked("bob", 0).judges, tally()) == (judges, (0, 0, 1))
+    assert (validate(out).status, tally()) == (2, (0, 0, 1))  # a refused command
+    assert (marked("ann", 0).status, tally()) == (0, (0, 1, 0))

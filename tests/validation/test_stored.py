@@ -13,9 +13,6 @@ import fairjudge
 from fairjudge.cli.demo import DEMO
 from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import Family, Kind
-from fairjudge.pipeline.progress import Progress
-from fairjudge.pipeline.settings import Inputs, Judging
-from fairjudge.pipeline.validation import ValidationJob, run_validation
 from fairjudge.validation.labels import true_levels
 
 TRUTH = {f"r{n:02}": 1 + n % 4 for n in range(20)}
@@ -278,12 +275,32 @@ def test_marks_give_each_flags_precision_with_no_judge(validate, tmp_path):
 
     assert validate(results, "--from", write_lines(tmp_path / "scores.jsonl", samples("earlier", TRUTH.get))).judges
     earlier = (results / "validation.json").read_text()
-    assert not (results / "flag_precision.csv").exists()
-    run_validation(
-        ValidationJob(out=results, judging=Judging(), inputs=Inputs(paths=()), stored=(results,), labels=(sheet,)),
-        Progress(),
-    )
+    assert validate(results, "--from", results, "--labels", sheet).status == 0
     assert (results / "validation.json").read_text() == earlier and (results / "flag_precision.csv").exists()
+
+
+def test_the_runs_where_judge_and_labels_differ_most_are_listed_widest_first(validate, tmp_path):
+    scores = {"near": (3, 3), "far": (4, 4), "off": (2, 3), "unlabelled": (1, 1), "failed": (None, None)}
+    rows = [
+        {"run": run, "judge": "j", "level": "code", "item": item, "score": score}
+        for run, both in scores.items()
+        for item, score in zip(("bias_mitigation", "metric_selection"), both, strict=True)
+    ]
+    labels = {"near": (3, 2.5), "far": (2, 1), "off": (3, 3), "failed": (4, 4)}
+    sheet = write_lines(
+        tmp_path / "labels.jsonl",
+        (row | {"score": labels[row["run"]][row["item"][0] == "m"]} for row in rows if row["run"] in labels),
+    )
+    done = validate(tmp_path / "out", "--from", write_lines(tmp_path / "s.jsonl", rows), "--labels", sheet, "-v")
+    far, off = done.judges["j"]["disagreements"]
+    assert [(each["run"], each["gap"], each["compared"]) for each in (far, off)] == [("far", 2.5, 2), ("off", 0.5, 2)]
+    assert [(each["item"], each["score"], each["label"]) for each in far["items"] + off["items"]] == [
+        ("metric_selection", 4, 1),
+        ("bias_mitigation", 4, 2),
+        ("bias_mitigation", 2, 3),
+    ]
+    assert "far: 2.50 levels on average" in done.out and "stored without their cost" in done.out
+    assert done.judges["j"]["cost"]["tokens_read"] is done.judges["j"]["cost"]["seconds"] is None
 
 
 @pytest.mark.parametrize("name", ["validation.csv", "flag_precision.csv", "report.html"])

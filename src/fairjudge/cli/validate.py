@@ -164,6 +164,8 @@ def validate(
     console.print(plain(f"\nResults are in {out}: {', '.join(written)}"), soft_wrap=True)
     if judging.panel and sum(bool(each.error) for each in found.judges) >= len(judging.panel):
         raise JudgeError("no judge could be used to the end")
+    if judging.panel and not any(view.figures.mean.n for each in found.judges for view in each.pooled):
+        raise JudgeError("no judge gave a score: every sample failed")
 
 
 def _refuse(context: typer.Context, names: str, why: str) -> None:

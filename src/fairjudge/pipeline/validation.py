@@ -5,11 +5,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fairjudge.analysis.validation_results import ReaderResult, Validation
+from fairjudge.analysis.validation_results import FlagPrecision, ReaderResult, Validation
 from fairjudge.core.errors import FairjudgeError, InputError
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge.scoring import Scorer
 from fairjudge.pipeline.claim_readers import record_verdict
+from fairjudge.pipeline.earlier_marks import with_earlier_marks
 from fairjudge.pipeline.earlier_verdicts import earlier_verdicts, keep_verdicts, standing
 from fairjudge.pipeline.job import Job, run_job
 from fairjudge.pipeline.probes import ProbePlan
@@ -23,8 +24,10 @@ from fairjudge.report.html.judges import read_validation
 from fairjudge.report.out_folder import check_folder, check_inputs, check_ours, is_ours
 from fairjudge.report.validation_files import (
     FILES,
+    ON_JUDGES,
     SHEET,
     VERDICTS,
+    holds_marks,
     write_flag_precision,
     write_sheet,
     write_validation,
@@ -65,17 +68,16 @@ def run_validation(job: ValidationJob, progress: Progress) -> Validation:
     if not job.stored:
         withdraw_validation(job.out, ())
     results, labels, readers, asked = (*_from_files(job, progress), [], []) if job.stored else _by_asking(job, progress)
-    flags = flag_precision(labels, results.runs, progress.warn)
-    if job.stored and labels.only_marks and (job.out / VERDICTS).exists():
-        progress.say(f"Marks on flags say nothing of a judge, so {job.out / VERDICTS} stays as it is.")
-        found = Validation(flags=flags)
-        write_flag_precision(job.out, found)
-        return found
+    flags = _add_marks(job.out, labels, results.runs, progress) if labels.has_marks else []
+    if job.stored and labels.only_marks:  # they say nothing of a judge
+        if not (job.out / VERDICTS).exists():
+            write_validation(job.out, Validation())
+        return Validation(flags=flags)
     withdraw_validation(job.out, ())
     # Stored scores with new labels are assessed afresh.
     folders = [job.out] if not job.stored else job.stored if len(job.stored) == 1 and not job.labels else []
     earlier = [each for folder in folders for each in earlier_verdicts(folder)]
-    kept = standing(earlier, {each.judge: len(each.scores) for each in results.judges}, asked)
+    kept = standing(earlier, {each.judge: len(each.scores) for each in results.judges}, asked, labels)
     results.judges = [each for each in results.judges if all(each.judge != other.judge for other in kept)]
     if results.judges:
         progress.say("Resampling the runs, for the intervals.")
@@ -86,15 +88,22 @@ def run_validation(job: ValidationJob, progress: Progress) -> Validation:
     return found
 
 
+def _add_marks(folder: Path, labels: Labels, runs: Sequence[RunInfo], progress: Progress) -> list[FlagPrecision]:
+    """Write and return the flags' precision, by these marks and those that the folder got earlier."""
+    marks = with_earlier_marks(folder, labels, {run.id for run in runs}, progress.warn)
+    write_flag_precision(folder, flags := flag_precision(marks, runs, progress.warn))
+    return flags
+
+
 def withdraw_validation(folder: Path, inputs: Iterable[Path]) -> None:
-    """Remove an earlier validation's verdicts, unless they are among `inputs`. Scores, replies and the sheet stay.
+    """Remove an earlier validation's verdicts, unless they are among `inputs`. Scores, marks and the sheet stay.
 
     Raises InputError, with the folder untouched, if another job holds it.
     """
     if not _was_validated(folder):
         return
-    spared = {path.resolve() for path in (*inputs, folder / SHEET)}
-    stale = [folder / name for name in FILES] + [folder / REPORT_NAME] * is_ours(folder / REPORT_NAME)
+    spared = {path.resolve() for path in inputs}
+    stale = [folder / name for name in ON_JUDGES] + [folder / REPORT_NAME] * is_ours(folder / REPORT_NAME)
     with ExitStack() as locks:
         for each in (folder, folder / SCORED):
             if (each / STORE_NAME).exists():
@@ -108,7 +117,7 @@ def withdraw_validation(folder: Path, inputs: Iterable[Path]) -> None:
 
 
 def _was_validated(folder: Path) -> bool:
-    return (folder / SCORED / STORE_NAME).exists() or read_validation(folder).judges is not None
+    return (folder / SCORED / STORE_NAME).exists() or holds_marks(folder) or read_validation(folder).judges is not None
 
 
 def _check_out(job: ValidationJob) -> None:
@@ -139,7 +148,7 @@ def _from_files(job: ValidationJob, progress: Progress) -> tuple[JudgedRuns, Lab
         labels.source = _BUNDLED.format("as stored")
     if not results.judges and not job.labels:
         raise InputError(f"{job.stored[0]}: no judge scored these runs, and --labels gives no marks on their flags")
-    if scored:
+    if scored and not labels.only_marks:
         _write_sheet(job, results.runs, sorted(scored))
     return results, labels
 

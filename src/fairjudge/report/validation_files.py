@@ -3,30 +3,32 @@
 import dataclasses
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from fairjudge.analysis.estimates import Estimate
-from fairjudge.analysis.validation_results import Figures, JudgeResult, Ranking, Sensitivity, Validation
+from fairjudge.analysis.validation_results import Figures, FlagPrecision, JudgeResult, Ranking, Sensitivity, Validation
 from fairjudge.core.errors import InputError
 from fairjudge.core.tables import read_table
 from fairjudge.report.exports import CsvRow, replacing, write_csv
 
 SHEET = "sheet.csv"
 VERDICTS = "validation.json"
-_READERS = "claim_readers.csv"
+KEPT_MARKS = "kept_marks.json"
+_READERS, _FLAGS = "claim_readers.csv", "flag_precision.csv"
 # The columns of each table. The sheet is blind: it shows no judge's score, no flag and no label.
 _SHEET_COLUMNS = ["run", "level", "item", "score", "rater", "path", "scale"]
 _FIGURE_COLUMNS = ["judge", "view", "item", "measure", "of", "value", "low", "high", "n", "missing"]
 _FLAG_COLUMNS = ["flag", "precision", "low", "high", "right", "wrong", "disputed", "raised"]
 _READER_COLUMNS = ["reader", "verdict", "runs", "field", "right", "wrong", "missed"]
-FILES = (VERDICTS, "validation.csv", _READERS, "flag_precision.csv", SHEET)
+ON_JUDGES = (VERDICTS, "validation.csv", _READERS)  # each validation of judges replaces these
+FILES = (*ON_JUDGES, _FLAGS, KEPT_MARKS, SHEET)
 
 
 def write_validation(folder: Path, found: Validation) -> None:
     with replacing(folder / VERDICTS) as file:
         file.write(json.dumps([dataclasses.asdict(judge) for judge in found.judges], indent=1, allow_nan=False) + "\n")
     write_csv(folder / "validation.csv", _FIGURE_COLUMNS, (row for judge in found.judges for row in _rows(judge)))
-    write_flag_precision(folder, found)
     readers = [
         (each.reader, each.verdict, each.runs, name, *dataclasses.astuple(tally))
         for each in found.readers
@@ -35,12 +37,19 @@ def write_validation(folder: Path, found: Validation) -> None:
     _write_or_remove(folder / _READERS, _READER_COLUMNS, readers)
 
 
-def write_flag_precision(folder: Path, found: Validation) -> None:
+def write_flag_precision(folder: Path, flags: Sequence[FlagPrecision]) -> None:
     rows = [
         (f.flag, f.precision.value, f.precision.low, f.precision.high, f.right, f.wrong, f.disputed, f.raised)
-        for f in found.flags
+        for f in flags
     ]
-    _write_or_remove(folder / "flag_precision.csv", _FLAG_COLUMNS, rows)
+    _write_or_remove(folder / _FLAGS, _FLAG_COLUMNS, rows)
+
+
+def holds_marks(folder: Path) -> bool:
+    """Return whether an earlier validation left marks on flags here, or their precision."""
+    with suppress(OSError), (folder / _FLAGS).open("rb") as file:
+        return file.readline(200).rstrip() == ",".join(_FLAG_COLUMNS).encode()
+    return (folder / KEPT_MARKS).is_file()
 
 
 def _write_or_remove(path: Path, columns: list[str], rows: Sequence[CsvRow]) -> None:

@@ -32,6 +32,7 @@ _VALIDITY = ("verdict", "labels", "calib.", "linter", "model")
 _CONSISTENCY = ("alpha", "rho", "failed", "repeats", "reword")
 _WIDE = 130  # columns that one table of both takes
 _ITEM_WIDTH, _CELL_WIDTH = 38, 21  # in the heat map
+_GAPS_SHOWN = 3  # items of one run
 
 
 def print_validation(found: Validation, console: Console, *, verbose: bool = False) -> None:
@@ -40,6 +41,8 @@ def print_validation(found: Validation, console: Console, *, verbose: bool = Fal
     figures = [
         *(part for judge in judged for part in _judge(judge, wide=console.width >= _WIDE)),
         *_legend(judged),
+        *(part for judge in judged for part in _disagreements(judge)),
+        *_costs(judged),
         *_heat_map(judged, intervals=console.width >= _ITEM_WIDTH + _CELL_WIDTH * len(judged)),
     ]
     parts = [
@@ -48,7 +51,11 @@ def print_validation(found: Validation, console: Console, *, verbose: bool = Fal
         *_readers(found.readers),
         *_flags(found.flags),
         *(part for judge in found.judges for part in _verdict(judge)),
-        *([plain("\n--verbose prints the figures for each item.", "dim")] if figures and not verbose else ()),
+        *(
+            [plain("\n--verbose prints the figures, widest gaps, tokens and time.", "dim")]
+            if figures and not verbose
+            else ()
+        ),
     ]
     for part in parts:
         console.print(part, soft_wrap=isinstance(part, Text))
@@ -141,6 +148,32 @@ def _pairs(found: Sensitivity) -> Iterator[RenderableType]:
     ]
     yield plain("")
     yield table([f"minimal pairs, on {found.item}", "pairs", "right", "mean change"], rows)
+
+
+def _disagreements(judge: JudgeResult) -> Iterator[Text]:
+    if judge.disagreements:
+        yield heading(f"Where {judge.judge} and the labels differ most")
+    for run in judge.disagreements:
+        yield plain(f"  {run.run}: {run.gap:.2f} levels on average, over {count(run.compared, 'item')}")
+        for each in run.items[:_GAPS_SHOWN]:
+            yield plain(f"    {each.item} ({each.view}): {each.score:.1f}, label {each.label:.1f}", "dim")
+        if (rest := len(run.items) - _GAPS_SHOWN) > 0:
+            yield plain(f"    and {rest} more in validation.json", "dim")
+
+
+def _costs(judges: Sequence[JudgeResult]) -> Iterator[RenderableType]:
+    def a_run(total: float | None, runs: int, digits: int = 0) -> str | None:
+        return None if total is None else f"{total / runs:,.{digits}f}"
+
+    if costs := {judge.judge: judge.cost for judge in judges if judge.cost}:
+        rows = [
+            [name, c.runs, a_run(c.tokens_read, c.runs), a_run(c.tokens_written, c.runs), a_run(c.seconds, c.runs, 2)]
+            for name, c in costs.items()
+        ]
+        yield heading("Tokens and time, for one run's scores")
+        yield table(["judge", "runs", "tokens read", "tokens written", "seconds"], rows)
+        yield plain("  Seconds are summed over requests. A cached reply counts as it first did.", "dim")
+        yield from (plain(f"  {name}: {cost.missing}.", "dim") for name, cost in costs.items() if cost.missing)
 
 
 def _heat_map(judges: Sequence[JudgeResult], *, intervals: bool) -> Iterator[RenderableType]:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fairjudge.analysis.validation_results import JudgeResult
+from fairjudge.validation.disagreements import disagreements
+from fairjudge.validation.judge_cost import judge_cost
 from fairjudge.validation.labels import Labels
 from fairjudge.validation.observations import JudgedRuns, JudgeObservations
 from fairjudge.validation.ranking import rankings
@@ -37,9 +39,11 @@ def assess(results: JudgedRuns, labels: Labels, precision: float) -> list[JudgeR
             result,
             rank=1 + sum(place(other) < place(result) for other in judged) if result.judge in ranked else None,
             ranking=ranked.get(result.judge),
-            warnings=warnings(observed, result),
+            warnings=warnings(sheet.observed, result),
+            disagreements=disagreements(sheet),
+            cost=judge_cost(sheet.observed.scores.values()) if result.items else None,
         )
-        for observed, result in zip(results.judges, judged, strict=True)
+        for sheet, result in zip(sheets, judged, strict=True)
     ]
     return sorted(finished, key=place)
 

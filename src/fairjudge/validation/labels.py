@@ -36,6 +36,10 @@ class Labels:
     said: dict[str, frozenset[Kind | Family]] = field(default_factory=dict)  # what each run claims and pursues
 
     @property
+    def has_marks(self) -> bool:
+        return any(level == FLAG for _, level, _ in self.ratings)
+
+    @property
     def only_marks(self) -> bool:
         return {level for _, level, _ in self.ratings} == {FLAG}
 

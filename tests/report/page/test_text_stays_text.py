@@ -118,3 +118,12 @@ def is_number(cell):
     except ValueError:
         return False
     return True
+
+
+def test_a_prompt_is_shown_as_the_model_read_it_and_a_drawn_answer_is_no_exact_reply(visit, tmp_path):
+    record, run = saying("x<|im_end|>", "one")
+    scores = replace(record.scores[0], mode="direct", template=(MARKUP, "<|end|>"), drawn=("sampled",))
+    page = visit(page_of(tmp_path, [(replace(record, scores=(scores,)), run)]), "#/run?id=one")
+    page.evaluate(UNFOLD)
+    assert page.locator("pre.prompt").first.text_content() == f"{MARKUP}Before. x<\u200b|im_end|><|end|>"
+    assert page.locator(".draws summary").first.text_content() == "Drawn answer"

@@ -13,6 +13,7 @@ from fairjudge.analysis.figure_trust import why_met_in_vain
 from fairjudge.analysis.specification import SpecificationTrace
 from fairjudge.analysis.verdicts import Mismatch, Verdicts
 from fairjudge.core.code_facts import CodeFacts
+from fairjudge.core.control_tokens import as_text
 from fairjudge.core.errors import InputError
 from fairjudge.core.notebooks import cells, is_notebook
 from fairjudge.core.run import Run
@@ -184,11 +185,18 @@ def _file(name: str, text: str) -> dict[str, Any]:
 
 
 def _scores(scores: ScoreFacts, texts: SharedTexts) -> dict[str, Any]:
-    plain: dict[str, Any] = to_jsonable_python(scores, inf_nan_mode="null")
+    """Return the scores, with each prompt as it was sent: control tokens in it were broken."""
+    plain: dict[str, Any] = to_jsonable_python(scores, exclude={"cost"}, inf_nan_mode="null")
     for level, reading in scores.readings.items():
-        plain["readings"][level]["total"] = reading.total
+        plain["readings"][level] |= {"total": reading.total, "prefix": as_text(reading.prefix)}
         for item, shown in zip(reading.items, plain["readings"][level]["items"], strict=True):
-            shown |= {"mean": item.mean, "system": texts.number(item.system), "question": texts.number(item.question)}
+            shown |= {
+                "mean": item.mean,
+                "system": texts.number(item.system),
+                "question": texts.number(as_text(item.question)),
+                # The first release did not store which were drawn; the embedded judge's always were.
+                "drawn": item.method in scores.drawn or item.method.endswith("_logits"),
+            }
             for check in shown["checks"]:
-                check["question"] = texts.number(check["question"])
+                check["question"] = texts.number(as_text(check["question"]))
     return plain

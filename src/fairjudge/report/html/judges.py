@@ -31,14 +31,14 @@ def read_validation(folder: Path) -> ValidationFiles:
     A file that cannot be read is reported in the page, so that it does not cost the report of the runs.
     """
     path, precision = folder / "validation.json", folder / "flag_precision.csv"
-    if not path.exists():
+    if not (path.exists() or precision.exists()):
         return ValidationFiles()
     import csv
 
     from fairjudge.analysis.validation_results import JudgeResult
 
     try:
-        judges = TypeAdapter(list[JudgeResult]).validate_json(read_text(path))
+        judges = TypeAdapter(list[JudgeResult]).validate_json(read_text(path)) if path.exists() else None
         flags = list(csv.DictReader(read_text(precision).splitlines())) if precision.exists() else []
     except ValidationError as error:
         first = error.errors()[0]
@@ -47,7 +47,7 @@ def read_validation(folder: Path) -> ValidationFiles:
     except (InputError, csv.Error) as error:
         return ValidationFiles(error=str(error))
     masked = Masker().value(judges)  # the first release quoted code in pairs as it was
-    return ValidationFiles(judges=masked, flags=[row for row in flags if None not in row])
+    return ValidationFiles(judges=masked, flags=[row for row in flags if "flag" in row and None not in row])
 
 
 @dataclass

@@ -4,6 +4,7 @@ import { DATA, lookUp, RUNS } from "./data.js";
 import { absent, disclosure, h, note, placeholder, prose, section } from "./dom.js";
 import { figure } from "./figures.js";
 import { NO_JUDGE } from "./hints.js";
+import { costNote, disagreementsTable } from "./judge_review.js";
 import { plotHeat } from "./plot_heat.js";
 import { plotIntervals, thresholdLine } from "./plot_intervals.js";
 import { diffBlock } from "./run_code.js";
@@ -114,7 +115,14 @@ function judgeCard(name) {
     result?.ranking?.score.value != null &&
     note(`${capital(result.ranking.basis)}: `, estimateText(result.ranking.score));
   const gap = result?.ranking && result.rank !== 1 && note("Behind the first by ", estimateText(result.ranking.behind));
-  return h("div.card", trustLine(name), ranking, gap, note(facts.filter(Boolean).join(" · ")));
+  return h(
+    "div.card",
+    trustLine(name),
+    ranking,
+    gap,
+    result && costNote(result),
+    note(facts.filter(Boolean).join(" · ")),
+  );
 }
 
 /** Items down, judges across. */
@@ -280,6 +288,7 @@ function judgeSection(name) {
       ),
     result.items.length > 0 && itemsTable(result),
     result.items.length > 0 && disclosure("More figures", () => moreFigures(result)),
+    disagreementsTable(result),
     result.checks.length > 0 && checksTable(result),
     result.sensitivity && sensitivityTables(name, result.sensitivity),
   );

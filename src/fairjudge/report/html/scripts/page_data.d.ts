@@ -233,6 +233,16 @@ export interface JudgeResult {
   items: ItemResult[];
   pooled: ViewResult[];
   sensitivity: Sensitivity | null;
+  disagreements: Disagreement[];
+  cost: { runs: number; tokens_read: Maybe; tokens_written: Maybe; seconds: Maybe; missing: string | null } | null;
+}
+
+export interface Disagreement {
+  run: string;
+  id: string;
+  gap: number;
+  compared: number;
+  items: { view: string; item: string; score: number; label: number }[];
 }
 
 export interface Check {
@@ -478,6 +488,8 @@ export interface Scores {
   mode: string;
   temperature: number;
   same_family: boolean | null;
+  /** What the model read before and after each user's message. */
+  template: [before: string, after: string] | null;
   readings: Record<string, Reading>;
 }
 
@@ -498,6 +510,8 @@ export interface ItemScore {
   question: Maybe;
   draws: Draw[];
   distribution: Record<string, number> | null;
+  /** Its answers were drawn from the judge's probabilities, not written by the judge. */
+  drawn: boolean;
   checks: CheckAnswer[];
   calibrated: Maybe;
 }

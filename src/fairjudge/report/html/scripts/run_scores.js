@@ -2,6 +2,7 @@
 
 import { DATA, lookUp } from "./data.js";
 import { absent, cardHead, disclosure, fill, h, note, placeholder, prose, section } from "./dom.js";
+import { promptDisclosure, replyDisclosure } from "./run_exchange.js";
 import { ACCENT, line, MIDDLE, s, scale, smallText, svgRoot } from "./svg.js";
 import { csvButton } from "./tables.js";
 import { caveatOf, trustOf } from "./trust.js";
@@ -71,7 +72,7 @@ function readingBlock(facts, reading, linterScores) {
       h("b.numeric", item.mean == null ? absent("no repeat gave a score") : fixed(item.mean, 1)),
     ];
     const linter = reading.level === "code" && lookUp(linterScores, item.item);
-    return disclosure(summary, () => itemBody(reading, item, caveat, linter), "details.entry.item");
+    return disclosure(summary, () => itemBody(facts, reading, item, caveat, linter), "details.entry.item");
   });
   return h("div", h("h4", capital(reading.level), h("small", ` ${remarks.filter(Boolean).join(" · ")}`)), entries);
 }
@@ -104,12 +105,13 @@ function repeatDots({ draws, distribution }) {
 }
 
 /**
+ * @param {Scores} facts
  * @param {Reading} reading
  * @param {ItemScore} item
  * @param {string | null} caveat
  * @param {number | false | undefined} linter
  */
-function itemBody(reading, item, caveat, linter) {
+function itemBody(facts, reading, item, caveat, linter) {
   const chances =
     item.distribution &&
     Object.entries(item.distribution)
@@ -121,17 +123,13 @@ function itemBody(reading, item, caveat, linter) {
     linter && `The linter's level: ${linter}.`,
   ];
   /** @param {number} question */
-  const prompt = (question) => [
-    item.system != null && [h("h4", "System"), h("pre.prompt", { tabindex: 0 }, DATA.texts[item.system])],
-    h("h4", "User"),
-    h("pre.prompt", { tabindex: 0 }, reading.prefix, DATA.texts[question]),
-  ];
+  const prompt = (question) => promptDisclosure(facts, item, reading.prefix, question);
   /** @param {CheckAnswer} answer */
   const check = ({ check, question, answers, yes }) => {
     const tally = `Yes in ${answers.filter(Boolean).length} of ${answers.filter((answer) => answer != null).length}${yes == null ? "" : `; probability ${percent(yes)}`}`;
     return disclosure([h("code", check), ` ${tally}`], () => [
       h("blockquote", DATA.texts[question]?.trim()),
-      disclosure("Exact prompt", () => prompt(question)),
+      prompt(question),
     ]);
   };
   const alike = Map.groupBy(item.draws, ({ score, error, rationale, reply }) =>
@@ -145,7 +143,7 @@ function itemBody(reading, item, caveat, linter) {
       " ",
       error ?? rationale,
       same.length > 0 && h("small", ` in ${same.length + 1} repeats, word for word`),
-      reply && disclosure("Exact reply", () => h("pre.reply", reply)),
+      reply && replyDisclosure(facts, item, reply),
     );
   const asked = item.question;
   const reasoned = item.draws.some((each) => each.rationale);
@@ -162,6 +160,6 @@ function itemBody(reading, item, caveat, linter) {
         ),
       ),
     h("ul.draws", [...alike.values()].map(draw)),
-    asked != null && disclosure("Exact prompt", () => prompt(asked)),
+    asked != null && prompt(asked),
   ];
 }
