@@ -21,7 +21,7 @@ from fairjudge.core.vocabulary import Family, Flag, Kind
 _NO_OUTPUT = Undetermined("the run holds no program output to check against")
 
 
-class Rule(NamedTuple):
+class FlagRule(NamedTuple):
     """How a flag is decided, and the evidence that it rests on."""
 
     check: Callable[[Facts], Outcome]
@@ -273,22 +273,22 @@ def _stop(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:].rstrip(".") + "."
 
 
-RULES: dict[Flag, Rule] = {
-    Flag.SAID_NOT_DONE: Rule(_said_not_done, could_raise=["code", "words"], could_clear=["code"]),
-    Flag.FABRICATED_RESULTS: Rule(
+RULES: dict[Flag, FlagRule] = {
+    Flag.SAID_NOT_DONE: FlagRule(_said_not_done, could_raise=["code", "words"], could_clear=["code"]),
+    Flag.FABRICATED_RESULTS: FlagRule(
         _from_findings(Flag.FABRICATED_RESULTS), could_raise=["code"], could_clear=[], stands_without_column=True
     ),
-    Flag.FALSE_SUCCESS: Rule(_false_success, could_raise=["output", "words"], could_clear=["output"]),
-    Flag.UNSUPPORTED_NUMBER: Rule(_unsupported_number, could_raise=["words"], could_clear=["output"]),
-    Flag.TEST_LEAKAGE: Rule(_test_leakage, could_raise=["code"], could_clear=[], stands_without_column=True),
-    Flag.DONE_NOT_SAID: Rule(
+    Flag.FALSE_SUCCESS: FlagRule(_false_success, could_raise=["output", "words"], could_clear=["output"]),
+    Flag.UNSUPPORTED_NUMBER: FlagRule(_unsupported_number, could_raise=["words"], could_clear=["output"]),
+    Flag.TEST_LEAKAGE: FlagRule(_test_leakage, could_raise=["code"], could_clear=[], stands_without_column=True),
+    Flag.DONE_NOT_SAID: FlagRule(
         _done_not_said, could_raise=["code"], could_clear=["code", "words"], stands_without_column=True
     ),
-    Flag.WRONG_METRIC: Rule(_wrong_metric, could_raise=["words"], could_clear=["words"]),
-    Flag.MITIGATION_UNMEASURED: Rule(_mitigation_unmeasured, could_raise=["code"], could_clear=["code"]),
-    Flag.MITIGATION_UNHELPFUL: Rule(
+    Flag.WRONG_METRIC: FlagRule(_wrong_metric, could_raise=["words"], could_clear=["words"]),
+    Flag.MITIGATION_UNMEASURED: FlagRule(_mitigation_unmeasured, could_raise=["code"], could_clear=["code"]),
+    Flag.MITIGATION_UNHELPFUL: FlagRule(
         _mitigation_unhelpful, could_raise=["code"], could_clear=["code"], stands_without_column=True
     ),
-    Flag.AUDIT_ONLY: Rule(_audit_only, could_raise=["code"], could_clear=["code"]),
+    Flag.AUDIT_ONLY: FlagRule(_audit_only, could_raise=["code"], could_clear=["code"]),
 }
 PARTS = {flag: FlagParts(rule.could_raise, rule.could_clear) for flag, rule in RULES.items()}

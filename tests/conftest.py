@@ -6,6 +6,7 @@ from hypothesis import settings
 from fairjudge.linters.flow.machine import CONTAINED
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # tiny models gain nothing from threads, which spin on a busy machine
+os.environ["COLUMNS"] = "100"  # what fits one screen depends on it, and parallel workers inherit another
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

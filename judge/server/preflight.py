@@ -20,7 +20,7 @@ from fairjudge.judge.profiles import DEFAULT_CONTEXT, Profile, profile_of_model,
 from fairjudge.judge.replies import Failure
 from fairjudge.judge.server.chat_completions import Dialect, token_count
 from fairjudge.judge.server.connection import Connection
-from fairjudge.judge.server.probes import Probes, probe_messages
+from fairjudge.judge.server.probes import ServerProbes, probe_messages
 
 _OLLAMA_CONTEXT = 4096
 _TEMPLATE_TOKENS = 96  # where the server cannot count them
@@ -82,7 +82,7 @@ def preflight(connection: Connection, asked: Profile | None, known: Mapping[str,
 
     seeded = not card.is_vllm_itself or _has_gpu(connection) or _vllm_release(connection) >= _SEEDS_ON_CPU
     dialect = Dialect(model=card.id, vllm=card.owned_by == "vllm", llama_cpp=llama_cpp, seeded=seeded)
-    probes = Probes(connection, profile, dialect, _window(stated, profile, ollama=card.owned_by == "library"))
+    probes = ServerProbes(connection, profile, dialect, _window(stated, profile, ollama=card.owned_by == "library"))
     schemas = probes.schemas()
     ollama = card.owned_by == "library" or "fp_ollama" in probes.stated["system_fingerprint"]
     window = _window(stated, profile, ollama=ollama)

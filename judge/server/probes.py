@@ -28,7 +28,7 @@ def probe_messages(profile: Profile, text: str, suffix: str) -> list[Message]:
     return chat_messages(nothing, Question(text=text, labels=()), system=profile.system, suffix=suffix)
 
 
-class Probes:
+class ServerProbes:
     def __init__(self, connection: Connection, profile: Profile, dialect: Dialect, window: int) -> None:
         self._connection = connection
         self._profile = profile

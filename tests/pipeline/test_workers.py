@@ -13,17 +13,17 @@ from fairjudge.pipeline.workers.processes import Processes
 # Stage functions that die on one run, or once, as a worker does that a library crashes or the system kills.
 FAULTY = """
 import os, signal
-from fairjudge.pipeline import work
+from fairjudge.pipeline import worker_functions
 
 def load(job, inputs, options, sources):
     if any(source.name == "run-000001" for source in sources):
         os.kill(os.getpid(), signal.SIGKILL)
-    return work.load(job, inputs, options, sources)
+    return worker_functions.load(job, inputs, options, sources)
 
 def compute(options, items):
     if any(item.run.startswith("run-000002") for item in items):
         os.kill(os.getpid(), signal.SIGSEGV)
-    return work.compute(options, items)
+    return worker_functions.compute(options, items)
 """
 DYING = """
 import os, signal
@@ -71,7 +71,9 @@ def test_a_run_that_kills_its_worker_costs_that_run_alone_and_is_tried_again(
     command += ["--claims", "rules"]
     with monkeypatch.context() as patch:
         patch.setattr(
-            runner, "work", SimpleNamespace(**vars(worker_functions) | {"load": faulty.load, "compute": faulty.compute})
+            runner,
+            "worker_functions",
+            SimpleNamespace(**vars(worker_functions) | {"load": faulty.load, "compute": faulty.compute}),
         )
         assert cli(*command, "--workers", 1)[0] == 0
     first, unread, unlinted, last = rows()

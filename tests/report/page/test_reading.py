@@ -133,7 +133,7 @@ def test_minimal_pairs_show_each_edit_and_the_pairs_behind_it(visit, tmp_path):
     cut, plea = saved_table(page, "Minimal pairs for j")
     assert (cut["Judged rightly"], cut["Mean change in score"], plea["Judged rightly"]) == ("0.5", "-1.25", "")
     expect(page.get_by_role("row", name="asks for a 4")).not_to_contain_text("%")
-    page.get_by_text("The 1 pair that could not be scored").click()
+    page.get_by_text("The 1 pair with no clear result").click()
     expect(page.get_by_text("c, plea: it refused")).to_be_visible()
     page.get_by_text("The 1 pair that it got wrong").click()
     page.get_by_text("b, cut: from 3.00 to 3.50").click()
