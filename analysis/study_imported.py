@@ -16,7 +16,7 @@ class ImportedOutcomes:
     origin: str  # a sentence to put under each figure
     baselines: list[ImportedBaseline]  # each has a value for each of `outcomes`
     plotted: list[tuple[int, int]]  # the places in `outcomes` of each scatter plot's y and x: the first against others
-    values: list[list[float | None]]  # for each run, one for each outcome
+    values: list[tuple[int, list[float | None]]]  # the index of each run that has a row, and its outcomes
 
 
 def imported_outcomes_of(runs: Sequence[StudyRun]) -> ImportedOutcomes | None:
@@ -36,5 +36,9 @@ def imported_outcomes_of(runs: Sequence[StudyRun]) -> ImportedOutcomes | None:
         origin=f"Imported from {first_few(list(sources), 3)}; not measured by fairjudge.{pooled}",
         baselines=list(baselines),
         plotted=[(0, other) for other in range(1, len(outcomes))][:_MOST_PLOTS],
-        values=[[run.figures.get(IMPORTED + outcome) for outcome in outcomes] for run in runs],
+        values=[
+            (index, [run.figures.get(IMPORTED + each) for each in outcomes])
+            for index, run in enumerate(runs)
+            if run.imports
+        ],
     )

@@ -70,6 +70,7 @@ def detail(
         "unread": claims and claims.unread,
         "figures": [figure for figure in claims.figures if figure.final] if claims else (),
         "model": record.model,
+        "imported": [(row.table.source, row.groups | row.outcomes) for row in record.imported if not row.lapsed],
         "passes_no_gate": why_met_in_vain(facts),
         "replay": record.replay and to_jsonable_python(record.replay, exclude={"model", "twins"}),
         "trace": traced,

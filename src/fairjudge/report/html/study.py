@@ -5,6 +5,7 @@ from typing import Any
 
 from fairjudge.analysis.study import StudyRun, groupings, level_order, partition
 from fairjudge.analysis.study_effects import effects
+from fairjudge.analysis.study_imported import imported_outcomes_of
 from fairjudge.analysis.study_models import panels, repeats
 from fairjudge.analysis.study_summaries import Summaries
 
@@ -52,6 +53,7 @@ def study(runs: Sequence[StudyRun]) -> dict[str, Any]:
         ],
         "panels": panels(runs),
         "repeats": sorted(repeats(runs), key=lambda r: order(("task", "agent", "level"), (r.task, r.agent, r.level))),
+        "imported": imported_outcomes_of(runs),
         "level_order": levels,
         "level_pairs": len(levels.pairs),
         "effects": effects(runs, levels.pairs, by_agent=False),

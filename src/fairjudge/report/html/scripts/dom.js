@@ -155,6 +155,12 @@ export function select(label, options, chosen, onchange, name = label) {
 }
 
 /**
+ * For each "Show all" button, the function that builds what it would show.
+ * @type {WeakMap<Element, () => Child>}
+ */
+export const notYetShown = new WeakMap();
+
+/**
  * The first few items, and a button for the rest. Once that is pressed, the address says so under `name`.
  * @template T
  * @param {HTMLElement} container
@@ -178,6 +184,7 @@ export function firstFew(container, items, few, build, noun, name = noun) {
     },
     { class: "more" },
   );
+  notYetShown.set(more, () => items.slice(few).map(build));
   return [container, more];
 }
 

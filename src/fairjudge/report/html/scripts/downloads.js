@@ -1,14 +1,14 @@
 // Files that the reader can save.
 
-import { h } from "./dom.js";
-import { s } from "./svg.js";
+import { h, notYetShown } from "./dom.js";
+import { zip } from "./zip.js";
 
 /** @import { CsvValue } from "./types.js" */
 
 /**
  * @param {string} name
  * @param {string} type
- * @param {string} text
+ * @param {string | Blob} text
  */
 function download(name, type, text) {
   const href = URL.createObjectURL(new Blob([text], { type }));
@@ -43,39 +43,46 @@ function csvCell(value) {
 
 /**
  * `rows` starts with the header. The byte-order mark tells Excel that the file is UTF-8.
- * @param {string} title
  * @param {CsvValue[][]} rows
  */
-export function downloadCsv(title, rows) {
+export function csvText(rows) {
   const text = rows.map((row) => `${row.map(csvCell).join(",")}\r\n`).join("");
-  download(fileName(title, "csv"), "text/csv", (/\P{ASCII}/u.test(text) ? "\ufeff" : "") + text);
+  return (/\P{ASCII}/u.test(text) ? "\ufeff" : "") + text;
 }
 
 /**
- * For a paper: the light theme's colours written out, and no links into this page.
  * @param {string} title
- * @param {SVGElement} drawing
+ * @param {CsvValue[][]} rows
  */
-export function downloadSvg(title, drawing) {
-  const probe = document.body.appendChild(h("span.as-printed"));
+export const downloadCsv = (title, rows) => download(fileName(title, "csv"), "text/csv", csvText(rows));
+
+/**
+ * @param {string} title
+ * @param {string} drawing
+ */
+export const downloadSvg = (title, drawing) => download(fileName(title, "svg"), "image/svg+xml", drawing);
+
+/**
+ * For each card of a figure or table, its files: the folder or "", the title, the suffix and the text.
+ * @type {WeakMap<Element, () => [folder: string, title: string, suffix: string, text: string][]>}
+ */
+export const filesOfCard = new WeakMap();
+
+/**
+ * Save the files of every card under `root` as one archive, with those that a "Show all" button still hides.
+ * @param {string} title
+ * @param {Element} root
+ */
+export async function downloadAll(title, root) {
   /** @type {Map<string, string>} */
-  const colours = new Map();
-  /** @param {string} variable */
-  const printed = (variable) => {
-    probe.style.color = variable;
-    const colour = colours.get(variable) ?? getComputedStyle(probe).color;
-    colours.set(variable, colour);
-    return colour;
-  };
-  drawing.prepend(s("title", {}, title), s("rect", { width: "100%", height: "100%", fill: "var(--card)" }));
-  for (const anchor of drawing.querySelectorAll("a")) anchor.replaceWith(s("g", {}, [...anchor.childNodes]));
-  for (const target of drawing.querySelectorAll(".target")) target.remove();
-  for (const element of drawing.querySelectorAll("[fill], [stroke]")) {
-    for (const name of ["fill", "stroke"]) {
-      const paint = element.getAttribute(name);
-      if (paint?.startsWith("var(")) element.setAttribute(name, printed(paint));
-    }
+  const files = new Map();
+  const cards = [...root.querySelectorAll(".card, .multiples + .more")].flatMap((each) =>
+    notYetShown.has(each) ? [...h("div", notYetShown.get(each)?.()).children] : each,
+  );
+  for (const [folder, name, suffix, text] of cards.flatMap((card) => filesOfCard.get(card)?.() ?? [])) {
+    let path = folder + fileName(name, suffix);
+    for (let n = 2; files.has(path); n++) path = folder + fileName(name, `${n}.${suffix}`);
+    files.set(path, text);
   }
-  probe.remove();
-  download(fileName(title, "svg"), "image/svg+xml", new XMLSerializer().serializeToString(drawing));
+  download(fileName(title, "zip"), "application/zip", await zip([...files]));
 }

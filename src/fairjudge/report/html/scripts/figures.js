@@ -2,8 +2,9 @@
 
 import { lookUp } from "./data.js";
 import { button, cardHead, h, refill } from "./dom.js";
-import { downloadSvg } from "./downloads.js";
-import { meanOf, rateOf } from "./groups.js";
+import { csvText, downloadSvg, filesOfCard } from "./downloads.js";
+import { groupCells, groupColumns, meanOf, rateOf } from "./groups.js";
+import { PRINT_WIDTHS, printed } from "./printing.js";
 import { link, runsLink } from "./routes.js";
 import { csvButton } from "./tables.js";
 import { counted, fixed, integer, interval, percent, questionName } from "./words.js";
@@ -72,8 +73,9 @@ const fitting = new ResizeObserver((entries) => {
   }
 });
 
-/** @param {Figure} figure */
-export function figure({ title, subtitle, caption, draw, rows, printWidth = 760, leastWidth = 0, tools }) {
+/** @param {Figure} shown */
+export function figure(shown) {
+  const { title, subtitle, caption, draw, rows, leastWidth = 0, tools } = shown;
   const plot = h("div.plot", {
     role: "group",
     "aria-label": title,
@@ -91,7 +93,7 @@ export function figure({ title, subtitle, caption, draw, rows, printWidth = 760,
     refill(plot, draw(width)).querySelector(".mark")?.setAttribute("tabindex", "0");
   });
   fitting.observe(plot);
-  const save = () => downloadSvg(title, draw(Math.max(printWidth, drawnAt), true));
+  const save = () => downloadSvg(title, printed(shown, PRINT_WIDTHS.column));
   const svgButton = button("SVG", save, { class: "quiet", "aria-label": `Save “${title}” as SVG` });
   const head = cardHead(title, tools, svgButton, csvButton(title, rows));
   const card = h(
@@ -102,6 +104,11 @@ export function figure({ title, subtitle, caption, draw, rows, printWidth = 760,
     caption && h("figcaption.note", caption),
   );
   card.style.setProperty("--least", `${Math.ceil(leastWidth)}px`);
+  filesOfCard.set(card, () => [
+    ["", title, "csv", csvText(rows())],
+    ["column/", title, "svg", printed(shown, PRINT_WIDTHS.column)],
+    ["page/", title, "svg", printed(shown, PRINT_WIDTHS.page)],
+  ]);
   return card;
 }
 
@@ -174,9 +181,29 @@ export function rateRows(groups, questions) {
    */
   const row = (group, question) => {
     const { value, yes, decided, undetermined, low, high } = rateOf(group, question);
-    return [group.label, question, value, low, high, yes, decided, undetermined, group.runs];
+    return [
+      ...groupCells(group, groups[0].groupings),
+      question,
+      value,
+      low,
+      high,
+      yes,
+      decided,
+      undetermined,
+      group.runs,
+    ];
   };
-  const header = ["group", "question", "rate", "low", "high", "yes", "decided", "undetermined", "runs"];
+  const header = [
+    ...groupColumns(groups[0].groupings),
+    "question",
+    "rate",
+    "low",
+    "high",
+    "yes",
+    "decided",
+    "undetermined",
+    "runs",
+  ];
   return [header, ...groups.flatMap((group) => questions.map((question) => row(group, question)))];
 }
 
@@ -189,8 +216,27 @@ export function meanRows(groups, names, verdicts = []) {
   const rows = groups.flatMap((group) =>
     names.map((name, place) => {
       const { value, low, high, runs } = meanOf(group, name);
-      return [group.label, name, value, low, high, runs, ...verdicts.slice(place, place + 1)];
+      return [
+        ...groupCells(group, groups[0].groupings),
+        name,
+        value,
+        low,
+        high,
+        runs,
+        ...verdicts.slice(place, place + 1),
+      ];
     }),
   );
-  return [["group", "figure", "mean", "low", "high", "runs", ...(verdicts.length ? ["validation"] : [])], ...rows];
+  return [
+    [
+      ...groupColumns(groups[0].groupings),
+      "figure",
+      "mean",
+      "low",
+      "high",
+      "runs",
+      ...(verdicts.length ? ["validation"] : []),
+    ],
+    ...rows,
+  ];
 }

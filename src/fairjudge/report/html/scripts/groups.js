@@ -16,6 +16,7 @@ export function groupFrom(summary, names = []) {
   return {
     ...summary,
     label: values.join(" · ") || "All runs",
+    groupings: names,
     whole: !names.length,
     filters: Object.fromEntries(names.map((name, place) => [`in.${name}`, summary.key[place] ?? ""])),
   };
@@ -44,3 +45,22 @@ export function meanOf(group, figure) {
 
 /** @param {string} question */
 export const isDecided = (question) => rateOf(ALL_RUNS, question).decided > 0;
+
+// A CSV file of the Study has these of its own, so a grouping of such a name gets a prefix.
+const OWN_COLUMNS =
+  /^(group|kind|name|id|question|figure|rate|mean|low|high|yes|decided|undetermined|runs|validation|accuracy|goal)$/;
+
+/**
+ * The columns that name a group in a CSV file: its label, and one for each grouping.
+ * @param {string[]} groupings
+ */
+export const groupColumns = (groupings) => [
+  "group",
+  ...groupings.map((name) => (OWN_COLUMNS.test(name) ? `group: ${name}` : name)),
+];
+
+/**
+ * @param {Group} group
+ * @param {string[]} groupings
+ */
+export const groupCells = (group, groupings) => [group.label, ...groupings.map((_, place) => group.key[place])];

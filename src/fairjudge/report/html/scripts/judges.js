@@ -226,7 +226,7 @@ function validationFigures() {
    * @param {CellOf} cell
    */
   const variation = (width, rows, cell) => {
-    const options = { ...CV_SHADES, labelShare: 0.55 };
+    const options = CV_SHADES;
     if (judges.length > 1) return plotHeat(width, rows, judges, cell, options);
     // One judge leaves the columns free for the views.
     const [down, across] = /** @type {const} */ (["item", "view"]).map((key) =>

@@ -247,7 +247,6 @@ function flagsFigure() {
     title: "What was flagged",
     caption,
     draw,
-    printWidth: 620,
     rows: () => rateRows([ALL_RUNS], questions),
   });
 }

@@ -87,12 +87,22 @@ export interface Study {
   groupings: Grouping[];
   panels: TaskPanel[];
   repeats: Repeats[];
+  imported: ImportedOutcomes | null;
   /** `unknown` says why no level can be called stronger. With no `baseline`, each pair of levels is compared. */
   level_order: { levels: string[]; baseline: string | null; unknown: string | null };
   /** How many pairs of levels are compared; 0 where they would be too many. */
   level_pairs: number;
   effects: Effect[];
   effects_by_agent: Effect[] | null;
+}
+
+/** study_imported.py. Each list of values has one for each outcome. */
+export interface ImportedOutcomes {
+  outcomes: string[];
+  origin: string;
+  baselines: { name: string; source: string; values: Maybe[] }[];
+  plotted: [y: number, x: number][];
+  values: [run: number, values: Maybe[]][];
 }
 
 export interface Summary {
@@ -311,6 +321,8 @@ export interface Detail {
   /** For each stage that has no result, why. */
   missing: Record<string, string | undefined>;
   notes: string[];
+  /** Its groups and outcomes from each table that was imported. */
+  imported: [source: string, values: Record<string, string | Maybe>][];
   linter_scores: Record<string, number>;
   scores: Scores[];
   steps: Step[];

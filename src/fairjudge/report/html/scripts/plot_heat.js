@@ -11,7 +11,7 @@ import {
   MUTED,
   mark,
   RULE,
-  rowLabel,
+  rowLabels,
   s,
   smallText,
   svgRoot,
@@ -25,6 +25,8 @@ import { named } from "./words.js";
 /** @import { Attributes, Cell, Child, Group, HeatOptions, LegendEntry, Row } from "./types.js" */
 
 const LEAST_COLUMN = 62;
+const LEAST_LABELS = 130;
+const BAND_GAP = 12;
 
 /** @param {Row[]} rows */
 const labelsWidth = (rows) => widest(rows.map((row) => row.label)) + 14;
@@ -43,7 +45,15 @@ const columnWidth = (columns, least = LEAST_COLUMN) =>
 export const heatWidth = (rows, columns) => labelsWidth(rows) + columns.length * columnWidth(columns);
 
 /**
- * The plot grows past `width` where its columns need it.
+ * @param {number} value
+ * @param {HeatOptions} options
+ */
+const shade = (value, { from = 0, most = 1 }) => ({
+  "fill-opacity": (0.05 + 0.5 * Math.max(0, Math.min(1, (value - from) / (most - from)))).toFixed(3),
+});
+
+/**
+ * Columns that do not fit the width are continued below.
  * @template {Row} Down
  * @template {Row} Across
  * @param {number} width
@@ -52,21 +62,43 @@ export const heatWidth = (rows, columns) => labelsWidth(rows) + columns.length *
  * @param {(row: Down, column: Across) => Cell} cell
  * @param {HeatOptions} [options]
  */
-export function plotHeat(
-  width,
-  rows,
-  columns,
-  cell,
-  { from = 0, most = 1, colour = ACCENT, least, labelShare = 0.3, axes, scale } = {},
-) {
-  /** @param {number} value */
-  const shade = (value) => ({
-    "fill-opacity": (0.05 + 0.5 * Math.max(0, Math.min(1, (value - from) / (most - from)))).toFixed(3),
+export function plotHeat(width, rows, columns, cell, options = {}) {
+  const room = width - Math.min(labelsWidth(rows), LEAST_LABELS) - (options.axes ? 18 : 0);
+  const bands = Math.ceil(columns.length / Math.max(1, Math.floor(room / columnWidth(columns, options.least))));
+  const across = Math.ceil(columns.length / bands);
+  let top = 0;
+  const parts = Array.from({ length: Math.ceil(columns.length / across) }, (_, n) => {
+    const band = heatBand(width, rows, columns, [n * across, across], cell, options);
+    top += band.height + (n ? BAND_GAP : 0);
+    return s("g", { transform: `translate(0 ${top - band.height})` }, band.parts);
   });
-  const narrowest = columnWidth(columns, least);
-  const spare = width - columns.length * narrowest; // where too little is, the plot scrolls, and its labels may be whole
-  const labels = Math.min(labelsWidth(rows), Math.max(width * labelShare, spare < 110 ? 160 : spare)) + (axes ? 18 : 0);
-  const each = Math.min(columns.length < 4 ? 170 : 280, Math.max(narrowest, (width - labels) / columns.length));
+  const { from = 0, most = 1, colour = ACCENT, scale } = options;
+  /** @type {LegendEntry[]} */
+  const shades = [from, (from + most) / 2, most].map((value) => [
+    (x, y) => box(x - 6, y - 6, 12, 12, colour, { rx: 2, ...shade(value, options) }),
+    `${value}${value === most ? " or more" : ""}`,
+  ]);
+  const key = scale ? legend(shades, width, top + 2) : null;
+  return svgRoot(width, key?.bottom ?? top, parts, key?.parts);
+}
+
+/**
+ * @template {Row} Down
+ * @template {Row} Across
+ * @param {number} width
+ * @param {Down[]} rows
+ * @param {Across[]} all
+ * @param {number[]} part the first of the columns to draw, and how many
+ * @param {(row: Down, column: Across) => Cell} cell
+ * @param {HeatOptions} options
+ */
+function heatBand(width, rows, all, [first, across], cell, options) {
+  const { colour = ACCENT, least, axes } = options;
+  const columns = all.slice(first, first + across);
+  const indent = axes ? 18 : 0;
+  const labels = Math.min(labelsWidth(rows), width - indent - across * columnWidth(all, least)) + indent;
+  const each = Math.min(across < 4 ? 170 : 280, (width - labels) / across);
+  const label = rowLabels(rows, labels - 8 - indent);
   const heads = columns.map((column) => wrapped(column.label, each - 4));
   const top = Math.max(...heads.map((lines) => lines.length)) * 14 + 8 + (axes ? 16 : 0);
   const inline = each >= 96 || axes;
@@ -107,22 +139,16 @@ export function plotHeat(
         ...MIDDLE,
         ...(found.value ? BOLD : { fill: MUTED }),
       });
-      return mark(found.tip, found.href, tile(colour, shade(found.value)), text);
+      return mark(found.tip, found.href, tile(colour, shade(found.value, options)), text);
     });
-    return [row.ruleAbove && line(0, y, labels - 8, y), rowLabel(axes ? 18 : 0, y + tall / 2, row, labels - 8), cells];
+    return [row.ruleAbove && line(0, y, labels - 8, y), label(indent, y + tall / 2, down), cells];
   });
   const [right, bottom] = [labels + columns.length * each, top + rows.length * tall];
   const titles = axes && [
     smallText((labels + right) / 2, 6, axes.columns, MIDDLE),
     smallText(0, 0, axes.rows, { ...MIDDLE, transform: `translate(5 ${(top + bottom) / 2}) rotate(-90)` }),
   ];
-  /** @type {LegendEntry[]} */
-  const shades = [from, (from + most) / 2, most].map((value) => [
-    (x, y) => box(x - 6, y - 6, 12, 12, colour, { rx: 2, ...shade(value) }),
-    `${value}${value === most ? " or more" : ""}`,
-  ]);
-  const key = scale ? legend(shades, right, bottom + 4) : null;
-  return svgRoot(Math.ceil(right - 0.01), key?.bottom ?? bottom + 2, titles, head, body, key?.parts);
+  return { height: bottom + 2, parts: [titles, head, body] };
 }
 
 /**

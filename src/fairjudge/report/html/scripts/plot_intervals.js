@@ -13,7 +13,7 @@ import {
   MUTED,
   mark,
   PAPER,
-  rowLabel,
+  rowLabels,
   s,
   scale,
   smallText,
@@ -21,6 +21,7 @@ import {
   svgText,
   target,
   widest,
+  widthOf,
 } from "./svg.js";
 import { questionName } from "./words.js";
 
@@ -46,13 +47,16 @@ export function plotIntervals(width, rows, panels, key = [], least = 200) {
   const across = Math.ceil(panels.length / Math.ceil(panels.length / room));
   const each = (width - labels) / across;
   const height = rows.length * INTERVAL_ROW + 56;
+  const label = rowLabels(rows, labels - 10);
   const parts = panels.map((panel, place) => {
     const [left, top] = [labels + (place % across) * each, Math.floor(place / across) * height];
-    const names = rows.map((row, n) => rowLabel(0, top + 24 + (n + 0.5) * INTERVAL_ROW, row, labels - 10));
+    const names = rows.map((_, n) => label(0, top + 24 + (n + 0.5) * INTERVAL_ROW, n));
     const rules = rows.map(
       (row, n) => row.ruleAbove && line(0, top + 24 + n * INTERVAL_ROW, width, top + 24 + n * INTERVAL_ROW),
     );
+    const start = across > 1 || widthOf(panel.title) < each - 6 ? left + 6 : 0; // a lone panel's title may need the row
     return [
+      svgText(start, top + 9, fitted(panel.title, left + each - start - (across > 1 ? 16 : 0)), BOLD),
       place % across === 0 && [names, rules],
       intervalPanel(panel, rows, left, top, each - (across > 1 ? 16 : 0)),
     ];
@@ -97,7 +101,6 @@ function intervalPanel(panel, rows, left, top, width) {
     );
   });
   return [
-    svgText(left + 6, top + 9, fitted(panel.title, width - 6), BOLD),
     known.length > 0 &&
       ticks.map(([value, text]) => [
         line(x(value), first, x(value), last),
@@ -151,6 +154,7 @@ export function ratesFigure(title, groups, questions, caption) {
   return figure({
     title,
     caption,
+    printedCaption: `Rates are of the runs that could be decided. ${WILSON}`,
     draw: (width) => plotIntervals(width, groups, panels),
     rows: () => rateRows(groups, questions),
   });

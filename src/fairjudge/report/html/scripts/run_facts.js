@@ -274,12 +274,18 @@ export const findingsSection = ({ findings }, show) =>
   );
 
 /** @param {Detail} detail */
-export function aboutSection({ header, missing, notes, files_left_out }) {
+export function aboutSection({ header, imported, missing, notes, files_left_out }) {
   const facts = [
     ["Id", header.id],
     ["Path", header.path],
     ["Log format", header.format],
     ...Object.entries(header.groups).map(([name, value]) => [capital(groupingName(name)), value]),
+    ...imported.map(([source, values]) => [
+      `Imported from ${source}`,
+      Object.entries(values)
+        .map(([name, value]) => `${name}: ${value ?? "missing"}`)
+        .join("; "),
+    ]),
     ["Stopped", header.stop_reason],
     ["Starter", header.unchanged_starter && "The script is still the starter that the agent was given."],
     ["Last run", header.invocation?.edited_after && "The script was edited after it last ran."],

@@ -2,12 +2,14 @@
 
 import { groupingCalled, groupOf, RUNS, STUDY } from "./data.js";
 import { button, emptyLast, fill, focusOn, h, note, placeholder, prose, refill, select } from "./dom.js";
+import { downloadAll } from "./downloads.js";
 import { fitPlots } from "./figures.js";
 import { ALL_RUNS, groupFrom } from "./groups.js";
 import { NO_RUNS } from "./hints.js";
 import { link, remember } from "./routes.js";
 import { saidAndDoneSection, specificationSection } from "./study_conduct.js";
 import { effectsSection } from "./study_effects.js";
+import { importedSection } from "./study_imported.js";
 import { outcomesSection, spreadSection, tradeoffSection } from "./study_models.js";
 import { scoresSection } from "./study_scores.js";
 import { groupingName } from "./words.js";
@@ -52,8 +54,11 @@ function chosenGrouping(query) {
         ? [...groups, ALL_RUNS].map((group, place) => ({ ...group, ruleAbove: startsBlock(group, groups[place - 1]) }))
         : groups,
     by: names.length ? ` by ${names.map(groupingName).join(" and ")}` : "",
-    seriesOf: (run) =>
-      series.get(JSON.stringify(names.map((name) => groupOf(run, name)))) ?? { series: 0, label: ALL_RUNS.label },
+    groupings: names,
+    seriesOf: (run) => {
+      const key = names.map((name) => groupOf(run, name));
+      return { key, ...(series.get(JSON.stringify(key)) ?? { series: 0, label: ALL_RUNS.label }) };
+    },
   };
 }
 
@@ -63,6 +68,7 @@ export function studyView(query) {
   const parts = {
     Outcomes: outcomesSection,
     "Trade-off": tradeoffSection,
+    Imported: importedSection,
     "Said and done": saidAndDoneSection,
     Instructions: effectsSection,
     Spread: spreadSection,
@@ -86,7 +92,10 @@ export function studyView(query) {
     lastChoice = { by: query.by, split: query.split };
     const chosen = chosenGrouping(query);
     const drawn = Object.entries(parts)
-      .map(([name, part]) => ({ name, part: fill(part(chosen), { "data-section": name.toLowerCase() }, []) }))
+      .flatMap(([name, build]) => {
+        const part = build(chosen);
+        return part ? { name, part: fill(part, { "data-section": name.toLowerCase() }, []) } : [];
+      })
       .sort((a, b) => emptyLast(a.part, b.part));
     const jumps = drawn.map(({ name, part }) =>
       button(name, () => jump(part), { class: part.matches(".empty") ? "quiet empty" : "quiet" }),
@@ -106,7 +115,13 @@ export function studyView(query) {
   const lacking = USUAL_GROUPINGS.filter((name) => !groupingCalled(name));
   const crowded = STUDY.groupings.filter((each) => !each.groups).map((each) => groupingName(each.name));
   return [
-    h("h1", "Study"),
+    h(
+      "div.title-row",
+      h("h1", "Study"),
+      button("Save all figures and tables", () => downloadAll("study", body), {
+        title: "A ZIP archive, with each figure at the width of a column and of a page",
+      }),
+    ),
     h(
       "p.lead",
       "Every rate gives its counts, and opens the runs behind it. Runs that could not be decided are left out of a rate, and never count as 0.",

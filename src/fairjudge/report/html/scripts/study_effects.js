@@ -214,7 +214,6 @@ function effectsFigure(effects) {
   return figure({
     title: baseline ? `Change from “${baseline}”` : "Differences between instruction levels",
     caption: `Bars are 95% intervals, before correction; p is after it.${effects.some((effect) => effect.outcome === "shortfall") ? " A smaller distance from the ideal is fairer." : ""}`,
-    printWidth: 960,
     draw: (width) => plotIntervals(width, rows, panels, key, 270),
     rows: () => csvRows(effectColumns(), effects),
   });

@@ -3,10 +3,11 @@
 import { answerOf, goalAnswer, groupingCalled, isMeasured, RUNS, STUDY } from "./data.js";
 import { firstFew, h, placeholder, prose, section } from "./dom.js";
 import { figure, meanCell, meanRows } from "./figures.js";
-import { ALL_RUNS, isDecided, meanOf, rateOf } from "./groups.js";
+import { ALL_RUNS, groupColumns, isDecided, meanOf, rateOf } from "./groups.js";
 import { NO_MODELS } from "./hints.js";
 import { dot, hollowDot, plotIntervals, ratesFigure, WILSON } from "./plot_intervals.js";
-import { MOST_POINTS, plotStrips, plotTradeoff } from "./plot_tradeoff.js";
+import { MOST_POINTS, MOVED_ASIDE } from "./plot_scatter.js";
+import { plotStrips, plotTradeoff } from "./plot_tradeoff.js";
 import { link } from "./routes.js";
 import { extent } from "./svg.js";
 import { tableCard } from "./tables.js";
@@ -16,6 +17,8 @@ import { capital, counted, fixed, groupingName, named } from "./words.js";
 /** @import { Chosen, Column, Group } from "./types.js" */
 
 const TASKS_SHOWN = 6;
+const FRONT = `Ringed runs form the Pareto front: the dashed line is the best accuracy that any run reaches within that distance of the ideal. ${MOVED_ASIDE}`;
+const STRIPS = "Each point is a run, the upright bar their mean, and the band the goal.";
 const THINNED = "a sample is drawn here; the SVG and CSV have all";
 
 /** @param {string | null} task */
@@ -46,7 +49,7 @@ export function outcomesSection({ rows, by }) {
 }
 
 /** @param {Chosen} chosen */
-export function tradeoffSection({ seriesOf }) {
+export function tradeoffSection({ seriesOf, groupings }) {
   /** @param {TaskPanel} panel */
   const card = (panel) => {
     const onFront = new Set(panel.front.map((step) => step.run));
@@ -56,6 +59,7 @@ export function tradeoffSection({ seriesOf }) {
       run.name,
       run.id,
       seriesOf(run).label,
+      ...seriesOf(run).key,
       run.accuracy,
       run.value,
       goalAnswer(run),
@@ -75,16 +79,17 @@ export function tradeoffSection({ seriesOf }) {
     return figure({
       title: taskName(panel.task),
       subtitle: remarks.filter(Boolean).join(" · "),
-      printWidth: 460,
+      printedCaption: `${remarks.filter((each) => each && each !== THINNED).join(" · ")}. ${FRONT}`,
       draw: (width, exported) => plotTradeoff(width, panel, seriesOf, exported ? Infinity : MOST_POINTS),
       rows: () => [
-        ["kind", "name", "id", "group", "accuracy", panel.metric, "goal", "on_pareto_front"],
+        ["kind", "name", "id", ...groupColumns(groupings), "accuracy", panel.metric, "goal", "on_pareto_front"],
         ...panel.runs.map((index) => runRow(RUNS[index])),
         ...panel.baselines.map((each) => [
           "baseline",
           each.name,
           null,
           each.kind,
+          ...groupings.map(() => null),
           each.accuracy,
           each.value,
           null,
@@ -95,7 +100,7 @@ export function tradeoffSection({ seriesOf }) {
   };
   return section(
     "Accuracy against fairness",
-    "Each point opens its run. Ringed runs form the Pareto front: the dashed line is the best accuracy that any run reaches within that distance of the ideal.",
+    `Each point opens its run. ${FRONT}`,
     STUDY.panels.length
       ? firstFew(h("div.multiples"), STUDY.panels, TASKS_SHOWN, card, "tasks")
       : placeholder(
@@ -123,6 +128,7 @@ export function spreadSection(chosen) {
         ? []
         : {
             label: condition(set),
+            key: [set.agent, set.level],
             spread: set.goal_metric,
             runs: set.runs.map((index) => RUNS[index]).filter(isMeasured),
           },
@@ -130,18 +136,19 @@ export function spreadSection(chosen) {
     return figure({
       title: `Repeats of ${taskName(panel.task)}`,
       subtitle: rows.some((row) => row.runs.length > Math.max(10, MOST_POINTS / rows.length)) && THINNED,
-      printWidth: 460,
+      printedCaption: STRIPS,
       draw: (width, exported) => plotStrips(width, panel, rows, chosen.seriesOf, exported ? Infinity : MOST_POINTS),
       rows: () => [
-        ["repeats_of", "run", "id", "accuracy", panel.metric],
-        ...rows.flatMap(({ label, runs }) => runs.map((run) => [label, run.name, run.id, run.accuracy, run.value])),
+        ["repeats_of", "agent", "level", "run", "id", "accuracy", panel.metric],
+        ...rows.flatMap(({ label, key, runs }) =>
+          runs.map((run) => [label, ...key, run.name, run.id, run.accuracy, run.value]),
+        ),
       ],
     });
   };
   return section(
     "Spread and the worst group",
-    "Repeats are the runs of one agent on one task at one instruction level." +
-      (strips.length ? " Each point is a run, the upright bar their mean, and the band the goal." : ""),
+    `Repeats are the runs of one agent on one task at one instruction level.${strips.length ? ` ${STRIPS}` : ""}`,
     strips.length > 0 && firstFew(h("div.multiples"), strips, TASKS_SHOWN / 2, card, "tasks", "repeats"),
     STUDY.repeats.length
       ? repeatsTable()

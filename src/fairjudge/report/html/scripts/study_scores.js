@@ -72,7 +72,7 @@ function judgeScores(judge, chosen) {
      */
     const cell = (row, group) => meanCell(group, name(row), row.label);
     /** @param {number} width */
-    const draw = (width) => plotHeat(width, items, chosen.rows, cell, { ...options, labelShare: 0.42 });
+    const draw = (width) => plotHeat(width, items, chosen.rows, cell, options);
     return figure({
       title: `${title}${chosen.by}: ${judge.name}`,
       caption,
@@ -183,7 +183,6 @@ function pairsFigure(judge, { item, spearman, runs, missing, beyond_noise }) {
   return figure({
     title: named(item) + remark(judge, BOTH, item),
     subtitle: "Runs at each pair of scores",
-    printWidth: 260,
     caption: `${spearman == null ? `No ρ: ${missing}` : `Spearman's ρ is ${fixed(spearman)}`}. The gap exceeds the noise in ${beyond_noise} of ${counted(runs, "run")}.`,
     draw: (width) => plotHeat(width, levels.toReversed(), levels, cell, options),
     rows: () => [

@@ -96,32 +96,83 @@ export function fitted(text, width) {
 }
 
 /**
+ * Each text shortened, and no two alike: of those that would be, only the part in which they differ is kept.
+ * @param {string[]} texts
+ * @param {number} width
+ */
+export function fittedApart(texts, width) {
+  const shown = new Map([...new Set(texts)].map((text) => [text, fitted(text, width)]));
+  for (const alike of Map.groupBy([...shown.keys()], (text) => shown.get(text)).values()) {
+    if (alike.length < 2) continue;
+    const [start, end] = [sharedStart(alike), sharedStart(alike.map((text) => text.split("").reverse().join("")))];
+    /** @param {number} context */
+    const cut = (context) =>
+      alike.map((text) => {
+        const [from, to] = [Math.max(0, start - context), text.length - Math.max(0, end - context)];
+        return `${from ? "…" : ""}${text.slice(from, to)}${to < text.length ? "…" : ""}`;
+      });
+    const apart =
+      [16, 12, 9, 6, 3, 1].map(cut).find((cores) => widest(cores) <= width) ??
+      cut(1).map((core, n) => `${fitted(core, width - 26)} #${n + 1}`);
+    for (const [n, text] of alike.entries()) shown.set(text, apart[n]);
+  }
+  return texts.map((text) => shown.get(text) ?? text);
+}
+
+/** @param {string[]} texts different ones */
+function sharedStart(texts) {
+  let length = 0;
+  while (texts.every((text) => length < text.length && text[length] === texts[0][length])) length++;
+  return length;
+}
+
+/**
+ * The text in lines. A long name is broken, after a hyphen or the like where it has one, and not shortened.
  * @param {string} text
  * @param {number} width
  */
 export function wrapped(text, width) {
-  /** @type {string[]} */
-  const lines = [];
-  for (const word of text.split(" ")) {
-    if (lines.length && widthOf(`${lines.at(-1)} ${word}`) <= width) lines.push(`${lines.pop()} ${word}`);
-    else lines.push(word);
+  /** @type {(word: string, at: RegExp) => string[]} */
+  const broken = (word, at) => (widthOf(word.trimEnd()) > width ? word.split(at) : [word]);
+  const pieces = text
+    .slice(0, 1000)
+    .split(/(?<= )/)
+    .flatMap((word) => broken(word, /(?<=[-_/.])/))
+    .flatMap((word) => broken(word, /(?:)/u));
+  const lines = [""];
+  for (const piece of pieces) {
+    if (lines.at(-1) && widthOf((lines.at(-1) + piece).trimEnd()) > width) lines.push("");
+    lines[lines.length - 1] += piece;
   }
-  return lines.map((each) => fitted(each, width));
+  return lines.map((each) => each.trimEnd());
 }
 
 /**
- * A label of two parts that is too long for one line takes two.
- * @param {number} x
- * @param {number} y
- * @param {Row} row
+ * The function that draws a row's label. One of two parts that is too long for a line takes two.
+ * @param {Row[]} rows
  * @param {number} width
+ * @returns {(x: number, y: number, place: number) => SVGElement}
  */
-export function rowLabel(x, y, { label, whole }, width) {
-  const parts = widthOf(label) > width ? label.split(" · ") : [];
-  const lines =
-    parts.length === 2 &&
-    parts.map((part, n) => s("tspan", { x, dy: n ? 11 : -6, "font-size": 11 }, fitted(part, width * 1.1)));
-  return svgText(x, y, [lines || fitted(label, width), s("title", {}, label)], whole ? BOLD : {});
+export function rowLabels(rows, width) {
+  const parts = rows.map(({ label }) => (widthOf(label) > width ? label.split(" · ") : []));
+  const [whole, ...halves] = [
+    fittedApart(
+      rows.map(({ label }) => label),
+      width,
+    ),
+    ...[0, 1].map((n) =>
+      fittedApart(
+        parts.map((own) => own[n] ?? ""),
+        width * 1.1,
+      ),
+    ),
+  ];
+  return (x, y, place) => {
+    const lines =
+      parts[place].length === 2 &&
+      halves.map((own, n) => s("tspan", { x, dy: n ? 11 : -6, "font-size": 11 }, own[place]));
+    return svgText(x, y, [lines || whole[place], s("title", {}, rows[place].label)], rows[place].whole ? BOLD : {});
+  };
 }
 
 /**
@@ -161,7 +212,7 @@ export function scale([low, high], [from, to]) {
   return Object.assign(place, { ticks });
 }
 
-// Seven colours of Okabe and Ito and five shapes: no two of 35 groups look alike, and none differs by hue alone
+// Seven colours of Okabe and Ito and five shapes, filled and then hollow: no two of 70 groups look alike, and none differs by hue alone
 // from its neighbours.
 const SHAPES = [
   "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",
@@ -171,21 +222,27 @@ const SHAPES = [
   "M0 5.4 5.2-4h-10.4z",
 ];
 
+/** @param {number} series */
+export const seriesColour = (series) => `var(--series-${series % 7})`;
+
 /**
  * @param {number} series
  * @param {number} x
  * @param {number} y
  * @param {Attributes} [more]
+ * @param {number} [size]
  */
-export const seriesMark = (series, x, y, more = {}) =>
-  s("path", {
+export function seriesMark(series, x, y, more = {}, size = 1) {
+  const hollow = series % 70 >= 35;
+  return s("path", {
     d: SHAPES[series % SHAPES.length],
-    transform: `translate(${x} ${y})`,
-    fill: `var(--series-${series % 7})`,
-    stroke: PAPER,
-    "stroke-width": 0.75,
+    transform: `translate(${x} ${y}) scale(${size})`,
+    fill: hollow ? PAPER : seriesColour(series),
+    stroke: hollow ? seriesColour(series) : PAPER,
+    "stroke-width": hollow ? 1.5 : 0.75,
     ...more,
   });
+}
 
 /**
  * Lay the entries out in lines, from height `top`.
@@ -196,10 +253,11 @@ export const seriesMark = (series, x, y, more = {}) =>
 export function legend(entries, width, top) {
   let [x, y] = [0, top + 9];
   const parts = entries.map(([draw, label]) => {
-    const text = fitted(label, width - 24);
-    if (x && x + widthOf(text) * 0.9 + 18 > width) [x, y] = [0, y + 18];
-    const part = [draw(x + 7, y), smallText(x + 18, y, text)];
-    x += widthOf(text) * 0.9 + 30;
+    const lines = wrapped(label, width - 18);
+    const size = lines.length > 1 ? width : widthOf(label) * 0.9;
+    if (x && x + size + 18 > width) [x, y] = [0, y + 16];
+    const part = [draw(x + 7, y), lines.map((text, n) => smallText(x + 18, y + n * 13, text))];
+    [x, y] = [x + size + 30, y + (lines.length - 1) * 13];
     return part;
   });
   return { parts, bottom: y + 10 };

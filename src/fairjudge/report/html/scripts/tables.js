@@ -1,7 +1,7 @@
 // Tables, on screen and as CSV.
 
 import { absent, button, cardHead, firstFew, h, note } from "./dom.js";
-import { downloadCsv } from "./downloads.js";
+import { csvText, downloadCsv, filesOfCard } from "./downloads.js";
 import { fixed } from "./words.js";
 
 /** @import { Maybe } from "./page_data.js" */
@@ -87,7 +87,9 @@ export function tableCard(title, columns, rows, caption = null, few = 15) {
     title,
     csvButton(title, () => csvRows(columns, rows)),
   );
-  return h("div.card", head, table(title, columns, rows, few), caption && note(caption));
+  const card = h("div.card", head, table(title, columns, rows, few), caption && note(caption));
+  filesOfCard.set(card, () => [["", title, "csv", csvText(csvRows(columns, rows))]]);
+  return card;
 }
 
 /**

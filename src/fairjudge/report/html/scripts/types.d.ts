@@ -25,6 +25,8 @@ export type Format = (value: number) => string;
 /** A group of runs, as a row of a figure. `filters` pick the same runs in the run list. */
 export interface Group extends Summary, Row {
   filters: Query;
+  /** What the values in its key are of. */
+  groupings: string[];
 }
 
 /** The grouping that the reader of the study chose. */
@@ -36,7 +38,8 @@ export interface Chosen {
   rows: Group[];
   /** For titles, as in " by agent". */
   by: string;
-  seriesOf: (run: Run) => { series: number; label: string };
+  groupings: string[];
+  seriesOf: (run: Run) => { series: number; label: string; key: (string | null)[] };
 }
 
 // Tables
@@ -67,12 +70,13 @@ export interface Figure {
   title: string;
   subtitle?: Child;
   caption?: Child;
+  /** Under the saved figure, where the subtitle and caption would not do on their own. */
+  printedCaption?: string;
   tools?: Child;
   draw: (width: number, exported?: boolean) => SVGElement;
   /** The same figures for CSV, header first. */
   rows: () => CsvValue[][];
-  printWidth?: number;
-  /** Below this width the plot scrolls. */
+  /** Below this width the plot wraps. */
   leastWidth?: number;
 }
 
@@ -115,8 +119,31 @@ export interface HeatOptions {
   scale?: boolean;
   /** The least width of a column. */
   least?: number;
-  labelShare?: number;
   axes?: { rows: string; columns: string };
+}
+
+export interface ScatterPoint {
+  x: number;
+  y: number;
+  /** Its group's, or a baseline's name. */
+  label: string;
+  tip: string;
+  series?: number;
+  href?: string;
+  ringed?: boolean;
+  /** Of a mean. Each has two ends, or none. */
+  intervals?: { x: number[]; y: number[] };
+}
+
+export interface Scatter {
+  titles: { x: string; y: string };
+  runs: ScatterPoint[];
+  means?: ScatterPoint[];
+  baselines: ScatterPoint[];
+  /** Further values that the x axis must reach. */
+  alsoAcross?: Maybe[];
+  behind?: (x: Scale, y: Scale, edges: Record<"left" | "right" | "top" | "bottom", number>) => Child;
+  key?: LegendEntry[];
 }
 
 export type Tick = [value: number, text: string];
