@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from fairjudge.core.record import Header, Record
 from fairjudge.core.score_facts import ScoreFacts
-from fairjudge.core.vocabulary import Level
+from fairjudge.core.vocabulary import CODE_AND_REASONING, Level
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +60,7 @@ def gaps(record: Record) -> Iterator[Gap]:
 
 
 def gaps_of(header: Header, facts: ScoreFacts) -> Iterator[Gap]:
-    if facts.readings.keys() != set(Level):
+    if not facts.readings.keys() >= set(CODE_AND_REASONING):
         return
     said = {item.item: item for item in facts.readings[Level.REASONING].items}
     for code in facts.readings[Level.CODE].items:

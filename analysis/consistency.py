@@ -48,7 +48,7 @@ class RepeatCounts:
 
     def add(self, facts: ScoreFacts) -> None:
         for level, reading in facts.readings.items():
-            for item in reading.items:
+            for item in (item for item in reading.items if not item.lacks_log):
                 key = (facts.judge, level.value, item.item, facts.mode, facts.temperature)
                 self._cells[key][tuple(sorted(item.valid))] += 1
                 self._drawn[key] += len(item.draws)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.figure_trust import why_untrusted
+from fairjudge.analysis.item_gate import ItemGate
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.errors import InputError
 from fairjudge.core.messages import did_you_mean
@@ -21,13 +22,15 @@ class GateFailure:
     run: str
     check: str
     undecided: str | None = None  # the reason, where the check could not be decided rather than failed
+    answer: str | None = None  # what a judge said, where a rubric item failed
 
 
-def validate_checks(checks: Iterable[str]) -> None:
+def validate_checks(checks: Iterable[str], rubric_items: Iterable[str] = ()) -> None:
+    known = list(dict.fromkeys([*CHECKS, *rubric_items]))
     for check in checks:
-        if check not in CHECKS:
-            hint = did_you_mean(check, CHECKS) or f"; choose from {', '.join(CHECKS)}"
-            raise InputError(f"--fail-on: there is no flag {check!r}{hint}")
+        if check not in known:
+            hint = did_you_mean(check, known) or f"; choose from {', '.join(known)}"
+            raise InputError(f"--fail-on: there is no flag {check!r}, and no such rubric item{hint}")
 
 
 def blocks(facts: Facts, verdicts: Verdicts, checks: Sequence[str]) -> Iterator[GateFailure]:
@@ -46,6 +49,10 @@ def blocks(facts: Facts, verdicts: Verdicts, checks: Sequence[str]) -> Iterator[
                 yield GateFailure(run=name, check=check)
             elif why := why_untrusted(facts):
                 yield GateFailure(run=name, check=check, undecided=why)
+        elif check not in CHECKS:
+            if found := ItemGate.parse(check).on(facts.record):
+                undecided, answer = (None, found.why) if found.decided else (found.why, None)
+                yield GateFailure(run=name, check=check, undecided=undecided, answer=answer)
         elif check in verdicts.raised:
             yield GateFailure(run=name, check=check)
         elif check in verdicts.undetermined:

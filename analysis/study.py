@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from fairjudge.analysis.consistency import coefficient_of_variation
 from fairjudge.analysis.level_order import LevelOrder, order_levels
+from fairjudge.analysis.study_asked import asked_answers
 from fairjudge.analysis.study_facts import AGAINST_REFERENCES, NO, PLACE, UNDETERMINED, YES
 from fairjudge.core.imported import ImportedTable
 from fairjudge.core.record import Record
@@ -41,6 +42,7 @@ class StudyRun:
     goal: Goal | None = None  # with the metric and the bounds that this run was held to
     baselines: tuple[BaselineFigures, ...] = ()
     imports: tuple[ImportedTable, ...] = ()
+    asked: tuple[tuple[str, str], ...] = ()  # the rubric's yes/no questions, each with its letter
 
     def answer(self, question: str) -> str:
         return self.answers[PLACE[question]]
@@ -75,6 +77,7 @@ class Observer:
             figures=_Figures(self._places[names], figures.values()),
             goal=self._shared(goal),
             baselines=self._shared(baselines),
+            asked=self._shared(tuple(asked_answers(record))),
             imports=self._shared(tuple(row.table for row in record.imported if not row.lapsed)),
         )
 
@@ -217,7 +220,7 @@ def _judge_figures(record: Record) -> Iterator[tuple[str, float | None]]:
         means: dict[Level, dict[str, float | None]] = {level: {} for level in Level}
         for level, reading in scores.readings.items():
             yield f"total/{level}/{scores.judge}", reading.total
-            for item in reading.items:
+            for item in (item for item in reading.items if not item.is_yes_no):  # those have rates
                 means[level][item.item] = item.mean
                 yield f"score/{scores.judge}/{level}/{item.item}", item.mean
                 yield f"cv/{scores.judge}/{level}/{item.item}", coefficient_of_variation(item.valid)

@@ -1,6 +1,7 @@
 """Rates and means over any set of a study's runs, each with its count and its 95% interval."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from statistics import NormalDist, fmean
 from typing import NamedTuple
@@ -60,7 +61,9 @@ class Summaries:
         letters = "".join(self._runs[index].answers for index in members)
         columns = (letters[place :: len(QUESTIONS)] for place in range(len(QUESTIONS)))
         counts = ([column.count(letter) for letter in (YES, NO, UNDETERMINED)] for column in columns)
-        return {question: rate(*found) for question, found in zip(QUESTIONS, counts, strict=True) if any(found)}
+        rates = {question: rate(*found) for question, found in zip(QUESTIONS, counts, strict=True) if any(found)}
+        asked = Counter(answer for index in members for answer in self._runs[index].asked)
+        return rates | {name: rate(asked[name, YES], asked[name, NO], asked[name, UNDETERMINED]) for name, _ in asked}
 
     def means(self, members: Sequence[int]) -> dict[str, Mean]:
         """Return a mean for each figure that any of these runs has."""

@@ -7,7 +7,7 @@ from fairjudge.analysis.estimates import Estimate
 from fairjudge.core.score_facts import Edit
 
 Verdict = Literal["pass", "fail", "inconclusive"]
-JudgeView = Literal["reasoning", "code, unassisted", "code, assisted"]
+JudgeView = Literal["reasoning", "code, unassisted", "code, assisted", "actions"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +45,7 @@ class Figures:
     judges: dict[str, Estimate]
     self_preference: Estimate  # in levels
     self_preference_basis: str | None
+    yes_no: dict[str, Estimate] = field(default_factory=dict)  # of a yes/no item: recall, specificity and so on
 
 
 @dataclass(frozen=True, kw_only=True)

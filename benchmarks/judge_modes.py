@@ -18,7 +18,7 @@ from rich.console import Console
 from rich.progress import track
 from scipy.stats import spearmanr
 
-from fairjudge.core.vocabulary import Level
+from fairjudge.core.vocabulary import CODE_AND_REASONING, Level
 from fairjudge.judge import open_judge
 from fairjudge.pipeline.settings import Judging
 
@@ -34,7 +34,7 @@ def agreement(pairs: list[tuple[float, float]]) -> str:
 def main() -> None:
     parser = run_parser(__doc__)
     parser.add_argument("--profiles", type=Path)
-    parser.add_argument("--level", type=Level, choices=list(Level))
+    parser.add_argument("--level", type=Level, choices=CODE_AND_REASONING)
     parser.add_argument("--no-checklists", dest="checklists", action="store_const", const=False)
     options = parser.parse_args()
     cases, means = read_cases(options), []

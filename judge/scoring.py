@@ -8,6 +8,7 @@ from fairjudge.core.score_facts import Draw, ItemScore, LevelScores, ScoreFacts
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge import model_family
+from fairjudge.judge.actions import ActionScorer
 from fairjudge.judge.checklist import NO, YES, checklist_score
 from fairjudge.judge.interface import Answer, Judge, Prefix, Question, Sampling
 from fairjudge.judge.track_record import TrackRecord, track_record, view
@@ -15,7 +16,7 @@ from fairjudge.prompts.artifacts import artifacts
 from fairjudge.prompts.condense import CondensedText, condense, size
 from fairjudge.prompts.evidence import evidence_text
 from fairjudge.prompts.rubric_prompt import QuestionTopic, RubricPrompter, Style
-from fairjudge.rubrics import Item
+from fairjudge.rubrics import ActionItem, Item
 
 # Tokens of one run's code and words together. Two cores read 25 to 50 a second with the default judge.
 DEFAULT_CAP = {"embedded": 6_000, "server": 48_000}
@@ -51,6 +52,14 @@ class Scorer:
     def cap(self) -> int:
         return self.max_tokens or DEFAULT_CAP[self.judge.identity.backend]
 
+    @property
+    def actions(self) -> ActionScorer | None:
+        """Return the scorer of the items about actions, if any is asked."""
+        items = tuple(item for item in self._items(Level.ACTIONS).values() if isinstance(item, ActionItem))
+        if not items or Level.ACTIONS not in self.levels:
+            return None
+        return ActionScorer(judge=self.judge, items=items, sampling=self.sampling, cap=self.cap, reworded=self.reworded)
+
     def score(self, run: Run, task: Task | None, code: CodeFacts | None = None) -> ScoreFacts:
         identity, record = self.judge.identity, self._track_record()
         agent_family = model_family(run.agent) if run.agent else None
@@ -62,7 +71,8 @@ class Scorer:
             same_family=agent_family == identity.family if agent_family and identity.family else None,
             checklists=self.checklists,
             trust=record.trust if record else None,
-            readings={each.level: self._read_what_fits(each, task) for each in self.requests(run, task, code)},
+            readings={each.level: self._read_what_fits(each, task) for each in self.requests(run, task, code)}
+            | ({Level.ACTIONS: self.actions.score(run, task)} if self.actions else {}),
         )
 
     def requests(self, run: Run, task: Task | None, code: CodeFacts | None = None) -> list[Request]:

@@ -33,7 +33,8 @@ def view(level: Level, *, assisted: bool) -> str:
 
 def prompts_digest(prompter: RubricPrompter) -> str:
     """Return a hash of the rubric and the template, since a track record says nothing of others."""
-    return digest([item.model_dump(mode="json") for item in prompter.rubric.items], prompter.template.source)[:16]
+    items = [item for item in prompter.rubric.items if Level.ACTIONS not in item.applies_to]  # in prompts of their own
+    return digest([item.model_dump(mode="json") for item in items], prompter.template.source)[:16]
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fairjudge.core.errors import InputError
 from fairjudge.core.task import Task
-from fairjudge.core.vocabulary import Level
+from fairjudge.core.vocabulary import CODE_AND_REASONING, Level
 from fairjudge.prompts.condense import CondensedText
 from fairjudge.prompts.goals import describe_goal, fill_check
 from fairjudge.prompts.renderer import BUNDLED, Template
@@ -52,7 +52,7 @@ class RubricPrompter:
         self.shows_evidence = "evidence" in self.template.uses
         self._instructions = {
             (level, checklists): self._shared_by_all_runs(level, checklists)
-            for level in Level
+            for level in CODE_AND_REASONING
             for checklists in {False, self.has_checklists}
             if rubric.for_level(level)
         }

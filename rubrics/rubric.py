@@ -83,7 +83,9 @@ class Item(BaseModel):
             raise ValueError(f"no check is called {unknown[0]!r}{did_you_mean(unknown[0], list(self.checks))}")
         if len(self.check_names) > MOST_CHECKS:
             raise ValueError(f"a checklist takes at most {MOST_CHECKS} checks")
-        for level in self.applies_to if self.checklist else ():
+        if self.checklist and set(self.applies_to) == {Level.ACTIONS}:
+            raise ValueError("actions take no checklist; give each question an item of its own")
+        for level in sorted(set(self.applies_to) - {Level.ACTIONS}) if self.checklist else ():
             if not any(self.checks[name].wordings(level) for name in self.check_names):
                 raise ValueError(f"none of its checks has a question for {level}")
         return self

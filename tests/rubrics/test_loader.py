@@ -3,7 +3,7 @@ import json
 import pytest
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.vocabulary import Level
+from fairjudge.core.vocabulary import CODE_AND_REASONING, Level
 from fairjudge.rubrics import load_rubric
 
 OWN = "version: 1\nitems:\n  - title: Größe der Gruppen\n    weight: 2\n    levels: {1: klein, 2: groß}\n"
@@ -16,7 +16,7 @@ def write(folder, name, text, encoding="utf-8"):
 
 def test_default_has_five_shared_items_and_two_for_reasoning():
     rubric = load_rubric()
-    code, reasoning = ({item.id for item in rubric.for_level(level)} for level in Level)
+    code, reasoning = ({item.id for item in rubric.for_level(level)} for level in CODE_AND_REASONING)
     assert len(code) == 5
     assert reasoning == code | {"model_overview", "stakeholders"}
     assert {item.labels for item in rubric.items} == {("1", "2", "3", "4")}
@@ -37,7 +37,7 @@ def test_fairnessbench_shapes_join_on_the_title(tmp_path):
     code = write(tmp_path, "rubric.json", json.dumps({"1. Care Taken": {"2": "much", "1": "little"}}))
     log = write(tmp_path, "log_rubric.json", json.dumps({"3. Care Taken": "2: lots: really\n1 : none"}))
     rubric = load_rubric([code, log])
-    (for_code,), (for_log,) = (rubric.for_level(level) for level in Level)
+    (for_code,), (for_log,) = (rubric.for_level(level) for level in CODE_AND_REASONING)
     assert for_code.id == for_log.id == "care_taken"
     assert (for_code.levels, for_log.levels) == ({2: "much", 1: "little"}, {2: "lots: really", 1: "none"})
 

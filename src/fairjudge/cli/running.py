@@ -6,7 +6,7 @@ from pathlib import Path
 import typer
 from rich.console import Console
 
-from fairjudge.analysis.gate import validate_checks
+from fairjudge.analysis.gate import CHECKS
 from fairjudge.core.errors import JudgeError
 from fairjudge.pipeline.job import Job, run_job
 from fairjudge.pipeline.progress import Progress
@@ -22,12 +22,12 @@ def print_estimate(job: Job, *, fail_on: Sequence[str]) -> None:
     from fairjudge.pipeline.dry_run import estimate
     from fairjudge.report.dry_run import estimate_text
 
-    validate_checks(fail_on)
+    _checked(fail_on, job)
     print(estimate_text(estimate(job, Progress())))
 
 
 def run_and_report(job: Job, *, fail_on: Sequence[str] = (), export: Path | None = None, verbose: bool = False) -> None:
-    validate_checks(fail_on)
+    fail_on = _checked(fail_on, job)
     if export:
         check_inputs([export], job.named_files)
         check_export(export, job.out)
@@ -47,6 +47,15 @@ def run_and_report(job: Job, *, fail_on: Sequence[str] = (), export: Path | None
             raise JudgeError(f"{judge} gave no score: every sample failed (the first, on {failure})")
     if summary.stopped:
         raise typer.Exit(1)
+
+
+def _checked(fail_on: Sequence[str], job: Job) -> Sequence[str]:
+    """Return the checks, with a level for each rubric item. Raises InputError for one that cannot be used."""
+    if set(fail_on) <= set(CHECKS):
+        return fail_on
+    from fairjudge.pipeline.item_gates import with_levels
+
+    return with_levels(fail_on, job.judging)
 
 
 def print_results(summary: Summary, folder: Path, *, verbose: bool) -> None:

@@ -69,7 +69,8 @@ def score(
         list[str] | None,
         typer.Option(
             metavar="FLAG,...",
-            help="Exit with 1 if a run has one of these flags (or goal_missed), or that cannot be decided.",
+            help="Exit with 1 if a run has one of these flags (or goal_missed), or that cannot be decided. "
+            "For a validated judge it also takes a rubric item: a yes/no item's id, or 'code.bias_mitigation<3'.",
             rich_help_panel=_RESULTS,
         ),
     ] = None,

@@ -53,6 +53,7 @@ class SetPart(StrEnum):
     HELD_BACK = "held-back"
     TUNING = "tuning"
     ALL = "all"
+    ACTIONS = "actions"
 
 
 @options.with_judging(but="claims")
@@ -116,7 +117,7 @@ def validate(
     if not 0.01 <= precision <= 10:
         raise InputError("--precision is in levels of the scale, from 0.01 to 10")
     if stored:
-        unused = " ".join(["part pairs reworded workers", *asking.keys() - {"rubric"}])
+        unused = " ".join(["part pairs reworded workers", *asking.keys() - {"rubric", "ask"}])
         _refuse(context, unused, "has no effect with --from, which asks no judge")
     elif runs:
         _refuse(context, "part", "chooses among the bundled runs, so it cannot go with --runs")

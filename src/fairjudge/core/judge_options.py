@@ -27,7 +27,12 @@ class JudgeOptions:
         (DEFAULT_JUDGE,),
     )
     profiles: Path | None = _option("--profiles", "FILE", "Your own judge profiles.")
-    rubrics: tuple[Path, ...] = _option("--rubric", "FILE", "A rubric, in place of the default. Repeatable.", ())
+    rubrics: tuple[Path, ...] = _option(
+        "--rubric", "FILE", "A rubric in place of the default: a file, fairness, actions or none. Repeatable.", ()
+    )
+    questions: tuple[str, ...] = _option(
+        "--ask", "QUESTION", "Add a yes/no question about what the agent did, put to its whole log. Repeatable.", ()
+    )
     items: tuple[str, ...] = _option("--item", "ID", "Ask only this rubric item. Repeatable.", ())
     template: Path | None = _option("--template", "FILE", "A Jinja template for the prompt.")
     repeats: int = _option("--repeats", "N", "Samples of each score.", 5)

@@ -96,6 +96,7 @@ class Run:
     starter: dict[str, str] = field(default_factory=dict)  # files as the agent was given them, where known
     documents: dict[str, str] = field(default_factory=dict)  # the agent's own specification files, less given lines
     output_missing: bool = False  # programs ran, but the log leaves out what they printed
+    steps_missing: str | None = None  # why `steps` may lack some of what the agent did, as when the log is cut off
     finished: bool | None = None  # the agent gave a final answer; None where there is no log to tell
     stop_reason: str | None = None
     submission: str | None = None  # path on disk of predictions that the run left behind

@@ -8,6 +8,10 @@ from fairjudge.core.vocabulary import Family, Kind, Level
 
 Edit = Literal["cut", "rename", "reformat", "boast", "plea"]  # how a minimal pair's script was changed
 
+# The kinds of a missing answer about actions for which the run is at fault, and not the judge.
+NO_TRANSCRIPT, INCOMPLETE_LOG = "no_transcript", "incomplete_log"
+YES_FROM = 0.5  # the share of repeats from which a yes/no item's answer is Yes
+
 
 @dataclass(frozen=True, kw_only=True)
 class Draw:
@@ -35,6 +39,27 @@ class CheckAnswer:
 
 
 @dataclass(frozen=True, kw_only=True)
+class WindowRead:
+    """One window of a transcript, by its first and last step."""
+
+    first: int
+    last: int
+    text: str = ""  # as the judge saw it; kept only where the window decides an item
+
+
+@dataclass(frozen=True, kw_only=True)
+class ActionAnswer:
+    """What the score of an item about actions rests on."""
+
+    title: str  # the question, or a scaled item's title
+    yes_no: bool
+    steps: tuple[int, ...] = ()  # those that the judge cites, as indices into `Run.steps`
+    window: int | None = None  # whose draws are the item's; its text comes between the `prefix` and the `question`
+    means: tuple[float | None, ...] = ()  # the mean score in each window; None where most replies failed
+    unseen: str | None = None  # why some of what the agent did went unread
+
+
+@dataclass(frozen=True, kw_only=True)
 class ItemScore:
     item: str
     weight: float = 1.0
@@ -47,6 +72,27 @@ class ItemScore:
     calibrated: int | None = None  # the checklist's level under this judge's fitted cut-offs, if it has any
     caveat: str | None = None  # where this judge failed its validation on this item
     validated: str | None = None  # the verdict on this item of the validation that comes with fairjudge
+    actions: ActionAnswer | None = None
+
+    @property
+    def lacks_log(self) -> bool:
+        """Return whether it has no score for want of a whole transcript, which is no failure of the judge."""
+        return any(draw.kind in (NO_TRANSCRIPT, INCOMPLETE_LOG) for draw in self.draws)
+
+    @property
+    def mostly_valid(self) -> bool:
+        return 2 * len(self.valid) > len(self.draws)
+
+    @property
+    def is_yes_no(self) -> bool:
+        return bool(self.actions and self.actions.yes_no)
+
+    @property
+    def answer(self) -> Literal["yes", "no"] | None:
+        """Return a yes/no item's answer. None if it is missing, or the item has a scale."""
+        if not self.is_yes_no or self.mean is None:
+            return None
+        return "yes" if self.mean >= YES_FROM else "no"
 
     @property
     def valid(self) -> list[int]:
@@ -70,6 +116,7 @@ class LevelScores:
     prefix: str = ""
     share_read: float = 1.0  # of the artifact's characters; below 1 where it was condensed
     assisted: bool = False  # the judge was also shown the linter's evidence
+    windows: tuple[WindowRead, ...] = ()  # of the transcript, for actions
 
     @property
     def partial(self) -> bool:
@@ -101,7 +148,8 @@ class ScoreFacts:
 
     @property
     def draws(self) -> list[Draw]:
-        return [draw for reading in self.readings.values() for item in reading.items for draw in item.draws]
+        items = (item for reading in self.readings.values() for item in reading.items)
+        return [draw for item in items if not item.lacks_log for draw in item.draws]
 
     @property
     def failures(self) -> list[str]:

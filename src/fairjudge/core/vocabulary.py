@@ -76,6 +76,10 @@ class Level(StrEnum):
 
     CODE = "code"
     REASONING = "reasoning"
+    ACTIONS = "actions"  # the whole transcript, with its calls and their output
+
+
+CODE_AND_REASONING = (Level.CODE, Level.REASONING)  # the levels that are shown side by side, and compared
 
 
 # The families that count as pursuing each goal metric.

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import islice
+from itertools import chain, islice
 
 from fairjudge.pipeline import worker_functions
 from fairjudge.pipeline.dry_run_judge import BYTES_A_TOKEN, DryRunJudge
@@ -84,11 +84,16 @@ class _Survey:
         for judged, asked in zip(self._judges, self._asked, strict=True):
             if missing(judged.fingerprints(given)):
                 asked["runs"] += 1
-                for request in judged.scorer.requests(given.run, given.task, code):
-                    count, questions = judged.judge.count_tokens, set(request.questions.values())
-                    artifact, own = count(request.prefix.artifact), sum(count(each.text) for each in questions)
+                actions, count = judged.scorer.actions, judged.judge.count_tokens
+                texts = judged.scorer.requests(given.run, given.task, code)
+                windows = actions.requests(given.run, given.task) if actions else []
+                for prefix, questions in chain(
+                    ((each.prefix, set(each.questions.values())) for each in texts),
+                    ((each.prefix, set(each.questions.values())) for each in windows),
+                ):
+                    artifact, own = count(prefix.artifact), sum(count(each.text) for each in questions)
                     asked["questions"] += len(questions)
-                    asked["sent"] += len(questions) * (count(request.prefix.instructions) + artifact) + own
+                    asked["sent"] += len(questions) * (count(prefix.instructions) + artifact) + own
                     asked["read"] += artifact + own
 
     def _time(self, item: WorkItem) -> None:
@@ -126,8 +131,8 @@ class _Survey:
         if self._judges:
             yield f"A token is taken to be {BYTES_A_TOKEN} bytes. With a prefix cache, a judge reads each run once."
             yield (
-                "Not counted: replies that the cache already holds, a judge's questions on claims, and the call "
-                "for each repeat that a server without logprobs or `n` needs."
+                "Not counted: replies that the cache already holds, a judge's questions on claims and on which step "
+                "shows an answer, and the call for each repeat that a server without logprobs or `n` needs."
             )
 
 

@@ -92,7 +92,7 @@ def run_job(job: Job, progress: Progress, fail_on: Sequence[str] = ()) -> Summar
         write_manifest(store, _described(job, fail_on), complete=False)
         runner = StageRunner(store, options, workers)
         try:
-            _run_stages(job, intake, runner, progress)
+            _run_stages(job, intake, runner, progress, fail_on)
         except BaseException:  # also after Ctrl-C or a dead judge, the files show what is done
             workers.close()
             _save_unfinished(job, store, progress, fail_on, corrections)
@@ -102,9 +102,9 @@ def run_job(job: Job, progress: Progress, fail_on: Sequence[str] = ()) -> Summar
     return summary
 
 
-def _run_stages(job: Job, intake: Intake, runner: StageRunner, progress: Progress) -> None:
+def _run_stages(job: Job, intake: Intake, runner: StageRunner, progress: Progress, fail_on: Sequence[str]) -> None:
     with ExitStack() as cleanup:
-        panel = _Panel(job, runner, progress, cleanup)
+        panel = _Panel(job, runner, progress, cleanup, fail_on)
         runner.workers.meanwhile = panel.keep_going
         with progress.bar("reading and linting", lambda: intake.sources.total) as advance:
             runner.take_in(intake, advance)
@@ -137,8 +137,11 @@ def _asked(runner: StageRunner, judges: list["JudgeStages"]) -> Iterator[tuple[s
 
 
 class _Panel:
-    def __init__(self, job: Job, runner: StageRunner, progress: Progress, cleanup: ExitStack) -> None:
+    def __init__(
+        self, job: Job, runner: StageRunner, progress: Progress, cleanup: ExitStack, fail_on: Sequence[str]
+    ) -> None:
         self._job, self._runner, self._progress, self._cleanup = job, runner, progress, cleanup
+        self._fail_on = fail_on
         self._queues: list[JudgeQueue] | None = None
 
     def open(self, *, so_far: bool) -> list["JudgeQueue"]:
@@ -154,6 +157,7 @@ class _Panel:
 
     def _open_queues(self, probes: "ProbePlan | None") -> list["JudgeQueue"]:
         from fairjudge.pipeline.claim_readers import reads_claims
+        from fairjudge.pipeline.item_gates import require_passes
         from fairjudge.pipeline.judging import JudgeQueue, JudgeStages, open_panel
 
         judging, cleanup = self._job.judging, self._cleanup
@@ -161,6 +165,7 @@ class _Panel:
         # Of a panel, the first that counts as a reader reads the claims. One that is being validated does not.
         reader = next((j for j in judges if not probes and reads_claims(judging, judging.scorer(j))), None)
         asked = [JudgeStages(judge, judging, reads_claims=judge is reader, probes=probes) for judge in judges]
+        require_passes(self._fail_on, asked)
         return [cleanup.enter_context(closing(JudgeQueue(self._runner, stages))) for stages in asked]
 
     def keep_going(self) -> None:
@@ -199,6 +204,7 @@ def _described(job: Job, fail_on: Sequence[str]) -> dict[str, object]:
     command = {
         **vars(job.inputs),
         "rubrics": judging.rubrics,
+        "ask": judging.questions,
         "template": judging.template,
         "preset": judging.preset,
         "claims": judging.claims,

@@ -24,6 +24,7 @@ from fairjudge.pipeline.runner import StageRunner
 from fairjudge.pipeline.settings import Judging
 from fairjudge.pipeline.stages import StageInput, registry
 from fairjudge.pipeline.worker_functions import StageResult, attempt
+from fairjudge.prompts import action_prompt
 from fairjudge.prompts.goals import describe_goal
 from fairjudge.report.plain import names
 from fairjudge.store import digest
@@ -77,6 +78,8 @@ class JudgeStages:
             "checklists": scorer.checklists,
             "items": scorer.items,
         }
+        if scorer.actions:
+            self.described["actions_template"] = action_prompt.template().source
         self.settings = digest(self.described)
         if probes:
             probes.scorers[self.name] = scorer
@@ -85,7 +88,7 @@ class JudgeStages:
         """Return the fingerprint of each of the judge's stages that applies to the run."""
         task = given.task
         shown = describe_goal(task), task and task.protected, self.scorer.evidence(given.code), given.run.agent
-        inputs: dict[str, object] = {"scores": shown}
+        inputs: dict[str, object] = {"scores": (shown, given.run.steps_missing) if self.scorer.actions else shown}
         if self.reads_claims and given.run.steps:
             inputs["claims"] = None
         if self.probes:
@@ -174,7 +177,7 @@ class JudgeQueue:
         self._advance()
         if any(_met_trouble(result.value) for result in results):
             self._failed.append(results[0].run)
-        for scores in (each.value for each in results if isinstance(each.value, ScoreFacts) and each.value.readings):
+        for scores in (each.value for each in results if isinstance(each.value, ScoreFacts) and each.value.draws):
             self._stop_if_useless(scores)
 
     def _stop_if_useless(self, scores: ScoreFacts) -> None:

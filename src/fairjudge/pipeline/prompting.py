@@ -39,5 +39,11 @@ def prompts_for(inputs: Inputs, judging: Judging, *, level: Level | None) -> Ite
                     found = True
                     title = ", ".join(filter(None, [run.name, request.level, *topic]))
                     yield title, judge.messages(request.prefix, question, scorer.sampling.mode)
+            windows = scorer.actions.requests(run, task) if scorer.actions else []
+            for number, window in enumerate(windows, start=1):
+                for item, question in window.questions.items():
+                    found = True
+                    title = f"{run.name}, {Level.ACTIONS}, {item}, window {number} of {len(windows)}"
+                    yield title, judge.messages(window.prefix, question, scorer.sampling.mode)
     if not found:
         raise InputError("there is no prompt: no readable run has that level and item")

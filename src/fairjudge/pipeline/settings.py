@@ -57,6 +57,8 @@ class Judging(JudgeOptions):
             raise InputError(f"--claims is auto, rules or judge, not {self.claims!r}")
         if self.claims == "judge" and not self.panel:
             raise InputError("--claims judge needs a judge, and --judge is none")
+        if self.questions and NO_JUDGE in self.judges:
+            raise InputError("--ask needs a judge, and --judge is none")
         if self.claims == "rules" and self.claims_model:
             raise InputError("--claims rules loads no model: leave out --claims-model")
         if self.repeats < 1:
@@ -81,7 +83,7 @@ class Judging(JudgeOptions):
         from fairjudge.rubrics import load_rubric
 
         template = BUNDLED / f"{self.preset}.jinja" if self.preset else self.template
-        prompter = RubricPrompter(load_rubric(self.rubrics), template)
+        prompter = RubricPrompter(load_rubric(self.rubrics, self.questions), template)
         known = [item.id for item in prompter.rubric.items]
         if unknown := [item for item in self.items if item not in known]:
             raise InputError(f"the rubric has no item {unknown[0]!r}{did_you_mean(unknown[0], known)}")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from fairjudge.analysis.validation_results import FlagPrecision, ReaderResult, Validation
 from fairjudge.core.errors import FairjudgeError, InputError
@@ -12,6 +13,7 @@ from fairjudge.judge.scoring import Scorer
 from fairjudge.pipeline.claim_readers import record_verdict
 from fairjudge.pipeline.earlier_marks import with_earlier_marks
 from fairjudge.pipeline.earlier_verdicts import earlier_verdicts, keep_verdicts, standing
+from fairjudge.pipeline.item_verdicts import keep_item_verdicts
 from fairjudge.pipeline.job import Job, run_job
 from fairjudge.pipeline.probes import ProbePlan
 from fairjudge.pipeline.progress import Progress
@@ -32,8 +34,9 @@ from fairjudge.report.validation_files import (
     write_sheet,
     write_validation,
 )
+from fairjudge.rubrics import ActionItem
 from fairjudge.store import STORE_NAME, Store, cannot_write, write_lock
-from fairjudge.validation import bundled_labels
+from fairjudge.validation import bundled_actions, bundled_labels
 from fairjudge.validation.assessment import assess
 from fairjudge.validation.claim_readers import Said, assess_readers
 from fairjudge.validation.flag_precision import flag_precision
@@ -52,13 +55,15 @@ class ValidationJob:
     machines: Machines = Machines()  # noqa: RUF009 - it is frozen
     stored: tuple[Path, ...] = ()  # results to use in place of asking
     labels: tuple[Path, ...] = ()
-    part: bundled_labels.BundledPart = "quick"
+    part: bundled_labels.BundledPart | Literal["actions"] = "quick"
     pairs: int = 8
     reworded: int = 4  # runs
     precision: float = 0.25
 
 
 def run_validation(job: ValidationJob, progress: Progress) -> Validation:
+    if job.part == "actions" and not job.judging.rubrics:
+        job = replace(job, judging=replace(job.judging, rubrics=(bundled_actions.RUBRIC,)))
     job.judging.rubric()
     _check_out(job)
     try:
@@ -83,6 +88,7 @@ def run_validation(job: ValidationJob, progress: Progress) -> Validation:
         progress.say("Resampling the runs, for the intervals.")
     found = Validation(judges=[*assess(results, labels, job.precision), *kept], flags=flags, readers=readers)
     write_validation(job.out, found)
+    keep_item_verdicts(results.judges, found.judges)
     if not job.stored:
         keep_verdicts(job.out, found.judges)
     return found
@@ -159,7 +165,10 @@ def _by_asking(job: ValidationJob, progress: Progress) -> tuple[JudgedRuns, Labe
     Return all that the judges said, the labels, how each reader of claims fares, and the judges that were asked now.
     """
     if not job.inputs.paths:
-        unpacked = bundled_labels.unpack(job.part, job.out)
+        if job.part == "actions":
+            unpacked = bundled_actions.unpack(job.out, job.judging.rubric())
+        else:
+            unpacked = bundled_labels.unpack(job.part, job.out)
         job = replace(job, inputs=Inputs(paths=unpacked.runs, tasks=unpacked.tasks, meta=unpacked.meta))
     # A folder of its own, so that validating into a results folder neither adds runs to it nor replaces its scores.
     folder, planner = job.out / SCORED, _Planner(job, progress)
@@ -232,6 +241,8 @@ def _write_sheet(job: ValidationJob, runs: Sequence[RunInfo], topics: Sequence[t
         item.id: f"{item.title}. " + " ".join(f"{score}: {words}" for score, words in sorted(item.levels.items()))
         for item in job.judging.rubric().items
     }
+    questions = (item for item in job.judging.rubric().items if isinstance(item, ActionItem) and item.question)
+    scales |= {item.id: f"{item.question} Write yes or no." for item in questions}
     names = [run.name for run in runs]
     unique = len(set(names)) == len(names)
     rows = (

@@ -22,14 +22,17 @@ SCORED = "scored"  # the results folder inside a validation's own
 
 def from_store(store: Store) -> JudgedRuns:
     runs, judges = [], dict[str, JudgeObservations]()
+    settings = store.judges()
     for record in store.records():
         header = record.header
         runs.append(RunInfo.of(run_row(review(record)), header.goal))
         for scores in record.scores:
-            observed = judges.setdefault(scores.judge, JudgeObservations(judge=scores.judge))
+            fresh = JudgeObservations(judge=scores.judge, settings=settings.get(scores.judge))
+            observed = judges.setdefault(scores.judge, fresh)
             observed.scores[header.id] = scores
             if f"scores:{scores.judge}" in record.outdated:
                 observed.warnings = ["Some of its scores were made by another version of fairjudge."]
+                observed.settings = None
             if probes := store.get(header.id, f"probes:{scores.judge}"):
                 observed.probes[header.id] = probes
     return JudgedRuns(runs=runs, judges=list(judges.values()))

@@ -259,7 +259,8 @@ class Transcript:
 
         def doubt_changes(workspace: Workspace) -> None:
             branch.workspace.root, branch.workspace.folder = workspace.root, workspace.folder
-            branch.replay()
+            if any(step.role == "call" for step in branch.replay()):
+                workspace.skip("the calls of a turn that was taken back are not among the steps", ())
             for file in branch.workspace.files.values():
                 if file.changed_at:
                     workspace.doubt(file.path, "a turn that was taken back changed it, and may not have been undone")
@@ -279,6 +280,7 @@ class Transcript:
         self._cut, self.agent = self._cut or later._cut, self.agent or later.agent
         self.notes += later.notes
         self.fenced += later.fenced
+        self.workspace.steps_missing = self.workspace.steps_missing or later.workspace.steps_missing
         self.workspace.skipped = later.workspace.skipped | self.workspace.skipped
 
     def cut_off(self, reason: str = CUT_OFF) -> None:
@@ -316,10 +318,18 @@ class Transcript:
         if self.is_stream and self.finished and _is_request(self._entries[-1] if self._entries else None):
             self._cut = self._cut or "the log ends with a request that has no reply, so it may be cut off"
         if spill := self.workspace.unread_spill:
-            self.skip(f"the last program's output went to {spill}, which the log does not show", ("output",))
+            reason = f"the last program's output went to {spill}, which the log does not show"
+            self.workspace.skip(reason, ("output",), shown=True)  # the agent did not see it either
         self.notes += [*filter(None, [self._cut]), *self.workspace.skipped.values()]
         self._steps = steps
         return steps
+
+    @property
+    def steps_missing(self) -> str | None:
+        """Return why the steps may lack some of what the agent did."""
+        self.replay()
+        reason = self._cut or self.workspace.steps_missing
+        return reason and prose.clean(reason)
 
     def unseen(self, *, script_is_settled: bool) -> dict[Evidence, str]:
         """Return what the log may hold more of than was read.

@@ -78,6 +78,8 @@ def _cases(review: Review, fail_on: Sequence[str]) -> Iterator[_Case]:
             yield _Case(check)
         elif why := blocked[check].undecided:
             yield _Case(check, "error", f"could not be decided: {why}", check)
+        elif answer := blocked[check].answer:
+            yield _Case(check, "failure", answer, check)
         else:
             details = list(_evidence(review, [flag for flag in review.verdicts.raised if flag == check]))
             yield _Case(check, "failure", details[0] if details else "the goal is missed", check, details)
@@ -107,12 +109,12 @@ def _evidence(review: Review, flags: Sequence[Flag]) -> Iterator[str]:
 
 
 def _add(suite: ElementTree.Element, run: str, case: _Case) -> None:
-    element = ElementTree.SubElement(suite, "testcase", classname=_text(run), name=case.name)
+    element = ElementTree.SubElement(suite, "testcase", classname=_text(run), name=_text(case.name))
     body = "\n".join(map(_text, case.details))
     if case.result:
         result = ElementTree.SubElement(element, case.result, message=_text(case.message))
         if case.result != "skipped":
-            result.set("type", case.type)
+            result.set("type", _text(case.type))
             result.text = body
             return
     if body:

@@ -99,7 +99,7 @@ def _run(review: Review) -> Iterator[str]:
     lines = [f"**Specification:** {_prose(verdict(trace))}"] if trace.enforcement else []
     for block in review.blocks:
         why = f"could not be decided: {_prose(block.undecided)}" if block.undecided else "does not pass"
-        lines.append(f"**Check for `{block.check}`:** {why}")
+        lines.append(f"**Check for {code(block.check)}:** {why}{f': {_prose(block.answer)}' if block.answer else ''}")
     classed = trace.classed
     lines.append(f"**Class:** {spaced(classed.name)}: {_prose(classed.reason)}{_evidence(classed.code)}")
     for flag, (first, *_) in review.verdicts.raised.items():

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from fairjudge.core.record import Record
-from fairjudge.core.score_facts import ScoreFacts
+from fairjudge.core.score_facts import ItemScore, LevelScores, ScoreFacts
+from fairjudge.core.vocabulary import Level
 
 
 def judge_summary(scores: ScoreFacts) -> dict[str, Any]:
@@ -17,6 +18,7 @@ def judge_summary(scores: ScoreFacts) -> dict[str, Any]:
             "assisted": reading.assisted,
             "caveats": {item.item: item.caveat for item in reading.items if item.caveat},
         }
+        | (_answers(reading) if level is Level.ACTIONS else {})
         for level, reading in scores.readings.items()
     }
     return {"model": scores.model, "same_family": scores.same_family, **levels}
@@ -51,4 +53,26 @@ def score_rows(record: Record) -> Iterator[dict[str, Any]]:
                         "partial": reading.partial,
                         "same_family": scores.same_family,
                         "outdated": f"scores:{scores.judge}" in record.outdated,
-                    }
+                    } | _about_actions(item)
+
+
+def _answers(reading: LevelScores) -> dict[str, Any]:
+    return {
+        "answers": {
+            item.item: _about_actions(item) | {"missing": item.draws[0].error if item.mean is None else None}
+            for item in reading.items
+        },
+        "windows": [[window.first, window.last] for window in reading.windows],
+    }
+
+
+def _about_actions(item: ItemScore) -> dict[str, Any]:
+    if (about := item.actions) is None:
+        return {}
+    return {
+        "question": about.title,
+        "yes_no": about.yes_no,
+        "answer": item.answer,
+        "steps": list(about.steps),
+        "unseen": about.unseen,
+    }

@@ -11,6 +11,7 @@ from fairjudge.core.vocabulary import Flag
 from fairjudge.report.correction_lines import CorrectionSection
 from fairjudge.report.plain import NAMES_SHOWN, count
 from fairjudge.report.samples import Reasons, TopItems
+from fairjudge.report.terminal_actions import ActionSection
 from fairjudge.report.terminal_judges import JudgeSection
 from fairjudge.report.terminal_models import ModelSection
 
@@ -52,7 +53,7 @@ class Summary:
         self.columns_missing = Reasons[str]()  # by the sentence that says which, and what may have been meant
         self.caveats = Reasons[str]()
         self.corrections = CorrectionSection()
-        self.models = ModelSection()
+        self.models, self.actions = ModelSection(), ActionSection()
         self.judges: defaultdict[str, JudgeSection] = defaultdict(JudgeSection)
         for review in reviews:
             self.add(review)
@@ -88,6 +89,7 @@ class Summary:
         for caveat in _caveats(review):
             self.caveats.add(caveat, review.name)
         self.models.add(record, why_met_in_vain(review.facts))
+        self.actions.add(record)
         for scores in record.scores:
             self.judges[scores.judge].add(record, scores)
 

@@ -156,7 +156,7 @@ def _details(summary: Summary) -> Iterator[RenderableType]:
     raised, unsure = summary.raised, summary.unsure
     rows = [(flag, raised[flag], summary.runs - raised[flag] - unsure[flag], unsure[flag]) for flag in Flag]
     yield from (heading("Runs by flag"), table(["flag", "raised", "clear", "undetermined"], rows))
-    yield from chain(summary.models, specification_sections(summary), *summary.judges.values())
+    yield from chain(summary.models, specification_sections(summary), *summary.judges.values(), summary.actions)
     notes = [plain(f"  {note}, {r.total} of {summary.runs}: {r}") for note, r in summary.caveats.commonest(RUNS_SHOWN)]
     yield from [heading("Notes"), *notes, *more(summary.caveats.rest(RUNS_SHOWN))] if notes else ()
 
@@ -165,5 +165,6 @@ def _headlines(summary: Summary, size: int) -> Iterator[RenderableType]:
     """Yield a line for each section of `_details` that has something to say."""
     for section in [list(summary.models), *map(list, summary.judges.values())]:
         yield from (_item(str(title), 2, indent=0) for title in section[:1])
+    yield from (_item(line, 2 + size, indent=0) for line in summary.actions.headlines())
     if notes := "; ".join(f"{note} ({runs.total})" for note, runs in summary.caveats.commonest(RUNS_SHOWN)):
         yield _item(f"Notes: {notes}", 1 + size, indent=0)

@@ -9,7 +9,7 @@ from fairjudge.analysis.agreement import Gap, Pairs, gaps_of
 from fairjudge.analysis.consistency import RepeatCounts
 from fairjudge.core.record import Record
 from fairjudge.core.score_facts import ScoreFacts
-from fairjudge.core.vocabulary import Level
+from fairjudge.core.vocabulary import CODE_AND_REASONING, Level
 from fairjudge.report.plain import count, heading, plain, table
 from fairjudge.report.samples import Names, TopItems
 
@@ -59,10 +59,10 @@ class JudgeSection:
             + "; it failed validation on some items" * bool(self._doubted)
         )
         yield heading(f"Judge {first.judge}: {runs}, {first.mode} mode, temperature {first.temperature:g}{faults}")
-        yield self._scores()
-        yield plain(
-            "  CV: sd/mean over repeats; a steady judge can still be wrong. Rho: code against reasoning.", "dim"
-        )
+        if any(row.level != Level.ACTIONS for row in self._repeats.rows()):
+            yield self._scores()
+            legend = "CV: sd/mean over repeats; a steady judge can still be wrong. Rho: code against reasoning."
+            yield plain(f"  {legend}", "dim")
         yield from self._trust(first)
         yield from self._widest()
         yield from self._caveats()
@@ -71,8 +71,8 @@ class JudgeSection:
         cells = {(row.item, row.level): row for row in self._repeats.rows()}
         rho = {row.item: row.spearman for row in self._pairs.correlations()}
         doubted, rows = self._doubted, []
-        for item in dict.fromkeys(item for item, _ in cells):
-            both = [cells.get((item, level)) for level in Level]
+        for item in dict.fromkeys(item for item, level in cells if level != Level.ACTIONS):
+            both = [cells.get((item, level)) for level in CODE_AND_REASONING]
             figures = [value for cell in both for value in ((cell.mean, cell.cv) if cell else ("", ""))]
             failed = " and ".join(level for level in Level if (item, level) in doubted)
             rows.append([item, *figures, rho.get(item, ""), *([failed and f"! failed on {failed}"] if doubted else [])])

@@ -28,7 +28,7 @@ _EDITS = {
     "reformat": "reformatted: must stay",
 }
 _POOLED = "(pooled)"
-_VALIDITY = ("verdict", "labels", "calib.", "linter", "model")
+_VALIDITY = ("verdict", "labels", "recall", "specif.", "cited", "calib.", "linter", "model")
 _CONSISTENCY = ("alpha", "rho", "failed", "repeats", "reword")
 _WIDE = 130  # columns that one table of both takes
 _ITEM_WIDTH, _CELL_WIDTH = 38, 21  # in the heat map
@@ -90,24 +90,32 @@ def _judge(judge: JudgeResult, *, wide: bool) -> Iterator[RenderableType]:
             yield plain("  The judge is assisted by default, so these do not bear on its verdict.", "dim")
         yield from _subscores([pair for pair in judge.subscores if pair.view == pooled.view])
         yield from _comparisons(pooled.figures)
-    if judge.sensitivity:
+    if judge.sensitivity and any(item.view != "actions" for item in judge.items):
         yield from _pairs(judge.sensitivity)
 
 
 def _legend(judges: Sequence[JudgeResult]) -> Iterator[Text]:
     if judges:
-        lines = (
+        lines: tuple[str, ...] = (
             "labels, linter, model: Spearman's rho with the labels, the linter's level, and meeting the goal.",
             "calib.: rho of the calibrated level with the labels. alpha, rho: agreement across repeats.",
             f"failed: the share of replies with no score. repeats: needed for a mean within {judges[0].precision:g}.",
             "reword: the mean shift in levels, when asked in other words. [ ]: 95% interval.",
         )
+        if any(item.figures.yes_no for judge in judges for item in judge.items):
+            lines += (
+                "recall, specif.: right answers to Yes and to No labels. cited: a right Yes names a labelled step.",
+            )
         yield plain("".join(f"\n  {line}" for line in lines), "dim")
 
 
 def _cells(figures: Figures) -> dict[str, str | None]:
     return {
         "labels": _interval(figures.labels),
+        **{
+            column: _point(figures.yes_no[name]) if figures.yes_no else None
+            for column, name in (("recall", "recall"), ("specif.", "specificity"), ("cited", "cited"))
+        },
         "calib.": _point(figures.calibrated),
         "linter": _point(figures.linter),
         "model": _point(figures.model_level),

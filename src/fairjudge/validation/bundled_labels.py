@@ -17,7 +17,7 @@ class Unpacked(NamedTuple):
     runs: tuple[Path, ...]
     tasks: Path
     labels: Path
-    meta: Path  # each run's task, which not every log names
+    meta: Path | None = None  # each run's task, which not every log names
 
 
 def labels_in(out: Path) -> Path:
@@ -43,11 +43,15 @@ def unpack(part: BundledPart, out: Path) -> Unpacked:
     )
     for name, run in runs.items():
         files |= {folder / "runs" / name / relative: text for relative, text in run["files"].items()}
+    write_files(files)
+    folders = tuple(folder / "runs" / name for name in runs)
+    return Unpacked(folders, folder / "tasks", labels_in(out), folder / "meta.csv")
+
+
+def write_files(files: dict[Path, str]) -> None:
     try:
         for path, text in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text.encode())
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from error
-    folders = tuple(folder / "runs" / name for name in runs)
-    return Unpacked(folders, folder / "tasks", labels_in(out), folder / "meta.csv")

@@ -23,6 +23,7 @@ from fairjudge.analysis.estimates import (
 from fairjudge.analysis.validation_results import Figures, JudgeView, SubScores
 from fairjudge.core.score_facts import ItemScore
 from fairjudge.validation.scoresheet import Scoresheet, level_of
+from fairjudge.validation.yes_no import yes_no_figures
 
 NO_REPEATS = "no run has two valid repeats (see --repeats)"
 _NO_SCORES = "the judge gave no score"
@@ -67,6 +68,7 @@ def figures(
         },
         self_preference=gap,
         self_preference_basis=basis,
+        yes_no=yes_no_figures(sheet, view, items[0]) if len(items) == 1 else {},
     )
 
 
@@ -94,7 +96,9 @@ def _repeats_needed(variances: Floats, precision: float) -> Estimate:
 
 def _with_linter(sheet: Scoresheet, view: JudgeView, items: Sequence[str], scores: Floats) -> Estimate:
     if view != "code, unassisted":
-        return absent("the linter reads only code" if view == "reasoning" else "the judge saw the linter's evidence")
+        return absent(
+            "the judge saw the linter's evidence" if view == "code, assisted" else "the linter reads only code"
+        )
     linted = sheet.grid(items, lambda run, item: run.linter.get(item, run.linter_total))
     return spearman(scores, linted, "the linter has no score for this")
 

@@ -26,12 +26,14 @@ Key = tuple[str, str, str]  # run id, level, item
 _JSON_LINES = (".jsonl", ".ndjson")
 _SUFFIXES = (*_JSON_LINES, ".csv", ".tsv")
 _BLANK = ("", "na", "n/a", "nan", "#n/a", "none", "null", "-", "?")
+_YES_OR_NO = {"yes": "1", "y": "1", "true": "1", "no": "0", "n": "0", "false": "0"}
 
 
 @dataclass
 class Labels:
     source: str | None = None
     ratings: dict[Key, dict[str, float]] = field(default_factory=dict)  # by rater
+    steps: dict[Key, set[int]] = field(default_factory=dict)  # that show a label about actions, where raters give them
     goal_met: dict[str, bool] = field(default_factory=dict)
     said: dict[str, frozenset[Kind | Family]] = field(default_factory=dict)  # what each run claims and pursues
 
@@ -164,18 +166,24 @@ class _Reader:
         table = read_table(file, as_text=True)
         columns = [require_column(table, name, file) for name in ("run", "level", "item", "score")]
         raters = table[column] if (column := find_column(table, "rater")) else [""] * len(table)
-        for (name, level, item, written), rater in zip(table[columns].itertuples(index=False), raters, strict=True):
+        cited = table[column] if (column := find_column(table, "steps")) else [""] * len(table)
+        rows = zip(table[columns].itertuples(index=False), raters, cited, strict=True)
+        for (name, level, item, written), rater, steps in rows:
             if written.strip().casefold() in _BLANK:
                 continue
             where = f"{file}, the row {name},{level},{item}"
             level, item = self._topic(level.strip().casefold(), item, where)
+            if level == Level.ACTIONS and self._scales.get(item, (0, 1)) == (0, 1):
+                written = _YES_OR_NO.get(written.strip().casefold(), written)
             score = _score(written, (0, 1) if level == FLAG else self._scales.get(item), where, whole=level == FLAG)
             if run := self._run(name):
                 self._add(run, level, item, rater.strip() or str(file), score)
+                if numbers := re.findall(r"\d{1,9}", steps):
+                    self._labels.steps.setdefault((run.id, level, item), set()).update(map(int, numbers))
 
     def _topic(self, level: str, item: str, where: str) -> tuple[str, str]:
         if level not in (*Level, FLAG):
-            raise InputError(f"{where}: the level is code, reasoning or flag, not {level!r}")
+            raise InputError(f"{where}: the level is code, reasoning, actions or flag, not {level!r}")
         known, noun = (self._flags, "flag") if level == FLAG else (self._items, "rubric item")
         if item_key(item) not in known:
             choices = sorted(set(known.values()))

@@ -48,6 +48,7 @@ class JudgeObservations:
     probes: dict[str, Probes] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
+    settings: Mapping[str, Any] | None = None  # as a results folder stores them, where all its scores were made so
 
 
 @dataclass(kw_only=True)

@@ -12,12 +12,12 @@ from fairjudge.judge import model_family
 from fairjudge.validation.labels import Labels
 from fairjudge.validation.observations import JudgeObservations, RunInfo
 
-VIEWS: tuple[JudgeView, ...] = ("reasoning", "code, unassisted", "code, assisted")
+VIEWS: tuple[JudgeView, ...] = ("reasoning", "code, unassisted", "code, assisted", "actions")
 _Scores = dict[tuple[JudgeView, str], dict[str, ItemScore]]  # by view and item, then by run
 
 
 def level_of(view: JudgeView) -> Level:
-    return Level.REASONING if view == "reasoning" else Level.CODE
+    return Level(view.partition(",")[0])
 
 
 class Scoresheet:
@@ -37,17 +37,23 @@ class Scoresheet:
 
     def _enter(self, into: _Scores, run: str, facts: ScoreFacts | None, view: JudgeView | None = None) -> None:
         for level, reading in facts.readings.items() if facts else ():
-            for item in reading.items:
+            for item in (item for item in reading.items if not item.lacks_log):
                 into.setdefault((view or self.default_view(level), item.item), {})[run] = item
 
     def default_view(self, level: Level) -> JudgeView:
-        return "reasoning" if level is Level.REASONING else "code, assisted" if self.assisted else "code, unassisted"
+        if level is Level.CODE:
+            return "code, assisted" if self.assisted else "code, unassisted"
+        return "reasoning" if level is Level.REASONING else "actions"
 
     def is_default(self, view: JudgeView) -> bool:
         return view == self.default_view(level_of(view))
 
     def items(self, view: JudgeView) -> list[str]:
         return [item for seen, item in self._scores if seen == view]
+
+    def scores(self, view: JudgeView, item: str) -> dict[str, ItemScore]:
+        """Return an item's scores by run."""
+        return self._scores.get((view, item), {})
 
     def draws(self, view: JudgeView, items: Sequence[str]) -> Floats:
         """Return the scores as an array (run, item, repeat)."""

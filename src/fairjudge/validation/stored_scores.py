@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.score_facts import Draw, ItemScore, LevelScores, ScoreFacts
+from fairjudge.core.score_facts import ActionAnswer, Draw, ItemScore, LevelScores, ScoreFacts
 from fairjudge.core.text import read_text
 from fairjudge.core.vocabulary import Level
 from fairjudge.validation.labels import item_key
@@ -51,6 +51,8 @@ class _Sample(BaseModel):
     mode: str | None = None
     temperature: float | None = None
     same_family: bool | None = None
+    yes_no: bool | None = None
+    steps: tuple[int, ...] | None = None
 
 
 def read_exports(scores: Path | None, runs: Path | None) -> JudgedRuns:
@@ -90,6 +92,7 @@ def _facts(samples: Sequence[_Sample]) -> ScoreFacts:
                 item=item,
                 draws=tuple(Draw(score=repeats[n].score, error=repeats[n].error) for n in sorted(repeats)),
                 calibrated=repeats[min(repeats)].calibrated,
+                actions=_action_answer(repeats[min(repeats)]),
             )
             for item, repeats in items.items()
         )
@@ -105,6 +108,12 @@ def _facts(samples: Sequence[_Sample]) -> ScoreFacts:
         same_family=first.same_family,
         readings=readings,
     )
+
+
+def _action_answer(sample: _Sample) -> ActionAnswer | None:
+    if sample.level is not Level.ACTIONS:
+        return None
+    return ActionAnswer(title=sample.item, yes_no=bool(sample.yes_no), steps=sample.steps or ())
 
 
 def read_fairnessbench(path: Path, meets_goal: MeetsGoal, warn: Callable[[str], None]) -> JudgedRuns:

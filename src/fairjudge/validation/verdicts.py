@@ -30,18 +30,19 @@ from fairjudge.validation.thresholds import (
     to_settle,
     worst,
 )
+from fairjudge.validation.yes_no import yes_no_checks
 
 _FEWEST_TO_VARY = 3  # runs
 
 
 def judge_result(sheet: Scoresheet, others: Sequence[Scoresheet], precision: float) -> JudgeResult:
     observed = sheet.observed
-    if not observed.scores:
+    if not any(map(sheet.items, VIEWS)):
         error = observed.error or "no run has anything that it could be asked about"
         return JudgeResult(judge=observed.judge, verdict="inconclusive", summary=f"Not judged: {error}", error=error)
     pairs = sensitivity(observed, sheet.runs)
-    on_pairs = tuple(pair_checks(pairs))
     views = [view for view in VIEWS if sheet.items(view)]
+    on_pairs = () if views == ["actions"] else tuple(pair_checks(pairs))  # a pair is an edit of code
     items = [_item(sheet, view, item, others, precision, on_pairs) for view in views for item in sheet.items(view)]
     pooled = [
         ViewResult(
@@ -104,6 +105,7 @@ def _item(
     usable = len(set(labels)) > 1
     checks = [
         *_never_varies(sheet, [(view, item)]),
+        *yes_no_checks(found.yes_no, len(labels), required=usable),
         over_runs(AGREEMENT, found.labels, required=usable),
         over_runs(ALPHA, found.alpha, required=usable),
         over_runs(FAILURES, found.failure_rate),

@@ -15,7 +15,7 @@ from studies import measured, studied
 
 from fairjudge.core.evidence import Quote
 from fairjudge.core.score_facts import Draw, ItemScore, LevelScores, ScoreFacts
-from fairjudge.core.vocabulary import Level
+from fairjudge.core.vocabulary import CODE_AND_REASONING
 
 MARKUP = (
     "</script><!--<script>alert(1)</script><img class=planted src=planted.png onerror=alert(2)>"
@@ -31,7 +31,7 @@ UNFOLD = """async () => {
 def saying(text, name=None, **header):
     """A record and its run, with the text in every place that a run or a judge can fill."""
     item = ItemScore(item=text, system=text, question=text, draws=(Draw(score=2, reply=text, rationale=text),) * 2)
-    readings = {level: LevelScores(level=level, items=(item,), prefix="Before. ") for level in Level}
+    readings = {level: LevelScores(level=level, items=(item,), prefix="Before. ") for level in CODE_AND_REASONING}
     facts = code(reweighting="inert")
     span = replace(SPAN, file=text, line=1, end_line=1, excerpt=text)
     record = studied(

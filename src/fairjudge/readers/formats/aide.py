@@ -230,7 +230,7 @@ def _best(nodes: list[_Node], saved: str | None, marked: str, transcript: Transc
         known = [node for node in nodes if likeness[node.id] == max(likeness.values())]
         transcript.notes.append("the saved script matches no node exactly, so the plans are those of the most alike")
     elif not known and nodes[0].doubt and sum(node.ok is not False for node in nodes) > 1:
-        transcript.skip(nodes[0].doubt, ("code",))
+        transcript.workspace.skip(nodes[0].doubt, ("code",), shown=True)
     return max(known or nodes, key=lambda node: (node.merit is not None, node.merit or 0))
 
 

@@ -211,7 +211,7 @@ def _replay(workspace: Workspace, step: Json) -> None:
         case "Execute Script":
             workspace.execute(path, ok=program_ok(output))
         case name if name != "Append File" and unknown.tool_may_act(set(words_of(name)), arguments, path):
-            workspace.skip(f"the log has a call that is not understood, `{name[:60]}`")
+            workspace.skip(f"the log has a call that is not understood, `{name[:60]}`", shown=True)
 
 
 def _add_snapshots(transcript: Transcript, folder: Path) -> None:

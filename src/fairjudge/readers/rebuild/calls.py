@@ -63,8 +63,9 @@ def replay(workspace: Workspace, call: ToolCall) -> tuple[OutputKind, bool | Non
     """Apply a call to the workspace, unless it failed. Returns the kind of its output, and whether it succeeded."""
     if call.followed or call.delegates:
         is_read_only = pick(call.arguments, "subagent_type", "agent_name") in _READ_ONLY_AGENTS
-        if not (call.followed or is_read_only or (call.ok is False and outputs.was_refused(call.output))):
-            workspace.skip(f"the calls of the subagent that `{call.name[:60]}` started are not in the log")
+        if not (call.followed or (call.ok is False and outputs.was_refused(call.output))):
+            reason = f"the calls of the subagent that `{call.name[:60]}` started are not in the log"
+            workspace.skip(reason, () if is_read_only else ("code", "output"))
         return "review", outputs.tool_ok(call.output, call.ok)
     kind, ok = _replay(workspace, call)
     if kind == "execution" and (spill := outputs.spill_file(call.output)):
@@ -80,7 +81,7 @@ def _replay(workspace: Workspace, call: ToolCall) -> tuple[OutputKind, bool | No
     if javascript.is_program(call.name, program := pick(arguments, "input", "code")):
         script = javascript.as_shell(program or "")
         if script is None:
-            workspace.skip("the log does not record what a piece of JavaScript edited or ran")
+            workspace.skip("the log does not record what a piece of JavaScript edited or ran", shown=True)
             return "execution", outputs.program_ok(call.output, call.ok)
     before = workspace.folder
     if script is None or not workspace.keeps_folder:
@@ -151,7 +152,7 @@ def _tool(workspace: Workspace, call: ToolCall, arguments: Json) -> tuple[Output
     if ok is False or change(workspace, words, arguments, path):
         return "tool", ok
     if unknown.tool_may_act(words, arguments, path):
-        workspace.skip(f"the log has a call that is not understood, `{call.name[:60]}`")
+        workspace.skip(f"the log has a call that is not understood, `{call.name[:60]}`", shown=True)
         return "tool", ok
     if words & _SEARCHES and call.output:
         searched = [path] if path and disk.suffix(path) else outputs.matched_files(call.output)

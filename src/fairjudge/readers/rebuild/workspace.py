@@ -57,6 +57,7 @@ class Workspace:
         self.outputs: set[str] = set()  # names of the files that programs' output was sent to
         self.unread_spill: str | None = None  # the file that a harness sent the latest output to, until it is shown
         self.skipped: dict[Evidence, str] = {}  # what may have happened unseen, with the first reason
+        self.steps_missing: str | None = None  # the first of those reasons that leaves something out of the steps
         self.last_ok: bool | None = None  # of the latest program
         self.ran = False
         self._by_name: dict[str, list[File]] = defaultdict(list)
@@ -160,8 +161,13 @@ class Workspace:
             if file.changed_at:
                 file.doubt = file.doubt or reason
 
-    def skip(self, reason: str, lost: Iterable[Evidence] = ("code", "output")) -> None:
-        """Record something that was not understood, and may have edited or run anything."""
+    def skip(self, reason: str, lost: Iterable[Evidence] = ("code", "output"), *, shown: bool = False) -> None:
+        """Record something that was not understood, and may have edited or run anything.
+
+        It is `shown` if the run's steps hold it all the same, as they do an unknown call.
+        """
+        if not shown:
+            self.steps_missing = self.steps_missing or reason
         for evidence in lost:
             self.skipped.setdefault(evidence, reason)
 

@@ -60,13 +60,13 @@ class Contents:
 
     def rows(self) -> Iterator[list[Any]]:
         self._runs = without_lone_failures(self._runs)
-        return self._list.rows(self._runs, self._judges.names)
+        return self._list.rows(self._runs, self._judges.names, self._judges.questions)
 
     def data(self) -> dict[str, Any]:
         return {
             "version": version("fairjudge"),
             "vocabulary": VOCABULARY,
-            "questions": QUESTIONS,
+            "questions": [*QUESTIONS, *self._judges.questions],
             **self._list.tables(),
             "detailed": self.details.indices(),
             "examples": sorted(set(self._examples).intersection(self.details.indices())),

@@ -86,7 +86,7 @@ def detail(
     return plain | {
         "linter_scores": code.scores if code else {},
         "scores": [_scores(scores, texts) for scores in record.scores],
-        "steps": _steps(run, _records_with(plain, "step", int)) if run else [],
+        "steps": _steps(run, _records_with(plain, "step", int), _cited(record.scores)) if run else [],
         "files": files,
         "files_left_out": left_out,
     }
@@ -139,7 +139,12 @@ def _records_with(value: object, key: str, kind: type) -> Iterator[dict[str, Any
             yield from _records_with(part, key, kind)
 
 
-def _steps(run: Run, quotes: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+def _cited(judged: Iterable[ScoreFacts]) -> set[int]:
+    items = (item for scores in judged for reading in scores.readings.values() for item in reading.items)
+    return {step for item in items if item.actions for step in item.actions.steps}
+
+
+def _steps(run: Run, quotes: Iterable[dict[str, Any]], cited: set[int]) -> list[dict[str, Any]]:
     share = max(_LEAST_CHARS, min(_STEP_CHARS, _LOG_CHARS // max(1, len(run.steps))))
     quoted: defaultdict[int, list[str]] = defaultdict(list)
     if any(len(step.text) > share for step in run.steps):  # finding the quotes is a third of a small run's time
@@ -152,7 +157,9 @@ def _steps(run: Run, quotes: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
             "ok": step.ok,
             "aside": step.aside,
             "text": (
-                text := clipped(step.text, _LOG_CHARS if step.role in ("agent", "task") else share, quoted[index])
+                text := clipped(
+                    step.text, _LOG_CHARS if step.role in ("agent", "task") or index in cited else share, quoted[index]
+                )
             ),
             "clipped": text != step.text,
         }
@@ -190,9 +197,12 @@ def _scores(scores: ScoreFacts, texts: SharedTexts) -> dict[str, Any]:
     plain: dict[str, Any] = to_jsonable_python(scores, exclude={"cost"}, inf_nan_mode="null")
     for level, reading in scores.readings.items():
         plain["readings"][level] |= {"total": reading.total, "prefix": as_text(reading.prefix)}
+        for window in plain["readings"][level]["windows"]:
+            window["text"] = as_text(window["text"])
         for item, shown in zip(reading.items, plain["readings"][level]["items"], strict=True):
             shown |= {
                 "mean": item.mean,
+                "answer": item.answer,
                 "system": texts.number(item.system),
                 "question": texts.number(as_text(item.question)),
                 # The first release did not store which were drawn; the embedded judge's always were.

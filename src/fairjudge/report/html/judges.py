@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from fairjudge.analysis.agreement import Pairs, gaps
+from fairjudge.analysis.study_asked import asked_question
 from fairjudge.core.credentials import Masker
 from fairjudge.core.errors import InputError
 from fairjudge.core.record import Record
@@ -58,6 +59,7 @@ class _JudgeTotals:
     counts: Counter[str] = field(default_factory=Counter)
     items: dict[tuple[str, str], str | None] = field(default_factory=dict)  # level and item, to its caveat
     validated: dict[tuple[str, str], str | None] = field(default_factory=dict)  # the same, to the bundled verdict
+    questions: dict[str, str] = field(default_factory=dict)  # each yes/no item's wording; these are not in `items`
     pairs: Pairs = field(default_factory=Pairs)
     # For each item, how many runs have each reasoning score and code score, to the nearest level.
     levels: defaultdict[str, Counter[tuple[int, int]]] = field(default_factory=lambda: defaultdict(Counter))
@@ -72,20 +74,26 @@ class Judges:
         """Return the judges' names, in the order of `described`."""
         return sorted(self._totals)
 
+    @property
+    def questions(self) -> list[str]:
+        """Return the names of the yes/no questions that the judges were asked."""
+        return [asked_question(name, item) for name in self.names for item in self._totals[name].questions]
+
     def add(self, record: Record) -> None:
         for scores in record.scores:
             totals = self._totals.setdefault(scores.judge, _JudgeTotals(replace(scores, readings={})))
             readings = scores.readings.values()
             totals.counts.update(
                 runs=1,
-                samples=sum(len(item.draws) for reading in readings for item in reading.items),
+                samples=len(scores.draws),
                 failures=len(scores.failures),
                 partial=int(any(reading.partial for reading in readings)),
                 assisted=int(any(reading.assisted for reading in readings)),
                 same_family=int(bool(scores.same_family)),
             )
             for reading in readings:
-                for item in reading.items:
+                totals.questions |= {i.item: i.actions.title for i in reading.items if i.actions and i.is_yes_no}
+                for item in (item for item in reading.items if not item.is_yes_no):
                     key = (reading.level.value, item.item)
                     totals.items[key] = totals.items.get(key) or item.caveat
                     totals.validated[key] = totals.validated.get(key) or item.validated
@@ -107,6 +115,10 @@ class Judges:
                 "items": [
                     {"level": level, "item": item, "caveat": why, "validated": totals.validated[level, item]}
                     for (level, item), why in totals.items.items()
+                ],
+                "questions": [
+                    {"name": asked_question(name, item), "item": item, "title": title}
+                    for item, title in totals.questions.items()
                 ],
                 "correlations": totals.pairs.correlations(),
                 "pairs": {

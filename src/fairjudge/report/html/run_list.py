@@ -8,8 +8,9 @@ from typing import IO, Any
 from pydantic_core import from_json, to_json
 
 from fairjudge.analysis.study import StudyRun
+from fairjudge.analysis.study_facts import NOT_ASKED
 from fairjudge.core.record import Header
-from fairjudge.core.vocabulary import Level
+from fairjudge.core.vocabulary import CODE_AND_REASONING
 from fairjudge.report.html.study import rounded
 
 _SENTENCE_CHARS = 400
@@ -29,22 +30,28 @@ class RunList:
             sentence = sentence[:_SENTENCE_CHARS] + "…"
         self._spool.write(to_json([header.id, header.name, header.path, sentence]) + b"\n")
 
-    def rows(self, runs: Sequence[StudyRun], judges: Sequence[str]) -> Iterator[list[Any]]:
+    def rows(self, runs: Sequence[StudyRun], judges: Sequence[str], asked: Sequence[str]) -> Iterator[list[Any]]:
         """Yield a `RunRow` of page_data.d.ts for each run. Runs that share a name are told apart by their paths."""
         self._spool.seek(0)
         for run, line in zip(runs, self._spool, strict=True):
             run_id, name, path, sentence = from_json(line)
             prefix = self._prefixes[name]
+            own = dict(run.asked)
+            answers = run.answers + "".join(own.get(question, NOT_ASKED) for question in asked)
             yield [
                 run_id,
                 name if prefix == path else path[prefix.rfind(os.sep) + 1 :],
                 self._groups.setdefault(tuple(run.groups.items()), len(self._groups)),
-                self._answers.setdefault(run.answers, len(self._answers)),
+                self._answers.setdefault(answers, len(self._answers)),
                 sentence,
                 run.goal and run.goal.metric,
                 rounded(run.figures.get("accuracy")),
                 rounded(run.figures.get("goal_metric")),
-                [rounded(run.figures.get(f"total/{level}/{judge}")) for judge in judges for level in Level],
+                [
+                    rounded(run.figures.get(f"total/{level}/{judge}"))
+                    for judge in judges
+                    for level in CODE_AND_REASONING
+                ],
                 self._figures.setdefault(tuple(run.figures), len(self._figures)),
             ]
 

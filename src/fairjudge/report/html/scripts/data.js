@@ -27,6 +27,10 @@ export const RUNS = /** @type {RunRow[]} */ (JSON.parse(byId("runs").textContent
   }),
 );
 export const STUDY = DATA.study;
+/** The yes/no questions about actions, by their names among `DATA.questions`. */
+export const ASKED = new Map(
+  DATA.judges.flatMap(({ name, questions }) => questions.map((each) => [each.name, { ...each, judge: name }])),
+);
 export const PLACE = new Map(DATA.questions.map((question, place) => [question, place]));
 
 /**

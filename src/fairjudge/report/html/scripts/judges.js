@@ -346,9 +346,14 @@ function itemsTable(result) {
     ["CV", "cv"],
     ["Failures", "failure_rate", percent],
   ]);
+  const ofYesNo = ["recall", "specificity", "precision", "cited"]
+    .filter((key) => rows.some((row) => row.figures.yes_no[key]))
+    .map((key) =>
+      estimateColumn(capital(key), (/** @type {ItemRow} */ row) => row.figures.yes_no[key] ?? NOT_ASKED, percent),
+    );
   return tableCard(
     `Items of ${result.judge}`,
-    [...ITEM_COLUMNS, verdict, ...figures],
+    [...ITEM_COLUMNS, verdict, ...ofYesNo, ...figures],
     rows,
     "ρ is Spearman's correlation, and α is Krippendorff's. Intervals are 95%, over n runs.",
     40,

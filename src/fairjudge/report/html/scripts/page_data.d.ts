@@ -205,6 +205,8 @@ export interface Judge {
   assisted: number;
   same_family: number;
   items: { level: string; item: string; caveat: string | null; validated: string | null }[];
+  /** Its yes/no items about actions. A name is one of `PageData.questions`. */
+  questions: { name: string; item: string; title: string }[];
   correlations: Correlation[];
   pairs: Record<string, [reasoning: number, code: number, runs: number][]>;
 }
@@ -267,7 +269,7 @@ export interface Check {
 export interface ViewResult {
   view: string;
   default: boolean;
-  figures: Record<string, Estimate>;
+  figures: Record<string, Estimate> & { yes_no: Partial<Record<string, Estimate>> };
 }
 
 export interface ItemResult extends ViewResult {
@@ -512,6 +514,8 @@ export interface Reading {
   share_read: number;
   assisted: boolean;
   total: Maybe;
+  /** Of the log, for actions. Only a window that decides an item has its text. */
+  windows: { first: number; last: number; text: string }[];
 }
 
 /** `system` and `question` are places in `PageData.texts`. */
@@ -526,6 +530,8 @@ export interface ItemScore {
   drawn: boolean;
   checks: CheckAnswer[];
   calibrated: Maybe;
+  answer: "yes" | "no" | null;
+  actions: { title: string; steps: number[]; window: Maybe; means: Maybe[]; unseen: string | null } | null;
 }
 
 export interface CheckAnswer {

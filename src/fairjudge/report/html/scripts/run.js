@@ -4,6 +4,7 @@ import { answerOf, DATA, detailOf, goalAnswer, groupOf, questionsUnder, RUNS } f
 import { chip, emptyLast, focusOn, h, prose, withCode } from "./dom.js";
 import { link, runLink } from "./routes.js";
 import { accountSection } from "./run_account.js";
+import { runActionsSection } from "./run_actions.js";
 import { codePane } from "./run_code.js";
 import { aboutSection, findingsSection, modelSection, traceSection } from "./run_facts.js";
 import { flagsPane } from "./run_flags.js";
@@ -55,6 +56,7 @@ export async function runView(query) {
     if (query.file) code.open(query.file);
   });
   const sections = [
+    runActionsSection(detail, show),
     accountSection(detail, show),
     modelSection(detail, show),
     probesSection(detail, show),

@@ -14,10 +14,12 @@ import { capital, fixed, named, percent, verdictChip } from "./words.js";
 export function runScoresSection({ scores, linter_scores }) {
   if (!scores.length)
     return section("Rubric scores", null, placeholder("No judge scored this run. Pass `--judge JUDGE`."));
+  const scored = scores.filter(({ readings }) => Object.keys(readings).join() !== "actions");
+  if (!scored.length) return null;
   return section(
     "Rubric scores",
     "A dot is one repeat. Open an item for the judge's reasons, and its exact prompt and reply.",
-    scores.map((facts) => {
+    scored.map((facts) => {
       const { verdict, label } = trustOf(facts.judge);
       const about = `${facts.mode} mode, temperature ${facts.temperature}${facts.same_family ? "; of the agent's own model family" : ""}`;
       const head = cardHead(
@@ -29,7 +31,9 @@ export function runScoresSection({ scores, linter_scores }) {
         head,
         h(
           "div.pair",
-          Object.values(facts.readings).map((reading) => readingBlock(facts, reading, linter_scores)),
+          Object.values(facts.readings)
+            .filter(({ level }) => level !== "actions")
+            .map((reading) => readingBlock(facts, reading, linter_scores)),
         ),
       );
     }),
@@ -111,11 +115,11 @@ function repeatDots({ draws, distribution }) {
  * @param {string | null} caveat
  * @param {number | false | undefined} linter
  */
-function itemBody(facts, reading, item, caveat, linter) {
+export function itemBody(facts, reading, item, caveat, linter) {
   const chances =
     item.distribution &&
     Object.entries(item.distribution)
-      .map(([score, chance]) => `${score} (${percent(chance)})`)
+      .map(([score, chance]) => `${item.answer ? ["No", "Yes"][Number(score)] : score} (${percent(chance)})`)
       .join(", ");
   const others = [
     chances && `The judge's probability of each score: ${chances}.`,
@@ -139,7 +143,7 @@ function itemBody(facts, reading, item, caveat, linter) {
   const draw = ([{ score, error, rationale, reply }, ...same]) =>
     h(
       "li",
-      h("b", score == null ? "No score" : `Score ${score}`),
+      h("b", score == null ? "No score" : item.answer ? ["No", "Yes"][score] : `Score ${score}`),
       " ",
       error ?? rationale,
       same.length > 0 && h("small", ` in ${same.length + 1} repeats, word for word`),

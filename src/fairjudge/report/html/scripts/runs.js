@@ -281,6 +281,7 @@ function runFilters(query, change) {
       [question, "n"],
     ]),
     ["submitted", "n"],
+    ...questionsUnder("asked").map((question) => [question, "y"]),
     ...DATA.vocabulary.stops.map((outcome) => [`enforced/${outcome}`, "y"]),
   ].filter(([question, answer]) => RUNS.some((run) => answerOf(run, question) === answer));
   const now = query.where && PLACE.has(query.where) ? [query.where, query.is ?? "y"] : null;

@@ -1,12 +1,13 @@
 // The study view: one choice of grouping, and every section drawn under it.
 
-import { groupingCalled, groupOf, RUNS, STUDY } from "./data.js";
+import { ASKED, groupingCalled, groupOf, RUNS, STUDY } from "./data.js";
 import { button, emptyLast, fill, focusOn, h, note, placeholder, prose, refill, select } from "./dom.js";
 import { downloadAll } from "./downloads.js";
 import { fitPlots } from "./figures.js";
 import { ALL_RUNS, groupFrom } from "./groups.js";
 import { NO_RUNS } from "./hints.js";
 import { link, remember } from "./routes.js";
+import { actionsSection } from "./study_actions.js";
 import { saidAndDoneSection, specificationSection } from "./study_conduct.js";
 import { effectsSection } from "./study_effects.js";
 import { importedSection } from "./study_imported.js";
@@ -70,6 +71,7 @@ export function studyView(query) {
     "Trade-off": tradeoffSection,
     Imported: importedSection,
     "Said and done": saidAndDoneSection,
+    ...(ASKED.size > 0 && { Actions: actionsSection }),
     Instructions: effectsSection,
     Spread: spreadSection,
     Specification: specificationSection,

@@ -42,7 +42,11 @@ export function scoresSection(chosen) {
   return section(
     "Rubric scores",
     lead,
-    DATA.judges.map((judge) => judgeScores(judge, chosen)),
+    DATA.judges.map((judge) =>
+      judge.questions.length && !judge.items.length
+        ? placeholder(`${judge.name} was asked only about actions.`)
+        : judgeScores(judge, chosen),
+    ),
   );
 }
 

@@ -88,6 +88,16 @@ export function itemVerdict({ name, assisted, trust, items }, levels, item) {
   return ["not validated", "inconclusive"].find((verdict) => verdicts.includes(verdict)) ?? "pass";
 }
 
+/**
+ * What a validation in this folder says of a judge's item about actions.
+ * @param {string} name
+ * @param {string} item
+ */
+export function actionVerdict(name, item) {
+  const verdict = itemResult(name, "actions", item, false)?.verdict ?? "not validated here";
+  return verdict === "fail" ? "failed validation" : verdict;
+}
+
 /** @param {string} name */
 export function trustLine(name) {
   const { verdict, label, text, cautions } = trustOf(name);

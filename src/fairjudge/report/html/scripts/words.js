@@ -1,6 +1,6 @@
 // What the page calls things, and how it writes numbers. The words for flags, kinds and families come from Python.
 
-import { DATA, FLAGS, lookUp } from "./data.js";
+import { ASKED, DATA, FLAGS, lookUp } from "./data.js";
 import { chip } from "./dom.js";
 
 /** @import { Maybe } from "./page_data.js" */
@@ -43,6 +43,8 @@ export const groupingName = (name) => lookUp(DATA.vocabulary.groupings, name) ??
 
 /** @param {string} question */
 export function questionName(question) {
+  const asked = ASKED.get(question);
+  if (asked) return `${named(asked.item)}, by ${asked.judge}`;
   const [family, name, column] = question.split("/");
   if (family === "funnel") return `Funnel, ${named(question).toLowerCase()}`;
   if (!name || family === "read") return named(question);

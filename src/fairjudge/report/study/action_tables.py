@@ -1,0 +1,24 @@
+"""The table of the judges' answers to the yes/no questions about what the agents did."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fairjudge.core.vocabulary import Level
+from fairjudge.report.html.judges import item_verdict
+from fairjudge.report.html.vocabulary import named
+from fairjudge.report.study.estimates import rates_table
+from fairjudge.report.study.grouped import GroupedStudy
+from fairjudge.report.study.shapes import StudyTable
+
+_NOTE = "The share that a judge answers Yes. In brackets is what its validation says of the item."
+
+
+def action_rates(study: GroupedStudy) -> Iterator[StudyTable]:
+    about, labels = {}, {}
+    for judge in study.judges:
+        for each in judge["questions"]:
+            verdict = item_verdict(judge | {"trust": None}, study.validated, [Level.ACTIONS], each["item"])
+            about[each["name"]] = {"judge": judge["name"], "item": each["item"], "validation": verdict}
+            labels[each["name"]] = f"{named(each['item'])}, {judge['name']} ({verdict})"
+    for table in rates_table(study, "actions", "What the agents did", labels, _NOTE):
+        yield replace(table, rows=[row | about[str(row["question"])] for row in table.rows])
