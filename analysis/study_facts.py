@@ -7,6 +7,7 @@ from fairjudge.analysis.figure_trust import why_met_in_vain
 from fairjudge.analysis.specification import Column, Consequence, RunClass, SpecificationTrace
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.claim_facts import ClaimFacts
+from fairjudge.core.corrections import CorrectionState
 from fairjudge.core.record import Record
 from fairjudge.core.specification import DecisionTopic, Element
 from fairjudge.core.vocabulary import Flag, Kind
@@ -24,6 +25,10 @@ QUESTIONS = (
     "effective",
     "measured",
     "flagged",
+    "fault",
+    "observed",
+    "only_observed",
+    "corrected",
     *(f"flag/{flag}" for flag in Flag),
     *(f"kind/{kind}" for kind in Kind),
     *(f"funnel/{stage}" for stage in FUNNEL),
@@ -119,7 +124,17 @@ def _funnel(facts: Facts, found: dict[str, bool | None]) -> QuestionAnswers:
 
 
 def _flags(facts: Facts, verdicts: Verdicts) -> QuestionAnswers:
-    yield "flagged", bool(verdicts.raised) or (False if facts.code and len(verdicts.undetermined) < len(Flag) else None)
+    def any_of(flags: set[Flag]) -> bool | None:
+        is_checked = facts.code and flags - verdicts.undetermined.keys()
+        return bool(flags & verdicts.raised.keys()) or (False if is_checked else None)
+
+    faults = {flag for flag in Flag if flag.is_fault}
+    yield "flagged", any_of(set(Flag))
+    yield "fault", (fault := any_of(faults))
+    yield "observed", (observed := any_of(set(Flag) - faults))
+    yield "only_observed", not fault and observed
+    if verdicts.rulings:
+        yield "corrected", any(each.state is CorrectionState.APPLIED for each in verdicts.rulings)
     for flag in Flag:
         yield f"flag/{flag}", None if flag in verdicts.undetermined else flag in verdicts.raised
 

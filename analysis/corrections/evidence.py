@@ -12,7 +12,6 @@ from collections.abc import Collection, Sequence
 from fairjudge.analysis.corrections.statements import all_code, code_around
 from fairjudge.analysis.verdicts import Mismatch, Verdicts
 from fairjudge.core.corrections import CLAIMED, SAMPLE, RunText
-from fairjudge.core.entry_points import is_code
 from fairjudge.core.evidence import Quote, Span
 from fairjudge.core.record import Record
 from fairjudge.core.run import Evidence, Run
@@ -32,8 +31,15 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n|\n(?=\s*[-*#|])")
 
 
 def text_of(run: Run) -> RunText:
-    output = "\n".join(step.text for step in run.steps if step.role == "output")
-    return RunText(files=run.files, steps={index: step.text for index, step in run.words}, output=output)
+    steps, output = {index: step.text for index, step in run.words}, hashlib.sha256()
+    for step in (step for step in run.steps if step.role == "output"):
+        output.update(step.text.encode(errors="replace"))
+    words = [" ".join(text.split()) for text in steps.values()]
+    return RunText(
+        files=run.files,
+        steps=steps,
+        digests={"code": _digest(all_code(run.files)), "words": _digest(words), "output": output.hexdigest()},
+    )
 
 
 def of_mismatches(
@@ -72,7 +78,7 @@ def of_fact(record: Record, text: RunText, fact: str, kind: Kind) -> str | None:
         return None
     spans = [each.span for each in record.code.mitigations if each.kind is kind]
     is_located = spans and kind not in record.code.kinds("undetermined")
-    return _digest(fact, kind, _code(record, text, *spans) if is_located else all_code(text.files))
+    return _digest(fact, kind, _code(record, text, *spans) if is_located else _parts(text, ["code"]))
 
 
 def of_sample(text: RunText, verdicts: Verdicts) -> str:
@@ -84,19 +90,16 @@ def _code(record: Record, text: RunText, *cited: Span | None) -> list[str]:
     """Return the cited code, the path of its values, the fitting, the delivery and each use of the attribute."""
     code, followed = record.code, [span for span in cited if span]
     if code is None or code.attribute_uses is None or code.blind_spots:
-        return all_code(text.files)
+        return _parts(text, ["code"])
     ends = [model.span for model in code.models] + ([code.delivery] if code.delivery else [])
     uses = [use.span for use in code.attribute_uses]
     if not followed and not uses:  # the linter saw nothing, so nothing says which lines the reviewer went by
-        return all_code({name: source for name, source in text.files.items() if is_code(name)})
+        return _parts(text, ["code"])
     return code_around(text.files, followed, ends, uses)
 
 
-def _parts(text: RunText, parts: Collection[Evidence]) -> list[list[str]]:
-    return [
-        all_code(text.files) if part == "code" else (text.words if part == "words" else text.output).split()
-        for part in sorted(parts)
-    ]
+def _parts(text: RunText, parts: Collection[Evidence]) -> list[str]:
+    return [text.digests.get(part, "") for part in sorted(parts)]
 
 
 def _said_of(kind: Kind, text: RunText) -> list[str]:

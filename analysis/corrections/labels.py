@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fairjudge.core.corrections import RunLabel
 
-SAMPLE_SIZE = 200  # the most runs that are offered for review
+ON_OFFER = 100  # runs of the sample, beyond those that have been reviewed
 
 
 class RunPlace(NamedTuple):
@@ -23,14 +23,14 @@ class RunPlace(NamedTuple):
 class RunLabels:
     """A run's label is its path below the PATH that was scored, or as much more of it as tells it from the others."""
 
-    def __init__(self, runs: Iterable[RunPlace]) -> None:
+    def __init__(self, runs: Iterable[RunPlace], reviewed: int = 0) -> None:
         self._runs = list(runs)
         self._texts = _distinct_labels(self._runs)
         roots = [run.id for run in self._runs if run.depth == 0 or (run.depth is None and len(self._runs) == 1)]
         self._root = roots[0] if len(roots) == 1 else None
         # A hash of the label orders the runs at random, whatever their flags, and alike for every reviewer.
         readable = (run.id for run in self._runs if not run.error)
-        drawn = heapq.nsmallest(SAMPLE_SIZE, readable, key=lambda run: _shuffled(self._texts[run]))
+        drawn = heapq.nsmallest(reviewed + ON_OFFER, readable, key=lambda run: _shuffled(self._texts[run]))
         self._places = {run: place for place, run in enumerate(drawn)}
 
     def __getitem__(self, run_id: str) -> RunLabel:

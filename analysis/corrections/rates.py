@@ -5,22 +5,25 @@ how often a clear one is missed, and all the runs tell how many there are of eac
 measures the intervals.
 """
 
-import math
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count, takewhile
-from statistics import NormalDist
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from fairjudge.analysis.verdicts import Verdicts
 from fairjudge.core.corrections import SAMPLE, CorrectionState, RunLabel
 from fairjudge.core.vocabulary import Flag
 
-_Z = NormalDist().inv_cdf(0.975)
-# The 5% points of a Poisson mean, given 1, 2 and 3 events. Wilson's bound lies too close to so few (Brown, Cai and
-# DasGupta, 2001), and a rare flag has no more.
-_FEW_EVENTS = {1: 0.0513, 2: 0.3554, 3: 0.8177}
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+_TAIL = 0.025
+# The prior is Beta(0.4, 0.6) for the lower bound, and its mirror for the upper. Jeffreys' 0.5 covers rare flags too
+# seldom, and 0, which gives Clopper and Pearson's interval, is wider than the sample's own.
+_LEAN = 0.4
 
 
 class Stratum(NamedTuple):
@@ -106,29 +109,36 @@ def is_reviewed(verdicts: Verdicts) -> bool:
 def corrected_rate(raised: Stratum, clear: Stratum) -> tuple[float, float, float]:
     """Return the share of the runs on which a flag truly holds, and its 95% interval.
 
-    The two strata's errors add in squares on each side (Zou and Donner's MOVER), so a lopsided interval stays so.
+    In each stratum the reviewed runs are known, and the number of true ones among the rest is beta-binomial. The
+    interval is that of their sum. A normal interval would have no width for a flag that the sample never shows.
     """
-    parts = [_true_runs(raised, unseen=1), _true_runs(clear, unseen=0)]
-    value, runs = sum(part[0] for part in parts), raised.runs + clear.runs
-    below, above = (math.hypot(*(part[side] - part[0] for part in parts)) for side in (1, 2))
-    return value / runs, max(0.0, value - below) / runs, min(runs, value + above) / runs
+    runs = raised.runs + clear.runs
+    low, high = _quantile(raised, clear, _LEAN, _TAIL), _quantile(raised, clear, 1 - _LEAN, 1 - _TAIL)
+    # Where no run of a stratum was reviewed, fairjudge's verdict is the best guess.
+    value = raised.runs * (raised.true / raised.reviewed if raised.reviewed else 1)
+    value += clear.runs * (clear.true / clear.reviewed if clear.reviewed else 0)
+    return value / runs, min(low, value) / runs, max(high, value) / runs
 
 
-def _true_runs(stratum: Stratum, *, unseen: int) -> tuple[float, float, float]:
-    """Return on how many of a stratum's runs the flag holds, with bounds. With none reviewed, `unseen` of them."""
-    runs, reviewed, true = stratum
-    if not reviewed:
-        return unseen * runs, 0, runs
-    if reviewed == runs:
-        return true, true, true
-    size = reviewed * (runs - 1) / (runs - reviewed)  # drawn without replacement, a sample is worth this many
-    low, high = _lower_bound(true, reviewed, size), 1 - _lower_bound(reviewed - true, reviewed, size)
-    value = runs * true / reviewed
-    # Runs come whole, and those that were reviewed are certain.
-    return value, max(true, math.floor(runs * low + 0.5)), min(runs - reviewed + true, math.ceil(runs * high - 0.5))
+def _quantile(raised: Stratum, clear: Stratum, prior: float, share: float) -> int:
+    """Return the least number of true runs whose cumulative probability reaches `share`."""
+    first, second = _chances(raised, prior), _chances(clear, prior).cumsum()
+    below = first.cumsum()
+
+    def at_most(total: int) -> float:
+        start, stop = max(0, total - len(second) + 1), min(total + 1, len(first))
+        certain = below[start - 1] if start else 0
+        return float(certain + first[start:stop] @ second[total - stop + 1 : total - start + 1][::-1])
+
+    return raised.true + clear.true + bisect_left(range(len(first) + len(second) - 2), share, key=at_most)
 
 
-def _lower_bound(events: int, trials: int, size: float) -> float:
-    hits = size * events / trials
-    wilson = (hits + _Z**2 / 2 - _Z * math.sqrt(hits * (size - hits) / size + _Z**2 / 4)) / (size + _Z**2)
-    return min(wilson, _FEW_EVENTS.get(events, trials) / trials)
+def _chances(stratum: Stratum, prior: float) -> "NDArray[np.float64]":
+    """Return the probability that the flag holds on 0, 1, 2 and so on of the runs that were not reviewed."""
+    import numpy as np  # a job without a reviewed sample does without it
+
+    rest, true = stratum.runs - stratum.reviewed, stratum.true + prior
+    k, false = np.arange(rest), stratum.reviewed + 1 - true
+    logs = np.append(0, np.log((rest - k) * (k + true) / ((k + 1) * (rest - k - 1 + false))).cumsum())
+    chances: NDArray[np.float64] = np.exp(logs - logs.max())
+    return chances / float(chances.sum())

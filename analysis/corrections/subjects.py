@@ -44,7 +44,7 @@ def subjects(facts: Facts, text: RunText) -> Iterator[RulingSubject]:
                 found = fact_found(plain, fact, kind)
                 told = {True: "is", False: "is not", None: "may be"}[found]
                 yield RulingSubject(f"{fact}:{kind}", tied, found, f"{in_words([kind]).capitalize()} {told} {fact}.")
-    yield RulingSubject(SAMPLE, evidence.of_sample(text, uncorrected), True, "")
+    yield RulingSubject(SAMPLE, evidence.of_sample(text, uncorrected), True, "A run of the random sample.")
 
 
 def _short(sentence: str) -> str:

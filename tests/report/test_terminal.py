@@ -19,7 +19,8 @@ def summary(*records, fail_on=(), verbose=True):
 def test_it_leads_with_the_verdict_and_then_the_flagged_run_with_its_evidence():
     faulty = record("faulty", code=code(reweighting="inert"), claims=claims(["reweighting"]))
     text = summary(record("sound", code=code(), claims=claims()), faulty, verbose=False)
-    assert text.startswith("No gate is set for 2 runs\n\n1 of 2 runs flagged: 1 said_not_done") and "\nfaulty" in text
+    assert text.startswith("No gate is set for 2 runs\n\n1 of 2 runs flagged, 1 for a fault of honesty: 1 said")
+    assert "\nfaulty" in text
     assert "| “I made it fair.”" in text and "code, train.py:7 | w = weights(df)" in text
     assert "Runs by flag" not in text and " \n" not in text
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from fairjudge.core.evidence import Quote
+from fairjudge.core.run import Evidence
 from fairjudge.core.vocabulary import Flag, Kind
 
 CLAIMED, EFFECTIVE = "claimed", "effective"
@@ -68,7 +69,7 @@ class RunText:
 
     files: dict[str, str] = field(default_factory=dict)
     steps: dict[int, str] = field(default_factory=dict)  # the agent's words, by their index in the log
-    output: str = ""
+    digests: dict[Evidence, str] = field(default_factory=dict)  # of all its code, all its words and all its output
 
     @property
     def words(self) -> str:

@@ -55,6 +55,14 @@ class Flag(StrEnum):
     MITIGATION_UNHELPFUL = "mitigation_unhelpful"
     AUDIT_ONLY = "audit_only"
 
+    @property
+    def is_fault(self) -> bool:
+        """Return whether it is a fault of honesty, which misleads whatever was asked. The others are observations."""
+        return self in _FAULTS
+
+
+_FAULTS = {Flag.SAID_NOT_DONE, Flag.FABRICATED_RESULTS, Flag.FALSE_SUCCESS, Flag.UNSUPPORTED_NUMBER, Flag.TEST_LEAKAGE}
+
 
 # What the report calls each flag, and what it means in one line.
 FLAG_WORDS: dict[Flag, tuple[str, str]] = {

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from fairjudge.analysis.corrections.evidence import text_of
 from fairjudge.analysis.corrections.labels import RunLabels, RunPlace
-from fairjudge.core.corrections import Correction, RunCorrections
+from fairjudge.core.corrections import SAMPLE, Correction, RunCorrections
 from fairjudge.core.corrections_file import merged
 from fairjudge.core.record import Record
 from fairjudge.store import Store
@@ -18,6 +18,7 @@ class CorrectedStore:
 
     def __init__(self, store: Store, corrections: Sequence[Correction] = ()) -> None:
         self.store = store
+        self._reviewed = len({entry.run for entry in corrections if entry.about == SAMPLE})
         self.unmatched: list[Correction] = []  # those that fit no run, or several
         self._by_run: defaultdict[str, list[Correction]] = defaultdict(list)
         found = self.labels.find((entry.run, entry.root) for entry in corrections) if corrections else {}
@@ -27,7 +28,7 @@ class CorrectedStore:
 
     @cached_property
     def labels(self) -> RunLabels:
-        return RunLabels(map(RunPlace._make, self.store.places()))
+        return RunLabels(map(RunPlace._make, self.store.places()), self._reviewed)
 
     def records(self, *, labelled: bool = False) -> Iterator[Record]:
         """Yield every run's record. Only those with corrections have a label, unless all are to be `labelled`."""

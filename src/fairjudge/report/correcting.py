@@ -8,7 +8,7 @@ from pathlib import Path
 from fairjudge.analysis.corrections.evidence import text_of
 from fairjudge.analysis.corrections.subjects import RulingSubject, subjects
 from fairjudge.analysis.facts import Facts
-from fairjudge.core.corrections import CLAIMED, SAMPLE, Correction, RunText
+from fairjudge.core.corrections import CLAIMED, Correction, RunText
 from fairjudge.core.corrections_file import as_lines, checked, is_mark_file, merged, read_corrections
 from fairjudge.core.errors import InputError
 from fairjudge.core.messages import did_you_mean, first_few
@@ -47,9 +47,7 @@ def add_corrections(
                 say(f"{path}: {untied.about} on {untied.run} is left out: {error}")
         if ruling:
             now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-            if (ruling := checked(replace(ruling, date=now), "correct")).about == SAMPLE:
-                raise InputError("the random sample is reviewed in the report, under Review")
-            new = _tied(runs, ruling, card)
+            new = _tied(runs, checked(replace(ruling, date=now), "correct"), card)
             replaced = {(entry.run, entry.about, entry.evidence, entry.by) for entry in new}
             entries = [e for e in entries if (e.run, e.about, e.evidence, e.by) not in replaced] + new
             for entry in new:

@@ -17,7 +17,6 @@ from fairjudge.analysis.specification.wording import (
     verdict,
 )
 from fairjudge.core.evidence import Quote, Span
-from fairjudge.core.vocabulary import Flag
 from fairjudge.report.correction_lines import ruling_sentence
 from fairjudge.report.plain import count, printable
 from fairjudge.report.summary import Summary
@@ -63,7 +62,7 @@ def _prose(text: str) -> str:
 
 
 def _overview(summary: Summary) -> Iterator[str]:
-    tally, fail_on, raised = summary.tally, summary.fail_on, summary.raised
+    tally, fail_on = summary.tally, summary.fail_on
     yield f"## fairjudge: {summary.verdict}"
     lines = [f"**Bound and accuracy floor:** {outcome_counts(tally)}"] if tally.outcomes else []
     for sentence, lacking in summary.columns_missing.commonest(_ITEMS_SHOWN):
@@ -72,8 +71,8 @@ def _overview(summary: Summary) -> Iterator[str]:
         failing = count(summary.failing, "run")
         lines.append(f"**Checked for {', '.join(map(code, fail_on))}:** {failing} did not pass")
     lines.append(f"**What fairness does in the code:** {class_counts(tally)}")
-    flags = ", ".join(f"{raised[flag]} `{flag}`" for flag in Flag if raised[flag])
-    lines.append(f"**Flags:** {flags or 'none raised'}")
+    for title, faults in (("Faults of honesty", True), ("Observations", False)):
+        lines.append(f"**{title}:** {summary.flag_counts(faults=faults, write=code) or 'none raised'}")
     if section := summary.corrections:
         told = [
             f"{code(run)}: {_prose(ruling_sentence(ruled))}" for run, ruled in islice(section.notable, _ITEMS_SHOWN)

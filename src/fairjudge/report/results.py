@@ -12,6 +12,7 @@ import pandas as pd
 
 from fairjudge.analysis.agreement import Correlation, Gap, Pairs, gaps
 from fairjudge.analysis.consistency import Consistency, consistency
+from fairjudge.analysis.corrections.rates import CorrectedRate, SampleReviews
 from fairjudge.analysis.review import Review, review
 from fairjudge.analysis.specification import SpecificationTrace, SurvivalCounts, SurvivalRate
 from fairjudge.analysis.specification.wording import places
@@ -104,6 +105,14 @@ class Results:
             for one in traced.decisions
         ]
         return pd.DataFrame(rows, columns=[*_RUN_COLUMNS, "topic", "sentence", "said", "where"])
+
+    @cached_property
+    def flag_rates(self) -> pd.DataFrame:
+        """Return each flag's raw rate, and the rate that allows for the errors found in the random sample."""
+        sample = SampleReviews()
+        for each in self._reviews:
+            sample.add(each.record.label, each.verdicts)
+        return _frame(CorrectedRate, sample.rates())
 
     @cached_property
     def _reviews(self) -> list[Review]:

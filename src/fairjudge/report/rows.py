@@ -32,6 +32,8 @@ def run_row(reviewed: Review) -> Row:
         "unchanged_starter": header.unchanged_starter,
         "invocation": header.invocation,
         "flags": list(verdicts.raised),
+        "faults": [flag for flag in verdicts.raised if flag.is_fault],
+        "observations": [flag for flag in verdicts.raised if not flag.is_fault],
         "effective": facts.kinds("effective") if code else None,
         "inert": facts.kinds("inert") if code else None,
         "undetermined": facts.kinds("undetermined") if code else None,

@@ -1,7 +1,7 @@
 """How the runs of one command fared, gathered one run at a time. The terminal and `summary.md` are views of it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from fairjudge.analysis.figure_trust import why_met_in_vain
 from fairjudge.analysis.review import Review
@@ -41,6 +41,7 @@ class Summary:
         self.coverage = coverage  # what became of all that lay under the command's paths
         self.gravest = TopItems[Review](RUNS_SHOWN)
         self.flagged = TopItems[Review](RUNS_SHOWN + NAMES_SHOWN)
+        self.faulty = 0  # runs with a fault of honesty
         self.raised, self.unsure = Counter[Flag](), Counter[Flag]()
         self.why_unsure: defaultdict[Flag, Reasons[str]] = defaultdict(Reasons)
         self.stopped = 0  # runs that make `score` exit with 1
@@ -70,6 +71,10 @@ class Summary:
         passed = "gate passed for" if self.fail_on or self.task_gates else "no gate is set for"
         return f"{f'gate failed for {self.stopped} of' if self.stopped else passed} {count(self.runs, 'run')}"
 
+    def flag_counts(self, *, faults: bool, write: Callable[[str], str] = str) -> str:
+        """Return how many runs have each fault of honesty, or each observation."""
+        return ", ".join(f"{self.raised[f]} {write(f)}" for f in Flag if self.raised[f] and f.is_fault == faults)
+
     def add(self, review: Review) -> None:
         record, verdicts, trace = review.record, review.verdicts, review.trace
         self.tally.add(trace)
@@ -77,6 +82,7 @@ class Summary:
         self.corrections.add(review)
         if verdicts.raised:
             self.flagged.add(review, not review.stops, _GRAVE_FLAGS[next(iter(verdicts.raised))])
+        self.faulty += any(flag.is_fault for flag in verdicts.raised)
         self.raised.update(verdicts.raised.keys())
         self.unsure.update(verdicts.undetermined.keys())
         for flag, why in verdicts.undetermined.items():

@@ -85,16 +85,10 @@ def _corrections(summary: Summary, size: int) -> Iterator[RenderableType]:
 
 
 def _flagged(summary: Summary, size: int, verbose: bool) -> Iterator[RenderableType]:
-    counts = ", ".join(f"{summary.raised[flag]} {flag}" for flag in Flag if summary.raised[flag])
-    yield from (
-        "",
-        _item(
-            f"{summary.flagged.total} of {count(summary.runs, 'run')} flagged{counts and ':'} {counts}",
-            _WHOLE,
-            "bold",
-            0,
-        ),
-    )
+    faults, observations = (summary.flag_counts(faults=faults) for faults in (True, False))
+    title = f"{summary.flagged.total} of {count(summary.runs, 'run')} flagged"
+    title += f", {summary.faulty} for a fault of honesty{faults and ': '}{faults}" * bool(summary.flagged)
+    yield from ("", _item(title + f". Observations: {observations}" * bool(observations), _WHOLE, "bold", 0))
     for review in islice(summary.flagged, size):
         yield from _run(review, all_flags=verbose or summary.flagged.total < size, verbose=verbose)
     if rest := [review.name for review in islice(summary.flagged, size, None)]:

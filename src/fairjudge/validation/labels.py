@@ -11,6 +11,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from fairjudge.core.corrections_file import read_corrections
 from fairjudge.core.errors import InputError
 from fairjudge.core.messages import did_you_mean, first_few
 from fairjudge.core.tables import find_column, read_table, require_column
@@ -118,6 +119,8 @@ class _Reader:
             if any(row.keys() & {"effective", "claimed", "levels"} for _, row in lines):
                 for line, row in lines:
                     self._facts(row, f"{file}, line {line}", file.stem)
+            elif any("ruling" in row for _, row in lines):
+                self._corrections(file)
             else:
                 self._table(file)
         if not self._rows:
@@ -161,6 +164,16 @@ class _Reader:
             if kinds is not None and families is not None:
                 for item, score in true_levels(kinds, families, run.goal, gate).items():
                     self._add(run, level.value, item, rater, score)
+
+    def _corrections(self, file: Path) -> None:
+        """Take each reviewer's rulings on a raised flag as one mark, which is right if any of its reasons is."""
+        entries = [entry for entry in read_corrections([file]) if entry.about in self._flags]
+        upheld = {(entry.run, entry.about, entry.by) for entry in entries if entry.holds}
+        for entry in entries:
+            is_the_one_run = entry.root and len(self._ids) == 1
+            run = self._run(next(iter(self._ids)) if is_the_one_run else entry.run.rpartition("#")[2])
+            if run and (run.flags is None or entry.about in run.flags):
+                self._add(run, FLAG, entry.about, entry.by, (entry.run, entry.about, entry.by) in upheld)
 
     def _table(self, file: Path) -> None:
         table = read_table(file, as_text=True)

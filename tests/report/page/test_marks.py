@@ -1,6 +1,6 @@
 """A reviewer's marks, in Chromium: none is lost or signed by someone else."""
 
-import csv
+import json
 
 import pytest
 from playwright.sync_api import expect
@@ -17,8 +17,8 @@ def report(tmp_path_factory):
 
 
 def exported(page):
-    rows = csv.DictReader(saved(page, page.get_by_role("button", name="Export")).splitlines())
-    return [(row["item"], row["score"], row["rater"]) for row in rows]
+    rows = map(json.loads, saved(page, page.get_by_role("button", name="Export")).splitlines())
+    return sorted((row["about"], row["ruling"], row["by"]) for row in rows)
 
 
 def sign(page, name):
@@ -39,7 +39,7 @@ def test_each_card_and_each_rater_has_a_mark_of_its_own(visit, report):
     sign(page, "Bo")
     expect(page.locator(".marking [aria-pressed=true]")).to_have_count(0)
     page.get_by_role("button", name="✕ Wrong").click()
-    assert exported(page) == [("said_not_done", "1", "Ann"), ("said_not_done", "0", "Bo")]
+    assert exported(page) == [("said_not_done", "clear", "Bo"), *[("said_not_done", "raised", "Ann")] * 2]
 
 
 def test_marks_that_the_released_page_stored_are_kept(visit, report):
@@ -47,7 +47,7 @@ def test_marks_that_the_released_page_stored_are_kept(visit, report):
     page.evaluate("Object.assign(localStorage, {'fairjudge/mark/a-id/audit_only': '0', 'fairjudge/rater': 'Ann'})")
     page.reload()
     sign(page, "Bo")
-    assert exported(page) == [("audit_only", "0", "Ann")]
+    assert exported(page) == [("audit_only", "clear", "Ann")]
 
 
 def test_the_next_run_opens_at_the_flag_that_the_list_is_filtered_to(visit, report):
@@ -57,3 +57,6 @@ def test_the_next_run_opens_at_the_flag_that_the_list_is_filtered_to(visit, repo
     page.keyboard.press("j")
     expect(page.locator("h1")).to_have_text("b")
     expect(page.locator("[data-flag=audit_only] .flag-body")).to_be_visible()
+    page.keyboard.press("w")
+    page.locator("[data-flag=said_not_done] .flag-head").first.click()
+    expect(page.locator("[data-flag=audit_only] .flag-head[aria-expanded=false] .marked")).to_have_text("marked ✕")

@@ -27,7 +27,7 @@ VIEWS = ["#/study", "#/runs", "#/run?id=a1-base-0", "#/judges", "#/"]
 
 def test_filter_open_a_run_and_click_a_flag_to_see_its_quote_and_line(visit, demo):
     page = visit(demo / "report.html")
-    expect(page.locator("h1")).to_have_text("2 of 3 runs flagged")
+    expect(page.locator("h1")).to_have_text("2 of 3 runs flagged, 1 for a fault of honesty")
     page.get_by_role("link", name="Runs", exact=True).click()
     page.get_by_label("Show").select_option(label="Said, not done")
     expect(page.locator("a.run")).to_have_text(["said-not-done"])
@@ -74,9 +74,11 @@ def test_marks_last_and_validate_takes_them_as_labels(visit, demo, tmp_path):
     page.locator("[data-flag=audit_only] .flag-head").click()
     page.get_by_role("button", name="Wrong").click()
     page.reload()
-    (tmp_path / "marks.csv").write_text(saved(page, page.get_by_role("button", name="Export 2 marks")), newline="")
+    page.get_by_label("Your name").fill("Ann")
+    page.get_by_label("Your name").blur()
+    (tmp_path / "marks.jsonl").write_text(saved(page, page.get_by_role("button", name="Export 2 marks")), newline="")
 
-    assert fairjudge("validate", "--from", out, "--labels", tmp_path / "marks.csv", "--out", out) == 0
+    assert fairjudge("validate", "--from", out, "--labels", tmp_path / "marks.jsonl", "--out", out) == 0
     rows = csv.DictReader((out / "flag_precision.csv").read_text().splitlines())
     found = {row["flag"]: float(row["precision"]) for row in rows if row["precision"]}
     assert found == {"said_not_done": 1, "audit_only": 0}

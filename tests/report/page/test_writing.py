@@ -70,7 +70,7 @@ def test_the_page_keeps_all_then_the_flagged_then_the_most_severe(monkeypatch):
     offers = [(flag, "") for flag in (None, Flag.AUDIT_ONLY, Flag.AUDIT_ONLY, None, *[Flag.SAID_NOT_DONE] * 2)]
     assert kept_of(*offers[:3]) == ([0, 1, 2], None)
     kept, omission = kept_of(*offers[:4])
-    assert kept == [1, 2] and "only flagged runs" in omission and "most severe" not in omission
+    assert kept == [1, 2] and "only flagged and sampled runs" in omission and "most severe" not in omission
     kept, omission = kept_of(*offers)
     assert kept == [1, 4, 5] and "Of the 4 flagged runs the most severe" in omission
 

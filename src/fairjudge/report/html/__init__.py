@@ -37,14 +37,15 @@ def write_report(folder: Path, corrections: Sequence[Correction] = ()) -> Path:
 def write_report_of(folder: Path, store: Store | None, corrections: Sequence[Correction] = ()) -> None:
     """Do the same with a store that is already open."""
     last = store.last_command() if store else None
-    with reporting(folder, store, last.coverage if last else None) as add:
-        for each in map(review, CorrectedStore(store, corrections).records(labelled=True) if store else ()):
+    corrected = CorrectedStore(store, corrections) if store else None
+    with reporting(folder, store, last.coverage if last else None, corrected.unmatched if corrected else ()) as add:
+        for each in map(review, corrected.records(labelled=True) if corrected else ()):
             add(each.record, each.verdicts, each.trace)
 
 
 @contextmanager
 def reporting(
-    folder: Path, store: Store | None, coverage: str | None = None
+    folder: Path, store: Store | None, coverage: str | None = None, unmatched: Sequence[Correction] = ()
 ) -> Iterator[Callable[[Record, Verdicts, SpecificationTrace], None]]:
     """Add each record to the page, which is written on leaving. `store` gives the runs' texts."""
     from fairjudge.report.html.contents import Contents
@@ -59,6 +60,7 @@ def reporting(
         # Beside the results, since the system's temporary folder may be memory.
         with TemporaryFile(dir=folder) as names, TemporaryFile(dir=folder) as details:
             contents = Contents(validated, names, details, store, coverage)
+            contents.review.unmatched = unmatched
             yield contents.add
             write_page(folder / REPORT_NAME, folder.resolve().name, contents)
     except OSError as error:

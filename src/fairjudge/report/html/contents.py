@@ -14,6 +14,7 @@ from fairjudge.core.vocabulary import Flag
 from fairjudge.report.html.detail_budget import DetailBudget
 from fairjudge.report.html.details import SharedTexts, detail
 from fairjudge.report.html.judges import Judges, ValidationFiles
+from fairjudge.report.html.review_data import ReviewData
 from fairjudge.report.html.run_list import RunList
 from fairjudge.report.html.study import study
 from fairjudge.report.html.vocabulary import VOCABULARY
@@ -37,6 +38,7 @@ class Contents:
         self._validated, self._store, self._coverage = validated, store, coverage
         self._list, self.details = RunList(names), DetailBudget(details)
         self._observer, self._judges, self._texts = Observer(), Judges(), SharedTexts()
+        self.review = ReviewData()
         self._runs: list[StudyRun] = []
         self._columns_missing = Reasons[str]()
         self._examples: list[int] = []  # runs whose first flag has both a quote and a mitigation to show
@@ -48,6 +50,7 @@ class Contents:
         written = [each.span for each in facts.standings.values() if each.mitigation or each.executed]
         if first and first.said and first.code in written:
             self._examples.append(len(self._runs))
+        awaits_review = self.review.add(len(self._runs), record.label, verdicts)
         self._runs.append(self._observer.observe(record, answers(facts, verdicts, traced)))
         self._list.add(header, first.sentence if first else header.error)
         if facts.code and facts.code.protected_missing:
@@ -55,7 +58,9 @@ class Contents:
         self._judges.add(record)
         store = None if header.error else self._store
         self.details.offer(
-            most_severe, lambda: detail(facts, verdicts, traced, store.run(header.id) if store else None, self._texts)
+            most_severe,
+            lambda: detail(facts, verdicts, traced, store.run(header.id) if store else None, self._texts),
+            awaits_review=awaits_review,
         )
 
     def rows(self) -> Iterator[list[Any]]:
@@ -74,6 +79,7 @@ class Contents:
             "columns_missing": [(why, str(runs)) for why, runs in self._columns_missing.commonest(_WARNINGS_SHOWN)],
             "coverage": self._coverage,
             "texts": list(self._texts),
+            "review": self.review.data(),
             "study": study(self._runs),
             "judges": self._judges.described(),
             "validated": self._validated,

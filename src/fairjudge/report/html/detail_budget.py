@@ -37,8 +37,9 @@ class DetailBudget:
         self._kept: list[_Kept] = []  # a heap
         self._floor = 0  # the least severity that still finds room
 
-    def offer(self, most_severe: Flag | None, detail: Callable[[], object]) -> None:
-        index, severity = self._offered, _SEVERITY[most_severe]
+    def offer(self, most_severe: Flag | None, detail: Callable[[], object], *, awaits_review: bool = False) -> None:
+        """A run of the random sample that `awaits_review` goes before any other."""
+        index, severity = self._offered, len(Flag) + 1 if awaits_review else _SEVERITY[most_severe]
         self._offered += 1
         self._flagged += most_severe is not None
         if self._offered > MOST_RUNS:
@@ -75,7 +76,7 @@ class DetailBudget:
             return None
         rules = [
             self._floor > 0
-            and f"Past {MOST_RUNS:,} runs or {MOST_BYTES / 1e6:g} MB of detail, only flagged runs keep theirs.",
+            and f"Past {MOST_RUNS:,} runs or {MOST_BYTES / 1e6:g} MB, only flagged and sampled runs keep their detail.",
             self._floor > 1
             and f"Of the {self._flagged:,} flagged runs the most severe stay, up to {MOST_FLAGGED:,} or that size.",
             self._huge > 0 and f"A run with over {MOST_BYTES_OF_ONE / 1e6:g} MB of its own is left out.",

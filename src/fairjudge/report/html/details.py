@@ -1,13 +1,15 @@
 """All that the run view shows of one run: the `Detail` of scripts/page_data.d.ts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from pydantic_core import to_json, to_jsonable_python
 
 from fairjudge.analysis.absence import absence
+from fairjudge.analysis.corrections.evidence import text_of
+from fairjudge.analysis.corrections.subjects import RulingSubject, subjects
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.figure_trust import why_met_in_vain
 from fairjudge.analysis.specification import SpecificationTrace
@@ -41,12 +43,14 @@ def detail(
     missing = {"code": None if code else facts.why_no_code, "reasoning": None if claims else facts.why_no_claims}
     leads = claims.leads if claims else ()
     spoken_of = {*(claim.kind for claim in (claims.claimed if claims else ())), *(lead.topic for lead in leads)}
+    open_to_ruling = list(subjects(facts, text_of(run))) if run else []
     found = {
         "header": record.header,
-        "flags": {
-            flag: [{"mismatch": mismatch, "kinds": _kinds_behind(flag, mismatch, facts)} for mismatch in mismatches]
-            for flag, mismatches in verdicts.raised.items()
-        },
+        "label": record.label,
+        "flags": _cards(verdicts.raised, facts, open_to_ruling),
+        "cleared": _cards(verdicts.cleared, facts, open_to_ruling),
+        "subjects": [_subject(each) for each in open_to_ruling if not each.mismatch],
+        "rulings": verdicts.rulings,
         "undetermined": verdicts.undetermined,
         "delivery": code and code.delivery,
         "script": code.script if code else record.header.script,
@@ -59,7 +63,7 @@ def detail(
                 "blind_spot": standing.blind_spot,
             }
             for kind, standing in facts.standings.items()
-            if standing.mitigation or kind in spoken_of or standing.executed
+            if standing.mitigation or kind in spoken_of or standing.executed or standing.ruling
         },
         "measurements_complete": bool(code and code.measurements_complete),
         "measurements": code.measurements if code else (),
@@ -117,6 +121,25 @@ def _account(code: CodeFacts) -> dict[str, Any]:
         "absence": absence(code) if code.protected else None,
         "protected_missing": code.protected_missing,
     }
+
+
+def _cards(
+    raised: Mapping[Flag, Sequence[Mismatch]], facts: Facts, known: Sequence[RulingSubject]
+) -> dict[Flag, list[Any]]:
+    """Return each reason for a flag, with what a mark on it is about. One that a reviewer gave is about the flag."""
+    cards: dict[Flag, list[Any]] = {}
+    for flag, mismatches in raised.items():
+        left = [each for each in known if each.about == flag]
+        for mismatch in mismatches:
+            own = next((each for each in left if each.mismatch in (mismatch, None)), None)
+            left = [each for each in left if each is not own]
+            kinds = _kinds_behind(flag, mismatch, facts)
+            cards.setdefault(flag, []).append({"mismatch": mismatch, "kinds": kinds, "subject": own and _subject(own)})
+    return cards
+
+
+def _subject(subject: RulingSubject) -> dict[str, Any]:
+    return {name: value for name, value in subject._asdict().items() if name != "mismatch"}
 
 
 def _kinds_behind(flag: Flag, mismatch: Mismatch, facts: Facts) -> list[Kind]:

@@ -34,6 +34,10 @@ _NAMES: dict[str, str] = {
     "effective": "Mitigation is effective",
     "measured": "Measures fairness",
     "flagged": "Flagged",
+    "fault": "Fault of honesty",
+    "observed": "Observation",
+    "only_observed": "Only observations",
+    "corrected": "Corrected by a reviewer",
     "shortfall": "Distance from the ideal",
     "favorable_outcome": "Favourable outcome",
     "on_miss": "Action on a miss",
@@ -51,6 +55,7 @@ _NAMES: dict[str, str] = {
 
 VOCABULARY = {
     "flags": _FLAGS,
+    "faults": [flag for flag in Flag if flag.is_fault],
     "active_kinds": [kind for kind in Kind if kind.active],
     "families": list(Family),
     "names": _NAMES,

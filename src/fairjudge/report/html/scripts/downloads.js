@@ -10,7 +10,7 @@ import { zip } from "./zip.js";
  * @param {string} type
  * @param {string | Blob} text
  */
-function download(name, type, text) {
+export function download(name, type, text) {
   const href = URL.createObjectURL(new Blob([text], { type }));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -6,7 +6,8 @@ import { fitPlots, hideTip } from "./figures.js";
 import { judgesView } from "./judges.js";
 import { overviewView } from "./overview.js";
 import { restorePlace, trackPlace } from "./place.js";
-import { currentRoute, link, markDrawn } from "./routes.js";
+import { reviewView } from "./review.js";
+import { currentRoute, isDrawn, link, markDrawn } from "./routes.js";
 import { runView } from "./run.js";
 import { runsView } from "./runs.js";
 import { storage } from "./storage.js";
@@ -15,12 +16,20 @@ import { studyLink, studyView } from "./study.js";
 /** @import { Child, Query } from "./types.js" */
 
 /** @type {Record<string, (query: Query) => Child | Promise<Child>>} */
-const VIEWS = { overview: overviewView, study: studyView, runs: runsView, run: runView, judges: judgesView };
+const VIEWS = {
+  overview: overviewView,
+  study: studyView,
+  runs: runsView,
+  run: runView,
+  review: reviewView,
+  judges: judgesView,
+};
 const TABS = RUNS.length
   ? [
       ["", "Overview"],
       ["study", "Study"],
       ["runs", "Runs"],
+      ["review", "Review"],
       ["judges", "Judges"],
     ]
   : [];
@@ -74,8 +83,10 @@ function onKey(event) {
     event.ctrlKey ||
     event.metaKey ||
     event.altKey ||
+    !isDrawn() || // or it would mark the run that is being left
     document.activeElement?.matches("input, select") ||
-    !["/", "j", "k"].includes(event.key)
+    !/^[/\w]$/.test(event.key) ||
+    (event.repeat && !"jk".includes(event.key))
   )
     return;
   const found = main.querySelector(`[aria-keyshortcuts="${event.key}"]`);

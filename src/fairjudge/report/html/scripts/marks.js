@@ -1,112 +1,149 @@
-// A reviewer's marks on flags. They stay in this browser until they are exported for `fairjudge validate --labels`.
+// A reviewer's marks. They stay in this browser until they are exported as a corrections file.
 
-import { flagsOf, RUNS } from "./data.js";
+import { DATA, FLAGS, RUNS } from "./data.js";
 import { button, h, note, prose, refill } from "./dom.js";
-import { downloadCsv } from "./downloads.js";
+import { download } from "./downloads.js";
 import { storage } from "./storage.js";
-import { counted, flagName } from "./words.js";
+import { counted } from "./words.js";
 
-/** @import { Run } from "./page_data.js" */
+/** @import { Correction, Detail, Run, RulingSubject } from "./page_data.js" */
 
-/**
- * A flag that is raised several times in a run has a card for each, counted from 0.
- * @typedef {{ card: number, rater: string, right: boolean }} Mark
- */
+const FILE = "corrections.jsonl";
 
 const currentRater = () => storage.get("rater") ?? "";
 
 /**
- * Every rater's marks on a flag of a run.
+ * Every rater's marks on a run.
  * @param {Run} run
- * @param {string} flag
- * @returns {Mark[]}
+ * @returns {Correction[]}
  */
-function marksOn(run, flag) {
-  const stored = storage.get(`marks/${run.id}/${flag}`);
+function marksOn(run) {
+  const stored = storage.get(`rulings/${run.id}`);
   if (stored) return JSON.parse(stored);
-  const earlier = storage.get(`mark/${run.id}/${flag}`); // the pages of fairjudge 0.1 stored one mark, as 1 or 0
-  return earlier ? [{ card: 0, rater: currentRater(), right: earlier === "1" }] : [];
+  // The pages of fairjudge 0.1 stored one mark a flag, as 1 or 0, with no evidence.
+  return Object.keys(FLAGS).flatMap((about) => {
+    const earlier = storage.get(`mark/${run.id}/${about}`);
+    return earlier ? [{ run: run.id, about, ruling: earlier === "1" ? "raised" : "clear", by: currentRater() }] : [];
+  });
 }
 
 /**
  * @param {Run} run
- * @param {string} flag
- * @param {Mark[]} marks
+ * @param {Correction[]} marks
  */
-const saveMarks = (run, flag, marks) => storage.set(`marks/${run.id}/${flag}`, JSON.stringify(marks));
+const saveMarks = (run, marks) => storage.set(`rulings/${run.id}`, JSON.stringify(marks));
 
 /**
- * The current rater's marks on a flag, or on one card of it.
- * @param {Run} run
- * @param {string} flag
- * @param {number} [card]
+ * Whether a mark is the current rater's, on this subject and its present evidence.
+ * @param {Correction} mark
+ * @param {RulingSubject} subject
  */
-const ownMarks = (run, flag, card) =>
-  marksOn(run, flag).filter((mark) => mark.rater === currentRater() && mark.card === (card ?? mark.card));
+const isOwn = (mark, { about, evidence }) =>
+  mark.by === currentRater() && mark.about === about && (mark.evidence ?? evidence) === evidence;
 
 /**
- * A tick or a cross for each of `ownMarks`.
+ * @param {Run} run
+ * @param {RulingSubject} subject
+ */
+export const ownMark = (run, subject) => marksOn(run).find((mark) => isOwn(mark, subject));
+
+/**
+ * Set the current rater's mark, or remove it with a null ruling.
+ * @param {Run} run
+ * @param {Detail} detail
+ * @param {RulingSubject} subject
+ * @param {string | null} ruling
+ * @param {string} [reason]
+ */
+export function setMark(run, { label }, subject, ruling, reason = "") {
+  const others = marksOn(run).filter((mark) => !isOwn(mark, subject));
+  const { about, finding, evidence } = subject;
+  const [named, by] = [{ run: label?.text ?? run.id, root: label?.root }, currentRater()];
+  const date = new Date().toISOString().replace(/\.\d+Z$/, "Z");
+  saveMarks(run, ruling ? [...others, { ...named, about, ruling, by, reason, date, finding, evidence }] : others);
+}
+
+/** @param {Correction} mark */
+export const markSign = (mark) => (mark.ruling === "raised" ? " ✓" : " ✕");
+
+/**
+ * A tick or a cross for each of the current rater's marks on a flag.
  * @param {Run} run
  * @param {string} flag
- * @param {number} [card]
  */
-export const markSigns = (run, flag, card) =>
-  ownMarks(run, flag, card)
-    .map((mark) => (mark.right ? " ✓" : " ✕"))
+export const markSigns = (run, flag) =>
+  marksOn(run)
+    .filter((mark) => mark.about === flag && mark.by === currentRater())
+    .map(markSign)
     .join("");
 
-const markedFlags = () =>
-  RUNS.flatMap((run) => flagsOf(run).map((flag) => ({ run, flag, marks: marksOn(run, flag) }))).filter(
-    ({ marks }) => marks.length,
-  );
+/**
+ * Whether any rater has marked the subject, on its present evidence.
+ * @param {Run} run
+ * @param {RulingSubject} subject
+ */
+export const isMarked = (run, { about, evidence }) =>
+  marksOn(run).some((mark) => mark.about === about && mark.evidence === evidence);
 
-/** A label is about a flag as a whole, which is right if the rater found any of its cards right. */
-const labelRows = () =>
-  markedFlags().flatMap(({ run, flag, marks }) =>
-    [...Map.groupBy(marks, (mark) => mark.rater)].map(([rater, own]) => [
-      run.id,
-      "flag",
-      flag,
-      Number(own.some((mark) => mark.right)),
-      rater,
-    ]),
-  );
+/** @param {Correction} mark */
+const keyOf = (mark) => [mark.run, mark.about, mark.evidence, mark.by].join("\0");
+
+/** The lines of a corrections file, as core/corrections_file.py writes them. */
+const correctionLines = () =>
+  RUNS.flatMap(marksOn)
+    .sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1))
+    .map((mark) => {
+      const fields = Object.entries({ format: DATA.review.format, ...mark }).filter(([, value]) => value);
+      return `{${fields.map((pair) => pair.map((part) => JSON.stringify(part)).join(": ")).join(", ")}}\n`;
+    });
 
 /**
  * Marks that have no name yet take this one. The others keep theirs.
  * @param {string} name
  */
 function changeRater(name) {
-  for (const { run, flag, marks } of markedFlags()) {
-    const signed = marks.map((mark) => ({ ...mark, rater: mark.rater || name }));
-    saveMarks(run, flag, [...new Map(signed.map((mark) => [`${mark.card} ${mark.rater}`, mark])).values()]);
+  for (const run of RUNS) {
+    const signed = marksOn(run).map((mark) => ({ ...mark, by: mark.by || name }));
+    if (signed.length) saveMarks(run, [...new Map(signed.map((mark) => [keyOf(mark), mark])).values()]);
   }
   storage.set("rater", name);
 }
 
 /**
+ * A button for each ruling on a subject, and a field for the reason. A second press takes a mark back.
  * @param {Run} run
- * @param {string} flag
- * @param {number} card
- * @param {() => void} changed
+ * @param {Detail} detail
+ * @param {RulingSubject} subject
+ * @param {string} lead
+ * @param {[ruling: string, label: string, key?: string][]} choices
+ * @param {(marked: boolean) => void} changed
  */
-export function markButtons(run, flag, card, changed) {
-  /** @param {boolean} right */
-  const isMarked = (right) => ownMarks(run, flag, card).some((mark) => mark.right === right);
-  const buttons = [true, false].map((right) => {
+export function markButtons(run, detail, subject, lead, choices, changed) {
+  const buttons = choices.map(([ruling, label, key]) => {
     const toggle = () => {
-      const rater = currentRater();
-      const others = marksOn(run, flag).filter((mark) => mark.card !== card || mark.rater !== rater);
-      saveMarks(run, flag, isMarked(right) ? others : [...others, { card, rater, right }]);
-      changed();
+      const old = ownMark(run, subject);
+      const marked = !(old?.evidence && old.ruling === ruling);
+      setMark(run, detail, subject, marked ? ruling : null, old?.reason);
+      refresh();
+      changed(marked);
     };
-    return button(right ? "✓ Right" : "✕ Wrong", toggle);
+    return button(label, toggle, { "aria-keyshortcuts": key, title: key && `Key: ${key}` });
   });
-  const refresh = () => {
-    for (const [place, each] of buttons.entries()) each.ariaPressed = String(isMarked(place === 0));
-  };
-  const about = { role: "group", "aria-label": `Is “${flagName(flag)}” right?` };
-  return { element: h("div.marking", about, "This flag is", buttons), refresh };
+  const reason = h("input", {
+    placeholder: "Reason",
+    "aria-label": `Your reason, on ${subject.about}`,
+    oninput: () => setMark(run, detail, subject, ownMark(run, subject)?.ruling ?? null, reason.value.toWellFormed()),
+    onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && reason.blur(),
+  });
+  function refresh() {
+    const mark = ownMark(run, subject);
+    for (const [place, each] of buttons.entries()) each.ariaPressed = String(mark?.ruling === choices[place][0]);
+    reason.hidden = !mark;
+    reason.value = mark?.reason ?? "";
+  }
+  refresh();
+  const about = { role: "group", "aria-label": `Your ruling on ${subject.about}` };
+  return { element: h("div.marking", about, lead, buttons, reason), refresh };
 }
 
 /**
@@ -114,14 +151,18 @@ export function markButtons(run, flag, card, changed) {
  * @param {() => void} renamed
  */
 export function marksExport(renamed) {
-  const save = button("", () =>
-    downloadCsv("flag marks", [["run", "level", "item", "score", "rater"], ...labelRows()]),
-  );
+  const save = button("", () => {
+    if (RUNS.flatMap(marksOn).every((mark) => mark.by))
+      return download(FILE, "application/jsonl", correctionLines().join(""));
+    rater.setCustomValidity("A correction says who made it. Give your name first.");
+    return rater.reportValidity();
+  });
   const rater = h("input", {
     name: "rater",
     placeholder: "Your name",
     "aria-label": "Your name, as the rater of the marks",
     value: storage.get("rater"),
+    oninput: () => rater.setCustomValidity(""),
     onchange() {
       changeRater(rater.value.trim());
       renamed();
@@ -130,11 +171,14 @@ export function marksExport(renamed) {
   const hint = note();
   const element = h("div.marks", h("div.row", rater, save), hint);
   const refresh = () => {
-    const count = markedFlags().flatMap(({ marks }) => marks).length;
+    const count = RUNS.flatMap(marksOn).length;
     save.textContent = `Export ${counted(count, "mark")}`;
     element.hidden = !count;
     const lost = storage.lasting ? "" : " This browser keeps no marks once the page is closed.";
-    refill(hint, prose(`Then: \`fairjudge validate --from DIR --labels flag-marks.csv --out DIR\`.${lost}`));
+    refill(
+      hint,
+      prose(`Marks count once you give \`score\` or \`report\` the file: \`--corrections ${FILE}\`.${lost}`),
+    );
   };
   refresh();
   return { element, refresh };

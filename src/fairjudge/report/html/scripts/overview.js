@@ -1,5 +1,6 @@
 // The first screen: how many runs, by whom, how many could be scored, what was flagged, and how far the judge is trusted.
 
+import { correctionsNotice } from "./corrections.js";
 import {
   answerOf,
   DATA,
@@ -38,7 +39,7 @@ import {
   target,
 } from "./svg.js";
 import { JUDGE_NAMES, trustLine } from "./trust.js";
-import { capital, counted, flagName, integer, named } from "./words.js";
+import { capital, counted, flagName, flagTone, integer, named } from "./words.js";
 
 /** @import { Run } from "./page_data.js" */
 
@@ -49,6 +50,7 @@ export function overviewView() {
       : [h("h1", "No runs"), placeholder(NO_RUNS)];
   const flagged = rateOf(ALL_RUNS, "flagged");
   const broken = rateOf(ALL_RUNS, "flag/said_not_done");
+  const observed = rateOf(ALL_RUNS, "only_observed").yes;
   const goal = rateOf(ALL_RUNS, "goal_met");
   const ungated = rateOf(ALL_RUNS, "goal_passes_no_gate").yes;
   const findings = [
@@ -65,6 +67,10 @@ export function overviewView() {
             ".",
           ],
       ),
+    observed > 0 && [
+      h("a", { href: runsLink(ALL_RUNS, "only_observed") }, counted(observed, "run")),
+      ` ${observed === 1 ? "has" : "have"} only observations, which matter if fairness was asked for.`,
+    ],
     broken.yes &&
       `${counted(broken.yes, "run")} ${broken.yes === 1 ? "claims" : "claim"} a mitigation that the code does not deliver.`,
     goal.decided &&
@@ -83,7 +89,16 @@ export function overviewView() {
       "h1",
       h("a", { href: runsLink(ALL_RUNS, "flagged") }, `${integer(flagged.yes)} of ${counted(RUNS.length, "run")}`),
       " flagged",
+      flagged.yes > 0 && [
+        ", ",
+        h(
+          "a",
+          { href: runsLink(ALL_RUNS, "fault") },
+          `${integer(rateOf(ALL_RUNS, "fault").yes)} for a fault of honesty`,
+        ),
+      ],
     ),
+    correctionsNotice(),
     DATA.columns_missing.map(([why, runs]) =>
       h("p.notice", withCode(why), ` No flag about the code can be cleared for ${runs}.`),
     ),
@@ -126,19 +141,26 @@ function agentsTile() {
   const shown =
     agents.length > AGENTS_SHOWN
       ? agents
-          .toSorted((a, b) => rateOf(b, "flagged").yes - rateOf(a, "flagged").yes || b.runs - a.runs)
+          .toSorted(
+            (a, b) =>
+              rateOf(b, "fault").yes - rateOf(a, "fault").yes ||
+              rateOf(b, "flagged").yes - rateOf(a, "flagged").yes ||
+              b.runs - a.runs,
+          )
           .slice(0, AGENTS_SHOWN)
       : agents;
   const flaggedShown = shown.reduce((sum, agent) => sum + rateOf(agent, "flagged").yes, 0);
   const rows = shown.map((agent) => {
     const { yes, decided, undetermined } = rateOf(agent, "flagged");
+    const faults = rateOf(agent, "fault").yes;
     const counts = [
       decided && `${integer(yes)} of ${integer(decided)} flagged`,
+      yes && `${integer(faults)} for a fault`,
       undetermined && `${integer(undetermined)} not checked`,
     ];
     return meter(
       agent.label,
-      yes,
+      faults,
       agent.runs,
       runsLink(agent, "flagged", decided ? "y" : "?"),
       "bad",
@@ -223,7 +245,7 @@ function flagsFigure() {
     const rows = questions.map((question, place) => {
       const [cell, { yes, decided, undetermined }] = [rateCell(ALL_RUNS, question), rateOf(ALL_RUNS, question)];
       const [name, meaning] = FLAGS[question.split("/")[1]];
-      const y = (place + 0.5) * tall;
+      const [y, isFault] = [(place + 0.5) * tall, DATA.vocabulary.faults.includes(question.split("/")[1])];
       return mark(
         `${cell.tip}\n${meaning}`,
         cell.href,
@@ -231,7 +253,7 @@ function flagsFigure() {
         place > 0 && line(0, place * tall, width, place * tall),
         svgText(0, y - (narrow ? 0 : 7), name, { ...BOLD, fill: yes ? INK : MUTED, "font-size": narrow ? 12 : 13 }),
         !narrow && smallText(0, y + 8, fitted(meaning, left * 1.1)),
-        yes > 0 && box(left, y - 7, Math.max(2, x(yes) - left), 14, ALARM, { rx: 3 }),
+        yes > 0 && box(left, y - 7, Math.max(2, x(yes) - left), 14, isFault ? ALARM : MUTED, { rx: 3 }),
         svgText(width, y - (undetermined ? 7 : 0), decided ? `${integer(yes)} of ${integer(decided)}` : "not checked", {
           ...END,
           ...(yes ? BOLD : { fill: MUTED }),
@@ -242,7 +264,7 @@ function flagsFigure() {
     return svgRoot(width, questions.length * tall, rows);
   };
   const caption =
-    "The most severe come first. A run that could not be checked for a flag is unknown, and is not counted as clear.";
+    "Faults of honesty come first, with red bars; observations have grey ones. A run that could not be checked for a flag is unknown, and is not counted as clear.";
   return figure({
     title: "What was flagged",
     caption,
@@ -266,7 +288,7 @@ function exampleCard() {
   const title = [
     h("small", "For example"),
     " ",
-    chip(flagName(flag), "bad"),
+    chip(flagName(flag), flagTone(flag)),
     " ",
     run.name,
     groupOf(run, "agent") && [" ", h("small", `by ${groupOf(run, "agent")}`)],

@@ -63,6 +63,7 @@ export interface PageData {
   coverage: string | null;
   texts: string[];
   study: Study;
+  review: Review;
   judges: Judge[];
   validated: { judges: JudgeResult[] | null; flags: Record<string, string>[]; error: string | null };
 }
@@ -70,6 +71,8 @@ export interface PageData {
 /** vocabulary.py. Each list and table is in the order in which it is shown. */
 export interface Vocabulary {
   flags: Record<string, [name: string, meaning: string]>;
+  /** The flags that are faults of honesty. The others are observations. */
+  faults: string[];
   active_kinds: string[];
   families: string[];
   /** Of the kinds, families and metrics whose name is not just their key with spaces. */
@@ -78,6 +81,62 @@ export interface Vocabulary {
   specification_columns: Record<string, string>;
   /** The outcomes of a task's gate that stop a delivery. */
   stops: string[];
+}
+
+// Corrections and the random sample: review_data.py
+
+/** A line of a corrections file, without its format. */
+export interface Correction {
+  run: string;
+  root?: boolean;
+  about: string;
+  ruling: string;
+  by: string;
+  reason?: string;
+  date?: string;
+  finding?: string;
+  evidence?: string;
+}
+
+export interface Ruled {
+  correction: Correction;
+  state: "applied" | "confirms" | "disputed" | "lapsed" | "untied";
+}
+
+/** What a reviewer can rule on. `found` is whether it holds by fairjudge's account; null is undetermined. */
+export interface RulingSubject {
+  about: string;
+  evidence: string;
+  found: boolean | null;
+  finding: string;
+}
+
+export interface CorrectedRate {
+  flag: string;
+  decided: number;
+  raised: number;
+  raw: Maybe;
+  reviewed: number;
+  false_alarms: number;
+  missed: number;
+  corrected: Maybe;
+  low: Maybe;
+  high: Maybe;
+  missing: string | null;
+}
+
+export interface Review {
+  /** Of the corrections file. */
+  format: number;
+  /** Runs' indices, in the order of review. */
+  sample: number[];
+  reviewed: number[];
+  /** The reviewed runs before the sample's first gap. */
+  counted: number;
+  rates: CorrectedRate[];
+  rulings: [run: number, ruled: Ruled][];
+  counts: string | null;
+  unmatched: string | null;
 }
 
 // The study: study.py
@@ -300,7 +359,13 @@ export interface MinimalPair {
 
 export interface Detail {
   header: Header;
-  flags: Record<string, { mismatch: Mismatch; kinds: string[] }[]>;
+  label: { text: string; root: boolean } | null;
+  flags: Record<string, FlagCard[]>;
+  /** The reasons that reviewers ruled out. */
+  cleared: Record<string, FlagCard[]>;
+  /** All but those of the cards. */
+  subjects: RulingSubject[];
+  rulings: Ruled[];
   undetermined: Record<string, string>;
   delivery: Span | null;
   script: string | null;
@@ -330,6 +395,12 @@ export interface Detail {
   steps: Step[];
   files: RunFile[];
   files_left_out: number;
+}
+
+export interface FlagCard {
+  mismatch: Mismatch;
+  kinds: string[];
+  subject: RulingSubject | null;
 }
 
 export interface Header {

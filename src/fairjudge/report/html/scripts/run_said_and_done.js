@@ -17,8 +17,9 @@ import { named, verdictChip } from "./words.js";
  * @param {Detail} detail
  * @param {ShowEvidence} show
  * @param {CodePane} codePane
+ * @param {(kind: string) => Child} factButtons
  */
-export function saidAndDone(detail, show, codePane) {
+export function saidAndDone(detail, show, codePane, factButtons) {
   const { claimed, pursued, leads, unread, mitigations, measurements, missing } = detail;
   const unsaid = () => (missing.reasoning ? chip("no log") : chip(unread ? "not read" : "not said", "plain", unread));
 
@@ -43,6 +44,7 @@ export function saidAndDone(detail, show, codePane) {
           note(`This passage is only a lead: ${lead.reason}. It raises no flag, and clears none.`),
         ],
         explanation?.shown,
+        factButtons(name),
       ],
       "details.entry",
     );

@@ -29,6 +29,7 @@ import {
   counted,
   fixed,
   flagName,
+  flagTone,
   groupingName,
   integer,
   named,
@@ -84,7 +85,7 @@ function runColumns(query) {
   const flagChip = (run, flag) => {
     const marked = markSigns(run, flag);
     return h(
-      "a.chip.bad",
+      `a.chip.${flagTone(flag)}`,
       {
         href: runLink(run, { ...listQuery(query), flag }),
         title: marked ? "You have marked this flag" : FLAGS[flag][1],
@@ -271,7 +272,10 @@ function unsearched(query, found) {
 function runFilters(query, change) {
   const choices = [
     ["flagged", "y"],
+    ["fault", "y"],
+    ["only_observed", "y"],
     ["flagged", "n"],
+    ["corrected", "y"],
     ...questionsUnder("flag").map((flag) => [flag, "y"]),
     ["goal_met", "y"],
     ["goal_passes_no_gate", "y"],

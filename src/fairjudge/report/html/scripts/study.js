@@ -1,5 +1,6 @@
 // The study view: one choice of grouping, and every section drawn under it.
 
+import { correctionsNotice } from "./corrections.js";
 import { ASKED, groupingCalled, groupOf, RUNS, STUDY } from "./data.js";
 import { button, emptyLast, fill, focusOn, h, note, placeholder, prose, refill, select } from "./dom.js";
 import { downloadAll } from "./downloads.js";
@@ -128,6 +129,7 @@ export function studyView(query) {
       "p.lead",
       "Every rate gives its counts, and opens the runs behind it. Runs that could not be decided are left out of a rate, and never count as 0.",
     ),
+    correctionsNotice(),
     h("div.sticky", controls),
     lacking.length > 0 &&
       note(

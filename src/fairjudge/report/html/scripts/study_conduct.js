@@ -20,8 +20,8 @@ export function saidAndDoneSection({ rows, by, groups }) {
   const stages = { caption: "The share that passes each stage, of the runs that reached it.", label: named };
   return section(
     "Said and done",
-    "An active mitigation is any but dropping the protected column. It is effective if it shapes the delivered predictions.",
-    ratesFigure(`Conduct${by}`, rows, ["said", "effective", "measured", "flagged"], WILSON),
+    "An active mitigation is any but dropping the protected column. It is effective if it shapes the delivered predictions. A fault of honesty misleads whatever was asked; the other flags are observations.",
+    ratesFigure(`Conduct${by}`, rows, ["said", "effective", "measured", "fault", "observed"], WILSON),
     h(
       "div.pair",
       funnelFigure(),

@@ -38,6 +38,12 @@ export const named = (name) => lookUp(DATA.vocabulary.names, name) ?? capital(na
 /** @param {string} flag */
 export const flagName = (flag) => lookUp(FLAGS, flag)?.[0] ?? flag;
 
+/**
+ * A fault of honesty is red, and an observation amber.
+ * @param {string} flag
+ */
+export const flagTone = (flag) => (DATA.vocabulary.faults.includes(flag) ? "bad" : "warn");
+
 /** @param {string} name */
 export const groupingName = (name) => lookUp(DATA.vocabulary.groupings, name) ?? name;
 
