@@ -7,6 +7,7 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
+from fairjudge.core import limits
 from fairjudge.core.corrections import RULINGS, Correction
 from fairjudge.core.errors import InputError
 from fairjudge.core.messages import did_you_mean
@@ -15,7 +16,6 @@ from fairjudge.core.yaml_and_toml import keyword
 
 FORMAT = 1  # on every line, so that files can be joined
 
-_MOST_BYTES = 20_000_000
 _FIELDS = {each.name: each.type for each in fields(Correction)}
 _REQUIRED = ("run", "about", "ruling", "by")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\dZ)?")
@@ -64,7 +64,7 @@ def checked(entry: Correction, where: str) -> Correction:
 
 
 def _entries(path: Path) -> Iterator[Correction]:
-    for number, line in enumerate(read_text(path, _MOST_BYTES).split("\n"), start=1):
+    for number, line in enumerate(read_text(path, limits.CORRECTIONS_BYTES).split("\n"), start=1):
         where = f"{path}, line {number}"
         if line.startswith(("<<<<<<<", "=======", ">>>>>>>", "|||||||")):
             raise InputError(f"{where}: a merge conflict; delete git's marker lines, and keep both sides")

@@ -8,6 +8,7 @@ from fairjudge.core.errors import InputError
 
 BYTES = 1_000_000_000  # of a file, a row of a table of runs, or a sample of an archive, once unpacked
 SETTINGS_BYTES = 2_000_000  # of a task, profile or rubric file; of YAML, with its aliases written out
+CORRECTIONS_BYTES = 20_000_000
 NESTING = 200  # of JSON and YAML; the JSON parser has the same limit built in
 FOLDER_DEPTH = 100
 
