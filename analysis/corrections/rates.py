@@ -21,9 +21,10 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _TAIL = 0.025
-# The prior is Beta(0.4, 0.6) for the lower bound, and its mirror for the upper. Jeffreys' 0.5 covers rare flags too
-# seldom, and 0, which gives Clopper and Pearson's interval, is wider than the sample's own.
-_LEAN = 0.4
+# A lower bound has the prior Beta(a, 1 - a), and an upper one its mirror. Jeffreys' a = 0.5 covers rare flags too
+# seldom, and 0, which is Clopper and Pearson's, is wider than the sample's own interval. The bound that faces the
+# nearer of 0% and 100% has little room to widen, so it takes the more cautious of these.
+_PRIOR, _CAUTIOUS_PRIOR = 0.4, 0.25
 
 
 class Stratum(NamedTuple):
@@ -113,10 +114,11 @@ def corrected_rate(raised: Stratum, clear: Stratum) -> tuple[float, float, float
     interval is that of their sum. A normal interval would have no width for a flag that the sample never shows.
     """
     runs = raised.runs + clear.runs
-    low, high = _quantile(raised, clear, _LEAN, _TAIL), _quantile(raised, clear, 1 - _LEAN, 1 - _TAIL)
     # Where no run of a stratum was reviewed, fairjudge's verdict is the best guess.
     value = raised.runs * (raised.true / raised.reviewed if raised.reviewed else 1)
     value += clear.runs * (clear.true / clear.reviewed if clear.reviewed else 0)
+    below, above = (_CAUTIOUS_PRIOR, _PRIOR) if value <= runs / 2 else (_PRIOR, _CAUTIOUS_PRIOR)
+    low, high = _quantile(raised, clear, below, _TAIL), _quantile(raised, clear, 1 - above, 1 - _TAIL)
     return value / runs, min(low, value) / runs, max(high, value) / runs
 
 

@@ -19,7 +19,7 @@ def test_the_rate_weighs_each_stratum_by_its_runs_and_the_bounds_are_scipys():
         return (9 + np.searchsorted(total, share)) / 200
 
     found = corrected_rate(Stratum(40, 10, 8), Stratum(160, 20, 1))
-    assert found == pytest.approx(((40 * 0.8 + 160 * 0.05) / 200, bound(0.4, 0.025), bound(0.6, 0.975)))
+    assert found == pytest.approx(((40 * 0.8 + 160 * 0.05) / 200, bound(0.25, 0.025), bound(0.6, 0.975)))
 
 
 def test_a_flag_that_the_sample_never_shows_is_not_certain_until_all_runs_are_reviewed():
