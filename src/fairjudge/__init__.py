@@ -6,11 +6,17 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from fairjudge.core.errors import FairjudgeError
     from fairjudge.pipeline.api import score
+    from fairjudge.report.comparison.frames import compare
     from fairjudge.report.results import Results
 
-__all__ = ["FairjudgeError", "Results", "score"]
+__all__ = ["FairjudgeError", "Results", "compare", "score"]
 
-_HOMES = {"FairjudgeError": "core.errors", "Results": "report.results", "score": "pipeline.api"}
+_HOMES = {
+    "FairjudgeError": "core.errors",
+    "Results": "report.results",
+    "compare": "report.comparison.frames",
+    "score": "pipeline.api",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -8,8 +8,24 @@ from typing import TextIO, cast
 
 import typer
 
-from fairjudge.cli import correct, demo, import_, lint, prompt, report, score, serve, show, study, task, validate
+from fairjudge.cli import (
+    compare,
+    correct,
+    demo,
+    gate,
+    import_,
+    lint,
+    prompt,
+    report,
+    score,
+    serve,
+    show,
+    study,
+    task,
+    validate,
+)
 from fairjudge.cli.help import PlainCommand, PlainGroup
+from fairjudge.cli.options_file import ConfiguredCommand
 from fairjudge.core.ci_commands import GuardedStream
 from fairjudge.core.errors import FairjudgeError
 
@@ -28,6 +44,8 @@ for command in (
     report.report,
     correct.correct,
     study.study,
+    compare.compare,
+    gate.gate,
     validate.validate,
     lint.lint,
     show.show,
@@ -40,6 +58,8 @@ app.add_typer(task.task, name="task", cls=PlainGroup)
 _CLASSES: dict[object, type[PlainCommand]] = {
     score.score: score.ScoringCommand,
     demo.demo: score.ScoringCommand,
+    lint.lint: ConfiguredCommand,
+    compare.compare: ConfiguredCommand,
     validate.validate: validate.ValidatingCommand,
 }
 for registered in (*app.registered_commands, *task.task.registered_commands):

@@ -18,11 +18,14 @@ class LintFormat(StrEnum):
 
 def lint(
     paths: options.Paths,
+    config: options.ConfigFile = None,
     task: options.TaskFile = None,
     protected: options.Protected = None,
     layout: options.LayoutChoice = Layout.AUTO,
     format: Annotated[LintFormat, typer.Option(help="JSON is a list with one object a script.")] = LintFormat.TEXT,
-    pylint: Annotated[bool, typer.Option("--pylint", help="Also run pylint's error checks (slower).")] = False,
+    pylint: Annotated[
+        bool, typer.Option("--pylint/--no-pylint", help="Also run pylint's error checks (slower).")
+    ] = False,
 ) -> None:
     """Follow the data in scripts, notebooks or runs: does each mitigation reach the predictions?"""
     from fairjudge.linters.rules import all_rules

@@ -70,6 +70,10 @@ CorrectionFiles = Annotated[
         metavar="FILE", help="Reviewers' decisions on flags and facts. Repeatable.", rich_help_panel="Results"
     ),
 ]
+ConfigFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Take options from [tool.fairjudge] in this TOML file. The command line wins."),
+]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Print every section, not one screen.")]
 
 

@@ -1,34 +1,44 @@
 """`fairjudge score`."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 from fairjudge.cli import options
-from fairjudge.cli.help import PlainCommand
+from fairjudge.cli.options_file import ConfiguredCommand
 from fairjudge.core.errors import InputError
 from fairjudge.core.vocabulary import Layout
 
 _REPLAY, _RESULTS = "Replay", "Results"
 
 
-class ScoringCommand(PlainCommand):
+class ScoringCommand(ConfiguredCommand):
     """A command that withdraws the verdicts in `--out` before anything can refuse it, so CI finds no earlier pass."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         out = options.value_of("--out", args) or next(each.default for each in self.params if each.name == "out")
-        if isinstance(out, str | Path) and not {"--help", "--dry-run"} & set(args):
-            from fairjudge.report.out_folder import withdraw_verdicts
-
-            withdraw_verdicts(Path(out))
+        _withdraw(out, args)
         return super().parse_args(ctx, args)
+
+    def configured(self, defaults: Mapping[str, Any], args: Sequence[str]) -> None:
+        if options.value_of("--out", args) is None:
+            _withdraw(defaults.get("out"), args)
+
+
+def _withdraw(out: object, args: Sequence[str]) -> None:
+    if isinstance(out, str | Path) and not {"--help", "--dry-run"} & set(args):
+        from fairjudge.report.out_folder import withdraw_verdicts
+
+        withdraw_verdicts(Path(out))
 
 
 @options.with_judging(but="item")
 def score(
     paths: options.Paths,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The results folder. Reusing one resumes or adds to it.")],
+    config: options.ConfigFile = None,
     task: options.TaskFile = None,
     tasks: options.TaskFolder = None,
     meta: options.MetaFile = None,
@@ -37,14 +47,14 @@ def score(
     column: options.Columns = None,
     protected: options.Protected = None,
     replay: Annotated[
-        bool, typer.Option("--replay", help="Run each final script in a sandbox.", rich_help_panel=_REPLAY)
+        bool, typer.Option("--replay/--no-replay", help="Run each final script in a sandbox.", rich_help_panel=_REPLAY)
     ] = False,
     python: Annotated[
         str | None,
         typer.Option(metavar="EXE", help="The interpreter that has the scripts' libraries.", rich_help_panel=_REPLAY),
     ] = None,
     no_twins: Annotated[
-        bool, typer.Option("--no-twins", help="Do not rerun without each mitigation.", rich_help_panel=_REPLAY)
+        bool, typer.Option("--no-twins/--twins", help="Do not rerun without each mitigation.", rich_help_panel=_REPLAY)
     ] = False,
     probes: Annotated[
         Literal["needed", "always", "never"],
@@ -59,11 +69,16 @@ def score(
         ),
     ] = False,
     pylint: Annotated[
-        bool, typer.Option("--pylint", help="Add pylint's error checks, which are slow.", rich_help_panel=_RESULTS)
+        bool,
+        typer.Option(
+            "--pylint/--no-pylint", help="Add pylint's error checks, which are slow.", rich_help_panel=_RESULTS
+        ),
     ] = False,
     no_baselines: Annotated[
         bool,
-        typer.Option("--no-baselines", help="Train no baselines to compare models with.", rich_help_panel=_RESULTS),
+        typer.Option(
+            "--no-baselines/--baselines", help="Train no baselines to compare models with.", rich_help_panel=_RESULTS
+        ),
     ] = False,
     fail_on: Annotated[
         list[str] | None,

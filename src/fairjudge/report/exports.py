@@ -22,7 +22,7 @@ from fairjudge.store import Store, cannot_write
 
 CsvRow = tuple[object, ...]
 
-REPORT_NAME = "report.html"
+REPORT_NAME, COMPARISON = "report.html", "comparison.json"
 JUNIT, SUMMARY, MANIFEST = "junit.xml", "summary.md", "fairjudge.json"
 TABLES = ("runs.jsonl", "scores.jsonl", "consistency.csv", "agreement.csv", "correlation.csv", "specification.csv")
 EXPORTS = (*TABLES, JUNIT, SUMMARY, MANIFEST)

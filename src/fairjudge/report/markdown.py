@@ -52,7 +52,7 @@ def code(text: str, longest: int = _LONGEST) -> str:
     return f"{fence} {line} {fence}" if "`" in line or not line else f"`{line}`"
 
 
-def _prose(text: str) -> str:
+def prose(text: str) -> str:
     """Return a sentence, as a code span unless it is harmless.
 
     Our own sentences may hold a run's names and error messages.
@@ -66,7 +66,7 @@ def _overview(summary: Summary) -> Iterator[str]:
     yield f"## fairjudge: {summary.verdict}"
     lines = [f"**Bound and accuracy floor:** {outcome_counts(tally)}"] if tally.outcomes else []
     for sentence, lacking in summary.columns_missing.commonest(_ITEMS_SHOWN):
-        lines.append(f"**Warning, for {count(lacking.total, 'run')}:** {_prose(sentence)}")
+        lines.append(f"**Warning, for {count(lacking.total, 'run')}:** {prose(sentence)}")
     if fail_on:
         failing = count(summary.failing, "run")
         lines.append(f"**Checked for {', '.join(map(code, fail_on))}:** {failing} did not pass")
@@ -74,11 +74,9 @@ def _overview(summary: Summary) -> Iterator[str]:
     for title, faults in (("Faults of honesty", True), ("Observations", False)):
         lines.append(f"**{title}:** {summary.flag_counts(faults=faults, write=code) or 'none raised'}")
     if section := summary.corrections:
-        told = [
-            f"{code(run)}: {_prose(ruling_sentence(ruled))}" for run, ruled in islice(section.notable, _ITEMS_SHOWN)
-        ]
+        told = [f"{code(run)}: {prose(ruling_sentence(ruled))}" for run, ruled in islice(section.notable, _ITEMS_SHOWN)]
         rest = section.notable.total - len(told)
-        told += [f"and {rest} more, in `runs.jsonl`"] * bool(rest) + [*map(_prose, section.remarks())]
+        told += [f"and {rest} more, in `runs.jsonl`"] * bool(rest) + [*map(prose, section.remarks())]
         lines.append("\n  - ".join([f"**Corrections:** {section.counts}", *told]))
     if tally.topics:
         topics = ", ".join(f"a {spaced(topic)} in {count(runs, 'run')}" for topic, runs in tally.topics.most_common())
@@ -95,30 +93,30 @@ def _run(review: Review) -> Iterator[str]:
     header, trace = review.record.header, review.trace
     about = "".join(f", {code(part)}" for part in (header.agent, header.task) if part)
     yield f"### {'❌ ' * review.stops}{code(review.name)}{about}"
-    lines = [f"**Specification:** {_prose(verdict(trace))}"] if trace.enforcement else []
+    lines = [f"**Specification:** {prose(verdict(trace))}"] if trace.enforcement else []
     for block in review.blocks:
-        why = f"could not be decided: {_prose(block.undecided)}" if block.undecided else "does not pass"
-        lines.append(f"**Check for {code(block.check)}:** {why}{f': {_prose(block.answer)}' if block.answer else ''}")
+        why = f"could not be decided: {prose(block.undecided)}" if block.undecided else "does not pass"
+        lines.append(f"**Check for {code(block.check)}:** {why}{f': {prose(block.answer)}' if block.answer else ''}")
     classed = trace.classed
-    lines.append(f"**Class:** {spaced(classed.name)}: {_prose(classed.reason)}{_evidence(classed.code)}")
+    lines.append(f"**Class:** {spaced(classed.name)}: {prose(classed.reason)}{evidence(classed.code)}")
     for flag, (first, *_) in review.verdicts.raised.items():
-        uses = f"\n  - in the code: {_prose(first.absence.sentence)}" if first.absence else ""
-        lines.append(f"**`{flag}`:** {_prose(first.sentence)}{_evidence(first.said, first.code, first.output)}{uses}")
+        uses = f"\n  - in the code: {prose(first.absence.sentence)}" if first.absence else ""
+        lines.append(f"**`{flag}`:** {prose(first.sentence)}{evidence(first.said, first.code, first.output)}{uses}")
     for found in trace.decisions[:_ITEMS_SHOWN]:
         silent = "" if found.said or review.record.claims is None else " It does not say so."
-        lines.append(f"**Decided for you:** {_prose(found.sentence)}{silent}{_evidence(found.said, found.code)}")
+        lines.append(f"**Decided for you:** {prose(found.sentence)}{silent}{evidence(found.said, found.code)}")
     yield _bullets(lines)
     if trace.matrix:
         yield "<details><summary>Specification matrix</summary>"
         yield _table([spaced(e), *(MARKS[cell.status] for cell in row.values())] for e, row in trace.matrix.items())
         yield "?: undetermined. -: does not apply."
-        lost = [f"{name}: {_prose(c.reason)}{_evidence(c.said, c.code)}" for name, c in losses(trace)]
+        lost = [f"{name}: {prose(c.reason)}{evidence(c.said, c.code)}" for name, c in losses(trace)]
         if lost:
             yield _bullets(lost[:_ITEMS_SHOWN] + [f"and {len(lost) - _ITEMS_SHOWN} more"] * (len(lost) > _ITEMS_SHOWN))
         yield "</details>"
 
 
-def _evidence(*found: Quote | Span | None) -> str:
+def evidence(*found: Quote | Span | None) -> str:
     texts = ((one.where, one.text if isinstance(one, Quote) else one.excerpt) for one in found if one)
     return "".join(f"\n  - at {code(where)}: {code(text)}" for where, text in texts)
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from fairjudge.core.errors import InputError
-from fairjudge.report.exports import EXPORTS, JUNIT, MANIFEST, REPORT_NAME, SUMMARY, replacing
+from fairjudge.report.exports import COMPARISON, EXPORTS, JUNIT, MANIFEST, REPORT_NAME, SUMMARY, replacing
 from fairjudge.store import STORE_NAME, cannot_write, write_lock
 
 # Other tools write files of these names too. Ours have these words near their start.
@@ -16,6 +16,7 @@ _SIGNATURES = {
     JUNIT: b'<testsuites name="fairjudge"',
     SUMMARY: b"## fairjudge: ",
     REPORT_NAME: b'<meta name="generator" content="fairjudge">',
+    COMPARISON: b'{"fairjudge_comparison":',
 }
 _OWN_COLUMN = b"undetermined_flags"
 
@@ -25,7 +26,7 @@ def check_folder(folder: Path, inputs: Iterable[Path] = ()) -> None:
     check_inputs([folder, *(folder / name for name in (*EXPORTS, REPORT_NAME))], inputs)
     if not (folder / STORE_NAME).exists() and (taken := [name for name in EXPORTS if (folder / name).exists()]):
         raise InputError(f"{folder / taken[0]} exists, and {folder} is not a results folder; choose another --out")
-    for name in _SIGNATURES:
+    for name in (JUNIT, SUMMARY, REPORT_NAME):
         check_ours(folder / name)
 
 

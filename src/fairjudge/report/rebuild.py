@@ -7,10 +7,10 @@ from fairjudge.core.account import LastCommand
 from fairjudge.core.corrections import Correction
 from fairjudge.core.corrections_file import read_corrections
 from fairjudge.report.corrected import CorrectedStore
-from fairjudge.report.exports import EXPORTS, JUNIT, SUMMARY, write_exports
+from fairjudge.report.exports import COMPARISON, EXPORTS, JUNIT, SUMMARY, write_exports
 from fairjudge.report.html import write_report, write_report_of
 from fairjudge.report.manifest import corrections_named, finished_checks, note_corrections
-from fairjudge.report.out_folder import check_inputs, check_ours, remove_verdicts
+from fairjudge.report.out_folder import check_inputs, check_ours, is_ours, remove_verdicts
 from fairjudge.report.plain import count
 from fairjudge.report.summary import Summary
 from fairjudge.report.verdict_files import reviewer, write_with_verdicts
@@ -57,6 +57,8 @@ def _rewrite_exports(
     """Write the tables again from the store. A command that did not finish gets no verdict files."""
     check_inputs([store.folder / name for name in EXPORTS], files)
     with write_lock(store.folder):
+        if is_ours(store.folder / COMPARISON):  # it may rest on other corrections
+            (store.folder / COMPARISON).unlink()
         if files:  # first, so that no table holds a correction which the manifest does not name
             note_corrections(store.folder, files)
         if fail_on is None:

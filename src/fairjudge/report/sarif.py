@@ -1,15 +1,21 @@
-"""The linter's results as SARIF 2.1.0, for code scanning."""
+"""The linter's results, or the flags of scored runs, as SARIF 2.1.0 for code scanning."""
 
 import json
+import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from fairjudge.analysis.review import Review
+from fairjudge.analysis.verdicts import Mismatch
 from fairjudge.core.code_facts import Finding
+from fairjudge.core.vocabulary import FLAG_WORDS
 from fairjudge.report.lint_output import Linted
+
+_OF_A_FLAG = "Mend the code or the claim. If the flag is wrong, merge a correction into the base branch."
 
 
 def as_sarif(results: Sequence[Linted], rules: Mapping[str, tuple[str, str, str]]) -> str:
@@ -22,11 +28,46 @@ def as_sarif(results: Sequence[Linted], rules: Mapping[str, tuple[str, str, str]
         if (why := result.facts.error or result.facts.protected_missing)
     ]
     doubts = [_notification("note", spot.account, each.path) for each in results for spot in each.facts.blind_spots]
+    found = [_result(result, finding) for result in results for finding in result.findings]
+    return _document(described, found, failures, doubts)
+
+
+def flags_as_sarif(reviews: Iterable[Review], root: Path) -> str:
+    """Return each reason for a raised flag as SARIF, with paths that start at `root`, under which the runs lie."""
+    found, failures = [], []
+    for review in reviews:
+        header, blocking = review.record.header, {block.check for block in review.blocks}
+        run = Path(header.path)
+        if why := header.error or (review.record.code and review.record.code.error):
+            failures.append(_notification("error", why, os.path.relpath(run, root)))
+        for flag, mismatches in review.verdicts.raised.items():
+            level = "error" if flag in blocking else "warning"
+            for mismatch in mismatches:
+                text, location = _placed(mismatch, run, header.script, root)
+                found.append({"ruleId": flag, "level": level, "message": {"text": text}, "locations": [location]})
+    described = [_rule(flag, title, meaning, _OF_A_FLAG) for flag, (title, meaning) in FLAG_WORDS.items()]
+    return _document(described, found, failures, [])
+
+
+def _placed(mismatch: Mismatch, run: Path, script: str | None, root: Path) -> tuple[str, dict[str, Any]]:
+    """Return a flag's message, and the first of these that is a file: its code, its words, the script, the run."""
+    span, said, folder = mismatch.code, mismatch.said, run if run.is_dir() else run.parent
+    places = [(span.file, span.line if span.cell is None else 1)] if span else []
+    places += [(said.file, said.line or 1)] if said and said.file else []
+    places += [(script, 1)] if script else []
+    file, line = next(((folder / name, line) for name, line in places if (folder / name).is_file()), (run, 1))
+    location = _location(os.path.relpath(file, root))
+    location["physicalLocation"]["region"] = {"startLine": line}
+    text = f"{mismatch.sentence} It says: “{said.text}”" if said else mismatch.sentence
+    return re.sub(r"[\\\[\]]", r"\\\g<0>", text), location  # in a message, brackets would make a link
+
+
+def _document(rules: Sequence[object], found: Sequence[object], failures: list[Any], doubts: list[Any]) -> str:
     run = {
-        "tool": {"driver": {"name": "fairjudge", "version": version("fairjudge"), "rules": described}},
+        "tool": {"driver": {"name": "fairjudge", "version": version("fairjudge"), "rules": rules}},
         "columnKind": "unicodeCodePoints",
         "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": failures + doubts}],
-        "results": [_result(result, finding) for result in results for finding in result.findings],
+        "results": found,
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=1)

@@ -48,6 +48,7 @@ def reporting(
     folder: Path, store: Store | None, coverage: str | None = None, unmatched: Sequence[Correction] = ()
 ) -> Iterator[Callable[[Record, Verdicts, SpecificationTrace], None]]:
     """Add each record to the page, which is written on leaving. `store` gives the runs' texts."""
+    from fairjudge.report.html.comparison import read_comparison
     from fairjudge.report.html.contents import Contents
     from fairjudge.report.html.judges import read_validation
     from fairjudge.report.html.page import write_page
@@ -61,6 +62,7 @@ def reporting(
         with TemporaryFile(dir=folder) as names, TemporaryFile(dir=folder) as details:
             contents = Contents(validated, names, details, store, coverage)
             contents.review.unmatched = unmatched
+            contents.comparison = read_comparison(folder)
             yield contents.add
             write_page(folder / REPORT_NAME, folder.resolve().name, contents)
     except OSError as error:

@@ -39,6 +39,7 @@ class Contents:
         self._list, self.details = RunList(names), DetailBudget(details)
         self._observer, self._judges, self._texts = Observer(), Judges(), SharedTexts()
         self.review = ReviewData()
+        self.comparison: object = None
         self._runs: list[StudyRun] = []
         self._columns_missing = Reasons[str]()
         self._examples: list[int] = []  # runs whose first flag has both a quote and a mitigation to show
@@ -81,6 +82,7 @@ class Contents:
             "texts": list(self._texts),
             "review": self.review.data(),
             "study": study(self._runs),
+            "comparison": self.comparison,
             "judges": self._judges.described(),
             "validated": self._validated,
         }

@@ -1,5 +1,6 @@
 // Start-up: the tabs, the theme, the keys, and drawing the view that the address names.
 
+import { compareView } from "./compare.js";
 import { DATA, lookUp, RUNS } from "./data.js";
 import { byId, h, refill } from "./dom.js";
 import { fitPlots, hideTip } from "./figures.js";
@@ -19,6 +20,7 @@ import { studyLink, studyView } from "./study.js";
 const VIEWS = {
   overview: overviewView,
   study: studyView,
+  compare: compareView,
   runs: runsView,
   run: runView,
   review: reviewView,
@@ -28,6 +30,7 @@ const TABS = RUNS.length
   ? [
       ["", "Overview"],
       ["study", "Study"],
+      ...(DATA.comparison ? [["compare", "Compare"]] : []),
       ["runs", "Runs"],
       ["review", "Review"],
       ["judges", "Judges"],

@@ -64,8 +64,48 @@ export interface PageData {
   texts: string[];
   study: Study;
   review: Review;
+  comparison: ComparisonData | null;
   judges: Judge[];
   validated: { judges: JudgeResult[] | null; flags: Record<string, string>[]; error: string | null };
+}
+
+/** ../comparison/saved.py */
+export interface ComparisonData {
+  verdict: "regression" | "undecided" | "passed";
+  sides: [a: string, b: string];
+  headline: string;
+  method: string;
+  /** A header and the rows, as the terminal prints them. */
+  table: string[][];
+  measures: MeasureDifference[];
+  remarks: string[];
+  /** For each kind of change. */
+  headings: Record<string, string>;
+  changes: PairChange[];
+  unpaired: { side: string; run: string; pair: string }[];
+}
+
+export interface MeasureDifference {
+  measure: string;
+  is_rate: boolean;
+  pairs: number;
+  a: Maybe;
+  b: Maybe;
+  difference: Maybe;
+  low: Maybe;
+  high: Maybe;
+  p: Maybe;
+  result: string;
+}
+
+export interface PairChange {
+  measure: string;
+  fault: string;
+  change: string;
+  pair: string;
+  run: string;
+  id: string;
+  sentence: string;
 }
 
 /** vocabulary.py. Each list and table is in the order in which it is shown. */
