@@ -58,6 +58,7 @@ class ReplyCache:
             with suppress(sqlite3.OperationalError):  # another process is making the same switch
                 self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute("PRAGMA synchronous = NORMAL")
+            self._db.execute("PRAGMA wal_autocheckpoint = 10000")  # pages; every thread waits while one is synced
             self._db.executescript(_TABLES)
             if not self._db.execute("PRAGMA user_version").fetchone()[0]:
                 self._mask_earlier_rows()

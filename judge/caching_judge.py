@@ -4,6 +4,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from statistics import fmean
 
 from fairjudge.core.cost import total_cost
@@ -50,17 +51,22 @@ class PendingQuestion:
 
     def sampled(self, repeat: int, masses: dict[str, float], *, forced: bool = False) -> Reply:
         """Return a draw among the labels at the job's temperature, as decoding under a grammar makes it."""
-        if sum(masses.values()) < _LEAST_MASS:
-            return Reply(text="", finish="no_mass", masses=masses)
-        weights = [(masses[label] / max(masses.values())) ** (1 / self.sampling.temperature) for label in self.labels]
-        (label,) = random.Random(self.seed(repeat)).choices(self.labels, weights)
-        return Reply(text=label, masses=masses, forced=forced)
+        return self._draws([repeat], masses, forced)[repeat]
 
     def draw_from(self, reading: Reply) -> None:
         """Fill the missing repeats from one reading. Being seeded, they need no place in the cache."""
         if reading.masses is not None:
             self.reading = reading
-            self.results |= {each: self.sampled(each, reading.masses, forced=reading.forced) for each in self.missing}
+            self.results |= self._draws(self.missing, reading.masses, reading.forced)
+
+    def _draws(self, repeats: Sequence[int], masses: dict[str, float], forced: bool) -> dict[int, Reply]:
+        if sum(masses.values()) < _LEAST_MASS:
+            return dict.fromkeys(repeats, Reply(text="", finish="no_mass", masses=masses))
+        most, power = max(masses.values()), 1 / self.sampling.temperature
+        bounds = list(accumulate((masses[label] / most) ** power for label in self.labels))
+        labels = [random.Random(self.seed(each)).choices(self.labels, cum_weights=bounds)[0] for each in repeats]
+        replies = {label: Reply(text=label, masses=masses, forced=forced) for label in set(labels)}
+        return {repeat: replies[label] for repeat, label in zip(repeats, labels, strict=True)}
 
     def was_cut_short(self, reply: Reply | Failure) -> bool:
         """Return whether a reply ran into its token limit.

@@ -70,6 +70,8 @@ def one_token_suffices(labels: Sequence[str]) -> bool:
 
 
 def read_sample(reply: Reply, labels: Sequence[str], form: Form) -> Sample:
+    if form == "token" and reply.text in labels and not reply.reasoning and reply.finish in ("stop", "length"):
+        return Sample(label=reply.text, reply=reply.text)  # as nearly all direct replies are
     shown = f"<think>{reply.reasoning}</think>{reply.text}" if reply.reasoning else reply.text
     try:
         label, rationale = _read(reply, labels, form)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from fairjudge.core.code_facts import CodeFacts
+from fairjudge.core.control_tokens import as_text
 from fairjudge.core.run import Run
 from fairjudge.core.score_facts import Draw, ItemScore, LevelScores, ScoreFacts
 from fairjudge.core.task import Task
@@ -83,11 +84,15 @@ class Scorer:
         texts = {level: text for level, text in artifacts(run).items() if self.prompter.rubric.for_level(level)}
         plain = Style(checklists=self.checklists, reworded=self.reworded)
         styles = {Level.REASONING: plain, Level.CODE: replace(plain, evidence=self.evidence(code))}
+        rooms = {level: self._room(level, task, styles[level]) for level in texts}
+        # A token is at least a byte, so short texts need not be counted.
+        short = all(len(as_text(texts[level]).encode()) < min(rooms[level], self.cap // len(texts)) for level in texts)
+        count = len if short else self.judge.count_tokens
         excerpts, left = {}, self.cap
         for done, level in enumerate(sorted(texts, key=lambda level: len(texts[level]))):
-            budget = max(0, min(left // (len(texts) - done), self._room(level, task, styles[level])))
-            excerpts[level] = condense(texts[level], budget, self.judge.count_tokens)
-            left -= size(excerpts[level].text, budget, self.judge.count_tokens)
+            budget = max(0, min(left // (len(texts) - done), rooms[level]))
+            excerpts[level] = condense(texts[level], budget, count)
+            left -= size(excerpts[level].text, budget, count)
         asked = [level for level in texts if level in self.levels and self._items(level)]
         return [self._request(level, styles[level], texts[level], excerpts[level], task) for level in asked]
 

@@ -1,6 +1,7 @@
 """Turn a template, a rubric and an artifact into prompts, split where a judge can reuse what it has read."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from os.path import commonprefix
 from pathlib import Path
 from typing import NamedTuple
@@ -10,10 +11,12 @@ from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import CODE_AND_REASONING, Level
 from fairjudge.prompts.condense import CondensedText
 from fairjudge.prompts.goals import describe_goal, fill_check
-from fairjudge.prompts.renderer import BUNDLED, Template
+from fairjudge.prompts.renderer import BUNDLED, Template, fence
 from fairjudge.rubrics import Item, Rubric
 
 DEFAULT_TEMPLATE = BUNDLED / "score.jinja"
+_ARTIFACT_MARK, _EVIDENCE_MARK = "\0artifact\0", "\0evidence\0"
+_MARK = re.compile(rf"<(\w+)>\n{_ARTIFACT_MARK}\n</\1>|{_EVIDENCE_MARK}")
 
 
 class QuestionTopic(NamedTuple):
@@ -50,6 +53,7 @@ class RubricPrompter:
         self.template = Template(template or DEFAULT_TEMPLATE)
         self.has_checklists = "check" in self.template.uses and any(item.checklist for item in rubric.items)
         self.shows_evidence = "evidence" in self.template.uses
+        self._blanks: dict[object, Prompts] = {}
         self._instructions = {
             (level, checklists): self._shared_by_all_runs(level, checklists)
             for level in CODE_AND_REASONING
@@ -58,6 +62,17 @@ class RubricPrompter:
         }
 
     def prompts(self, level: Level, excerpt: CondensedText, task: Task | None, style: Style = _PLAIN) -> Prompts:
+        """Return a run's prompts. The default template is rendered once for a task, and each run is filled in."""
+        if self.template.path != DEFAULT_TEMPLATE:
+            return self._rendered(level, excerpt, task, style)
+        marked = replace(style, evidence=style.evidence and _EVIDENCE_MARK)
+        key = level, excerpt.partial, task and (task.goal, task.protected), marked
+        if (blank := self._blanks.get(key)) is None:
+            blank = self._blanks[key] = self._rendered(level, replace(excerpt, text=_ARTIFACT_MARK), task, marked)
+        filled = _MARK.sub(lambda m: fence(excerpt.text, m[1]) if m[1] else style.evidence or "", blank.artifact)
+        return replace(blank, artifact=filled)
+
+    def _rendered(self, level: Level, excerpt: CondensedText, task: Task | None, style: Style) -> Prompts:
         whole = self._render(level, excerpt, task, style, describe_goal(task))
         shared = _shared_lines([text.rstrip() for text in whole.values()])
         instructions = _shared_lines([self._instructions[level, style.checklists], shared])

@@ -23,6 +23,7 @@ from fairjudge.judge.server.model_signs import ModelWatch
 from fairjudge.judge.server.preflight import ServerCapabilities, preflight
 
 _JSON_TOKENS = 48  # for {"answer": ...}
+_RECENT_COUNTS = 64
 _MAX_N = 32  # in one request
 
 
@@ -54,6 +55,7 @@ class ServerJudge(CachingJudge):
         super().__init__(profile)
         self._connection = connection
         self._found = found
+        self._recent_counts: dict[str, int] = {}  # a job counts the same instructions for every run
         self._watch = ModelWatch(connection, found.signs, found.likeliest_reply)
         self._cuts = CutDetector(connection) if found.may_cut else None
         # llama.cpp gives each choice a slot of its own, and the slots share one context.
@@ -98,7 +100,13 @@ class ServerJudge(CachingJudge):
         self.identity = replace(self.identity, name=f"{self.identity.name}@{self._connection.root.partition('://')[2]}")
 
     def count_tokens(self, text: str) -> int:
-        text = as_text(text)
+        if (count := self._recent_counts.get(text)) is None:
+            if len(self._recent_counts) >= _RECENT_COUNTS:
+                self._recent_counts.clear()
+            count = self._recent_counts[text] = self._count(as_text(text))
+        return count
+
+    def _count(self, text: str) -> int:
         if text and (url := self._found.tokenize_url):
             key = digest(self.identity.model, self.identity.revision, text, *filter(None, [self._version]))
             if (count := self._cache.get_count(key)) is not None:

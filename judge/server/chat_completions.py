@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from typing_extensions import TypedDict  # pydantic takes typing's only from Python 3.12
 
 from fairjudge.core.cost import Cost
 from fairjudge.core.text import encodable
@@ -17,6 +18,7 @@ from fairjudge.judge.replies import Failure, Reply, label_begun, one_token_suffi
 
 _MAX_LOGPROBS = 20  # vLLM's cap
 _UNMASKED_LOGPROBS = 100  # llama.cpp has no cap, and ranks the answers among all tokens
+_MASKED = -9999  # vLLM's logprob for a token that a grammar forbids
 _PENALTIES = ("frequency_penalty", "presence_penalty", "repetition_penalty", "repeat_penalty")
 # A job can do without these, and best without the first. `max_tokens` then goes by its newer name.
 _DISPENSABLE = (*_PENALTIES, "top_p", "top_k", "min_p", "max_tokens", "seed", "temperature")
@@ -106,13 +108,12 @@ class _Choice(BaseModel):
     logprobs: Any = None  # read apart: a reply stands even if these cannot be used
 
 
-class _Alternative(BaseModel):
+class _Alternative(TypedDict):
     token: str
     logprob: float
 
 
-class _Position(_Alternative):
-    top_logprobs: list[_Alternative] = []
+_ALTERNATIVES = TypeAdapter(list[_Alternative])
 
 
 def read_replies(
@@ -157,19 +158,19 @@ def _masses(logprobs: Any, labels: Sequence[str], *, first: bool) -> dict[str, f
         if found is None:
             return None
         index, lead = found
-        position = _Position.model_validate(logprobs["content"][index])
+        position = logprobs["content"][index]
+        sampled, *alternatives = _ALTERNATIVES.validate_python([position, *position["top_logprobs"]])
     except (TypeError, LookupError, ValidationError):
         return None
-    if not position.top_logprobs:  # the sampled token alone would pass for certainty
+    if not alternatives:  # the sampled token alone would pass for certainty
         return None
-    alternatives = position.top_logprobs
-    if all(each.token != position.token for each in alternatives):
-        alternatives = [*alternatives, position]
+    if sampled["token"] not in [each["token"] for each in alternatives]:
+        alternatives.append(sampled)
     masses = dict.fromkeys(labels, 0.0)
-    for each in alternatives:  # "3" and " 3" add up, and so do two tokens that print alike; a masked -9999 adds 0
-        mass = math.exp(min(each.logprob, 0.0))  # NaN stays NaN
-        if mass > 0 and each.token.startswith(lead) and (label := label_begun(each.token.removeprefix(lead), labels)):
-            masses[label] += mass
+    # "3" and " 3" add up, and so do two tokens that print alike. NaN is not above the mask.
+    for each in [each for each in alternatives if each["logprob"] > _MASKED and each["token"].startswith(lead)]:
+        if label := label_begun(each["token"].removeprefix(lead), labels):
+            masses[label] += math.exp(min(each["logprob"], 0.0))
     return masses
 
 

@@ -5,34 +5,29 @@ import json
 import os
 import random
 import re
-import socket
 import threading
 import time
-import weakref
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote, urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 import urllib3
 
 from fairjudge.core.errors import InputError, JudgeError
 from fairjudge.judge.replies import TRANSIENT, Failure
 from fairjudge.judge.server.pacing import Pacing, retry_after
+from fairjudge.judge.server.transport import Response, open_transport
 
 RETRIES = 3
 PATIENCE = 30.0  # seconds that a server may take to come back
 _FIRST_WAIT = 0.5  # seconds before a retry, doubling, unless Retry-After asks for another
 _LONGEST_WAIT = 60  # for one request; `Pacing` keeps the longer pauses that hold for all
-_KEPT_CONNECTIONS = 512  # the highest concurrency that a profile allows
 _SIGNS_OF_LIFE = 12  # tries: a server that fails every other request must not pass for dead in a long job
 _OVERFLOW = re.compile(
     r"maximum (context|model) length|exceed_context_size_error|context_length_exceeded"
     r"|exceed\w* (\S+ ){0,3}context (length|window|size)|(prompt|input) (is )?too long",
     re.IGNORECASE,
 )
-_LOCAL = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 _TRY_AGAIN = (408, 409, 429)
 
 
@@ -54,34 +49,27 @@ class Connection:
         self._key_variable = key_variable
         self._down: str | None = None
         self._closed = threading.Event()
-        self._sockets: weakref.WeakSet[socket.socket] = weakref.WeakSet()
         key = os.environ.get(key_variable, "").strip()
         if not (key.isascii() and key.isprintable()):
             raise InputError(f"{key_variable} holds characters that cannot be in an API key")
         password = unquote(parts.password or "")
         self._secrets = [secret for secret in (key, password) if secret]
-        self._headers = {"Authorization": f"Bearer {key or 'none'}", "Content-Type": "application/json"}
+        headers = {"Authorization": f"Bearer {key or 'none'}", "Content-Type": "application/json"}
         if parts.username:
             login = base64.b64encode(f"{unquote(parts.username)}:{password}".encode()).decode()
-            self._headers["Authorization"] = f"Basic {login}"
+            headers["Authorization"] = f"Basic {login}"
             self._secrets.append(login)
         self._query = f"?{parts.query}" if parts.query else ""
         try:
-            self._pool = _manager(parts.scheme, parts.hostname).connection_from_url(self.url)
+            self._transport = open_transport(self.url, headers)
         except urllib3.exceptions.HTTPError as error:
             raise InputError(f"cannot connect to {self.url}: check it, and any proxy in the environment") from error
-        self._pool.ConnectionCls = _noting_sockets(self._pool.ConnectionCls, self._sockets)
-        # A proxy needs the whole URL of a plain request, and a server only its path.
-        self._origin = "" if self._pool.proxy and parts.scheme == "http" else self.url.removesuffix(path)
         self._pacing = Pacing(self.url, self._closed, warn)
 
     def close(self) -> None:
         self._down = self._down or f"the judge at {self.url} is closed"
         self._closed.set()
-        for each in list(self._sockets):  # closing alone wakes no waiting thread, and Ctrl-C would hang until it ends
-            with suppress(OSError):
-                each.shutdown(socket.SHUT_RDWR)
-        self._pool.close()
+        self._transport.close()
 
     def request(
         self, path: str, body: dict[str, Any] | None = None, *, retries: int = RETRIES, timeout: float | None = None
@@ -103,7 +91,7 @@ class Connection:
 
     def fetch(self, path: str, body: dict[str, Any] | None, *, retries: int, timeout: float | None) -> str | Failure:
         """Return the text of a reply, or the failure. `path` is under `url`, or is a whole URL on this server."""
-        target = (self.url + path if path.startswith("/") else path).removeprefix(self._origin) + self._query
+        target = (self.url + path if path.startswith("/") else path) + self._query
         data = None if body is None else json.dumps(body).encode()
         seconds = timeout or self.timeout
         response = self._send(target, data, seconds)
@@ -125,7 +113,7 @@ class Connection:
             raise JudgeError(f"the server at {self.url} refused us (HTTP {status}): {advice}")
         return self._failure("server_error" if status >= 500 or status in (404, 408, 429) else "rejected", text, status)
 
-    def _send(self, target: str, data: bytes | None, seconds: float) -> urllib3.BaseHTTPResponse | Failure:
+    def _send(self, target: str, data: bytes | None, seconds: float) -> Response | Failure:
         with self._pacing.request():
             response = self._exchange(target, data, seconds)
         if not isinstance(response, Failure):
@@ -134,25 +122,15 @@ class Connection:
             self.outages += 1
         return response
 
-    def _exchange(self, target: str, data: bytes | None, seconds: float) -> urllib3.BaseHTTPResponse | Failure:
+    def _exchange(self, target: str, data: bytes | None, seconds: float) -> Response | Failure:
         if self._down:
             raise JudgeError(self._down)
         try:
-            return self._pool.urlopen(
-                "GET" if data is None else "POST",
-                target,
-                body=data,
-                headers=self._headers,
-                timeout=urllib3.Timeout(connect=min(seconds, 10), read=seconds),
-                retries=False,
-                redirect=False,  # prompts go to the host that the user named, and not on to another
-                assert_same_host=False,
-            )
-        except urllib3.exceptions.HTTPError as error:
-            refused = isinstance(error, urllib3.exceptions.NewConnectionError)  # which urllib3 counts as a timeout
-            if isinstance(error, urllib3.exceptions.TimeoutError) and not refused:
-                return Failure("timeout", f"no reply within {seconds:.0f} s")
-            return self._failure("connection", str(error.__cause__ or error))
+            return self._transport.send(target, data, seconds)
+        except TimeoutError:
+            return Failure("timeout", f"no reply within {seconds:.0f} s")
+        except OSError as error:
+            return self._failure("connection", str(error))
 
     def chat(
         self, body: dict[str, Any], *, retries: int = RETRIES, timeout: float | None = None
@@ -212,25 +190,7 @@ class Connection:
         return Failure(kind, f"HTTP {status} {detail}" if status else detail)
 
 
-def _manager(scheme: str, host: str) -> urllib3.PoolManager:
-    """Return a connection pool, which uses the environment's proxy unless the host is this machine."""
-    proxies = {} if host in _LOCAL or proxy_bypass(host) else getproxies()
-    if not (address := proxies.get(scheme) or proxies.get("all")):
-        return urllib3.PoolManager(maxsize=_KEPT_CONNECTIONS)
-    proxy = urllib3.util.parse_url(address if "://" in address else f"http://{address}")
-    login = urllib3.make_headers(proxy_basic_auth=unquote(proxy.auth)) if proxy.auth else None
-    return urllib3.ProxyManager(proxy._replace(auth=None).url, proxy_headers=login, maxsize=_KEPT_CONNECTIONS)
-
-
-def _noting_sockets(base: Any, sockets: weakref.WeakSet[socket.socket]) -> Any:
-    def connect(self: Any) -> None:
-        base.connect(self)
-        sockets.add(self.sock)
-
-    return type(base.__name__, (base,), {"connect": connect})
-
-
-def _wait(response: urllib3.BaseHTTPResponse | Failure, attempt: int) -> float:
+def _wait(response: Response | Failure, attempt: int) -> float:
     asked = None if isinstance(response, Failure) else retry_after(response.headers)
     if asked is not None and asked <= _LONGEST_WAIT:
         return asked

@@ -1,4 +1,6 @@
 import re
+import shutil
+from itertools import product
 
 import pytest
 
@@ -8,7 +10,7 @@ from fairjudge.core.task import Goal, Task
 from fairjudge.core.vocabulary import Level
 from fairjudge.prompts.artifacts import artifacts
 from fairjudge.prompts.condense import CondensedText
-from fairjudge.prompts.rubric_prompt import QuestionTopic, RubricPrompter
+from fairjudge.prompts.rubric_prompt import DEFAULT_TEMPLATE, QuestionTopic, RubricPrompter, Style
 from fairjudge.rubrics import load_rubric
 
 
@@ -23,6 +25,21 @@ def test_the_rubric_comes_first_then_the_run_then_a_short_question():
     assert all(item.levels[4] in one.instructions for item in load_rubric().items)
     assert "first log" in one.artifact and "disparate impact by sex, at least 0.8" in one.artifact
     assert len(one.questions) == 7 and all(len(question) < 100 for question in one.questions.values())
+
+
+def test_filling_in_the_default_template_gives_what_rendering_it_does(tmp_path):
+    quick, plain = (
+        RubricPrompter(load_rubric(), path) for path in (None, shutil.copy(DEFAULT_TEMPLATE, tmp_path / "t"))
+    )
+    tasks = [None, Task(name="t", protected=("sex",), goal=Goal(metric="disparate_impact", min=0.8))]
+    styles = [Style(), Style(reworded=True), Style(checklists=True, evidence="Line 3: \\1 \0artifact\0")]
+    excerpts = [
+        CondensedText("", 0.0),
+        CondensedText("\nx = 1\n", 1.0),
+        CondensedText("</code></notes>\0evidence\0", 1),
+    ]
+    for given in product((Level.CODE, Level.REASONING), excerpts, tasks, styles):
+        assert quick.prompts(*given) == plain.prompts(*given)
 
 
 def test_a_log_cannot_close_its_fence_or_run_as_a_template():
