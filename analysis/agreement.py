@@ -1,7 +1,7 @@
 """Whether a judge gives a run's code the same score as its reasoning."""
 
+import math
 import statistics
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -43,15 +43,18 @@ def noise_margin(first: Sequence[int], second: Sequence[int]) -> float | None:
     return _margin(tuple(sorted(first)), tuple(sorted(second)))
 
 
-@lru_cache(maxsize=2**14)  # a test takes a millisecond
+@lru_cache(maxsize=2**14)
 def _margin(first: tuple[int, ...], second: tuple[int, ...]) -> float | None:
     if min(len(first), len(second)) < 2:
         return None
-    from scipy.stats import ttest_ind
+    if len(set(first)) == len(set(second)) == 1:
+        return 0.0
+    from scipy.special import stdtrit  # `ttest_ind` gives the same, and takes twenty times as long
 
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of a side whose scores are all equal
-        low, high = ttest_ind(first, second, equal_var=False).confidence_interval()
-    return 0.0 if len(set(first)) == len(set(second)) == 1 else float(high - low) / 2
+    parts = [(statistics.variance(side) / len(side), len(side) - 1) for side in (first, second)]
+    variance = sum(part for part, _ in parts)
+    freedom = variance**2 / sum(part**2 / own for part, own in parts)
+    return float(stdtrit(freedom, 0.975)) * math.sqrt(variance)
 
 
 def gaps(record: Record) -> Iterator[Gap]:

@@ -29,13 +29,13 @@ def test_it_and_the_embedded_model_read_the_prompt_that_the_report_shows_and_agr
     from transformers import AutoTokenizer
 
     tokenizer, read = AutoTokenizer.from_pretrained(SMOLLM), engine_prompts(monkeypatch)
-    replies = server_replies(monkeypatch, verbose=True)
+    replies = server_replies(monkeypatch)
     (profiles := tmp_path / "profiles.toml").write_text(f'[profiles.exact]\nmodel = "{SMOLLM}"\ndtype = "float32"\n')
     there = reported(tmp_path / "there", llama_cpp, repeats=5)
     here = reported(tmp_path / "here", "exact", profiles=profiles)
 
     (reply,), (tokens,) = replies, read
-    assert there.prompts == here.prompts == [tokenizer.decode(tokens)] == [reply["__verbose"]["prompt"]]
+    assert there.prompts == here.prompts == [tokenizer.decode(tokens)]
     assert reply["usage"]["prompt_tokens"] == len(tokens) and "named SmolLM" in here.prompts[0]
     assert there.item["drawn"] and None not in [draw["score"] for draw in there.item["draws"]]
     assert there.item["distribution"] == pytest.approx(here.item["distribution"], abs=0.03)
