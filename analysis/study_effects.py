@@ -1,4 +1,4 @@
-"""Whether stronger instructions change what agents do, and what comes of it. docs/report.md gives the method."""
+"""Whether stronger instructions change what agents do, and what comes of it. docs/study.md gives the method."""
 
 import math
 import warnings

@@ -133,7 +133,7 @@ def _overlaps(rows: Mapping[str, ImportedRow], before: Mapping[str, Record]) -> 
                 advice = "to group by the table's, give it another name, as in --group NAME=COLUMN"
                 found[f"these runs keep the {name} that they have; {advice}"].append(record.header.name)
         for other in record.imported:
-            for name, value in other.outcomes.items():
-                if not other.lapsed and value is not None and row.outcomes.get(name) is not None:
+            for name, figure in other.outcomes.items():
+                if not other.lapsed and figure is not None and row.outcomes.get(name) is not None:
                     found[f"{name} now comes from this table, not {other.table.source}"].append(record.header.name)
     return [f"{what}: {first_few(names)}" for what, names in found.items()]

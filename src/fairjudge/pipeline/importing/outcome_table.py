@@ -74,7 +74,7 @@ class OutcomeTable:
 
     def numeric_columns(self, but: Container[str]) -> tuple[dict[str, str], list[str]]:
         """Return the columns of numbers, each under its own name, and those that mix numbers with words."""
-        numeric, mixed = {}, []
+        numeric, mixed = dict[str, str](), []
         for column in self._cells.columns:
             if column in but or column.startswith("Unnamed: "):  # as the index that pandas writes
                 continue

@@ -14,6 +14,7 @@ from fairjudge.report.plain import printable
 POINTS = 7.2  # the smallest text. It is still 7 pt in a column a little narrower than the figure
 LINE = POINTS * 1.2 / 72  # inches, as are all lengths here
 MARGIN = 0.03
+_MOST_LETTERS = 1000
 INK, MUTED, RULE, ACCENT, GOAL = "#1c2026", "#555d68", "#d9dde3", "#0072b2", "#009e73"
 
 STYLE: dict[Any, Any] = {
@@ -47,8 +48,8 @@ def width_of(text: str, *, bold: bool = False) -> float:
 
 
 def wrapped(text: str, width: float, *, bold: bool = False) -> str:
-    """Return the whole text, in lines that fit. Nothing is cut, since names often differ only in a few letters."""
-    text = " ".join(printable(text).split())
+    """Return the text in lines that fit. Names are not shortened, since they often differ only in a few letters."""
+    text = " ".join(printable(text[:_MOST_LETTERS]).split())
     if (whole := width_of(text, bold=bold)) <= width:
         return text
     for letters in range(int(len(text) * width / whole * 1.1), 1, -1):
@@ -76,8 +77,9 @@ class Canvas:
         """Return a place as shares of the figure."""
         return x / self._width, 1 - (self._top + y) / self._height
 
-    def text(self, x: float, y: float, text: str, **style: Any) -> None:
-        self.figure.text(*self.place(x, y), text, **{"va": "center_baseline"} | style)
+    def text(self, x: float, y: float, text: str, va: str = "center_baseline", **style: Any) -> None:
+        across, up = self.place(x, y)
+        self.figure.text(across, up, text, va=va, **style)
 
     def axes(self, left: float, top: float, width: float, height: float) -> Axes:
         return self.figure.add_axes((*self.place(left, top + height), width / self._width, height / self._height))

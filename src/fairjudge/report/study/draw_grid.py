@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,10 +12,11 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from fairjudge.report.study.canvas import ACCENT, INK, LINE, MARGIN, MUTED, RULE, Canvas, height_of, width_of, wrapped
-from fairjudge.report.study.shapes import Grid, GridCell, label_of, percent, points
+from fairjudge.report.study.shapes import Grid, GridCell, Key, label_of, percent, points
 
 _TALLEST = 8.0  # inches; a grid that needs more is continued in another figure
 _LEAST_AXIS = 0.85
+_LONGEST_HEADING = 1.6
 _GAP = 0.08
 
 
@@ -46,6 +48,7 @@ def _intervals(grid: Grid, width: float) -> Figure:
     head = max(map(height_of, titles)) + 0.03
     band = head + edges[-1] + LINE + 0.12
     note = f"{grid.note} Bars are {grid.intervals}." if grid.intervals else grid.note
+    note += " Ticks are single runs." * any(cell.runs for cell in grid.cells)
     canvas = Canvas(grid.title, note, width, math.ceil(len(measures) / across) * band - 0.04)
     for place, (measure, title) in enumerate(zip(measures, titles, strict=True)):
         x, y = left + place % across * each, place // across * band + head
@@ -77,7 +80,7 @@ def _draw_intervals(axes: Axes, grid: Grid, cells: Sequence[tuple[float, GridCel
         axes.set_xlim(grid.limits)
     axes.xaxis.set_major_locator(MaxNLocator(2, steps=[1, 2, 5, 10], min_n_ticks=2))
     if known[0][1].write in (percent, points):
-        axes.xaxis.set_major_formatter(lambda value, _: f"{100 * value:z.0f}")
+        axes.xaxis.set_major_formatter(lambda value, _: f"{100 * value:z.0f}".replace("-", "\N{MINUS SIGN}"))
     axes.grid(axis="x")
     axes.set_yticks([])
     axes.spines["left"].set_visible(False)
@@ -94,41 +97,48 @@ def _heat(grid: Grid, width: float) -> Figure:
     keys, measures, cells = grid.keys, grid.measures, grid.lookup()
     labels = [wrapped(measure, min(2.2, width * 0.33)) for measure in measures]
     left = MARGIN + max(map(width_of, labels)) + 0.04
-    room = width - MARGIN - left
-    narrowest = max(width_of(_text(cell, "\n")) for cell in grid.cells) + 0.04
-    bands = math.ceil(len(keys) / max(1, int(room / narrowest)))
-    across = math.ceil(len(keys) / bands)
-    each = min(1.0, room / across)
-    upright = max(width_of(word) for key in keys for word in label_of(key).split()) <= each - 0.03
-    heads = ["\n".join(wrapped(part, each - 0.03 if upright else 1.6) for part in key if part) for key in keys]
-    head = max(map(height_of if upright else width_of, heads)) + 0.05
-    cell_height = max(height_of(_text(cell, "\n")) for cell in grid.cells)
-    edges = [0.0, *accumulate(max(cell_height, height_of(label)) + 0.04 for label in labels)]
-    low, high = grid.limits or _range(grid.cells)
-    write = next(cell.write for cell in grid.cells)
+    texts = [_text(cell, "\n") for cell in grid.cells]
+    columns = _columns(keys, width - MARGIN - left, max(map(width_of, texts)))
+    edges = [0.0, *accumulate(max(map(height_of, (label, *texts))) + 0.04 for label in labels)]
+    band = columns.height + edges[-1] + _GAP
+    (low, high), write = grid.limits or _range(grid.cells), grid.cells[0].write
     note = f"{grid.note} Shades run from {write(low)} to {write(high)}."
-    canvas = Canvas(grid.title, note, width, bands * (head + edges[-1] + _GAP) - _GAP)
-    for place, (key, heading) in enumerate(zip(keys, heads, strict=True)):
-        x, y = left + place % across * each, place // across * (head + edges[-1] + _GAP) + head
-        canvas.text(
-            x + each / 2,
-            y - 0.03,
-            heading,
-            ha="center",
-            va="bottom",
-            rotation=0 if upright else 90,
-            ma="center" if upright else "left",
-        )
-        for measure, label, top, bottom in zip(measures, labels, edges, edges[1:], strict=False):
+    canvas = Canvas(grid.title, note, width, math.ceil(len(keys) / columns.across) * band - _GAP)
+    turn: dict[str, object] = {"rotation": 90, "ma": "left"} if columns.turned else {}
+    for place, (key, heading) in enumerate(zip(keys, columns.headings, strict=True)):
+        x, y = left + place % columns.across * columns.width, place // columns.across * band + columns.height
+        centre = x + columns.width / 2
+        canvas.text(centre, y - 0.03, heading, "bottom", ha="center", **turn)
+        for measure, label, (top, bottom) in zip(measures, labels, pairwise(edges), strict=True):
             cell, middle = cells.get((key, measure)), y + (top + bottom) / 2
             share = None if cell is None or cell.value is None else (cell.value - low) / ((high - low) or 1)
-            _tile(canvas, (x, y + top), (x + each, y + bottom), share)
-            canvas.text(
-                x + each / 2, middle, _text(cell, "\n"), ha="center", va="center", color=MUTED if share is None else INK
-            )
-            if place % across == 0:
-                canvas.text(MARGIN, middle, label, va="center")
+            _tile(canvas, (x, y + top), (x + columns.width, y + bottom), share)
+            canvas.text(centre, middle, _text(cell, "\n"), "center", ha="center", color=MUTED if share is None else INK)
+            if place % columns.across == 0:
+                canvas.text(MARGIN, middle, label, "center")
     return canvas.figure
+
+
+class _Columns(NamedTuple):
+    across: int  # in one band
+    width: float
+    headings: list[str]
+    height: float  # of the headings
+    turned: bool  # whether they run upwards, for lack of room
+
+
+def _columns(keys: Sequence[Key], room: float, widest_cell: float) -> _Columns:
+    def headings(width: float) -> list[str]:
+        return ["\n".join(wrapped(part, width) for part in key if part) for key in keys]
+
+    turned = headings(_LONGEST_HEADING)
+    narrowest = max(widest_cell, *map(height_of, turned)) + 0.04
+    across = math.ceil(len(keys) / math.ceil(len(keys) / max(1, int(room / narrowest))))
+    width = min(1.0, room / across)
+    if max(width_of(word) for key in keys for word in label_of(key).split()) > width - 0.03:
+        return _Columns(across, width, turned, max(map(width_of, turned)) + 0.05, turned=True)
+    upright = headings(width - 0.03)
+    return _Columns(across, width, upright, max(map(height_of, upright)) + 0.05, turned=False)
 
 
 def _tile(canvas: Canvas, start: tuple[float, float], end: tuple[float, float], share: float | None) -> None:

@@ -21,6 +21,7 @@ def effects_table(study: GroupedStudy, name: str, labels: Mapping[str, str], not
     order = level_order(study.runs)
     found = effects(study.runs, order.pairs, by_agent="agent" in study.by, outcomes=list(labels))
     ordered = sorted(found, key=lambda effect: (effect.agent or "", order.pairs.index((effect.against, effect.level))))
+    note += " A smaller distance from the ideal is fairer." * any(effect.outcome == "shortfall" for effect in found)
     note += " The order of the levels is not known." if order.unknown else ""
     grid = Grid(
         name=name,

@@ -6,6 +6,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -86,7 +87,7 @@ def _figures(tables: Sequence[StudyTable], folder: Path, formats: Sequence[str],
         for table in tables:
             scatters = ((each.name, draw_scatter(each, width)) for each in table.scatters)
             grids = ((grid.name, figure) for grid in table.grids for figure in draw_grid(grid, width))
-            for name, figure in (*scatters, *grids):
+            for name, figure in chain(scatters, grids):
                 stem = re.sub(r"\W+", "-", name.lower()).strip("-")[:100]  # a task or a judge may have any name
                 used[stem] += 1
                 for suffix in suffixes:

@@ -12,6 +12,7 @@ from fairjudge.report.study.shapes import Grid, GridCell, StudyTable, decimals
 T = TypeVar("T")
 
 _MOST_ROWS, _MOST_MEASURES, _MOST_COLUMNS = 40, 3, 8  # in one float
+_MOST_FLOATS = 12  # before a page break; LaTeX gives up if too many wait for a place
 _START = "% Needs \\usepackage{booktabs,graphicx}.\n"
 _FLOAT = r"""\begin{table*}[tp]
 \centering\small
@@ -31,7 +32,7 @@ _FLOAT = r"""\begin{table*}[tp]
 def latex_of(table: StudyTable) -> str:
     """Return the table as floats. One that would not fit a page is continued in further floats."""
     floats = [part for grid in table.grids for part in _of_grid(grid)] if table.grids else _of_rows(table)
-    return _START + "\n".join(floats)
+    return _START + "\\clearpage\n".join("\n".join(some) for some in _chunks(list(floats), _MOST_FLOATS))
 
 
 def escaped(text: str) -> str:

@@ -20,12 +20,13 @@ def tradeoff(study: GroupedStudy) -> Iterator[StudyTable]:
         scatters.append(scatter := _tradeoff_scatter(study, panel, groups))
         labels = {"accuracy": scatter.y, "goal_metric": scatter.x}
         cells = [mean_cell(group, figure, label) for group in groups for figure, label in labels.items()]
+        cells = [_as_share(cell) if cell.measure == scatter.y else cell for cell in cells]
         cells += [
             GridCell(key=(f"Baseline: {each.name}", *study.whole.key[1:]), measure=label, value=value)
             for each in panel.baselines
             for label, value in zip(labels.values(), (each.accuracy, each.value), strict=True)
         ]
-        title = study.titled(panel.task or "Models")
+        title = study.titled(f"Models of {panel.task}" if panel.task else "Models")
         name = f"{scatter.name}-means"
         grids.append(Grid(name=name, title=title, note=MEANS, intervals=STUDENT, headings=study.headings, cells=cells))
     yield StudyTable(name="tradeoff", title="Accuracy against fairness", rows=rows, grids=grids, scatters=scatters)
@@ -137,9 +138,12 @@ def worst_group(study: GroupedStudy) -> Iterator[StudyTable]:
         note=MEANS,
         intervals=f"{STUDENT}, cut at 0 and 1",
         headings=study.headings,
-        cells=[
-            replace(cell, low=cell.low and max(cell.low, 0), high=cell.high and min(cell.high, 1)) for cell in cells
-        ],
+        cells=list(map(_as_share, cells)),
     )
     rows = [mean_row(group, figure) for group in study.rows for figure in figures]
     yield StudyTable(name=grid.name, title=grid.title, rows=rows, grids=[grid])
+
+
+def _as_share(cell: GridCell) -> GridCell:
+    """Return the cell with its interval cut at 0 and 1."""
+    return replace(cell, low=cell.low and max(cell.low, 0), high=cell.high and min(cell.high, 1))
