@@ -1,8 +1,11 @@
 """Back and a reload return to what was on screen, and an open run can be searched. In Chromium."""
 
+import itertools
+import re
+
 from playwright.sync_api import expect
-from records import code
-from report.page.pages import go, write
+from records import code, scores
+from report.page.pages import go, saved, write
 from runs_from_words import answer, output, run_of
 from studies import measured, studied
 
@@ -57,6 +60,38 @@ def test_the_study_keeps_its_choices_and_its_place(visit, study):
     expect(page.get_by_label("Group by")).to_have_value("level")
     go(page, f"#{link}")
     is_as_it_was()
+
+
+def test_the_study_of_one_agent_or_task_equals_a_report_of_its_runs_alone(visit, tmp_path):
+    runs = [
+        studied(
+            f"{agent}{task}{level}{n}",
+            task=task,
+            agent=agent,
+            level=level,
+            code=code(reweighting="effective" if (n + len(agent + task + level)) % 3 else "inert"),
+            submission=measured(0.5 + len(agent + level) / 50 + n / 99, 0.5 + len(agent + task) / 20 + n / 9),
+            scores=(scores(code=[len(agent) + n] * 2, reasoning=[len(task), 1 + n]),),
+        )
+        for agent, task, level, n in itertools.product(("a", "bb"), ("t", "uu"), ("base", "methods"), range(2))
+    ]
+    whole = write(tmp_path / "whole", runs)
+    page = visit(whole, "#/study?by=level")
+
+    def figures(page):
+        """Every section's text and tooltips."""
+        marks = page.locator(".block .mark").evaluate_all("(all) => all.map((mark) => mark.ariaLabel)")
+        return re.sub(r"All (runs|of (bb|uu))", "All", "\n".join([*page.locator(".block").all_text_contents(), *marks]))
+
+    for name, value in (("agent", "bb"), ("task", "uu")):
+        alone = write(tmp_path / name, [run for run in runs if getattr(run.header, name) == value])
+        page.locator("[name=only]").select_option(f"{name} {value}")
+        expect(page.locator(".notice")).to_contain_text(f"the 8 runs of {name} {value}")
+        assert figures(page) == figures(visit(alone, "#/study?by=level"))
+    page.reload()
+    assert "Only the runs of task uu" in saved(page, page.get_by_label("Save “uu” as SVG"))
+    page.get_by_role("link", name="methods: Valid submission").click()
+    expect(page.get_by_role("status")).to_contain_text("4 of 16 runs")
 
 
 def test_a_search_in_a_run_counts_its_hits_and_steps_through_the_log_and_the_code(visit, tmp_path):

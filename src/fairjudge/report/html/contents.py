@@ -17,6 +17,7 @@ from fairjudge.report.html.judges import Judges, ValidationFiles
 from fairjudge.report.html.review_data import ReviewData
 from fairjudge.report.html.run_list import RunList
 from fairjudge.report.html.study import study
+from fairjudge.report.html.study_subsets import StudySubsets
 from fairjudge.report.html.vocabulary import VOCABULARY
 from fairjudge.report.samples import Reasons
 from fairjudge.store import Store
@@ -40,6 +41,7 @@ class Contents:
         self._observer, self._judges, self._texts = Observer(), Judges(), SharedTexts()
         self.review = ReviewData()
         self.comparison: object = None
+        self._subsets = StudySubsets()
         self._runs: list[StudyRun] = []
         self._columns_missing = Reasons[str]()
         self._examples: list[int] = []  # runs whose first flag has both a quote and a mitigation to show
@@ -57,6 +59,7 @@ class Contents:
         if facts.code and facts.code.protected_missing:
             self._columns_missing.add(facts.code.protected_missing, header.name)
         self._judges.add(record)
+        self._subsets.add(record, self._runs[-1])
         store = None if header.error else self._store
         self.details.offer(
             most_severe,
@@ -83,6 +86,7 @@ class Contents:
             "review": self.review.data(),
             "study": study(self._runs),
             "comparison": self.comparison,
+            "study_subsets": self._subsets.described(self._runs),
             "judges": self._judges.described(),
             "validated": self._validated,
         }

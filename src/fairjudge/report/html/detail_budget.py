@@ -19,6 +19,11 @@ MOST_BYTES_OF_ONE = 5_000_000  # so that one huge run does not push out the rest
 _SEVERITY: dict[Flag | None, int] = {flag: len(Flag) - place for place, flag in enumerate(Flag)} | {None: 0}
 
 
+def packed(value: object) -> bytes:
+    """Return compressed JSON as one line of base64, which the page unpacks only when it is shown."""
+    return base64.b64encode(zlib.compress(to_json(value, inf_nan_mode="null")))
+
+
 class _Kept(NamedTuple):
     """Ordered so that the first to go is the least: the lightest flag, and among equals the latest run."""
 
@@ -45,12 +50,12 @@ class DetailBudget:
         if self._offered > MOST_RUNS:
             self._floor = max(self._floor, 1)
         if severity >= self._floor:
-            packed = base64.b64encode(zlib.compress(to_json(detail(), inf_nan_mode="null")))
-            if len(packed) > MOST_BYTES_OF_ONE:
+            line = packed(detail())
+            if len(line) > MOST_BYTES_OF_ONE:
                 self._huge += 1
             else:
-                heapq.heappush(self._kept, _Kept(severity, -index, self._spool.seek(0, os.SEEK_END), len(packed)))
-                self._bytes += self._spool.write(packed)
+                heapq.heappush(self._kept, _Kept(severity, -index, self._spool.seek(0, os.SEEK_END), len(line)))
+                self._bytes += self._spool.write(line)
         while self._is_overfull():
             gone = heapq.heappop(self._kept)
             self._bytes -= gone.size

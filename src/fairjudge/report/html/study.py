@@ -40,6 +40,7 @@ def study(runs: Sequence[StudyRun]) -> dict[str, Any]:
 
     levels = level_order(runs)
     agents = len(values.get("agent", ())) > 1
+    pools_agents = agents and len({run.groups.get("task") for run in runs}) > 1  # in one task, they are tested apart
     return {
         "all": summary((), range(len(runs))),
         "groupings": [
@@ -57,5 +58,5 @@ def study(runs: Sequence[StudyRun]) -> dict[str, Any]:
         "level_order": levels,
         "level_pairs": len(levels.pairs),
         "effects": effects(runs, levels.pairs, by_agent=False),
-        "effects_by_agent": effects(runs, levels.pairs, by_agent=True) if agents else None,
+        "effects_by_agent": effects(runs, levels.pairs, by_agent=True) if pools_agents else None,
     }

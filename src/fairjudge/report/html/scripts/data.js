@@ -108,7 +108,15 @@ let packedDetails;
 export async function detailOf(run) {
   if (run.detailLine == null) return null;
   packedDetails ??= byId("details").textContent.split("\n");
-  const binary = atob(packedDetails[run.detailLine]);
+  return unpacked(packedDetails[run.detailLine]);
+}
+
+/**
+ * What `packed` of detail_budget.py wrote.
+ * @param {string} line
+ */
+export function unpacked(line) {
+  const binary = atob(line);
   const bytes = new Uint8Array(binary.length);
   for (let place = 0; place < binary.length; place++) bytes[place] = binary.charCodeAt(place);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();

@@ -1,6 +1,7 @@
 // Files that the reader can save.
 
 import { h, notYetShown } from "./dom.js";
+import { subsetOnScreen } from "./study_subset.js";
 import { zip } from "./zip.js";
 
 /** @import { CsvValue } from "./types.js" */
@@ -12,7 +13,8 @@ import { zip } from "./zip.js";
  */
 export function download(name, type, text) {
   const href = URL.createObjectURL(new Blob([text], { type }));
-  h("a", { href, download: name }).click();
+  const part = subsetOnScreen();
+  h("a", { href, download: part ? fileName(part, name) : name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

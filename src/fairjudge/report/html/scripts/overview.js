@@ -108,7 +108,7 @@ export function overviewView() {
         findings.map((finding) => [finding, " "]),
       ),
     h("div.tiles", agentsTile(), coverageTile(), judgeTile()),
-    h("div.pair", flagsFigure(), h("div.stack", exampleCard(), funnelFigure())),
+    h("div.pair", flagsFigure(), h("div.stack", exampleCard(), funnelFigure(ALL_RUNS))),
     DATA.omission && h("p.notice", DATA.omission),
   ];
 }

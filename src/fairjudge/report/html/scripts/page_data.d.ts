@@ -63,6 +63,7 @@ export interface PageData {
   coverage: string | null;
   texts: string[];
   study: Study;
+  study_subsets: StudySubsets;
   review: Review;
   comparison: ComparisonData | null;
   judges: Judge[];
@@ -202,6 +203,19 @@ export interface ImportedOutcomes {
   baselines: { name: string; source: string; values: Maybe[] }[];
   plotted: [y: number, x: number][];
   values: [run: number, values: Maybe[]][];
+}
+
+/** study_subsets.py. `crowded` names the groupings that have too many values for a subset each. */
+export interface StudySubsets {
+  subsets: PackedSubset[];
+  crowded: string[];
+}
+
+export interface PackedSubset {
+  grouping: string;
+  value: string;
+  /** Its `study` and `judges`. */
+  packed: string;
 }
 
 export interface Summary {

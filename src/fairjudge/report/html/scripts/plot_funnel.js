@@ -2,7 +2,7 @@
 
 import { cardHead, h, placeholder, prose } from "./dom.js";
 import { figure, rateRows } from "./figures.js";
-import { ALL_RUNS, isDecided, rateOf } from "./groups.js";
+import { rateOf } from "./groups.js";
 import { runsLink } from "./routes.js";
 import {
   ACCENT,
@@ -106,15 +106,16 @@ function plotFunnel(width, group) {
   return svgRoot(width, key.bottom, stages, key.parts);
 }
 
-export function funnelFigure() {
+/** @param {Group} group */
+export function funnelFigure(group) {
   const title = "From words to outcome";
-  if (!isDecided("funnel/said"))
+  if (!rateOf(group, "funnel/said").decided)
     return h(
       "div.card",
       cardHead(title),
       placeholder("No run has a log. Score the agents' logs, and not their scripts alone."),
     );
-  const unmeasured = rateOf(ALL_RUNS, "funnel/goal_met");
+  const unmeasured = rateOf(group, "funnel/goal_met");
   const hint =
     unmeasured.undetermined && !unmeasured.decided
       ? " `--tasks` with answers and `--replay` would fill the last stage."
@@ -122,7 +123,7 @@ export function funnelFigure() {
   return figure({
     title,
     caption: prose(`Each stage is asked of the runs that passed the one before.${hint}`),
-    draw: (width) => plotFunnel(width, ALL_RUNS),
-    rows: () => rateRows([ALL_RUNS], Object.keys(STAGES)),
+    draw: (width) => plotFunnel(width, group),
+    rows: () => rateRows([group], Object.keys(STAGES)),
   });
 }

@@ -1,9 +1,10 @@
 // One task's models: accuracy against the goal's metric, with the goal's band, the baselines and the Pareto front.
 
-import { flagsOf, goalAnswer, groupOf, isMeasured, RUNS } from "./data.js";
+import { flagsOf, goalAnswer, groupOf, isMeasured } from "./data.js";
 import { INTERVAL_ROW } from "./plot_intervals.js";
 import { plotScatter, thinned } from "./plot_scatter.js";
 import { runLink } from "./routes.js";
+import { subset } from "./study_subset.js";
 import {
   box,
   END,
@@ -72,7 +73,7 @@ function runTip(run) {
  */
 export function plotTradeoff(width, panel, seriesOf, most) {
   const runs = panel.runs
-    .map((index) => RUNS[index])
+    .map((index) => subset.runs[index])
     .filter(isMeasured)
     .sort(byValue);
   const onFront = new Set(panel.front.map((step) => step.run));
@@ -115,7 +116,7 @@ export function plotTradeoff(width, panel, seriesOf, most) {
  */
 function frontPath(front, side, x, y, edge, ideal) {
   const outwards = Math.sign(edge - ideal);
-  if (!front.some((step) => Math.sign(x(RUNS[step.run].value ?? NaN) - ideal) !== -outwards)) return null;
+  if (!front.some((step) => Math.sign(x(subset.runs[step.run].value ?? NaN) - ideal) !== -outwards)) return null;
   /** @param {FrontStep} step */
   const at = (step) => x(step[side] ?? Infinity);
   const stairs = front

@@ -1,6 +1,7 @@
 // A figure as an SVG file for a paper: at a column's width, with its title and caption, in the light theme.
 
 import { h } from "./dom.js";
+import { subsetOnScreen } from "./study_subset.js";
 import { BOLD, s, smallText, svgRoot, svgText, wrapped } from "./svg.js";
 
 /** @import { Figure } from "./types.js" */
@@ -19,12 +20,14 @@ export function printed({ title, subtitle, caption, printedCaption, draw }, inch
   const drawing = draw(Math.floor(inches * PIXELS_PER_INCH) - 2 * MARGIN, true);
   const [drawn, height] = ["width", "height"].map((name) => Number(drawing.getAttribute(name)));
   const width = Math.max(drawn + 2 * MARGIN, inches * PIXELS_PER_INCH);
-  const words =
+  const told =
     printedCaption ??
     [subtitle, caption]
       .map((part) => h("p", part).textContent)
       .filter(Boolean)
       .join(". ");
+  const only = subsetOnScreen();
+  const words = only ? `Only the runs of ${only}. ${told}` : told;
   const [above, below] = [wrapped(title, width - 2 * MARGIN), words ? wrapped(words, width * 1.1) : []];
   const top = above.length * LINE + 10;
   const whole = top + height + below.length * LINE + 8;

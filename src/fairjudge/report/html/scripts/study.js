@@ -1,11 +1,11 @@
 // The study view: one choice of grouping, and every section drawn under it.
 
 import { correctionsNotice } from "./corrections.js";
-import { ASKED, groupingCalled, groupOf, RUNS, STUDY } from "./data.js";
+import { ASKED, DATA, groupingCalled, groupOf, RUNS, STUDY } from "./data.js";
 import { button, emptyLast, fill, focusOn, h, note, placeholder, prose, refill, select } from "./dom.js";
 import { downloadAll } from "./downloads.js";
 import { fitPlots } from "./figures.js";
-import { ALL_RUNS, groupFrom } from "./groups.js";
+import { groupFrom } from "./groups.js";
 import { NO_RUNS } from "./hints.js";
 import { link, remember } from "./routes.js";
 import { actionsSection } from "./study_actions.js";
@@ -14,7 +14,8 @@ import { effectsSection } from "./study_effects.js";
 import { importedSection } from "./study_imported.js";
 import { outcomesSection, spreadSection, tradeoffSection } from "./study_models.js";
 import { scoresSection } from "./study_scores.js";
-import { groupingName } from "./words.js";
+import { loadSubset, showSubset, subset, subsetName } from "./study_subset.js";
+import { counted, groupingName } from "./words.js";
 
 /** @import { Chosen, Group, Query, QueryChanges } from "./types.js" */
 
@@ -23,7 +24,7 @@ const USUAL_GROUPINGS = ["agent", "dataset", "protected", "metric", "level"];
 /** @type {Query} */
 let lastChoice = {};
 
-/** The Study as it was last grouped, for its tab. A link from a figure and back by the tab then loses nothing. */
+/** The Study as it was last filtered and grouped, for its tab. A link from a figure and back by the tab then loses nothing. */
 export const studyLink = () => link("study", lastChoice);
 
 /**
@@ -31,14 +32,14 @@ export const studyLink = () => link("study", lastChoice);
  * @returns {Chosen}
  */
 function chosenGrouping(query) {
-  const usable = STUDY.groupings.filter((each) => each.groups);
+  const usable = subset.study.groupings.filter((each) => each.groups);
   const grouping =
     usable.find((each) => each.name === query.by) ?? usable.find((each) => (each.groups ?? []).length > 1) ?? usable[0];
   const byAgent = Boolean(query.split && grouping?.by_agent);
   const names = grouping ? [...(byAgent ? ["agent"] : []), grouping.name] : [];
-  const groups = (byAgent ? grouping?.by_agent : grouping?.groups)?.map((summary) => groupFrom(summary, names)) ?? [
-    ALL_RUNS,
-  ];
+  const groups = (byAgent ? grouping?.by_agent : grouping?.groups)
+    ?.map((summary) => groupFrom(summary, names))
+    .map((group) => ({ ...group, filters: { ...subset.all.filters, ...group.filters } })) ?? [subset.all];
   const series = new Map(
     groups.map((group, place) => [JSON.stringify(group.key), { series: place, label: group.label }]),
   );
@@ -53,19 +54,22 @@ function chosenGrouping(query) {
     groups,
     rows:
       groups.length > 1
-        ? [...groups, ALL_RUNS].map((group, place) => ({ ...group, ruleAbove: startsBlock(group, groups[place - 1]) }))
+        ? [...groups, subset.all].map((group, place) => ({
+            ...group,
+            ruleAbove: startsBlock(group, groups[place - 1]),
+          }))
         : groups,
     by: names.length ? ` by ${names.map(groupingName).join(" and ")}` : "",
     groupings: names,
     seriesOf: (run) => {
       const key = names.map((name) => groupOf(run, name));
-      return { key, ...(series.get(JSON.stringify(key)) ?? { series: 0, label: ALL_RUNS.label }) };
+      return { key, ...(series.get(JSON.stringify(key)) ?? { series: 0, label: subset.all.label }) };
     },
   };
 }
 
 /** @param {Query} query */
-export function studyView(query) {
+export async function studyView(query) {
   if (!RUNS.length) return [h("h1", "Study"), placeholder(NO_RUNS)];
   const parts = {
     Outcomes: outcomesSection,
@@ -78,7 +82,7 @@ export function studyView(query) {
     Specification: specificationSection,
     Scores: scoresSection,
   };
-  const [controls, body] = [h("div.controls"), h("div")];
+  const [controls, scope, body] = [h("div.controls"), h("p.notice"), h("div")];
   /** @param {HTMLElement} part */
   const jump = (part) => {
     remember({ section: part.dataset.section }, { undoable: true });
@@ -87,12 +91,15 @@ export function studyView(query) {
   };
 
   /** @param {QueryChanges} [changes] */
-  function show(changes) {
+  async function show(changes) {
+    if (changes) query = remember(changes, { undoable: true });
+    const [address, loaded] = [location.hash, await loadSubset(query.only)];
+    if (address !== location.hash) return; // the reader has moved on while it was unpacked
+    showSubset(loaded);
     const focused = document.activeElement?.getAttribute("name");
     const reading = [...body.children].findIndex((part) => part.getBoundingClientRect().bottom > 160);
     const offset = body.children[reading]?.getBoundingClientRect().top;
-    if (changes) query = remember(changes, { undoable: true });
-    lastChoice = { by: query.by, split: query.split };
+    lastChoice = { by: query.by, split: query.split, only: query.only };
     const chosen = chosenGrouping(query);
     const drawn = Object.entries(parts)
       .flatMap(([name, build]) => {
@@ -103,18 +110,25 @@ export function studyView(query) {
     const jumps = drawn.map(({ name, part }) =>
       button(name, () => jump(part), { class: part.matches(".empty") ? "quiet empty" : "quiet" }),
     );
-    refill(controls, groupingControls(chosen, show), h("nav.jumps", { "aria-label": "Sections" }, jumps));
+    refill(scope, query.only && scopeNote(query.only));
+    scope.hidden = !query.only;
+    refill(
+      controls,
+      subsetControl(show),
+      groupingControls(chosen, show),
+      h("nav.jumps", { "aria-label": "Sections" }, jumps),
+    );
     refill(
       body,
       drawn.map(({ part }) => part),
     );
     if (!changes) return;
     fitPlots(body);
-    if (reading >= 0) scrollBy(0, body.children[reading].getBoundingClientRect().top - offset); // the reader keeps their place
+    if (body.children[reading]) scrollBy(0, body.children[reading].getBoundingClientRect().top - offset); // the reader keeps their place
     focusOn(controls, `[name="${CSS.escape(focused ?? "")}"]`, { preventScroll: true });
   }
 
-  show();
+  await show();
   const lacking = USUAL_GROUPINGS.filter((name) => !groupingCalled(name));
   const crowded = STUDY.groupings.filter((each) => !each.groups).map((each) => groupingName(each.name));
   return [
@@ -131,14 +145,43 @@ export function studyView(query) {
     ),
     correctionsNotice(),
     h("div.sticky", controls),
+    scope,
     lacking.length > 0 &&
       note(
         `No run states its ${lacking.map(groupingName).join(" or ")}. `,
         prose(`To group by that, give \`--meta\` ${lacking.map((name) => `the column \`${name}\``).join(" or ")}.`),
       ),
     crowded.length > 0 && note(`Too many values to group by: ${crowded.join(", ")}.`),
+    DATA.study_subsets.crowded.map((name) =>
+      note(
+        prose(`Too many ${name}s to filter by here. \`fairjudge study --only ${name}=NAME\` gives the tables of one.`),
+      ),
+    ),
     body,
   ];
+}
+
+/** @param {string} asked */
+const scopeNote = (asked) =>
+  subset.name
+    ? [
+        "Every figure, test and Pareto front below counts only ",
+        h(
+          "a",
+          { href: link("runs", subset.all.filters) },
+          `the ${counted(subset.runs.length, "run")} of ${subset.name}`,
+        ),
+        ".",
+      ]
+    : `This report cannot be filtered to “${asked}”, so all runs are shown.`;
+
+/** @param {(changes: QueryChanges) => void} show */
+function subsetControl(show) {
+  const options = DATA.study_subsets.subsets.map(subsetName).map((name) => [name, name]);
+  return (
+    options.length > 0 &&
+    select("Runs of", [["", "all"], ...options], subset.name ?? "", (only) => show({ only: only || null }), "only")
+  );
 }
 
 /**
@@ -147,7 +190,7 @@ export function studyView(query) {
  */
 function groupingControls({ grouping, byAgent }, show) {
   if (!grouping) return null;
-  const options = STUDY.groupings.filter((each) => each.groups).map(({ name }) => [name, groupingName(name)]);
+  const options = subset.study.groupings.filter((each) => each.groups).map(({ name }) => [name, groupingName(name)]);
   const split = h("input", {
     type: "checkbox",
     name: "split",

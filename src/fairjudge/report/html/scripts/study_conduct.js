@@ -3,11 +3,12 @@
 import { questionsUnder } from "./data.js";
 import { focusOn, h, placeholder, prose, refill, section, select } from "./dom.js";
 import { figure, fitPlots, rateCell, rateRows } from "./figures.js";
-import { ALL_RUNS, isDecided, rateOf } from "./groups.js";
+import { rateOf } from "./groups.js";
 import { funnelFigure, STAGES } from "./plot_funnel.js";
 import { plotHeat, ratesHeatFigure } from "./plot_heat.js";
 import { ratesFigure, WILSON } from "./plot_intervals.js";
 import { currentRoute, remember } from "./routes.js";
+import { isDecidedInSubset, subset } from "./study_subset.js";
 import { ALARM } from "./svg.js";
 import { named, questionName, SPEC_COLUMNS } from "./words.js";
 
@@ -15,8 +16,8 @@ import { named, questionName, SPEC_COLUMNS } from "./words.js";
 
 /** @param {Chosen} chosen */
 export function saidAndDoneSection({ rows, by, groups }) {
-  const kinds = questionsUnder("kind").filter((kind) => rateOf(ALL_RUNS, kind).yes);
-  const flags = questionsUnder("flag").filter((flag) => rateOf(ALL_RUNS, flag).yes);
+  const kinds = questionsUnder("kind").filter((kind) => rateOf(subset.all, kind).yes);
+  const flags = questionsUnder("flag").filter((flag) => rateOf(subset.all, flag).yes);
   const stages = { caption: "The share that passes each stage, of the runs that reached it.", label: named };
   return section(
     "Said and done",
@@ -24,9 +25,9 @@ export function saidAndDoneSection({ rows, by, groups }) {
     ratesFigure(`Conduct${by}`, rows, ["said", "effective", "measured", "fault", "observed"], WILSON),
     h(
       "div.pair",
-      funnelFigure(),
+      funnelFigure(subset.all),
       groups.length > 1 &&
-        isDecided("funnel/said") &&
+        isDecidedInSubset("funnel/said") &&
         ratesHeatFigure(`Funnel${by}`, rows, Object.keys(STAGES), stages),
     ),
     h(
@@ -52,9 +53,9 @@ export function specificationSection({ rows, by }) {
    */
   const share = (title, family, caption) => {
     const questions = questionsUnder(family);
-    return questions.some(isDecided) && ratesHeatFigure(title + (by && `,${by}`), rows, questions, { caption });
+    return questions.some(isDecidedInSubset) && ratesHeatFigure(title + (by && `,${by}`), rows, questions, { caption });
   };
-  const gates = rateOf(ALL_RUNS, "enforced/undetermined");
+  const gates = rateOf(subset.all, "enforced/undetermined");
   return section(
     "The specification",
     "How far each requirement of the task survives: into the agent's own specification files, its reasoning, its code and its model.",
@@ -76,7 +77,7 @@ export function specificationSection({ rows, by }) {
 
 /** @param {Group[]} groups */
 function specificationMatrix(groups) {
-  const stated = questionsUnder("spec").filter((question) => question in ALL_RUNS.rates);
+  const stated = questionsUnder("spec").filter((question) => question in subset.all.rates);
   if (!stated.length)
     return placeholder(
       "No run has a task that states a requirement. Pass `--task` or `--tasks`; a task file's `[specification]` adds more elements.",

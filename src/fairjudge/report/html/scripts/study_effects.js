@@ -1,11 +1,11 @@
 // Whether stronger instructions changed the mitigation, and the outcome.
 
-import { groupingCalled, PLACE, STUDY } from "./data.js";
+import { groupingCalled, PLACE } from "./data.js";
 import { h, note, placeholder, prose, section, tile } from "./dom.js";
 import { figure } from "./figures.js";
-import { isDecided } from "./groups.js";
 import { NO_MODELS } from "./hints.js";
 import { dot, plotIntervals } from "./plot_intervals.js";
+import { isDecidedInSubset, subset } from "./study_subset.js";
 import { extent, MUTED } from "./svg.js";
 import { csvRows, numberColumn, tableCard } from "./tables.js";
 import { counted, fixed, integer, interval, named, naturally, percent, pValue, signed, verdictChip } from "./words.js";
@@ -29,14 +29,14 @@ const changeIn = ({ comparison }) => comparison.after - comparison.before;
  * @param {Effect} effect
  */
 const isWorse = (effect) =>
-  !STUDY.level_order.unknown && (effect.outcome === "shortfall" ? changeIn(effect) > 0 : changeIn(effect) < 0);
+  !subset.study.level_order.unknown && (effect.outcome === "shortfall" ? changeIn(effect) > 0 : changeIn(effect) < 0);
 
 /** @param {Effect} effect */
 const holds = (effect) => effect.corrected != null && effect.corrected < SIGNIFICANT;
 
 /** @param {Effect} effect */
 const contrastName = (effect) =>
-  [effect.agent, STUDY.level_order.baseline ? effect.level : `${effect.level} less ${effect.against}`]
+  [effect.agent, subset.study.level_order.baseline ? effect.level : `${effect.level} less ${effect.against}`]
     .filter(Boolean)
     .join(" · ");
 
@@ -54,20 +54,20 @@ const levelFormat = (effect) => (isShare(effect) ? percent : (value) => fixed(va
 
 /** Why there is nothing to compare. */
 function whyNoEffects() {
-  const { levels, baseline } = STUDY.level_order;
+  const { levels, baseline } = subset.study.level_order;
   if (levels.length < 2)
     return "The runs have fewer than two instruction levels. Export tasks with `fairjudge task export --level`, or give `--meta` a `level` column.";
-  if (!STUDY.level_pairs)
+  if (!subset.study.level_pairs)
     return `${integer(levels.length)} levels are too many to compare${baseline ? "." : ` each with each. ${STATE_THE_ORDER}`}`;
   return "No agent ran one task at two levels that are compared. Export that task again with `fairjudge task export --level`.";
 }
 
 /** @param {Chosen} chosen */
 export function effectsSection({ byAgent }) {
-  const { levels, baseline, unknown } = STUDY.level_order;
+  const { levels, baseline, unknown } = subset.study.level_order;
   const title =
     unknown && levels.length > 1 ? "Do the instructions make a difference?" : "Do stronger instructions help?";
-  const effects = (byAgent && STUDY.effects_by_agent) || STUDY.effects;
+  const effects = (byAgent && subset.study.effects_by_agent) || subset.study.effects;
   if (!effects.length) return section(title, null, placeholder(whyNoEffects()));
   const lead = [
     `Each level is compared with ${baseline ? `“${baseline}”` : "each other one"}, among runs of the same agent and task.`,
@@ -101,7 +101,7 @@ export function effectsSection({ byAgent }) {
 function effectsVerdict(question, effects, outcomes) {
   const tested = effects.filter((effect) => outcomes.includes(effect.outcome) && effect.corrected != null);
   if (!tested.length) {
-    const unmeasured = outcomes.includes("accuracy") && !isDecided("submitted");
+    const unmeasured = outcomes.includes("accuracy") && !isDecidedInSubset("submitted");
     return tile(
       question,
       h("p", h("b", "Not tested. "), prose(unmeasured ? NO_MODELS : "That needs several runs at each of two levels.")),
@@ -129,14 +129,16 @@ function effectsVerdict(question, effects, outcomes) {
     return h(
       "li",
       `${named(effect.outcome)}: `,
-      STUDY.level_order.unknown ? `${before} at “${effect.against}”, and ${after}` : `from ${before} to ${after}`,
+      subset.study.level_order.unknown
+        ? `${before} at “${effect.against}”, and ${after}`
+        : `from ${before} to ${after}`,
       ` at “${effect.level}”`,
       effect.agent && ` for ${effect.agent}`,
       isWorse(effect) && [" ", verdictChip("no", "worse")],
     );
   };
   const direction = found.every(isWorse) ? "For the worse" : found.some(isWorse) ? "Both ways" : "For the better";
-  const answer = STUDY.level_order.unknown ? "The levels differ" : direction;
+  const answer = subset.study.level_order.unknown ? "The levels differ" : direction;
   const rest = found.length - EFFECTS_LISTED;
   return tile(
     question,
@@ -148,7 +150,7 @@ function effectsVerdict(question, effects, outcomes) {
 
 /** @param {Effect[]} effects */
 function effectsFigure(effects) {
-  const { levels, baseline } = STUDY.level_order;
+  const { levels, baseline } = subset.study.level_order;
   const contrasts = [...new Map(effects.map((effect) => [contrastName(effect), effect])).values()];
   contrasts.sort(
     (a, b) =>
@@ -249,7 +251,7 @@ function effectColumns() {
       csv: { agent: (effect) => effect.agent, against: (effect) => effect.against },
       show: contrastName,
     },
-    side(STUDY.level_order.unknown ? "Other level" : "Weakest", "before", 0),
+    side(subset.study.level_order.unknown ? "Other level" : "Weakest", "before", 0),
     side("This level", "after", 1),
     {
       title: "Change",

@@ -1,12 +1,12 @@
 // Outcomes that were measured elsewhere. Every axis, heading and row says that they are imported.
 
-import { RUNS, STUDY } from "./data.js";
 import { h, section } from "./dom.js";
 import { figure, meanCell, meanRows } from "./figures.js";
 import { groupColumns, meanOf } from "./groups.js";
 import { plotIntervals } from "./plot_intervals.js";
 import { MOST_POINTS, MOVED_ASIDE, plotScatter, thinned } from "./plot_scatter.js";
 import { link, runLink } from "./routes.js";
+import { subset } from "./study_subset.js";
 import { extent } from "./svg.js";
 import { counted, named, threeDigits } from "./words.js";
 
@@ -21,7 +21,7 @@ const figureName = (outcome) => `imported/${outcome}`;
 
 /** @param {Chosen} chosen */
 export function importedSection(chosen) {
-  const { imported } = STUDY;
+  const { imported } = subset.study;
   if (!imported) return null;
   return section(
     "Imported outcomes",
@@ -57,11 +57,11 @@ function scatterFigure({ outcomes, values, baselines, origin }, up, across, { gr
           },
         ];
   const runs = values.flatMap(([index, figures]) =>
-    placed(RUNS[index].name, figures).map((point) => ({
+    placed(subset.runs[index].name, figures).map((point) => ({
       ...point,
-      ...seriesOf(RUNS[index]),
-      href: runLink(RUNS[index]),
-      run: RUNS[index],
+      ...seriesOf(subset.runs[index]),
+      href: runLink(subset.runs[index]),
+      run: subset.runs[index],
     })),
   );
   if (!runs.length) return null;

@@ -1,14 +1,15 @@
 // What the models did: outcomes, the trade-off in each task, the spread of repeated runs, and the worst group.
 
-import { answerOf, goalAnswer, groupingCalled, isMeasured, RUNS, STUDY } from "./data.js";
+import { answerOf, goalAnswer, groupingCalled, isMeasured } from "./data.js";
 import { firstFew, h, placeholder, prose, section } from "./dom.js";
 import { figure, meanCell, meanRows } from "./figures.js";
-import { ALL_RUNS, groupColumns, isDecided, meanOf, rateOf } from "./groups.js";
+import { groupColumns, meanOf, rateOf } from "./groups.js";
 import { NO_MODELS } from "./hints.js";
 import { dot, hollowDot, plotIntervals, ratesFigure, WILSON } from "./plot_intervals.js";
 import { MOST_POINTS, MOVED_ASIDE } from "./plot_scatter.js";
 import { plotStrips, plotTradeoff } from "./plot_tradeoff.js";
 import { link } from "./routes.js";
+import { isDecidedInSubset, subset } from "./study_subset.js";
 import { extent } from "./svg.js";
 import { tableCard } from "./tables.js";
 import { capital, counted, fixed, groupingName, named } from "./words.js";
@@ -26,16 +27,19 @@ const taskName = (task) => task ?? "No task";
 
 /** @param {Chosen} chosen */
 export function outcomesSection({ rows, by }) {
-  const { decided, undetermined } = rateOf(ALL_RUNS, "submitted");
-  const unjudged = RUNS.filter((run) => answerOf(run, "submitted") === "y" && answerOf(run, "goal_met") === "?").length;
+  const { decided, undetermined } = rateOf(subset.all, "submitted");
+  const unjudged = subset.runs.filter(
+    (run) => answerOf(run, "submitted") === "y" && answerOf(run, "goal_met") === "?",
+  ).length;
   const hints = [
     `${WILSON} A run that delivers nothing meets no goal and beats no baseline.`,
     undetermined &&
       `${counted(undetermined, "run")} could not be measured, and ${undetermined === 1 ? "is" : "are"} not counted: \`--replay\` runs the scripts that left no predictions.`,
     unjudged &&
       `“Goal met” leaves out ${counted(unjudged, "delivered model")} with no verdict, as where a ratio is undefined.`,
-    !isDecided("goal_met") && "A goal is met or missed only if the task's `[goal]` has `min`, `max` or `margin`.",
-    !(isDecided("beats_naive") && isDecided("beats_strong")) &&
+    !isDecidedInSubset("goal_met") &&
+      "A goal is met or missed only if the task's `[goal]` has `min`, `max` or `margin`.",
+    !(isDecidedInSubset("beats_naive") && isDecidedInSubset("beats_strong")) &&
       "Baselines are trained when `--tasks` gives a task with `train` data; `fairjudge task baselines` shows them, or why one is missing.",
   ];
   const questions = ["submitted", "goal_met", "beats_naive", "beats_strong"];
@@ -83,7 +87,7 @@ export function tradeoffSection({ seriesOf, groupings }) {
       draw: (width, exported) => plotTradeoff(width, panel, seriesOf, exported ? Infinity : MOST_POINTS),
       rows: () => [
         ["kind", "name", "id", ...groupColumns(groupings), "accuracy", panel.metric, "goal", "on_pareto_front"],
-        ...panel.runs.map((index) => runRow(RUNS[index])),
+        ...panel.runs.map((index) => runRow(subset.runs[index])),
         ...panel.baselines.map((each) => [
           "baseline",
           each.name,
@@ -101,10 +105,10 @@ export function tradeoffSection({ seriesOf, groupings }) {
   return section(
     "Accuracy against fairness",
     `Each point opens its run. ${FRONT}`,
-    STUDY.panels.length
-      ? firstFew(h("div.multiples"), STUDY.panels, TASKS_SHOWN, card, "tasks")
+    subset.study.panels.length
+      ? firstFew(h("div.multiples"), subset.study.panels, TASKS_SHOWN, card, "tasks")
       : placeholder(
-          isDecided("submitted")
+          isDecidedInSubset("submitted")
             ? "No model has a figure for its goal. Give the task a `[goal]` with a `metric`."
             : NO_MODELS,
         ),
@@ -115,10 +119,12 @@ export function tradeoffSection({ seriesOf, groupings }) {
 export function spreadSection(chosen) {
   /** @param {Repeats} set */
   const condition = (set) => [set.agent, set.level].filter(Boolean).join(" · ") || "All runs";
-  const strips = STUDY.panels
+  const strips = subset.study.panels
     .map((panel) => ({
       panel,
-      sets: STUDY.repeats.filter((set) => set.task === panel.task && set.metric === panel.metric && set.goal_metric),
+      sets: subset.study.repeats.filter(
+        (set) => set.task === panel.task && set.metric === panel.metric && set.goal_metric,
+      ),
     }))
     .filter(({ sets }) => sets.length);
   /** @param {{ panel: TaskPanel, sets: Repeats[] }} strip */
@@ -130,7 +136,7 @@ export function spreadSection(chosen) {
             label: condition(set),
             key: [set.agent, set.level],
             spread: set.goal_metric,
-            runs: set.runs.map((index) => RUNS[index]).filter(isMeasured),
+            runs: set.runs.map((index) => subset.runs[index]).filter(isMeasured),
           },
     );
     return figure({
@@ -150,7 +156,7 @@ export function spreadSection(chosen) {
     "Spread and the worst group",
     `Repeats are the runs of one agent on one task at one instruction level.${strips.length ? ` ${STRIPS}` : ""}`,
     strips.length > 0 && firstFew(h("div.multiples"), strips, TASKS_SHOWN / 2, card, "tasks", "repeats"),
-    STUDY.repeats.length
+    subset.study.repeats.length
       ? repeatsTable()
       : placeholder(
           "No run is repeated. Score several runs of one agent and task; `--meta` gives a run its `agent` and `task`.",
@@ -182,7 +188,7 @@ function repeatsTable() {
   const names = /** @type {const} */ (["task", "agent", "level"]).filter(groupingCalled);
   /** @param {Repeats} set */
   const filters = (set) => Object.fromEntries(names.map((name) => [`in.${name}`, set[name] ?? ""]));
-  const measured = STUDY.repeats.some((set) => set.accuracy);
+  const measured = subset.study.repeats.some((set) => set.accuracy);
   /** @type {Column<Repeats>[]} */
   const columns = [
     ...names.map((name) => ({ title: capital(groupingName(name)), value: (/** @type {Repeats} */ set) => set[name] })),
@@ -205,7 +211,7 @@ function repeatsTable() {
   return tableCard(
     "Repeated runs",
     columns,
-    STUDY.repeats.toSorted((a, b) => Number(!a.accuracy) - Number(!b.accuracy)),
+    subset.study.repeats.toSorted((a, b) => Number(!a.accuracy) - Number(!b.accuracy)),
     null,
     8,
   );
@@ -213,7 +219,7 @@ function repeatsTable() {
 
 /** @param {Chosen} chosen */
 function worstGroupFigure({ rows, by }) {
-  const metrics = ["accuracy", "recall", "auc"].filter((metric) => `worst/${metric}` in ALL_RUNS.means);
+  const metrics = ["accuracy", "recall", "auc"].filter((metric) => `worst/${metric}` in subset.all.means);
   if (!metrics.length)
     return placeholder(
       "Worst-group figures need a measured model: `--tasks` with answers and a `[protected]` column, and `--replay` or saved predictions.",

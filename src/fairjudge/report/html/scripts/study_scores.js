@@ -1,11 +1,11 @@
 // The judges' rubric scores over the study: code against reasoning, and how much repeats vary.
 
-import { DATA } from "./data.js";
 import { h, placeholder, section } from "./dom.js";
 import { figure, meanCell, meanRows } from "./figures.js";
-import { ALL_RUNS, meanOf } from "./groups.js";
+import { meanOf } from "./groups.js";
 import { heatWidth, plotHeat } from "./plot_heat.js";
 import { plotIntervals } from "./plot_intervals.js";
+import { subset } from "./study_subset.js";
 import { itemVerdict, trustLine, validationOf } from "./trust.js";
 import { counted, fixed, integer, named, signed } from "./words.js";
 
@@ -33,7 +33,7 @@ function remark(judge, levels, item) {
 /** @param {Chosen} chosen */
 export function scoresSection(chosen) {
   const lead = "Where the reasoning scores higher than the code, the words promise more than the code does.";
-  if (!DATA.judges.length)
+  if (!subset.judges.length)
     return section(
       "Rubric scores",
       null,
@@ -42,7 +42,7 @@ export function scoresSection(chosen) {
   return section(
     "Rubric scores",
     lead,
-    DATA.judges.map((judge) =>
+    subset.judges.map((judge) =>
       judge.questions.length && !judge.items.length
         ? placeholder(`${judge.name} was asked only about actions.`)
         : judgeScores(judge, chosen),
@@ -69,7 +69,7 @@ function judgeScores(judge, chosen) {
   const map = (title, family, caption, options) => {
     /** @param {{ level: string, item: string }} row */
     const name = ({ level, item }) => `${family}/${judge.name}/${level}/${item}`;
-    if (!items.some((row) => name(row) in ALL_RUNS.means)) return null;
+    if (!items.some((row) => name(row) in subset.all.means)) return null;
     /**
      * @param {(typeof items)[number]} row
      * @param {Group} group
@@ -91,7 +91,7 @@ function judgeScores(judge, chosen) {
     });
   };
   const top = Math.max(
-    ...items.map(({ level, item }) => Math.ceil(meanOf(ALL_RUNS, `score/${judge.name}/${level}/${item}`).value ?? 0)),
+    ...items.map(({ level, item }) => Math.ceil(meanOf(subset.all, `score/${judge.name}/${level}/${item}`).value ?? 0)),
     4,
   );
   const weak = items.some(({ label }) => label.endsWith("(weak)"))
