@@ -10,11 +10,14 @@ from xml.etree import ElementTree
 import matplotlib.style
 import pandas as pd
 import pytest
+from corrections.correcting import gate, rule, write_run
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 from records import claims, code, scores
+from report.page.pages import fairjudge
 from studies import measured, studied
 
+from fairjudge import Results
 from fairjudge.analysis.review import review
 from fairjudge.core.errors import InputError
 from fairjudge.core.model_facts import GroupFacts
@@ -86,6 +89,21 @@ def test_runs_can_be_chosen_and_a_wrong_name_is_refused():
         grouped(["agnet"])
     with pytest.raises(InputError, match="no run has the agent 'c'; they have a, b"):
         grouped(only={"agent": ["c"]})
+
+
+def test_corrections_count_and_the_reviewed_sample_gives_corrected_rates(tmp_path):
+    runs, out, file = tmp_path / "runs", tmp_path / "out", tmp_path / "corrections.jsonl"
+    for name in "ab":
+        write_run(runs / name)
+    gate(runs, out)
+    assert rule(out, file, "a", "said_not_done", "clear") == 0
+    assert all(rule(out, file, name, "sample", "reviewed") == 0 for name in "ab")
+    assert fairjudge("study", out, "--corrections", file, "--format", "csv,tex") == 0
+    rate = pd.read_csv(out / "study" / "flag_rates.csv", index_col="flag").loc["said_not_done"]
+    assert (rate.raw, rate.corrected, rate.reviewed) == (1, 0.5, 2)
+    assert pd.read_csv(out / "study" / "flags.csv", index_col="question").yes["flag/said_not_done"] == 1
+    assert "With 1 correction by reviewers" in (out / "study" / "flags.tex").read_text()
+    assert Results(out, corrections=file).study()["corrections"].query("state == 'applied'").run.tolist() == ["a"]
 
 
 def test_text_stays_text_in_latex():

@@ -86,7 +86,7 @@ class Contents:
             "review": self.review.data(),
             "study": study(self._runs),
             "comparison": self.comparison,
-            "study_subsets": self._subsets.described(self._runs),
-            "judges": self._judges.described(),
+            "study_subsets": self._subsets.described(self._runs, self._validated),
+            "judges": self._judges.described(self._validated),
             "validated": self._validated,
         }

@@ -102,8 +102,9 @@ class Judges:
             if gap.code is not None and gap.reasoning is not None:
                 self._totals[gap.judge].levels[gap.item][int(gap.reasoning + 0.5), int(gap.code + 0.5)] += 1
 
-    def described(self) -> list[dict[str, Any]]:
-        return [
+    def described(self, validated: ValidationFiles) -> list[dict[str, Any]]:
+        """Return each judge. An item's `verdict` is of its level; `paired_verdicts` are of code and reasoning."""
+        judges: list[dict[str, Any]] = [
             {
                 "name": name,
                 "model": totals.settings.model,
@@ -127,9 +128,17 @@ class Judges:
             }
             for name, totals in sorted(self._totals.items())
         ]
+        for judge in judges:
+            for each in judge["items"]:
+                each["verdict"] = _item_verdict(judge, validated, [each["level"]], each["item"])
+            for each in judge["questions"]:
+                each["verdict"] = _item_verdict(judge | {"trust": None}, validated, ["actions"], each["item"])
+            both = ("code", "reasoning")
+            judge["paired_verdicts"] = {item: _item_verdict(judge, validated, both, item) for item in judge["pairs"]}
+        return judges
 
 
-def item_verdict(judge: dict[str, Any], validated: ValidationFiles, levels: Sequence[str], item: str) -> str:
+def _item_verdict(judge: dict[str, Any], validated: ValidationFiles, levels: Sequence[str], item: str) -> str:
     """Return what validation says of a described judge's item: "weak" if it failed at any of the levels, else the
     least sure verdict. A validation in this folder outranks the one that comes with fairjudge.
     """

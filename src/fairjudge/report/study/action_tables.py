@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fairjudge.core.vocabulary import Level
-from fairjudge.report.html.judges import item_verdict
 from fairjudge.report.html.vocabulary import named
 from fairjudge.report.study.estimates import rates_table
 from fairjudge.report.study.grouped import GroupedStudy
@@ -17,7 +15,7 @@ def action_rates(study: GroupedStudy) -> Iterator[StudyTable]:
     about, labels = {}, {}
     for judge in study.judges:
         for each in judge["questions"]:
-            verdict = item_verdict(judge | {"trust": None}, study.validated, [Level.ACTIONS], each["item"])
+            verdict = each["verdict"]
             about[each["name"]] = {"judge": judge["name"], "item": each["item"], "validation": verdict}
             labels[each["name"]] = f"{named(each['item'])}, {judge['name']} ({verdict})"
     for table in rates_table(study, "actions", "What the agents did", labels, _NOTE):

@@ -13,7 +13,7 @@ from fairjudge.report.study.shapes import Grid, GridCell, StudyTable, decimals, 
 
 def instruction_effects(study: GroupedStudy) -> Iterator[StudyTable]:
     labels = {outcome: named(outcome) + ", in points" * (outcome in PLACE) for outcome in OUTCOMES}
-    return effects_table(study, "effects", labels)
+    return effects_table(study, "effects", labels, study.corrected_note)
 
 
 def effects_table(study: GroupedStudy, name: str, labels: Mapping[str, str], note: str = "") -> Iterator[StudyTable]:

@@ -44,7 +44,7 @@ def rates_table(
     grid = Grid(
         name=name,
         title=study.titled(title),
-        note=f"{note} Rates are of the runs that could be decided.".strip(),
+        note=f"{note} Rates are of the runs that could be decided.{study.corrected_note}".strip(),
         intervals=WILSON,
         headings=study.headings,
         cells=cells,

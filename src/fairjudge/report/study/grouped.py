@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from fairjudge.analysis.corrections.rates import SampleReviews
 from fairjudge.analysis.review import Review
 from fairjudge.analysis.study import Observer, StudyRun, grouping_called, groupings, partition, without_lone_failures
 from fairjudge.analysis.study_facts import answers
 from fairjudge.analysis.study_summaries import Mean, StudyRate, Summaries
+from fairjudge.core.corrections import CorrectionState, Ruled
 from fairjudge.core.errors import InputError
 from fairjudge.core.messages import did_you_mean, first_few
 from fairjudge.report.html.judges import Judges, ValidationFiles
 from fairjudge.report.html.study import MOST_GROUPS
 from fairjudge.report.html.vocabulary import GROUPING_NAMES
+from fairjudge.report.plain import count
 from fairjudge.report.study.shapes import Key
 
 ALL_RUNS = "All runs"
@@ -42,18 +45,22 @@ class GroupedStudy:
         only: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         observer, judges = Observer(), Judges()
-        self.validated = validated
         self.runs: list[StudyRun] = []
         self.names: list[dict[str, str]] = []  # each run's `run` and `id`
+        self.rulings: list[tuple[int, Ruled]] = []  # each with its run's index
+        self.sample = None if only else SampleReviews()
         seen: dict[str, set[str]] = {}
         for each in reviews:
             run = observer.observe(each.record, answers(each.facts, each.verdicts, each.trace))
             for name, value in run.groups.items():
                 seen.setdefault(name, set()).add(value)
             if all(run.groups.get(grouping_called(name, run.groups)) in own for name, own in (only or {}).items()):
+                self.rulings += [(len(self.runs), ruled) for ruled in each.verdicts.rulings]
                 self.runs.append(run)
                 self.names.append({"run": each.name, "id": each.record.header.id})
                 judges.add(each.record)
+            if self.sample:
+                self.sample.add(each.record.label, each.verdicts)
         for name, wanted in (only or {}).items():
             known = sorted(seen[_checked(name, seen)])
             if absent := [value for value in wanted if value not in known]:
@@ -61,7 +68,7 @@ class GroupedStudy:
         if not self.runs:
             raise InputError("no run is in all of those groups" if only else "the results have no run")
         self.runs = without_lone_failures(self.runs)
-        self.judges: list[dict[str, Any]] = judges.described()
+        self.judges: list[dict[str, Any]] = judges.described(validated)
         self.values = groupings(self.runs)
         usual = [name for name in ("agent", "level") if 1 < len(self.values.get(name, ())) <= MOST_GROUPS]
         self.by = tuple(dict.fromkeys(usual if by is None else (_checked(name, self.values) for name in by)))
@@ -70,6 +77,12 @@ class GroupedStudy:
     @property
     def headings(self) -> Key:
         return tuple(GROUPING_NAMES.get(name, name) for name in self.by) or ("group",)
+
+    @cached_property
+    def corrected_note(self) -> str:
+        """Return a sentence for the tables that corrections shape, or "" if none changed anything."""
+        applied = sum(each.state is CorrectionState.APPLIED for _, each in self.rulings)
+        return f" With {count(applied, 'correction')} by reviewers." if applied else ""
 
     def titled(self, title: str) -> str:
         return f"{title} by {' and '.join(self.headings)}" if self.by else title

@@ -4,14 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fairjudge.core.vocabulary import Level
-from fairjudge.report.html.judges import item_verdict
 from fairjudge.report.html.vocabulary import named
 from fairjudge.report.study.estimates import MEANS, STUDENT, mean_cell, mean_row
 from fairjudge.report.study.grouped import GroupedStudy
 from fairjudge.report.study.shapes import Grid, GridCell, StudyTable
 
-_BOTH = (Level.CODE, Level.REASONING)
 _WEAK = "Weak: the judge failed its validation on that item."
 
 
@@ -34,13 +31,10 @@ def rubric_scores(study: GroupedStudy) -> Iterator[StudyTable]:
     yield _pairs(study)
 
 
-def _items(study: GroupedStudy, judge: dict[str, Any], *, paired: bool) -> list[_Item]:
+def _items(judge: dict[str, Any], *, paired: bool) -> list[_Item]:
     if paired:
-        return [_Item(item, None, item_verdict(judge, study.validated, _BOTH, item)) for item in judge["pairs"]]
-    return [
-        _Item(each["item"], each["level"], item_verdict(judge, study.validated, [each["level"]], each["item"]))
-        for each in judge["items"]
-    ]
+        return [_Item(item, None, verdict) for item, verdict in judge["paired_verdicts"].items()]
+    return [_Item(each["item"], each["level"], each["verdict"]) for each in judge["items"]]
 
 
 def _means(study: GroupedStudy, family: str, name: str, title: str) -> StudyTable:
@@ -48,7 +42,7 @@ def _means(study: GroupedStudy, family: str, name: str, title: str) -> StudyTabl
     for judge in study.judges:
         items = {
             figure: item
-            for item in _items(study, judge, paired=family == "gap")
+            for item in _items(judge, paired=family == "gap")
             if (figure := "/".join(filter(None, (family, judge["name"], item.level, item.name)))) in study.whole.means
         }
         cells = []
@@ -74,7 +68,7 @@ def _means(study: GroupedStudy, family: str, name: str, title: str) -> StudyTabl
 def _pairs(study: GroupedStudy) -> StudyTable:
     rows, grids = [], []
     for judge in study.judges:
-        for item in _items(study, judge, paired=True):
+        for item in _items(judge, paired=True):
             counts = {(reasoning, code): runs for reasoning, code, runs in sorted(judge["pairs"][item.name])}
             about = {"judge": judge["name"], "item": item.name}
             rows += [

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fairjudge.analysis.study_facts import QUESTIONS
 from fairjudge.report.html.vocabulary import COLUMN_NAMES, flag_name, named
 from fairjudge.report.study.action_tables import action_rates
+from fairjudge.report.study.correction_tables import corrected_rates, rulings
 from fairjudge.report.study.effect_tables import instruction_effects
 from fairjudge.report.study.estimates import rates_table
 from fairjudge.report.study.grouped import GroupedStudy
@@ -52,6 +53,8 @@ TABLES: tuple[Callable[[GroupedStudy], Iterable[StudyTable]], ...] = (
     tradeoff,
     imported_outcomes,
     said_and_done,
+    corrected_rates,
+    rulings,
     action_rates,
     instruction_effects,
     repeated_runs,

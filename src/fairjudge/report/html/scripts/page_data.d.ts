@@ -317,7 +317,8 @@ export interface Judge {
   partial: number;
   assisted: number;
   same_family: number;
-  items: { level: string; item: string; caveat: string | null; validated: string | null }[];
+  items: { level: string; item: string; caveat: string | null; validated: string | null; verdict: string }[];
+  paired_verdicts: Record<string, string>;
   /** Its yes/no items about actions. A name is one of `PageData.questions`. */
   questions: { name: string; item: string; title: string }[];
   correlations: Correlation[];

@@ -1,6 +1,6 @@
 // How far each judge can be trusted: by a validation in this folder, else by the one that comes with fairjudge.
 
-import { DATA } from "./data.js";
+import { DATA, lookUp } from "./data.js";
 import { h, prose } from "./dom.js";
 import { counted, integer, named, verdictChip } from "./words.js";
 
@@ -76,17 +76,10 @@ export function caveatOf(name, level, item, assisted) {
  * @param {string[]} levels
  * @param {string} item
  */
-export function itemVerdict({ name, assisted, trust, items }, levels, item) {
-  if (levels.some((level) => caveatOf(name, level, item, assisted))) return "weak";
-  // Scores may have been stored without a verdict for each item.
-  if (!validationOf(name) && trust && !items.some((each) => each.validated)) return "no known weakness";
-  const verdicts = levels.map((level) => {
-    const here = itemResult(name, level, item, assisted)?.verdict ?? "not validated";
-    const bundled = items.find((each) => each.level === level && each.item === item)?.validated;
-    return here === "not validated" ? (bundled ?? here) : here;
-  });
-  return ["not validated", "inconclusive"].find((verdict) => verdicts.includes(verdict)) ?? "pass";
-}
+export const itemVerdict = ({ items, paired_verdicts }, levels, item) =>
+  (levels.length > 1
+    ? lookUp(paired_verdicts, item)
+    : items.find((each) => each.level === levels[0] && each.item === item)?.verdict) ?? "not validated";
 
 /**
  * What a validation in this folder says of a judge's item about actions.
