@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from fairjudge.analysis.item_gate import in_words, steps_in_words
+from fairjudge.core.messages import first_few
 from fairjudge.core.record import Record
 from fairjudge.core.score_facts import ItemScore
 from fairjudge.core.vocabulary import Level
-from fairjudge.report.plain import count, heading, more, names, plain
+from fairjudge.report.plain import count, heading, more, plain
 from fairjudge.report.samples import Reasons, TopItems
 
 _RUNS_SHOWN, _RUNS_IN_A_HEADLINE, _REASONS_SHOWN = 10, 3, 3
@@ -62,7 +63,7 @@ class ActionSection:
                 for run, score in answers.notable
                 if answers.yes_no
             ]
-            listed = f". Yes: {names(runs[:_RUNS_IN_A_HEADLINE], answers.notable.total)}" if runs else ""
+            listed = f". Yes: {first_few(runs, _RUNS_IN_A_HEADLINE, answers.notable.total)}" if runs else ""
             yield f"{answers.title} [{judge}] {answers.counts()}{listed}"
 
     def __iter__(self) -> Iterator[RenderableType]:

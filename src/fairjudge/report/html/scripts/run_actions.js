@@ -9,7 +9,6 @@ import { counted, fixed, verdictChip } from "./words.js";
 /** @import { ShowEvidence } from "./types.js" */
 
 const STEPS_SHOWN = 12;
-const MARKED_UP_TO = 2000; // characters of a cited step
 
 /**
  * @param {Detail} detail
@@ -49,7 +48,7 @@ function answerBlock(facts, reading, item, steps, show) {
   const deciding = place == null ? null : reading.windows[place];
   /** @param {number} step */
   const link = (step) => {
-    const text = steps[step]?.text.slice(0, MARKED_UP_TO) ?? "";
+    const [text] = steps[step]?.text.trim().split("\n", 1) ?? [""]; // marks the step; the judge quoted nothing
     return [" ", button(`step ${step}`, () => show({ said: { step, text } }, { scroll: true }), { class: "link" })];
   };
   const grounds = () => {
