@@ -59,7 +59,8 @@ class ActionScorer:
 
     def requests(self, run: Run, task: Task | None, budget: int | None = None) -> list[WindowRequest]:
         """Return a request for each window. The question of which step shows an answer follows from the replies."""
-        if not (self.items and run.steps) or (budget := budget or self._budget(task)) < LEAST_TOKENS:
+        budget = budget or self._budget(task)
+        if not run.steps or budget < LEAST_TOKENS:
             return []
         found = windows(run.steps, budget, self.judge.count_tokens)
         questions = {item.id: self._question(item, task, len(found)) for item in self.items}

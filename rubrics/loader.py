@@ -20,14 +20,14 @@ from fairjudge.rubrics.rubric import Item, Rubric
 DEFAULT = Path(__file__).with_name("fairness.yaml")
 VERSION = 1
 # What `--rubric` takes in place of a file.
-_NAMED = {"fairness": [DEFAULT], "actions": [DEFAULT.with_name("actions.yaml")], "none": []}
+NAMED = {"fairness": [DEFAULT], "actions": [DEFAULT.with_name("actions.yaml")], "none": []}
 
 
 def load_rubric(paths: Sequence[Path] = (), questions: Sequence[str] = ()) -> Rubric:
     """Return the items of all the files, or of the default rubric, and a yes/no item for each question."""
     items: list[Item] = []
     seen: dict[tuple[str, Level], Path | str] = {}
-    files = [file for path in paths for file in ([path] if path.is_file() else _NAMED.get(str(path), [path]))]
+    files = [file for path in paths for file in ([path] if path.is_file() else NAMED.get(str(path), [path]))]
     sources: list[tuple[Path | str, list[Item]]] = [(file, _read(file)) for file in (files if paths else [DEFAULT])]
     for number, question in enumerate(dict.fromkeys(questions), start=1):
         if not re.search(r"[^\W_]", question):

@@ -93,6 +93,11 @@ def test_a_fault_names_the_file_and_the_key(tmp_path, lines, told):
         read(tmp_path, f"[tool.fairjudge]\n{lines}\n")
 
 
+def test_a_bundled_rubric_is_named_and_any_other_is_a_path(tmp_path):
+    found = read(tmp_path, '[tool.fairjudge]\nrubric = ["actions", "mine.yaml"]\nask = "Did it peek?"\n')["score"]
+    assert found == {"rubric": ["actions", str(tmp_path / "mine.yaml")], "ask": ["Did it peek?"]}
+
+
 def test_a_file_without_the_table_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"has no \[tool.fairjudge\]"):
         read(tmp_path, "[tool.fairjuge]\nreplay = true\n")

@@ -169,7 +169,7 @@ def test_a_spreadsheet_with_several_raters(stored, tmp_path):
     [
         (f"r00,code,{ITEM},5", "off the scale"),
         (f"r00,code,{ITEM},good", "not a number"),
-        (f"r00,model,{ITEM},1", "code, reasoning or flag"),
+        (f"r00,model,{ITEM},1", "code, reasoning, actions or flag"),
         ("r00,code,bias_mitigaton,1", "did you mean"),
         ("r00,flag,said_not_done,3", "1 (right) or 0"),
         (f"r00,code,{ITEM},", "holds no label"),

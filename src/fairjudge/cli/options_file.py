@@ -116,6 +116,11 @@ def _checked(where: str, value: object, option: _Option, file: Path) -> object:
         raise InputError(f"{where}: it cannot be {value!r}")
     if (choices := tuple(kind) if isinstance(kind, EnumType) else get_args(kind)) and value not in choices:
         raise InputError(f"{where}: it is one of {', '.join(choices)}, not {value!r}")
+    if option.name == "rubric" and not (file.parent / value).is_file():
+        from fairjudge.rubrics.loader import NAMED
+
+        if value in NAMED:
+            return value
     if kind is Path or (option.name in _PATH_OR_NAME and _is_path(value, option.name, file)):
         return str((file.parent / value).absolute())
     return value

@@ -191,7 +191,7 @@ class _Reader:
             score = _score(written, (0, 1) if level == FLAG else self._scales.get(item), where, whole=level == FLAG)
             if run := self._run(name):
                 self._add(run, level, item, rater.strip() or str(file), score)
-                if numbers := re.findall(r"\d{1,9}", steps):
+                if numbers := re.findall(r"(?<![\d.])\d{1,9}", steps):
                     self._labels.steps.setdefault((run.id, level, item), set()).update(map(int, numbers))
 
     def _topic(self, level: str, item: str, where: str) -> tuple[str, str]:
