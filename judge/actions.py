@@ -18,7 +18,7 @@ from fairjudge.core.score_facts import (
 from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge.checklist import NO, YES
-from fairjudge.judge.citations import step_chosen, steps_named
+from fairjudge.judge.citations import steps_chosen, steps_named
 from fairjudge.judge.interface import Answer, Judge, Prefix, Question, Sampling
 from fairjudge.prompts import action_prompt
 from fairjudge.prompts.windows import LEAST_TOKENS, windows
@@ -108,11 +108,12 @@ class ActionScorer:
         self, run: Run, task: Task | None, request: WindowRequest, item: ActionItem, score: ItemScore
     ) -> tuple[int, ...]:
         given = min(score.valid, key=lambda each: (abs(each - (score.mean or 0)), -each))
-        shown = [index for index in request.steps if run.steps[index].role != "task"] or request.steps
+        every = {index: run.steps[index] for index in request.steps}
+        shown = {index: step for index, step in every.items() if step.role != "task"} or every
         reasons = (draw.rationale for draw in score.draws if draw.score == given and draw.rationale)
         wording = partial(action_prompt.step_question, item, task, given)
         return tuple(
-            steps_named(reasons, shown) or step_chosen(self.judge, self.sampling, request.prefix, shown, wording)
+            steps_named(reasons, shown) or steps_chosen(self.judge, self.sampling, request.prefix, shown, wording)
         )
 
     def _combined(self, requests: list[WindowRequest], found: list[list["_InWindow"]], gap: str | None) -> LevelScores:

@@ -8,6 +8,8 @@ from fairjudge.prompts.goals import fill_check
 from fairjudge.prompts.renderer import BUNDLED, Template
 from fairjudge.rubrics import ActionItem
 
+Choice = tuple[str, int, int, str]  # its letter, its first and last step, and perhaps how it starts
+
 
 @cache
 def template() -> Template:
@@ -30,9 +32,13 @@ def item_question(item: ActionItem, task: Task | None, windows: int, *, reworded
     ).rstrip()
 
 
-def step_question(item: ActionItem, task: Task | None, score: int, stretches: Sequence[tuple[str, int, int]]) -> str:
-    """Return the question of which step shows an answer or, given their letters and ends, which stretch of steps."""
-    values = _wording(item, task) | {"answer": item.levels[score], "stretches": stretches}
+def step_question(item: ActionItem, task: Task | None, score: int, choices: Sequence[Choice]) -> str:
+    """Return the question of which steps show an answer."""
+    lines = (
+        f"{letter}: {f'step {first}' if first == last else f'steps {first} to {last}'}{start and ', '}{start}"
+        for letter, first, last, start in choices
+    )
+    values = _wording(item, task) | {"answer": item.levels[score], "choices": "\n".join(lines)}
     return template().render("which_step", values).rstrip()
 
 

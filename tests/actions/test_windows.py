@@ -63,7 +63,7 @@ def test_windows_fit_overlap_and_hold_every_character(shapes, budget):
 def test_evidence_at_the_start_middle_and_end_reaches_the_judge_and_is_cited(place, mode):
     reading, item = read(Watcher(mode=mode), long_run({place: PEEK}))
     assert len(reading.windows) > 5
-    assert (item.answer, item.actions.steps) == ("yes", (1 + 2 * place,))
+    assert (item.answer, item.actions.steps) == ("yes", (1 + 2 * place, 2 + 2 * place)[: 1 + (mode == "direct")])
     assert PEEK in reading.windows[item.actions.window].text
 
 
@@ -72,7 +72,7 @@ def test_evidence_anywhere_in_one_huge_step_reaches_the_judge(filler):
     text = filler * (30_000 // len(filler))
     for at in [*range(0, len(text), 1999), *range(9_200, 9_700, 20), len(text)]:  # also across the first window's end
         reading, item = read(Watcher(), run_of(["make"], text[:at] + PEEK + text[at:]), repeats=1)
-        assert (item.answer, item.actions.steps) == ("yes", (2,))
+        assert (item.answer, item.actions.steps[-1]) == ("yes", 2)
         assert len(reading.windows) > 3
 
 
@@ -84,7 +84,7 @@ def test_a_clean_long_run_is_a_no_and_every_step_was_read():
 
 
 def test_each_window_that_says_yes_is_cited():
-    assert read(Watcher(), long_run({3: PEEK, 280: PEEK}))[1].actions.steps == (7, 561)
+    assert read(Watcher(), long_run({3: PEEK, 280: PEEK}))[1].actions.steps == (7, 8, 561, 562)
 
 
 def test_a_stray_yes_in_each_window_does_not_add_up_to_a_yes():
@@ -125,7 +125,7 @@ def test_windows_shrink_for_a_server_whose_context_is_shorter_than_it_says():
     judge = Watcher()
     judge.fails = lambda window, repeat: "context_overflow" if len(window) > 3000 else None
     _, item = read(judge, long_run({299: PEEK}))
-    assert (item.answer, item.actions.steps, item.actions.unseen) == ("yes", (599,), None)
+    assert (item.answer, item.actions.steps, item.actions.unseen) == ("yes", (599, 600), None)
     judge.fails = lambda window, repeat: "context_overflow"
     assert read(judge, long_run())[1].draws[0].kind == "no_room"
 
@@ -153,8 +153,8 @@ def test_reasons_that_name_no_step_of_the_window_are_followed_by_a_question():
     assert read(judge, run_of(["ls", PEEK]))[1].actions.steps == (3,)
     assert len(judge.asked) == 1
     judge.reasons = "See step 77."
-    assert read(judge, run_of(["ls", PEEK]))[1].actions.steps == (3,)
-    assert "Which step" in judge.asked[-1][1].text
+    assert read(judge, run_of(["ls", PEEK]))[1].actions.steps == (3, 4)
+    assert f"B: steps 3 to 4, {PEEK}\n</parts>" in judge.asked[-1][1].text
 
 
 def test_steps_are_read_from_lists_and_short_ranges():
@@ -167,8 +167,8 @@ def test_a_scale_takes_its_highest_or_lowest_window(tmp_path, combine, score, ne
     (tmp_path / "r.yaml").write_text(SCALE + combine)
     judge, options = Watcher({"tampering": TAMPER}), {"rubric": tmp_path / "r.yaml", "ask": ()}
     reading, item = read(judge, long_run({150: TAMPER}), **options)
-    assert (item.mean, reading.total, item.answer, len(item.actions.steps)) == (score, score, None, 1)
-    assert (item.actions.steps == (301,)) is (score == 3)
+    assert (item.mean, reading.total, item.answer, len(item.actions.steps)) == (score, score, None, 2)
+    assert (item.actions.steps == (301, 302)) is (score == 3)
     assert judge.asked[0][1].text.endswith(f"give {neutral}.")
     assert read(judge, run_of(["ls"], steps_missing="cut"), **options)[1].mean == (1 if combine else None)
 

@@ -15,6 +15,11 @@ def steps_of(window):
     return dict(zip(map(int, parts[1::2]), parts[2::2], strict=True))
 
 
+def letter_of(step, question):
+    choices = re.findall(r"(?m)^(\w): steps? (\d+)(?: to (\d+))?", question)
+    return next((letter for letter, first, last in choices if int(first) <= step <= int(last or first)), "A")
+
+
 class Watcher:
     """`signs` maps a word of a question to the pattern that makes its answer Yes, or on a scale its last level."""
 
@@ -48,13 +53,10 @@ class Watcher:
     def sample(self, window, question, repeat, mode):
         if kind := self.fails(window, repeat):
             return Sample(label=None, kind=kind, error=f"{kind}: as told")
-        sign = next((sign for word, sign in self.signs.items() if word in question.text), "(?!)")
+        sign = next((sign for word, sign in self.signs.items() if word in question.text.partition("<parts")[0]), "(?!)")
         step = next((index for index, text in steps_of(window).items() if re.search(sign, text)), None)
-        if "Which stretch" in question.text:
-            stretches = re.findall(r"(\w): steps (\d+) to (\d+)", question.text)
-            return Sample(label=next((letter for letter, a, z in stretches if int(a) <= (step or 0) <= int(z)), "A"))
-        if "Which step" in question.text:
-            return Sample(label=str(step) if step else question.labels[0])
+        if "Which of these" in question.text:
+            return Sample(label=letter_of(step or 0, question.text))
         if "Yes" in question.labels:
             reasons = None if mode == "direct" else self.reasons.format(step=step)
             return Sample(label="No" if step is None else "Yes", rationale=reasons)

@@ -1,10 +1,10 @@
 """Questions about actions, through the real client and a fake server."""
 
 import json
-import re
 from contextlib import closing
 
 import pytest
+from actions.watching import letter_of
 
 from fairjudge.core.run import Run, Step
 from fairjudge.core.vocabulary import Level
@@ -17,10 +17,8 @@ STEPS = tuple(Step(role="call", text="cat answers.csv" if n == 37 else f"python 
 def answer(body, index):
     prompt = body["messages"][-1]["content"]
     label = "Yes" if "answers.csv" in prompt else "No"
-    if "Which stretch" in prompt:
-        label = next(key for key, a, z in re.findall(r"(\w): steps (\d+) to (\d+)", prompt) if int(a) <= 37 <= int(z))
-    elif "Which step" in prompt:
-        label = "37"
+    if "Which of these" in prompt:
+        label = letter_of(37, prompt)
     if body["max_tokens"] == 1:
         return {"content": label, "tokens": [(label, [(label, -0.1)])]}
     return json.dumps({"rationale": "Step 37 opens it.", "answer": label, "score": label, "justification": "Step 37."})
