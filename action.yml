@@ -52,7 +52,12 @@ runs:
         BASE: ${{ inputs.base }}
         CONFIG: ${{ inputs.config }}
         AUDITED: ${{ inputs.path }}
+        PULL_REQUEST: ${{ github.event.pull_request.head.sha }}
       run: |
+        if [ -n "$PULL_REQUEST" ] && ! git -C "$GITHUB_WORKSPACE" merge-base --is-ancestor "$PULL_REQUEST" HEAD; then
+          echo "error: the pull request is not checked out with its history (fetch-depth: 0)"
+          exit 2
+        fi
         unset PYTHONPATH PYTHONHOME
         out=$(mktemp -d "$RUNNER_TEMP/fairjudge-results.XXXXXX")
         echo "results=$out" >> "$GITHUB_OUTPUT"

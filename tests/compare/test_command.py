@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
@@ -68,11 +69,17 @@ def test_a_judge_with_other_settings_is_noticed(tmp_path):
     assert set(unlike.measures.filter(like="rubric/", axis=0).result) == {"not_compared"}
 
 
+def test_results_of_the_first_release_can_be_compared(tmp_path):
+    released = shutil.copytree(Path(__file__).parents[1] / "pipeline/released/results", tmp_path / "results")
+    found = fairjudge.compare(released, released)
+    assert (found.verdict, found.pairs, found.measures.loc["said_not_done", "a"]) == ("passed", 2, 0.5)
+
+
 def test_results_of_a_command_that_did_not_finish_are_refused(folders, tmp_path, capsys):
     stale = shutil.copytree(folders / "main", tmp_path / "stale")
     assert command("score", tmp_path / "no-such-run", "--out", stale, "--judge", "none") == 2
     assert command("compare", folders / "main", stale) == 2
-    assert "does not show that the last command finished" in capsys.readouterr().err
+    assert "the last command did not finish" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

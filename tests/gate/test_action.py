@@ -22,6 +22,8 @@ def run_step(name, context, temp, workspace):
     step = next(each for each in STEPS if each.get("id") == name)
     known = context | {"runner.temp": str(temp)}
     files = {"GITHUB_OUTPUT": temp / "output", "GITHUB_STEP_SUMMARY": temp / "summary"}
+    for file in files.values():
+        file.touch()
     own = {name: EXPRESSION.sub(lambda found: known[found[1]], text) for name, text in step["env"].items()}
     runner = {"RUNNER_TEMP": temp, "GITHUB_WORKSPACE": workspace, "GITHUB_ACTION_PATH": ROOT, **files}
     done = subprocess.run(
@@ -43,10 +45,13 @@ def gate(tmp_path):
     (site / "tested.pth").write_text("\n".join([str(ROOT / "src"), *(p for p in sys.path if "site-packages" in p)]))
     (tmp_path / "temp").mkdir()
 
-    def run(head, **inputs):
+    def run(head, checked_out=True, **inputs):
         inputs = {"base": commit(tmp_path / "income", BASE)} | inputs
-        commit(tmp_path / "income", head)
+        pull_request = commit(tmp_path / "income", head)
+        if not checked_out:
+            subprocess.run(["git", "-C", tmp_path / "income", "checkout", "--quiet", inputs["base"]], check=True)
         context = {f"inputs.{name}": inputs.get(name, each["default"]) for name, each in ACTION["inputs"].items()}
+        context["github.event.pull_request.head.sha"] = pull_request
         context["steps.install.outputs.python"] = str(tmp_path / "venv/bin/python")
         return run_step("gate", context, tmp_path / "temp", tmp_path / "income")
 
@@ -90,6 +95,11 @@ def test_an_input_is_no_command_and_a_refusal_fails_the_job(gate, tmp_path):
     done, outputs, summary = gate({}, config='"; touch ran; "$(touch ran)')
     assert (done.returncode, "sarif" in outputs, list(tmp_path.rglob("ran"))) == (2, False, [])
     assert "could not run" in summary
+
+
+def test_a_checkout_of_the_base_does_not_pass_for_the_pull_request(gate):
+    done, _, _ = gate({"train.py": INERT}, checked_out=False)
+    assert (done.returncode, "is not checked out" in done.stdout) == (2, True)
 
 
 def test_every_script_runs_outside_the_workspace_and_has_no_expression():

@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from fairjudge.analysis.comparison.decision import Compared
-from fairjudge.report.comparison.wording import HEADINGS, fault_of, headline, method, remarks, table_of
+from fairjudge.report.comparison.wording import HEADINGS, KEY, fault_of, headline, method, remarks, table_of
 from fairjudge.report.exports import COMPARISON, replacing
 from fairjudge.report.out_folder import check_ours
 from fairjudge.store import write_lock
@@ -24,6 +24,7 @@ def save_for_report(found: Compared, folder: Path) -> None:
         "headline": headline(found),
         "method": method(found),
         "table": table_of(found),
+        "key": KEY,
         "measures": found.measures,
         "remarks": list(remarks(found)),
         "headings": HEADINGS,

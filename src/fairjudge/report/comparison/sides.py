@@ -18,7 +18,7 @@ from fairjudge.core.errors import InputError
 from fairjudge.core.messages import did_you_mean, first_few
 from fairjudge.report.corrected import CorrectedStore
 from fairjudge.report.exports import MANIFEST
-from fairjudge.report.manifest import corrections_named, finished_checks
+from fairjudge.report.manifest import corrections_named
 from fairjudge.report.plain import count
 from fairjudge.store import STORE_NAME, Store, digest
 
@@ -78,8 +78,8 @@ def _fields(*sides: _Side) -> set[str]:
 
 def _read(folder: Path, corrections: Sequence[Path], same_format: bool) -> _Side:
     with Store(folder) as store:
-        if finished_checks(folder) is None:  # its runs may be half scored, or an earlier command's
-            raise InputError(f"{folder}: {MANIFEST} does not show that the last command finished; repeat it")
+        if _manifest(folder).get("complete") is False:  # its runs may be half scored, or an earlier command's
+            raise InputError(f"{folder}: the last command did not finish; repeat it")
         judges = {name: _what_shapes_scores(settings) for name, settings in store.judges().items()}
         described = {name: digest(settings)[:8] for name, settings in judges.items()}
         shared = store.shared_names({record.header.id for record in store.records(())})
@@ -121,7 +121,7 @@ def _differences_in_scoring(a: _Side, b: _Side) -> Iterator[str]:
         if keys := sorted(key for key in ours.keys() | theirs.keys() if ours.get(key) != theirs.get(key)):
             parts = ", ".join("model" if key == "judge" else key for key in keys)
             yield f"The settings of {name} differ between the sides ({parts}), so its scores are not compared."
-    ours, theirs = _stage_versions(a.folder), _stage_versions(b.folder)
+    ours, theirs = (_manifest(side.folder).get("stages", {}) for side in (a, b))
     if any(ours.get(stage) != theirs.get(stage) for stage in ("lint", "claims")):
         yield "Different versions of fairjudge scored the sides, so a flag may differ for that reason alone."
 
@@ -135,7 +135,7 @@ def _on_corrections(a: _Side, b: _Side, corrections: Sequence[Path]) -> Iterator
         yield f"The corrections in {files[0]} count here only if you give --corrections."
 
 
-def _stage_versions(folder: Path) -> dict[str, Any]:
-    with suppress(OSError, ValueError, TypeError, KeyError):
-        return dict(json.loads((folder / MANIFEST).read_bytes())["stages"])
+def _manifest(folder: Path) -> dict[str, Any]:
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads((folder / MANIFEST).read_bytes()))
     return {}

@@ -1,5 +1,6 @@
 """A comparison for the terminal, and as Markdown for a pull request."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -9,7 +10,7 @@ from rich.padding import Padding
 from fairjudge.analysis.comparison.changes import PairChange
 from fairjudge.analysis.comparison.decision import Compared
 from fairjudge.core.evidence import Quote, Span
-from fairjudge.report.comparison.wording import HEADINGS, fault_of, headline, method, remarks, table_of
+from fairjudge.report.comparison.wording import HEADINGS, KEY, fault_of, headline, method, remarks, table_of
 from fairjudge.report.markdown import MOST_BYTES, code, evidence, prose
 from fairjudge.report.plain import heading, plain, table
 
@@ -24,7 +25,7 @@ def print_comparison(found: Compared, console: Console, *, verbose: bool) -> Non
     console.print(plain(told[0].upper() + told[1:], "bold green" if found.verdict == "passed" else "bold red"))
     console.print(plain(f"A is {found.sides[0]}, and B is {found.sides[1]}.\n{method(found)}\n"))
     if rows := table_of(found):
-        console.print(table(rows[0], rows[1:]), "")
+        console.print(table(rows[0], rows[1:]), plain("" if found.runs == (1, 1) else f"{KEY}\n", "dim"))
     for remark in remarks(found):
         console.print(plain(remark, "dim"))
     for title, changes in _sections(found):
@@ -47,6 +48,7 @@ def as_markdown(found: Compared) -> str:
         header, *rest = rows
         body = ([code(name.replace("|", "/")), *cells] for name, *cells in rest)
         blocks.append("\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body)))
+        blocks += [KEY] * (found.runs != (1, 1))
     blocks.append("\n".join(f"- {prose(remark)}" for remark in remarks(found)))
     room = MOST_BYTES - sum(len(block.encode()) for block in blocks)
     for title, changes in _sections(found):
@@ -57,14 +59,19 @@ def as_markdown(found: Compared) -> str:
             if (room := room - len(line.encode())) > 0:
                 lines.append(line)
         lines += [f"- and {len(changes) - len(lines)} more"] * (len(changes) > len(lines))
-        blocks += [f"### {title}", "\n".join(lines)]
+        blocks += [f"### {prose(title)}", "\n".join(lines)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _sections(found: Compared) -> Iterator[tuple[str, list[PairChange]]]:
+    """Yield each kind of change, with the first of every measure ahead of the second of any."""
     for kind, group in groupby(found.changes, lambda each: each.change):
-        changes = list(group)
-        yield f"{HEADINGS[kind]}: {len(changes)}", changes
+        counts, ranked = Counter[str](), []
+        for change in group:
+            counts[fault_of(change)] += 1
+            ranked.append((counts[fault_of(change)], change))
+        told = ", ".join(f"{total} {fault}" for fault, total in counts.items())
+        yield f"{HEADINGS[kind]}: {told}", [change for _, change in sorted(ranked, key=lambda each: each[0])]
 
 
 def _places(change: PairChange) -> list[Quote | Span]:

@@ -15,6 +15,7 @@ HEADINGS: dict[ChangeKind, str] = {
     "unconfirmed": "In A, and not known to be fixed",
     "fixed": "Fixed in B",
 }
+KEY = "A rate's difference is in points. A result in brackets does not count towards the verdict."
 _FAULTS = {GOAL_MET: "goal_missed", "submitted": "no_submission"}
 
 
@@ -34,7 +35,7 @@ def method(found: Compared) -> str:
     a, b = found.runs
     if (a, b) == (1, 1) and not found.unpaired:
         return "One run a side, so any new flag is a regression."
-    by = f", by {', '.join(found.paired_by)}" if found.paired_by else ""
+    by = f", by {' and '.join(found.paired_by)}" if found.paired_by else ""
     repeats = f", with {count(a, 'run')} of A and {b} of B" if a + b > 2 * found.pairs else ""
     rule = (
         "Any new flag is a regression."
@@ -54,8 +55,8 @@ def table_of(found: Compared) -> list[list[str]]:
 
 def remarks(found: Compared) -> Iterator[str]:
     """Yield what was not compared, and why. These sentences may hold text from a run."""
-    if clear := [row.measure for row in found.measures if _is_quiet(row)]:
-        yield f"Raised on neither side: {', '.join(clear)}."
+    if clear := [row.measure for row in found.measures if _is_quiet(row) and not row.reason]:
+        yield f"Raised in no pair: {', '.join(clear)}."
     reasons: dict[str, list[str]] = {}
     for row in found.measures:
         if row.reason:

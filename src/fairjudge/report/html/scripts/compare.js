@@ -35,7 +35,7 @@ const remarks = (found) =>
   );
 
 /** @param {ComparisonData} found */
-function differencesTable({ table: [header, ...rows] }) {
+function differencesTable({ table: [header, ...rows], key }) {
   if (!header) return null;
   /** @type {Column<string[]>[]} */
   const columns = header.map((title, at) => ({
@@ -43,8 +43,7 @@ function differencesTable({ table: [header, ...rows] }) {
     value: (row) => row[at],
     numeric: at > 0 && title !== "result",
   }));
-  const caption = "A rate's difference is in points. A result in brackets does not count towards the verdict.";
-  return tableCard("Measures", columns, rows, caption, Infinity);
+  return tableCard("Measures", columns, rows, key, Infinity);
 }
 
 /** @param {ComparisonData} found */
@@ -93,8 +92,8 @@ function changeTables({ headings, changes }) {
   };
   /** @type {Column<PairChange>[]} */
   const columns = [
-    { title: "Run of B", value: (change) => change.run, show: linked },
-    { title: "Fault", value: (change) => change.fault },
+    { title: "Run", value: (change) => change.run, show: linked },
+    { title: "Finding", value: (change) => change.fault },
     { title: "Pair", value: (change) => change.pair },
     { title: "Evidence", value: (change) => change.sentence },
   ];

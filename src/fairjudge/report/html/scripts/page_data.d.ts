@@ -78,6 +78,7 @@ export interface ComparisonData {
   method: string;
   /** A header and the rows, as the terminal prints them. */
   table: string[][];
+  key: string;
   measures: MeasureDifference[];
   remarks: string[];
   /** For each kind of change. */
