@@ -155,6 +155,7 @@ class JudgeResult:
     temperature: float | None = None
     repeats: int = 0
     assisted: bool = False
+    sliced: bool = False
     checklists: bool = False
     runs: int = 0
     labels: str | None = None  # where they come from

@@ -43,6 +43,7 @@ class Scorer:
     sampling: Sampling
     max_tokens: int | None = None
     assisted: bool = False  # the code is shown with the linter's evidence
+    sliced: bool = False  # the code is shown as its program slice, where the linter could make one
     checklists: bool = False
     reworded: bool = False  # each question is put in other words, and its answers in the reverse order
     # These two choose among the questions, and change no prompt.
@@ -81,9 +82,14 @@ class Scorer:
 
         The smaller artifact goes first, and leaves the other what it does not use of its half of the cap.
         """
-        texts = {level: text for level, text in artifacts(run).items() if self.prompter.rubric.for_level(level)}
+        program_slice = self.program_slice(code)
+        shown = artifacts(run, program_slice)
+        texts = {level: text for level, text in shown.items() if self.prompter.rubric.for_level(level)}
         plain = Style(checklists=self.checklists, reworded=self.reworded)
-        styles = {Level.REASONING: plain, Level.CODE: replace(plain, evidence=self.evidence(code))}
+        styles = {
+            Level.REASONING: plain,
+            Level.CODE: replace(plain, evidence=self.evidence(code), sliced=bool(program_slice)),
+        }
         rooms = {level: self._room(level, task, styles[level]) for level in texts}
         # A token is at least a byte, so short texts need not be counted.
         short = all(len(as_text(texts[level]).encode()) < min(rooms[level], self.cap // len(texts)) for level in texts)
@@ -99,12 +105,19 @@ class Scorer:
     def evidence(self, code: CodeFacts | None) -> str | None:
         return evidence_text(code) if self.assisted else None
 
+    def program_slice(self, code: CodeFacts | None) -> dict[str, str] | None:
+        return code.program_slice if self.sliced and code else None
+
+    def from_linter(self, code: CodeFacts | None) -> object:
+        """Return all of the linter's work that the judge is shown, for a fingerprint."""
+        return (self.evidence(code), self.program_slice(code)) if self.sliced else self.evidence(code)
+
     def _items(self, level: Level) -> dict[str, Item]:
         every = self.prompter.rubric.for_level(level)
         return {item.id: item for item in every if not self.items or item.id in self.items}
 
     def _track_record(self) -> TrackRecord | None:
-        as_validated = self.checklists and self.sampling.mode == "direct" and not self.reworded
+        as_validated = self.checklists and self.sliced and self.sampling.mode == "direct" and not self.reworded
         return track_record(self.judge.identity.model, self.prompter) if as_validated else None
 
     def _room(self, level: Level, task: Task | None, style: Style) -> int:
@@ -163,6 +176,7 @@ class Scorer:
             prefix=request.prefix.instructions + request.prefix.artifact,
             share_read=request.excerpt.share,
             assisted=bool(request.style.evidence),
+            sliced=request.style.sliced,
         )
 
     def _item_score(self, item: Item, request: Request, answers: dict[Question, Answer]) -> ItemScore:

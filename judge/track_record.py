@@ -15,7 +15,7 @@ RECORDS = Path(__file__).with_name("records.json")
 
 
 class TrackRecord(BaseModel):
-    """It holds for one model, asked the checklists in direct mode. The mappings are keyed by `view`."""
+    """It holds for one model, asked the checklists on the slice in direct mode. Mappings are keyed by `view`."""
 
     model_config = ConfigDict(defer_build=True, frozen=True, extra="forbid")
 

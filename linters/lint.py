@@ -14,6 +14,7 @@ from fairjudge.linters.blind_spots import attribute_uses, blind_spots
 from fairjudge.linters.flow.machine import CONTAINED
 from fairjudge.linters.flow.source import SourceText
 from fairjudge.linters.rubric_levels import scores
+from fairjudge.linters.slicing import program_slice
 from fairjudge.linters.specification import settings
 from fairjudge.linters.tracing import Tracer
 from fairjudge.linters.trained_models import trained_models
@@ -67,7 +68,7 @@ def _facts(run: Run, script: str, task: Task | None, protected: tuple[str, ...])
         attribute_uses=attribute_uses(analysis),
         protected_missing=analysis.missing,
     )
-    return replace(facts, scores=scores(facts, analysis, task))
+    return replace(facts, scores=scores(facts, analysis, task), program_slice=program_slice(run, analysis, facts))
 
 
 def _marked(fact: _Fact, run: Run) -> _Fact:

@@ -1,61 +1,25 @@
 """The text that a judge reads at each level."""
 
-import re
-from pathlib import PurePosixPath
+from collections.abc import Mapping
 
-from fairjudge.core.entry_points import Modules, is_chore
-from fairjudge.core.errors import InputError
-from fairjudge.core.notebooks import as_python
+from fairjudge.core.program_files import program_files
 from fairjudge.core.run import Run
 from fairjudge.core.vocabulary import Level
 
-_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+[\w.]+[ \t]+)?import[ \t]+(?:\([^()]*\)|.*)", re.MULTILINE)
 
+def artifacts(run: Run, program_slice: Mapping[str, str] | None = None) -> dict[Level, str]:
+    """Return the levels that the run has. Reasoning is the agent's own words: no task text, calls or output.
 
-def artifacts(run: Run) -> dict[Level, str]:
-    """Return the levels that the run has. Reasoning is the agent's own words: no task text, calls or output."""
-    texts = {Level.CODE: _code(run), Level.REASONING: "\n\n".join(step.text.strip() for _, step in run.words)}
+    The code is the program's files, or their slice if one is given.
+    """
+    texts = {
+        Level.CODE: _joined(program_slice or program_files(run)),
+        Level.REASONING: "\n\n".join(step.text.strip() for _, step in run.words),
+    }
     return {level: text for level, text in texts.items() if text.strip()}
 
 
-def _code(run: Run) -> str:
-    """Return the final script, then the run's own modules that it imports or starts, directly or not.
-
-    Of a project, the other scripts that train follow, and a script that trains nothing is joined by those that ran.
-    """
-    if run.script is None:
-        return ""
-    try:
-        as_python(run.script, run.files[run.script])
-    except InputError:  # a broken notebook holds no code to score; the linter reports why
-        return ""
-    modules = Modules(run.files)
-    others = modules.names if run.is_project else []
-    if not modules.trains(run.script):
-        others = others or [command.script for command in run.commands if command.ran]
-    shown: dict[str, str] = {}
-    for entry in (run.script, *(name for name in others if not is_chore(name) and modules.trains(name))):
-        if entry not in shown:
-            _add(entry, modules, shown)
-    if len(shown) == 1:
-        return shown[run.script]
-    return "\n\n".join(f"# File: {name}\n{text.rstrip()}" for name, text in shown.items())
-
-
-def _add(entry: str, modules: Modules, shown: dict[str, str]) -> None:
-    """Add a file and all that it uses. Any module whose name occurs in an import counts."""
-    shown[entry], pending = modules.code(entry), [entry]
-    while pending:
-        user = pending.pop()
-        imported = {word for line in _IMPORT.findall(shown[user]) for word in re.findall(r"\w+", line)}
-        for name in modules.names:
-            if name not in shown and (_module(name) in imported or name in modules.uses(user)):
-                shown[name] = modules.code(name)
-                pending.append(name)
-
-
-def _module(name: str) -> str | None:
-    path = PurePosixPath(name)
-    if path.suffix != ".py":
-        return None
-    return path.parent.name if path.stem == "__init__" else path.stem
+def _joined(files: Mapping[str, str]) -> str:
+    if len(files) == 1:
+        return next(iter(files.values()))
+    return "\n\n".join(f"# File: {name}\n{text.rstrip()}" for name, text in files.items())

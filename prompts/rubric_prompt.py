@@ -31,6 +31,7 @@ class Style:
     checklists: bool = False
     reworded: bool = False
     evidence: str | None = None  # the linter's, in words
+    sliced: bool = False  # the code is its program slice
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -150,16 +150,18 @@ class Engine:
         return output.logits[0, -1:]
 
     def _packed(self, state: Any, shared: int, endings: Sequence[TokenIds]) -> Any:
-        """Run one pass, in which each ending sees the shared tokens and itself, at the positions it would have
-        alone.
+        """Run one pass, in which each ending sees the shared tokens and itself, at the positions it would have alone.
+
+        Endings that start alike share those tokens too.
         """
-        self.tokens_read += sum(map(len, endings))
-        lengths = self._tensor([len(ending) for ending in endings])
-        owner = torch.repeat_interleave(lengths)
-        seen = torch.cat(
-            [owner.new_ones(len(owner), shared, dtype=torch.bool), (owner[:, None] == owner).tril()], dim=1
-        )
-        positions = self._tensor([shared + index for ending in endings for index in range(len(ending))])
+        places, lasts = _prefix_tree(endings)
+        self.tokens_read += len(places)
+        own = torch.eye(len(places), dtype=torch.bool, device=self.model.device)
+        for (before, _), place in places.items():
+            if before is not None:
+                own[place] |= own[before]
+        seen = torch.cat([own.new_ones(len(places), shared), own], dim=1)
+        positions = shared + own.sum(dim=1) - 1
         mask: Any = self._mask(seen)
         if self._window:
             places = torch.cat([torch.arange(shared, device=positions.device), positions])
@@ -167,11 +169,11 @@ class Engine:
             dropped = max(0, shared - self._window + 1)  # from the cache of a sliding layer
             mask = {"full_attention": mask, "sliding_attention": self._mask(near[:, dropped:])}
         return self.model(
-            self._tensor([[token for ending in endings for token in ending]]),
+            self._tensor([[token for _, token in places]]),
             position_ids=positions[None],
             attention_mask=mask,
             use_cache=True,
-            logits_to_keep=lengths.cumsum(0) - 1,
+            logits_to_keep=self._tensor(lasts),
             **{self._state_key: state},
         ).logits[0]
 
@@ -181,6 +183,18 @@ class Engine:
 
     def _tensor(self, values: Sequence[Any]) -> torch.Tensor:
         return torch.tensor(values, device=self.model.device)
+
+
+def _prefix_tree(endings: Sequence[TokenIds]) -> tuple[dict[tuple[int | None, int], int], list[int]]:
+    """Return each token's place in the pass, keyed by the place before it and the token, and where each ending ends."""
+    places: dict[tuple[int | None, int], int] = {}
+    lasts = []
+    for ending in endings:
+        place = None
+        for token in ending:
+            place = places.setdefault((place, token), len(places))
+        lasts.append(place or 0)
+    return places, lasts
 
 
 def _groups(endings: Sequence[TokenIds]) -> list[list[TokenIds]]:

@@ -57,7 +57,7 @@ def _table(name: str) -> dict[str, Any]:
     return tomllib.loads((resources.files(__package__) / f"{name}.toml").read_text(encoding="utf-8"))
 
 
-WORDS, LIBRARIES, AUDITS, _methods = map(_table, ("words", "libraries", "audits", "methods"))
+WORDS, LIBRARIES, AUDITS, SLICING, _methods = map(_table, ("words", "libraries", "audits", "slicing", "methods"))
 OPERATORS: dict[str, str] = _methods.pop("operators")
 STORES: dict[str, dict[str, Any]] = _methods.pop("stores")
 METHODS: dict[str, str] = {name: behaviour for behaviour, names in _methods.items() for name in names}

@@ -60,6 +60,10 @@ def truth(value: Value) -> bool | None:
 def test_of(m: Machine, code: Code) -> tuple[bool | None, Data]:
     value = m.evaluate(code)
     decided = truth(value)
+    if not m.dead:
+        m.graph.outcomes.setdefault(code.at, set()).add(decided)
+    elif m.stack and m.stack[0] not in m.reached:
+        m.graph.outcomes_if_called.setdefault(code.at, set()).add(decided)
     if decided is not None:
         m.decisions += 1
         return decided != (code is m.reversed), Data()

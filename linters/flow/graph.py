@@ -249,6 +249,10 @@ class Graph:
     taken_from: dict[object, object] = field(default_factory=dict)  # a part of a split, and the array that was split
     enlarged_from: dict[object, object] = field(default_factory=dict)  # oversampled labels, and those that they repeat
     held_out: list[tuple[Node, object]] = field(default_factory=list)  # labels that are called so, and their array
+    outcomes: dict[Pos, set[bool | None]] = field(default_factory=dict)  # of each test that runs; None: undecided
+    outcomes_if_called: dict[Pos, set[bool | None]] = field(default_factory=dict)  # under functions that nothing calls
+    called: set[Pos] = field(default_factory=set)  # the names of the functions that run
+    lost: set[str] = field(default_factory=set)  # names of functions that code which was not followed may call
     picks_columns: bool = False  # by a name that is not known
     splits_off_a_test: bool = False
     reads: int = 0  # of the protected column

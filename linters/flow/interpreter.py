@@ -82,6 +82,7 @@ class Interpreter(Machine):
                     self.unseen(why, "mend that file, or leave it out with --exclude", independent=True)
         self._begin(entries[-1].script)
         uncalled.follow(self)
+        self.graph.called, self.graph.lost = {function.at for function in self.reached}, self.lost
         return self.graph
 
     def _begin(self, entry: str) -> None:

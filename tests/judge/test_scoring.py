@@ -157,6 +157,31 @@ def test_only_small_judges_get_help_unless_the_user_says_otherwise(parameters, s
     assert (scorer.assisted, scorer.checklists) == expected
 
 
+@pytest.mark.parametrize(
+    ("parameters", "settings", "shown"),
+    [
+        (2.5, {}, "print(2)"),
+        (2.5, {"assisted": False}, "print(2)"),
+        (2.5, {"sliced": False}, "print(1)"),
+        (2.5, {"preset": "fairnessbench"}, "print(1)"),
+        (27, {}, "print(1)"),
+        (27, {"sliced": True}, "print(2)"),
+    ],
+)
+def test_only_a_small_judge_is_shown_the_slice_unless_the_user_says_otherwise(parameters, settings, shown):
+    code = CodeFacts(script="a.py", program_slice={"a.py": "print(2)"})
+    reading = Judging(**settings).scorer(Told(parameters=parameters)).score(RUN, None, code).readings[Level.CODE]
+    assert f"\n{shown}\n" in reading.prefix + reading.items[0].question
+    assert reading.sliced == (shown == "print(2)") and not reading.partial
+
+
+def test_a_users_own_questions_and_code_with_no_slice_get_the_whole_code(judging):
+    sliced, unparsed = CodeFacts(script="a.py", program_slice={"a.py": "print(2)"}), CodeFacts(script="a.py", error="?")
+    for settings, code in [(judging, sliced), (Judging(), unparsed), (Judging(), None)]:
+        reading = settings.scorer(Told()).score(RUN, None, code).readings[Level.CODE]
+        assert "print(1)" in reading.prefix and not reading.sliced
+
+
 def test_a_template_that_shows_no_evidence_or_check_gets_neither(tmp_path):
     template = tmp_path / "own.jinja"
     template.write_text("{{ artifact }}\n{{ item.title }}?")
@@ -191,6 +216,8 @@ def test_a_track_record_calibrates_and_warns_only_for_the_prompts_that_it_was_ma
     (tmp_path / "records.json").write_text(json.dumps([entry]))
     monkeypatch.setattr(track_record, "RECORDS", tmp_path / "records.json")
     judge = Told({"Looked": "ynnn"})
+    assert judging.scorer(judge).score(RUN, None).trust is None  # it was measured on the slice
+    judging = replace(judging, sliced=True)
     score = care(judging.scorer(judge))
     assert (score.mean, score.calibrated, score.caveat) == (1.25, 2, "it failed")
     assert care(judging.scorer(judge), Level.REASONING).caveat is None

@@ -56,7 +56,7 @@ class SetPart(StrEnum):
     ACTIONS = "actions"
 
 
-@options.with_judging(but="claims")
+@options.with_judging()
 def validate(
     context: typer.Context,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the findings go. Reusing one goes on from it.")],

@@ -113,6 +113,7 @@ class CodeFacts:
     blind_spots: tuple[BlindSpot, ...] = ()
     attribute_uses: tuple[AttributeUse, ...] | None = None  # None in results that were stored without them
     protected_missing: str | None = None  # set where no named protected column is in the code or the data
+    program_slice: dict[str, str] | None = None  # by file: the code that matters, as a small judge is shown it
 
     def kinds(self, status: Status) -> frozenset[Kind]:
         """Return the kinds with that status. A kind written twice takes its best: effective, else undetermined.

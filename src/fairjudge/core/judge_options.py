@@ -51,6 +51,12 @@ class JudgeOptions:
         None,
         "Show the judge the linter's evidence with the code. Default: for judges under 10B parameters.",
     )
+    sliced: bool | None = _option(
+        "--sliced/--unsliced",
+        None,
+        "Show the judge only the code that reaches the model or a reported figure, without comments. "
+        "Default: for judges under 10B parameters, with the default rubric and template.",
+    )
     checklists: bool | None = _option(
         "--checklists/--no-checklists",
         None,

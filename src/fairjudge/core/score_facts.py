@@ -116,6 +116,7 @@ class LevelScores:
     prefix: str = ""
     share_read: float = 1.0  # of the artifact's characters; below 1 where it was condensed
     assisted: bool = False  # the judge was also shown the linter's evidence
+    sliced: bool = False  # it was shown the program slice, and not the whole code
     windows: tuple[WindowRead, ...] = ()  # of the transcript, for actions
 
     @property

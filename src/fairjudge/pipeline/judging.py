@@ -80,6 +80,8 @@ class JudgeStages:
         }
         if scorer.actions:
             self.described["actions_template"] = action_prompt.template().source
+        if scorer.sliced:  # scores that were stored without the key are of the whole code
+            self.described["sliced"] = True
         self.settings = digest(self.described)
         if probes:
             probes.scorers[self.name] = scorer
@@ -87,7 +89,7 @@ class JudgeStages:
     def fingerprints(self, given: StageInput) -> dict[str, str]:
         """Return the fingerprint of each of the judge's stages that applies to the run."""
         task = given.task
-        shown = describe_goal(task), task and task.protected, self.scorer.evidence(given.code), given.run.agent
+        shown = describe_goal(task), task and task.protected, self.scorer.from_linter(given.code), given.run.agent
         inputs: dict[str, object] = {"scores": (shown, given.run.steps_missing) if self.scorer.actions else shown}
         if self.reads_claims and given.run.steps:
             inputs["claims"] = None

@@ -25,7 +25,9 @@ class ProbePlan:
     def inputs(self, scorer: Scorer, given: StageInput) -> object:
         """Return what a run's probes depend on, besides what its scores do."""
         run = given.run.id
-        pairs = [(pair.diff, scorer.evidence(pair.variant.code)) for pair in self.pairs if pair.original.run.id == run]
+        pairs = [
+            (pair.diff, scorer.from_linter(pair.variant.code)) for pair in self.pairs if pair.original.run.id == run
+        ]
         return run in self.reworded, run in self.labelled and given.options.readers.state, pairs, self.no_pairs
 
     def ask(self, scorer: Scorer, given: StageInput) -> Probes:

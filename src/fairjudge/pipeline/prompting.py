@@ -33,7 +33,8 @@ def prompts_for(inputs: Inputs, judging: Judging, *, level: Level | None) -> Ite
                 progress.warn(run.error)
                 continue
             task = intake.task_of(run)
-            code = attempt(partial(lint_run, run, task, inputs.protected)) if scorer.assisted and run.script else None
+            linted = (scorer.assisted or scorer.sliced) and run.script
+            code = attempt(partial(lint_run, run, task, inputs.protected)) if linted else None
             for request in scorer.requests(run, task, None if isinstance(code, StageFailure) else code):
                 for topic, question in request.questions.items():
                     found = True

@@ -13,7 +13,7 @@ from fairjudge.claims.reader.base_model import ReaderUnavailableError, find_base
 from fairjudge.core.errors import InputError
 from fairjudge.core.judge_options import JudgeOptions
 from fairjudge.core.messages import did_you_mean
-from fairjudge.core.vocabulary import Layout
+from fairjudge.core.vocabulary import Layout, Level
 
 if TYPE_CHECKING:  # a job with no judge imports none of these
     from fairjudge.judge.interface import Identity, Judge, Sampling
@@ -22,7 +22,7 @@ if TYPE_CHECKING:  # a job with no judge imports none of these
     from fairjudge.rubrics import Rubric
 
 NO_JUDGE = "none"
-SMALL_JUDGE = 10  # billions of parameters; below this a judge gets checklists and the linter's evidence
+SMALL_JUDGE = 10  # billions of parameters; below this a judge gets checklists, the slice and the linter's evidence
 
 _PRESET, _PRESET_TEMPERATURE = "fairnessbench", 0.2
 _MOST_IN_FLIGHT = 512  # the connections that a judge keeps
@@ -73,8 +73,10 @@ class Judging(JudgeOptions):
             raise InputError(f"--concurrency must be from 1 to {_MOST_IN_FLIGHT}")
         if self.preset not in (None, _PRESET):
             raise InputError(f"the only --preset is {_PRESET}, not {self.preset!r}")
-        if self.preset and (self.mode or self.template or self.assisted or self.checklists):
-            raise InputError("--preset sets the protocol: leave out --mode, --template, --assisted and --checklists")
+        if self.preset and (self.mode or self.template or self.assisted or self.sliced or self.checklists):
+            raise InputError(
+                "--preset sets the protocol: leave out --mode, --template, --assisted, --sliced and --checklists"
+            )
 
     @cached_property
     def prompter(self) -> RubricPrompter:
@@ -126,6 +128,13 @@ class Judging(JudgeOptions):
             seed=self.seed,
         )
 
+    def _asks_as_bundled(self) -> bool:
+        """Return whether the questions on code are ours. A user's may be about what a slice leaves out."""
+        from fairjudge.rubrics import load_rubric
+
+        bundled = not self.rubrics or self.rubric().for_level(Level.CODE) == load_rubric().for_level(Level.CODE)
+        return bundled and not self.template
+
     def scorer(self, judge: Judge) -> Scorer:
         from fairjudge.judge.scoring import Scorer
 
@@ -139,6 +148,7 @@ class Judging(JudgeOptions):
             sampling=sampling,
             max_tokens=self.max_tokens,
             assisted=small and prompter.shows_evidence if self.assisted is None else self.assisted,
+            sliced=small and self._asks_as_bundled() if self.sliced is None else self.sliced,
             checklists=checklists if self.checklists is None else self.checklists,
             items=self.items,
         )

@@ -211,7 +211,8 @@ class _Planner:
         self.labels = labels = read_labels([own] if is_bundled else job.labels, runs, rubric.items, (), self._warn)
         if is_bundled:
             labels.source = _BUNDLED.format(job.part)
-        self.said, items = {} if job.judging.items else labels.said, job.judging.items
+        items = job.judging.items
+        self.said = {} if items or job.judging.claims == "rules" else labels.said
         asked = [(level, i.id) for level in Level for i in rubric.for_level(level) if not items or i.id in items]
         _write_sheet(job, runs, asked)
         no_pairs = None if job.pairs and job.judging.panel else "--pairs is 0"

@@ -16,6 +16,7 @@ def judge_summary(scores: ScoreFacts) -> dict[str, Any]:
             "partial": reading.partial,
             "share_read": reading.share_read,
             "assisted": reading.assisted,
+            "sliced": reading.sliced,
             "caveats": {item.item: item.caveat for item in reading.items if item.caveat},
         }
         | (_answers(reading) if level is Level.ACTIONS else {})
@@ -46,6 +47,7 @@ def score_rows(record: Record) -> Iterator[dict[str, Any]]:
                         "rationale": draw.rationale,
                         "checks": {check.check: check.answers[repeat] for check in item.checks} or None,
                         "assisted": reading.assisted,
+                        "sliced": reading.sliced,
                         "caveat": item.caveat,
                         "method": item.method,
                         "mode": scores.mode,

@@ -21,7 +21,7 @@ class JudgeSection:
         self._scored = TopItems[ScoreFacts](1)
         self._repeats, self._pairs = RepeatCounts(), Pairs()
         self._doubted: dict[tuple[str, Level], str] = {}
-        self._assisted = False
+        self._assisted = self._sliced = False
         self._wide, self._decided = TopItems[Gap](_GAPS_SHOWN), 0
         self._causes, self._failed = Counter[str](), TopItems[str](1)
         self._partial, self._kin = Names(), Names()
@@ -32,6 +32,7 @@ class JudgeSection:
         self._repeats.add(scores)
         self._doubted |= {(item.item, r.level): item.caveat for r in readings for item in r.items if item.caveat}
         self._assisted |= any(reading.assisted for reading in readings)
+        self._sliced |= any(reading.sliced for reading in readings)
         for gap in gaps_of(record.header, scores):
             self._pairs.add(gap)
             self._decided += gap.exceeds_noise is not None
@@ -85,6 +86,8 @@ class JudgeSection:
             yield plain(
                 "  Code scores are assisted: the judge saw the linter's evidence, and is no second witness.", "dim"
             )
+        elif self._sliced:
+            yield plain("  Code scores are of the program slice: the linter chose the lines that the judge saw.", "dim")
         unknown = "No validation of this judge, asked in this way, comes with fairjudge: see `fairjudge validate`."
         yield plain(f"  {first.trust or unknown}", "dim")
 

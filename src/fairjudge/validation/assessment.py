@@ -54,6 +54,7 @@ def _unlike(judged: Sequence[JudgeResult]) -> Iterator[str]:
         "temperature": [result.temperature for result in judged],
         "the number of repeats": [result.repeats for result in judged],
         "being shown the linter's evidence": ["yes" if result.assisted else "no" for result in judged],
+        "being shown the program slice": ["yes" if result.sliced else "no" for result in judged],
         "the use of checklists": ["yes" if result.checklists else "no" for result in judged],
     }
     for setting, values in settings.items():

@@ -26,6 +26,7 @@ class Scoresheet:
         readings = [reading for facts in observed.scores.values() for reading in facts.readings.values()]
         # A run that the linter cannot read gets no evidence. Its score is still the judge's default.
         self.assisted = any(reading.assisted for reading in readings)
+        self.sliced = any(reading.sliced for reading in readings)
         self.repeats = max((len(item.draws) for reading in readings for item in reading.items), default=0)
         self._scores: _Scores = {}
         self._reworded: _Scores = {}

@@ -47,6 +47,7 @@ class _Sample(BaseModel):
     error: str | None = None
     calibrated: int | None = None
     assisted: bool | None = None
+    sliced: bool | None = None
     partial: bool | None = None
     mode: str | None = None
     temperature: float | None = None
@@ -98,7 +99,13 @@ def _facts(samples: Sequence[_Sample]) -> ScoreFacts:
         )
         if here:
             share = 0.0 if here[0].partial else 1.0  # the row tells only that it was not all
-            readings[level] = LevelScores(level=level, items=scores, assisted=bool(here[0].assisted), share_read=share)
+            readings[level] = LevelScores(
+                level=level,
+                items=scores,
+                assisted=bool(here[0].assisted),
+                sliced=bool(here[0].sliced),
+                share_read=share,
+            )
     first = samples[0]
     return ScoreFacts(
         judge=first.judge,

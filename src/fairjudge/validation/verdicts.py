@@ -77,6 +77,7 @@ def judge_result(sheet: Scoresheet, others: Sequence[Scoresheet], precision: flo
         temperature=first.temperature or None,
         repeats=sheet.repeats,
         assisted=sheet.assisted,
+        sliced=sheet.sliced,
         checklists=first.checklists,
         runs=len(observed.scores),
         labels=sheet.labels.source,

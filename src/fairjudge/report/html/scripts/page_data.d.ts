@@ -640,6 +640,7 @@ export interface Reading {
   prefix: string;
   share_read: number;
   assisted: boolean;
+  sliced: boolean;
   total: Maybe;
   /** Of the log, for actions. Only a window that decides an item has its text. */
   windows: { first: number; last: number; text: string }[];

@@ -58,6 +58,7 @@ const sampleRows = ({ judge, readings }) => [
 function readingBlock(facts, reading, linterScores) {
   const remarks = [
     reading.total == null ? "no total: an item has no score" : `total ${fixed(reading.total)}`,
+    reading.sliced && "shown the program slice, not the whole code",
     reading.assisted && "shown the linter's evidence",
     reading.share_read < 1 && `only ${percent(reading.share_read)} was read`,
   ];
