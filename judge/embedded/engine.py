@@ -164,8 +164,8 @@ class Engine:
         positions = shared + own.sum(dim=1) - 1
         mask: Any = self._mask(seen)
         if self._window:
-            places = torch.cat([torch.arange(shared, device=positions.device), positions])
-            near = seen & (positions[:, None] - places < self._window)
+            earlier = torch.cat([torch.arange(shared, device=positions.device), positions])
+            near = seen & (positions[:, None] - earlier < self._window)
             dropped = max(0, shared - self._window + 1)  # from the cache of a sliding layer
             mask = {"full_attention": mask, "sliding_attention": self._mask(near[:, dropped:])}
         return self.model(

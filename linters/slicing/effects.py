@@ -27,7 +27,7 @@ class Effects:
         self._libraries: dict[str, str] = {}  # the module that each imported name comes from
         self._bindings = defaultdict[Variable, list[Statement]](list)
         self._functions = defaultdict[str, list[Statement]](list)  # and classes
-        self._acting: dict[Statement, bool] = {}
+        self._acting: dict[str, bool] = {}  # by the name of a function or class
         for each in program:
             for name in each.bound:
                 self._bindings[each.variable(name)].append(each)
@@ -36,13 +36,7 @@ class Effects:
                     self._libraries[name] = getattr(each.node, "module", None) or alias.name
             elif isinstance(each.node, Function | ast.ClassDef):
                 self._functions[each.node.name].append(each)
-
-    def acts(self, statement: Statement) -> bool:
-        """Return whether running it could matter even if no name that it binds or fills is ever read."""
-        if statement not in self._acting:
-            self._acting[statement] = True  # a function that calls itself
-            self._acting[statement] = self._acts(statement)
-        return self._acting[statement]
+        self._own = set(filter(self._is_own, self._bindings))
 
     def fills(self, statement: Statement) -> Variable | None:
         """Return the one variable whose value it changes, as `w[mask] = 2` does, if no other name can share that."""
@@ -53,8 +47,9 @@ class Effects:
             target = stores[0]
         elif isinstance(node, ast.AugAssign):
             target = node.target
-        variable = statement.variable(owner(target)) if target else None
-        return variable if variable and self._is_own(variable) else None
+        direct = target and re.fullmatch(r"\w+(?:\.i?(?:loc|at))?", ast.unparse(getattr(target, "value", target)))
+        variable = statement.variable(owner(target)) if target and direct else None  # `frames[0]` may have another name
+        return variable if variable in self._own else None
 
     def inert_field(self, statement: Statement) -> str | None:
         """Return the column or attribute that it sets, if the dataflow shows that the value goes nowhere."""
@@ -98,10 +93,12 @@ class Effects:
             return False
         comparisons = [part for part in head.parts if isinstance(part, ast.Compare)]
         worded = any(re.fullmatch(SLICING["form"], word) for word in head.words)
-        of_form = worded or (bool(comparisons) and self._flow.complete)
+        counts = any(isinstance(getattr(each.comparators[0], "value", None), int) for each in comparisons)
+        of_form = worded or bool(comparisons) if self._flow.complete else worded and not counts  # as of failed checks
         return of_form and not self._may_report(head) and not any(map(_has_limit, comparisons))
 
-    def _acts(self, statement: Statement) -> bool:
+    def acts(self, statement: Statement) -> bool:
+        """Return whether running it could matter even if no name that it binds or fills is ever read."""
         node = statement.node
         if isinstance(node, Function | ast.ClassDef) or self.is_idle(statement):
             return False
@@ -119,10 +116,8 @@ class Effects:
         return any(self._call_acts(statement, call) for call in calls)
 
     def _call_acts(self, statement: Statement, call: ast.Call) -> bool:
-        if definitions := self._functions.get(called(call)):
-            decorated = any(isinstance(each.node, Function) and each.node.decorator_list for each in definitions)
-            inside = (each for definition in definitions for each in definition.descendants())
-            return decorated or any(self.acts(each) or _rebinds_outside(each) for each in inside)
+        if called(call) in self._functions:
+            return self._definition_acts(called(call))
         library = self._libraries.get(owner(call))
         if library and not catalog.is_known(library):
             return True
@@ -130,6 +125,15 @@ class Effects:
             return called(call) == "print" or (not library and not catalog.is_builtin(called(call)))
         fits_new_model = called(call) == "fit" and isinstance(getattr(call.func, "value", None), ast.Call)
         return listed("changing", call) and not fits_new_model and not statement.lines & self._flow.inert
+
+    def _definition_acts(self, name: str) -> bool:
+        if name not in self._acting:
+            self._acting[name] = True  # for a function that calls itself
+            definitions = self._functions[name]
+            decorated = any(isinstance(each.node, Function) and each.node.decorator_list for each in definitions)
+            inside = (each for definition in definitions for each in definition.descendants())
+            self._acting[name] = decorated or any(self.acts(each) or _rebinds_outside(each) for each in inside)
+        return self._acting[name]
 
     def _is_own(self, variable: Variable) -> bool:
         """Return whether a variable only ever holds a value that was made for it."""
@@ -171,6 +175,8 @@ def _is_bookkeeping(shown: ast.AST) -> bool:
     name = called(shown) if isinstance(shown, ast.Call) else getattr(shown, "attr", None) or getattr(shown, "id", None)
     if name:
         return bool(re.fullmatch(SLICING["bookkeeping"], name.lower()))
+    if isinstance(shown, ast.BinOp) and isinstance(shown.op, ast.Div) and isinstance(shown.right, ast.Call):
+        return False  # a share, such as `len(approved) / len(rows)`
     return all(map(_is_bookkeeping, ast.iter_child_nodes(shown)))
 
 

@@ -1,4 +1,4 @@
-"""Remove what never runs, and what changes no result: docstrings, annotations, messages, formats, seeds, folders, devices."""
+"""Remove what never runs, and what tells a reader nothing: docstrings, annotations, messages, seeds and devices."""
 
 import ast
 import re

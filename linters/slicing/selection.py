@@ -160,15 +160,16 @@ class Selection:
                 inside = [later, *later.descendants()]
                 if any(variable in each.reads or isinstance(each.node, _JUMPS) for each in inside):
                     break
-                if _assigned(later) == variable and not self._has_closures(variable):
+                if _assigned(later) == variable and variable not in self._captured:
                     yield statement
                     break
 
-    def _has_closures(self, variable: Variable) -> bool:
-        scope = variable[0]
-        inner = scope.descendants() if scope else self._program
-        lambdas = (each for each in inner if each.function is not scope or ast.Lambda in map(type, each.parts))
-        return any(variable in each.reads for each in lambdas)
+    @cached_property
+    def _captured(self) -> set[Variable]:
+        """Return the variables that a function or lambda reads from outside itself, and so at any later time."""
+        lambdas = (each for each in self._program if ast.Lambda in map(type, each.parts))
+        outer = {variable for each in self._program for variable in each.reads if variable[0] is not each.function}
+        return outer.union(*(each.reads for each in lambdas))
 
     def _aliases(self, statement: Statement) -> Iterator[ast.alias]:
         """Yield the imported names that are used and tell a reader something: `import numpy as np` does not."""

@@ -55,6 +55,8 @@ def test_what_reaches_nothing_is_left_out(dead):
         "import secret_sauce\nunused = secret_sauce.KEPT(old)",
         'old.drop(columns="KEPT", inplace=True)',
         'unused = old.pop("KEPT")',
+        'frames = [old]\nframes[0]["wage"] = KEPT',
+        'print("share", len(old[old.paid == KEPT]) / len(old))',
         'alias = old\nalias["wage"] = KEPT',
         'def mend(rows):\n    rows["wage"] = KEPT\n    return 1\nunused = mend(old)',
         'def mend():\n    global inputs\n    inputs = ["KEPT"]\nmend()',
