@@ -145,7 +145,7 @@ class _ResponseReader:
         self._parser: Any = None
 
     def read(self, link: socket.socket, deadline: float) -> Response:
-        self._parser = parser = httptools.HttpResponseParser(self)  # type: ignore[arg-type]
+        self._parser = parser = httptools.HttpResponseParser(self)
         try:
             with suppress(ConnectionResetError):
                 while not self._complete and (received := link.recv(65536)):
