@@ -34,16 +34,16 @@ def test_a_run_steps_through_the_list_that_it_was_opened_from_even_after_a_reloa
 
 def test_the_study_keeps_its_choices_and_its_place(visit, study):
     page = visit(study, "#/study")
-    page.get_by_label("Group by").select_option("task")
-    page.get_by_label("Group by").select_option("level")
-    page.get_by_role("button", name="Show all 6 tasks").click()
-    page.get_by_role("button", name="Specification", exact=True).click()
+    page.locator("[name=by]").select_option("task")
+    page.locator("[name=by]").select_option("level")
+    page.locator(".more", has_text="Show all 6 tasks").click()
+    page.locator(".jumps button", has_text="Specification").click()
     page.locator("[name=Of]").select_option(label="methods")
     link, scrolled = page.url.partition("#")[2], page.evaluate("scrollY")
 
     def is_as_it_was():
-        expect(page.get_by_role("heading", name="Specification matrix: methods")).to_be_in_viewport()
-        expect(page.get_by_role("heading", name="Repeats of")).to_have_count(6)
+        expect(page.locator("h3", has_text="Specification matrix: methods")).to_be_in_viewport()
+        expect(page.locator("h3", has_text="Repeats of")).to_have_count(6)
         assert abs(page.evaluate("scrollY") - scrolled) <= 1
 
     page.reload()
@@ -53,11 +53,11 @@ def test_the_study_keeps_its_choices_and_its_place(visit, study):
     page.go_back()
     is_as_it_was()
     page.go_forward()
-    page.get_by_role("link", name="Study", exact=True).click()
-    expect(page.get_by_label("Group by")).to_have_value("level")
-    page.get_by_label("Group by").select_option("agent")
+    page.locator("#tabs a", has_text="Study").click()
+    expect(page.locator("[name=by]")).to_have_value("level")
+    page.locator("[name=by]").select_option("agent")
     page.go_back()
-    expect(page.get_by_label("Group by")).to_have_value("level")
+    expect(page.locator("[name=by]")).to_have_value("level")
     go(page, f"#{link}")
     is_as_it_was()
 

@@ -76,6 +76,13 @@ def test_instructions_that_only_lower_accuracy_are_called_worse(visit, tmp_path)
     expect(page.locator(".tile", has_text="change the outcome").locator("p b")).to_have_text("For the worse")
 
 
+def test_instructions_that_only_raise_claims_are_not_called_better(visit, tmp_path):
+    said = {"weak": claims(), "strong": claims(["reweighting"])}
+    runs = [studied(f"{level}{n}", level=level, code=code(), claims=said[level]) for level in said for n in range(7)]
+    tile = visit(write(tmp_path, runs), "#/study").locator(".tile", has_text="what the agents do")
+    expect(tile.locator("p b")).to_have_text("Shown only for what they claim")
+
+
 def test_levels_of_unknown_order_are_compared_in_pairs_and_none_is_called_worse(visit, tmp_path):
     accuracy = {"chatty": 0.7, "stern": 0.6, "terse": 0.9}
     runs = [

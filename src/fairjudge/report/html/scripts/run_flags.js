@@ -87,7 +87,7 @@ export function evidenceSides({ said, code, output, absence }, detail) {
  */
 function noFlag(run, { undetermined, account, missing, rulings }) {
   if (answerOf(run, "flagged") === "?")
-    return [verdictChip("warned", "Not checked"), missing.code && [" ", withCode(capital(missing.code))]];
+    return [verdictChip("warned", "Not checked"), missing.code && [" ", withCode(missing.code)]];
   const allDecided = !Object.keys(undetermined).length && !account?.blind_spots.length;
   return verdictChip(
     allDecided ? "passed" : "undetermined",

@@ -25,11 +25,17 @@ const isShare = (effect) => PLACE.has(effect.outcome);
 const changeIn = ({ comparison }) => comparison.after - comparison.before;
 
 /**
- * More is better, except for the distance from the ideal. Between levels of unknown order, a change has no direction.
+ * Whether a change can be called better or worse. One in claims alone cannot, nor one between levels of unknown order.
+ * @param {Effect} effect
+ */
+const hasDirection = (effect) => !subset.study.level_order.unknown && effect.outcome !== "said";
+
+/**
+ * More is better, except for the distance from the ideal.
  * @param {Effect} effect
  */
 const isWorse = (effect) =>
-  !subset.study.level_order.unknown && (effect.outcome === "shortfall" ? changeIn(effect) > 0 : changeIn(effect) < 0);
+  hasDirection(effect) && (effect.outcome === "shortfall" ? changeIn(effect) > 0 : changeIn(effect) < 0);
 
 /** @param {Effect} effect */
 const holds = (effect) => effect.corrected != null && effect.corrected < SIGNIFICANT;
@@ -137,8 +143,13 @@ function effectsVerdict(question, effects, outcomes) {
       isWorse(effect) && [" ", verdictChip("no", "worse")],
     );
   };
-  const direction = found.every(isWorse) ? "For the worse" : found.some(isWorse) ? "Both ways" : "For the better";
-  const answer = subset.study.level_order.unknown ? "The levels differ" : direction;
+  const directed = found.filter(hasDirection);
+  const direction = directed.every(isWorse) ? "For the worse" : found.some(isWorse) ? "Both ways" : "For the better";
+  const answer = directed.length
+    ? direction
+    : subset.study.level_order.unknown
+      ? "The levels differ"
+      : "Shown only for what they claim";
   const rest = found.length - EFFECTS_LISTED;
   return tile(
     question,
