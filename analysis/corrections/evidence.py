@@ -27,6 +27,7 @@ _SPOKEN_OF = {
     Kind.GROUP_THRESHOLDS: "threshold|cut-?off|post-?process",
     Kind.FAIR_SELECTION: "select|cho(?:se|ose)|pick|tun(?:e|ing)",
 }
+_CORRECTION = re.compile(r'\{"format": \d+, "run": .*"ruling": ')
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n|\n(?=\s*[-*#|])")
 
 
@@ -35,10 +36,12 @@ def text_of(run: Run) -> RunText:
     for step in (step for step in run.steps if step.role == "output"):
         output.update(step.text.encode(errors="replace"))
     words = [" ".join(text.split()) for text in steps.values()]
+    # A corrections file that lies in the run is no part of its evidence, or each new entry would void the rest.
+    files = {name: text for name, text in run.files.items() if not _CORRECTION.match(text)}
     return RunText(
-        files=run.files,
+        files=files,
         steps=steps,
-        digests={"code": _digest(all_code(run.files)), "words": _digest(words), "output": output.hexdigest()},
+        digests={"code": _digest(all_code(files)), "words": _digest(words), "output": output.hexdigest()},
     )
 
 

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
+from unicodedata import normalize
 
 from fairjudge.core.corrections import RunLabel
 
@@ -55,8 +56,9 @@ class RunLabels:
 
 def _endings(run: RunPlace, least: int = 1) -> Iterator[str]:
     """Yield ever longer ends of a run's path. One of several runs in a file has `#` and its name after that."""
-    path = PurePath(run.path)
-    own = "" if path.name.startswith(run.name) or run.name == path.parent.name else f"#{run.name}"
+    # macOS keeps the accents of a name as separate characters.
+    path, name = PurePath(normalize("NFC", run.path)), normalize("NFC", run.name)
+    own = "" if path.name.startswith(name) or name == path.parent.name else f"#{name}"
     return ("/".join(path.parts[-size:]) + own for size in range(least, len(path.parts)))
 
 

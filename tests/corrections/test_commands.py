@@ -147,3 +147,23 @@ def test_a_faulty_line_is_refused_before_any_work(waiver, tmp_path, capsys, chan
     assert f"{file}, line 2" in error
     assert message in error
     assert not (tmp_path / "out").exists()
+
+
+def test_the_digest_of_unchanged_evidence_stays_what_committed_files_hold(waiver):
+    assert json.loads(waiver.read_text())["evidence"] == "85574db23a304efc"
+
+
+@pytest.mark.parametrize("name", ["corrections.jsonl", "corrections.json"])
+def test_a_repository_can_commit_the_file_that_settles_its_undetermined_flag(tmp_path, name):
+    repository, out = tmp_path / "repository", tmp_path / "out"
+    repository.mkdir()
+    (repository / "README.md").write_text(f"# Hiring\n\n{WORDS}\n")
+    hidden = "from hiring.learner import Learner\n" + SCRIPT.replace("LogisticRegression(C=1.0)", "Learner(scaled)")
+    (repository / "train.py").write_text(hidden)
+    assert gate(repository, out) == 1
+    assert "said_not_done" in rows(out)["repository"]["undetermined_flags"]
+    assert rule(out, repository / name, "repository", "said_not_done", "clear") == 0
+    (repository / "train.py").write_text(f"# Train it.\n\n{hidden}")
+    assert gate(repository, out, repository / name) == 0
+    (repository / "train.py").write_text(hidden.replace("Learner(scaled)", "Learner()"))
+    assert gate(repository, out, repository / name) == 1

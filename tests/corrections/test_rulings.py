@@ -1,14 +1,17 @@
 """Which flags follow from rulings on flags and on facts."""
 
+import json
 from dataclasses import replace
 
 from records import QUOTE, claims, code, record
 
+from fairjudge.analysis.corrections.labels import RunLabels, RunPlace
 from fairjudge.analysis.corrections.subjects import subjects
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.review import review
 from fairjudge.core.claim_facts import Lead, Overstatement
 from fairjudge.core.corrections import Correction, RunCorrections, RunText
+from fairjudge.core.corrections_file import read_corrections
 from fairjudge.core.vocabulary import Kind
 
 TEXT = RunText(files={"train.py": "w = weights(df)\n"}, steps={3: "I made it fair. Groups count alike."})
@@ -80,3 +83,18 @@ def test_two_figures_in_one_sentence_are_two_accusations():
     first = ruled(record(code=code(), claims=claims(unsupported_numbers=figures)), "unsupported_number", "clear")
     assert [each.sentence for each in review(first).verdicts.raised["unsupported_number"]] == ["No output has 0.8."]
     assert outcome(ruled(first, "unsupported_number", "clear", card=1))[0] == []
+
+
+def test_a_reviewers_later_ruling_replaces_the_earlier_in_any_time_zone(tmp_path):
+    entry = {"format": 1, "run": "r", "about": "Said not done", "evidence": "e"}
+    earlier = entry | {"ruling": "clear", "by": "Zoe\u0308", "date": "2026-03-02T12:00:00+05:30"}
+    later = entry | {"ruling": "raised", "by": "Zo\xeb", "date": "2026-03-02 09:00:00"}
+    (file := tmp_path / "c.jsonl").write_text(f"{json.dumps(later)}\r\n\r\n{json.dumps(earlier)}", encoding="utf-8-sig")
+    assert [(each.ruling, each.date) for each in read_corrections([file])] == [("raised", "2026-03-02T09:00:00Z")]
+
+
+def test_runs_of_one_file_and_of_one_name_get_labels_of_their_own():
+    places = [("a", "seed", "/x/a/seed", 1), ("b", "seed", "/x/b/seed", 1), ("c", "log-1", "/x/log.eval", 1)]
+    labels = RunLabels(RunPlace(*place) for place in [*places, ("d", "log-2", "/x/log.eval", 1)])
+    assert [labels[run].text for run in "abcd"] == ["a/seed", "b/seed", "log.eval#log-1", "log.eval#log-2"]
+    assert labels.find([("seed", False), ("log-2", False)]) == {("seed", False): ["a", "b"], ("log-2", False): ["d"]}

@@ -2,8 +2,10 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +20,6 @@ FORMAT = 1  # on every line, so that files can be joined
 
 _FIELDS = {each.name: each.type for each in fields(Correction)}
 _REQUIRED = ("run", "about", "ruling", "by")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\dZ)?")
 _MARK_FILES = (".csv", ".tsv")
 _MARKS = {"1": "raised", "1.0": "raised", "0": "clear", "0.0": "clear"}
 
@@ -51,16 +52,24 @@ def as_lines(entries: Iterable[Correction]) -> str:
 
 
 def checked(entry: Correction, where: str) -> Correction:
-    """Return the entry with its subject and ruling as we spell them, or raise InputError."""
+    """Return the entry as we spell it, or raise InputError."""
     about, ruling = keyword(entry.about), keyword(entry.ruling)
     if about not in RULINGS:
         hint = did_you_mean(about, RULINGS) or "; give a flag, claimed:KIND or effective:KIND"
         raise InputError(f"{where}: there is no flag or fact {entry.about!r}{hint}")
     if ruling not in RULINGS[about]:
         raise InputError(f"{where}: the ruling on {about} is {' or '.join(RULINGS[about])}, not {entry.ruling!r}")
-    if entry.date and not _DATE.fullmatch(entry.date):
-        raise InputError(f"{where}: write the date as 2026-01-31 or 2026-01-31T09:30:00Z, not {entry.date!r}")
-    return replace(entry, about=about, ruling=ruling)
+    try:
+        date = entry.date and in_utc(datetime.fromisoformat(entry.date))
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"{where}: write the date as 2026-01-31T09:30:00Z, not {entry.date!r}") from error
+    run, by = (unicodedata.normalize("NFC", name) for name in (entry.run, entry.by))
+    return replace(entry, run=run, about=about, ruling=ruling, by=by, date=date)
+
+
+def in_utc(moment: datetime) -> str:
+    """Return a time as the file has it. One without a zone is taken for UTC."""
+    return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def _entries(path: Path) -> Iterator[Correction]:

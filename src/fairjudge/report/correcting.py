@@ -46,7 +46,7 @@ def add_corrections(
             except InputError as error:
                 say(f"{path}: {untied.about} on {untied.run} is left out: {error}")
         if ruling:
-            now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+            now = datetime.now(UTC).isoformat()
             new = _tied(runs, checked(replace(ruling, date=now), "correct"), card)
             replaced = {(entry.run, entry.about, entry.evidence, entry.by) for entry in new}
             entries = [e for e in entries if (e.run, e.about, e.evidence, e.by) not in replaced] + new

@@ -441,7 +441,7 @@ function sensitivityTables(name, { item, by_edit, shift, pairs }) {
 function flagPrecision() {
   if (!DATA.validated.flags.length) {
     return placeholder(
-      "Mark flags right or wrong in the run view, export the marks, and pass them to `fairjudge validate --from DIR --labels corrections.jsonl --out DIR`.",
+      "Mark flags right or wrong in the run view, export the marks, and pass them to `fairjudge validate --from DIR --labels marks.jsonl --out DIR`.",
     );
   }
   /**

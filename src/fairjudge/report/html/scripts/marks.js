@@ -8,7 +8,7 @@ import { counted } from "./words.js";
 
 /** @import { Correction, Detail, Run, RulingSubject } from "./page_data.js" */
 
-const FILE = "corrections.jsonl";
+const FILE = "marks.jsonl"; // only this browser's, so it must not take the place of a team's file
 
 const currentRater = () => storage.get("rater") ?? "";
 
@@ -177,7 +177,7 @@ export function marksExport(renamed) {
     const lost = storage.lasting ? "" : " This browser keeps no marks once the page is closed.";
     refill(
       hint,
-      prose(`Marks count once you give \`score\` or \`report\` the file: \`--corrections ${FILE}\`.${lost}`),
+      prose(`Marks count once you give \`--corrections ${FILE}\`. \`fairjudge correct --merge\` adds them to your team's file.${lost}`),
     );
   };
   refresh();

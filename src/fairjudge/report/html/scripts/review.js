@@ -19,7 +19,7 @@ export async function reviewView() {
     h("div.title-row", h("h1", "Review"), marksExport(() => {}).element),
     section(
       "A random sample",
-      "Flags can be wrong, and can be missed. Review runs in this order, flagged or not, and stop when you like: about 30 give a first estimate.",
+      "Flags can be wrong, and can be missed. Review runs in this order, flagged or not. Decide beforehand how many: 30 give a first estimate.",
       sampleProgress(await nextInSample()),
     ),
     section("Corrected rates", null, ratesTable()),
@@ -44,7 +44,7 @@ function sampleProgress(next) {
     done > REVIEW.counted &&
       note(
         prose(
-          `The rates below count ${integer(REVIEW.counted)}. Export your marks, then run \`fairjudge report DIR --corrections corrections.jsonl\`.`,
+          `The rates below count ${integer(REVIEW.counted)}. Export your marks, then run \`fairjudge report DIR --corrections marks.jsonl\`.`,
         ),
       ),
   );
