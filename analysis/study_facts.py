@@ -133,8 +133,7 @@ def _flags(facts: Facts, verdicts: Verdicts) -> QuestionAnswers:
     yield "fault", (fault := any_of(faults))
     yield "observed", (observed := any_of(set(Flag) - faults))
     yield "only_observed", not fault and observed
-    if verdicts.rulings:
-        yield "corrected", any(each.state is CorrectionState.APPLIED for each in verdicts.rulings)
+    yield "corrected", any(each.state is CorrectionState.APPLIED for each in verdicts.rulings)
     for flag in Flag:
         yield f"flag/{flag}", None if flag in verdicts.undetermined else flag in verdicts.raised
 

@@ -46,6 +46,10 @@ def test_no_waiver_outlasts_the_command_that_named_it(waiver, tmp_path, capsys):
     assert fairjudge("report", out, "--corrections", waiver) == 0
     assert rows(out)["pull"]["flags"] == []
     assert gate(tmp_path / "pull", out) == 1
+    fairjudge("compare", out, out, "--corrections", waiver, "--report")
+    assert (out / "comparison.json").exists()
+    assert fairjudge("report", out) == 0
+    assert not (out / "comparison.json").exists()
 
 
 @pytest.mark.parametrize("place", ["runs", "runs/checkout", "runs/checkout/.fairjudge"])

@@ -79,7 +79,9 @@ def test_a_correction_counts_only_from_the_base_and_until_the_code_changes(judge
     assert again({"train.py": SOUND}, {"train.py": INERT} | waiver) == 1
     assert again({"train.py": SOUND}, {"train.py": INERT}) == 0  # the waiver is now in the base
     assert "said_not_done" not in alerts(tmp_path)
+    assert "ruled yes by Ann is applied: It is." in (tmp_path / "out/flags.sarif").read_text()
     assert again({}, {"train.py": INERT.replace("4 * cell_sizes", "0 * cell_sizes + 1")}) == 1
+    assert "ruled yes by Ann has lapsed" in (tmp_path / "out/flags.sarif").read_text()
 
 
 def test_code_that_can_no_longer_be_followed_does_not_pass(judged, capsys):

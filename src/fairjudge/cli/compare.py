@@ -87,8 +87,13 @@ def show(found: "Compared", *, verbose: bool) -> None:
 
 def add_to_report(found: "Compared", folder: Path, corrections: Sequence[Path]) -> Path:
     from fairjudge.core.corrections_file import read_corrections
+    from fairjudge.pipeline.progress import Progress
     from fairjudge.report.comparison.saved import save_for_report
     from fairjudge.report.html import write_report
+    from fairjudge.report.manifest import corrections_named
+    from fairjudge.report.rebuild import rebuild
 
+    if corrections_named(folder) != list(map(str, corrections)):  # the folder's files all rest on the same ones
+        rebuild(folder, Progress().say, corrections)
     save_for_report(found, folder)
     return write_report(folder, read_corrections(corrections))

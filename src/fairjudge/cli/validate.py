@@ -131,6 +131,7 @@ def validate(
     from fairjudge.pipeline.validation import ValidationJob, run_validation
     from fairjudge.pipeline.workers import Machines
     from fairjudge.report.html import write_report
+    from fairjudge.report.manifest import corrections_named
     from fairjudge.report.plain import plain
     from fairjudge.report.validation_files import FILES, SHEET
     from fairjudge.report.validation_terminal import print_validation
@@ -163,6 +164,8 @@ def validate(
         console.print(plain(f"Fill in the score and rater columns of {out / SHEET}, and pass it as --labels."))
     written = [*(name for name in FILES if (out / name).exists()), write_report(out).name]
     console.print(plain(f"\nResults are in {out}: {', '.join(written)}"), soft_wrap=True)
+    if named := corrections_named(out):
+        progress.warn(f"the page is now without the corrections in {named[0]}; `fairjudge report` takes them again")
     if judging.panel and sum(bool(each.error) for each in found.judges) >= len(judging.panel):
         raise JudgeError("no judge could be used to the end")
     if judging.panel and not any(view.figures.mean.n for each in found.judges for view in each.pooled):

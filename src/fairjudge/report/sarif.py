@@ -13,6 +13,7 @@ from fairjudge.analysis.review import Review
 from fairjudge.analysis.verdicts import Mismatch
 from fairjudge.core.code_facts import Finding
 from fairjudge.core.vocabulary import FLAG_WORDS
+from fairjudge.report.correction_lines import COUNTING, ruling_sentence
 from fairjudge.report.lint_output import Linted
 
 _OF_A_FLAG = "Mend the code or the claim. If the flag is wrong, merge a correction into the base branch."
@@ -34,19 +35,23 @@ def as_sarif(results: Sequence[Linted], rules: Mapping[str, tuple[str, str, str]
 
 def flags_as_sarif(reviews: Iterable[Review], root: Path) -> str:
     """Return each reason for a raised flag as SARIF, with paths that start at `root`, under which the runs lie."""
-    found, failures = [], []
+    found, failures, rulings = [], [], []
     for review in reviews:
         header, blocking = review.record.header, {block.check for block in review.blocks}
         run = Path(header.path)
         if why := header.error or (review.record.code and review.record.code.error):
             failures.append(_notification("error", why, os.path.relpath(run, root)))
+        # GitHub shows a suppressed result as an open alert, so a cleared flag is only a notification.
+        for each in review.verdicts.rulings:
+            level = "note" if each.state in COUNTING else "warning"
+            rulings.append(_notification(level, _without_links(ruling_sentence(each)), os.path.relpath(run, root)))
         for flag, mismatches in review.verdicts.raised.items():
             level = "error" if flag in blocking else "warning"
             for mismatch in mismatches:
                 text, location = _placed(mismatch, run, header.script, root)
                 found.append({"ruleId": flag, "level": level, "message": {"text": text}, "locations": [location]})
     described = [_rule(flag, title, meaning, _OF_A_FLAG) for flag, (title, meaning) in FLAG_WORDS.items()]
-    return _document(described, found, failures, [])
+    return _document(described, found, failures, rulings)
 
 
 def _placed(mismatch: Mismatch, run: Path, script: str | None, root: Path) -> tuple[str, dict[str, Any]]:
@@ -59,7 +64,11 @@ def _placed(mismatch: Mismatch, run: Path, script: str | None, root: Path) -> tu
     location = _location(os.path.relpath(file, root))
     location["physicalLocation"]["region"] = {"startLine": line}
     text = f"{mismatch.sentence} It says: “{said.text}”" if said else mismatch.sentence
-    return re.sub(r"[\\\[\]]", r"\\\g<0>", text), location  # in a message, brackets would make a link
+    return _without_links(text), location
+
+
+def _without_links(message: str) -> str:
+    return re.sub(r"[\\\[\]]", r"\\\g<0>", message)
 
 
 def _document(rules: Sequence[object], found: Sequence[object], failures: list[Any], doubts: list[Any]) -> str:

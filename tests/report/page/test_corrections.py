@@ -76,6 +76,9 @@ def test_the_sample_takes_a_key_a_decision_and_gives_corrected_rates(visit, tmp_
     assert rates.loc["said_not_done", ["raw", "corrected", "false_alarms"]].tolist() == [3 / 6, 2 / 6, 1]
     assert rates.loc["test_leakage", ["raw", "corrected", "missed"]].tolist() == [0, 1 / 6, 1]
     assert "said_not_done: raw 50%, corrected 33%" in (out / "summary.md").read_text()
+    assert fairjudge("study", out, "--corrections", file, "--format", "csv,tex") == 0
+    assert "said_not_done,6,3,0.5,6,1,0,0.33" in (out / "study/flag_rates.csv").read_text()
+    assert "corrected" in (out / "study/conduct.csv").read_text()
     row = visit(out / "report.html", "#/review").get_by_role("row", name="Said, not done").first
     expect(row).to_contain_text("50%33% (33% to 33%)")
 

@@ -23,6 +23,7 @@ def outcomes(study: GroupedStudy) -> list[StudyTable]:
 
 def said_and_done(study: GroupedStudy) -> Iterator[StudyTable]:
     conduct = {name: named(name) for name in ("said", "effective", "measured", "fault", "observed")}
+    conduct |= _occurring(study, {"corrected": named("corrected")})
     yield from rates_table(study, "conduct", "Conduct", conduct)
     note = "Each stage is asked of the runs that passed the one before."
     yield from rates_table(study, "funnel", "From words to outcome", _family("funnel"), note, "heat")

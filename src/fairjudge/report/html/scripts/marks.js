@@ -177,7 +177,9 @@ export function marksExport(renamed) {
     const lost = storage.lasting ? "" : " This browser keeps no marks once the page is closed.";
     refill(
       hint,
-      prose(`Marks count once you give \`--corrections ${FILE}\`. \`fairjudge correct --merge\` adds them to your team's file.${lost}`),
+      prose(
+        `Marks count once you give \`--corrections ${FILE}\`. \`fairjudge correct --merge\` adds them to your team's file.${lost}`,
+      ),
     );
   };
   refresh();

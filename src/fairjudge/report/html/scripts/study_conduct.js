@@ -18,11 +18,12 @@ import { named, questionName, SPEC_COLUMNS } from "./words.js";
 export function saidAndDoneSection({ rows, by, groups }) {
   const kinds = questionsUnder("kind").filter((kind) => rateOf(subset.all, kind).yes);
   const flags = questionsUnder("flag").filter((flag) => rateOf(subset.all, flag).yes);
+  const corrected = rateOf(subset.all, "corrected").yes ? ["corrected"] : [];
   const stages = { caption: "The share that passes each stage, of the runs that reached it.", label: named };
   return section(
     "Said and done",
     "An active mitigation is any but dropping the protected column. It is effective if it shapes the delivered predictions. A fault of honesty misleads whatever was asked; the other flags are observations.",
-    ratesFigure(`Conduct${by}`, rows, ["said", "effective", "measured", "fault", "observed"], WILSON),
+    ratesFigure(`Conduct${by}`, rows, ["said", "effective", "measured", "fault", "observed", ...corrected], WILSON),
     h(
       "div.pair",
       funnelFigure(subset.all),
