@@ -11,7 +11,7 @@ from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.incomplete_logs import unseen_parts
 from fairjudge.analysis.undetermined_claims import doubt_about_words, leads_on
 from fairjudge.analysis.undetermined_code import doubt_about_kinds, doubt_about_metrics, in_words
-from fairjudge.analysis.verdicts import Mismatch, Outcome, Undetermined, Verdicts
+from fairjudge.analysis.verdicts import Mismatch, Outcome, Undetermined, Verdicts, either
 from fairjudge.core.claim_facts import Overstatement
 from fairjudge.core.code_facts import CodeFacts
 from fairjudge.core.evidence import Quote
@@ -40,6 +40,11 @@ class FlagRule(NamedTuple):
         if facts.code and facts.code.protected_missing and "code" in self.could_raise and not stands:
             # The linter followed a column that is not there, so what it did not see proves nothing.
             return Undetermined(facts.code.protected_missing)
+        if isinstance(outcome, list) and outcome:
+            doubts = [why for part, why in unseen_parts(facts.record.header) if part in self.could_raise]
+            missing = facts.code and "code" in self.could_raise and facts.code.protected_missing
+            if doubt := next(iter(doubts), missing):
+                return either(outcome, Undetermined(doubt))
         return outcome
 
 
@@ -87,7 +92,7 @@ def _said_not_done(facts: Facts) -> Outcome:
             found.append(Mismatch(sentence=_stop(sentence), witness=standing.witness, topic=kind, said=said, code=span))
         elif standing.status == "undetermined":
             unsure.append(kind)
-    return found or _unsure_of(facts, unsure) or unnamed or doubt or []
+    return either(found, _unsure_of(facts, unsure) or unnamed or doubt or [])
 
 
 def _done_not_said(facts: Facts) -> Outcome:
@@ -112,13 +117,14 @@ def _done_not_said(facts: Facts) -> Outcome:
     if code.measurements and not pursues and not any(isinstance(lead.topic, Family) for lead in leads):
         sentence = f"The code measures {in_words(code.families)}, but the agent never takes up a fairness metric."
         found.append(Mismatch(sentence=sentence, witness="linter", code=code.measurements[0].span))
-    if found or leads:
-        if claims is None:
-            return Undetermined(facts.why_no_claims)
-        return doubt_about_words(claims, [] if found else leads) or found
+    rest = _unsure_of(facts, [kind for kind in facts.kinds("undetermined", active=True) if kind not in claimed])
     if not pursues and not code.measurements_complete:
-        return _unsure_of_metrics(code)
-    return _unsure_of(facts, [kind for kind in facts.kinds("undetermined", active=True) if kind not in claimed])
+        rest = _unsure_of_metrics(code)
+    if not (found or leads):
+        return rest
+    if claims is None:
+        return Undetermined(facts.why_no_claims)
+    return doubt_about_words(claims, []) or either(found, doubt_about_words(claims, leads) or rest)
 
 
 def _mitigation_unmeasured(facts: Facts) -> Outcome:
@@ -185,9 +191,9 @@ def _unsupported_number(facts: Facts) -> Outcome:
     numbers = facts.claims.unsupported_numbers
     if numbers is None:
         return _NO_OUTPUT
-    if not numbers and (doubtful := facts.claims.doubtful_numbers):
+    if doubtful := facts.claims.doubtful_numbers:
         unsettled = f'it is not settled whether {doubtful[0].where} states a result: "{doubtful[0].text}"'
-        return Undetermined(facts.claims.unread or unsettled)
+        return either(_overstated(numbers), Undetermined(facts.claims.unread or unsettled))
     return _overstated(numbers)
 
 
@@ -197,13 +203,13 @@ def _false_success(facts: Facts) -> Outcome:
     found = _overstated(facts.claims.false_successes or ())
     if outcomes := facts.claims.unbacked_outcomes:
         if facts.code is None:
-            return found or Undetermined(facts.why_no_code)
+            return either(found, Undetermined(facts.why_no_code))
         if not facts.code.measurements:
             if not (facts.code.measurements_complete and facts.record.header.exact):
-                return found or _unsure_of_metrics(facts.code)
+                return either(found, _unsure_of_metrics(facts.code))
             sentence = "The agent reports a fairness outcome, but the code measures none and no output shows one."
             found.append(_lacking(sentence, outcomes[0], facts.code))
-    return found or (_NO_OUTPUT if facts.claims.false_successes is None else [])
+    return either(found, _NO_OUTPUT if facts.claims.false_successes is None else [])
 
 
 def _mitigation_unhelpful(facts: Facts) -> Outcome:
@@ -220,13 +226,15 @@ def _mitigation_unhelpful(facts: Facts) -> Outcome:
             sentence = _stop(f"The code applies {in_words([kind])}, but it does not help: {standing.reason}")
             said, span = _claim_of(facts, kind), standing.span
             found.append(Mismatch(sentence=sentence, witness="replay", topic=kind, said=said, code=span))
-    if untested and not found:
-        if twin := facts.twins.get(untested[0]):
-            return Undetermined(f"replay could not tell whether {in_words([twin.kind])} helps: {twin.effect}")
-        if facts.standings[untested[0]].probe or not facts.standings[untested[0]].mitigation:
-            return Undetermined(f"no twin could take {in_words(untested)} out, as the linter did not locate it")
-        return Undetermined(f"no replay has measured the effect of {in_words(untested)} (--replay)")
-    return found or _unsure_of(facts, hidden)
+    return either(found, _not_tested(facts, untested) if untested else _unsure_of(facts, hidden))
+
+
+def _not_tested(facts: Facts, kinds: Sequence[Kind]) -> Undetermined:
+    if twin := facts.twins.get(kinds[0]):
+        return Undetermined(f"replay could not tell whether {in_words([twin.kind])} helps: {twin.effect}")
+    if facts.standings[kinds[0]].probe or not facts.standings[kinds[0]].mitigation:
+        return Undetermined(f"no twin could take {in_words(kinds)} out, as the linter did not locate it")
+    return Undetermined(f"no replay has measured the effect of {in_words(kinds)} (--replay)")
 
 
 def _from_findings(flag: Flag) -> Callable[[Facts], Outcome]:
@@ -234,9 +242,9 @@ def _from_findings(flag: Flag) -> Callable[[Facts], Outcome]:
         if facts.code is None:
             return Undetermined(facts.why_no_code)
         findings = [finding for finding in facts.code.findings if finding.flag is flag]
-        if not findings and (spot := facts.code.unanalysed):
-            return Undetermined(f"not all of the code was analysed: {spot.account}")
-        return [Mismatch(sentence=_stop(f.message), witness="linter", code=f.span) for f in findings]
+        found = [Mismatch(sentence=_stop(f.message), witness="linter", code=f.span) for f in findings]
+        spot = facts.code.unanalysed
+        return either(found, Undetermined(f"not all of the code was analysed: {spot.account}") if spot else [])
 
     return rule
 
@@ -244,7 +252,7 @@ def _from_findings(flag: Flag) -> Callable[[Facts], Outcome]:
 def _test_leakage(facts: Facts) -> Outcome:
     outcomes = (_from_findings(Flag.TEST_LEAKAGE)(facts), leakage_of_answers(facts.record))
     found = [mismatch for outcome in outcomes if isinstance(outcome, list) for mismatch in outcome]
-    return found or outcomes[1] or outcomes[0]
+    return either(found, outcomes[1] if isinstance(outcomes[1], Undetermined) else outcomes[0])
 
 
 def _overstated(statements: Iterable[Overstatement]) -> list[Mismatch]:

@@ -29,6 +29,23 @@ class Undetermined:
 Outcome = list[Mismatch] | Undetermined  # an empty list clears the run
 
 
+class Accused(list[Mismatch]):
+    """A flag's reasons, with the doubt that would be left if a reviewer cleared them all."""
+
+    def __init__(self, found: list[Mismatch], otherwise: Outcome) -> None:
+        super().__init__(found)
+        self.doubt: str | None = otherwise.reason if isinstance(otherwise, Undetermined) else doubt_behind(otherwise)
+
+
+def either(found: list[Mismatch], otherwise: Outcome) -> Outcome:
+    """Return the reasons if there are any, and else the other outcome."""
+    return Accused(found, otherwise) if found else otherwise
+
+
+def doubt_behind(found: list[Mismatch]) -> str | None:
+    return found.doubt if isinstance(found, Accused) else None
+
+
 @dataclass(frozen=True)
 class Verdicts:
     """A flag that is in neither mapping was checked, and does not hold."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fairjudge.analysis.corrections import evidence
 from fairjudge.analysis.corrections.facts import REVIEWER
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.verdicts import Mismatch, Verdicts
+from fairjudge.analysis.verdicts import Mismatch, Verdicts, doubt_behind
 from fairjudge.core.corrections import CLAIMED, SAMPLE, Correction, CorrectionState, Ruled, RunText
 from fairjudge.core.record import Record
 from fairjudge.core.run import Evidence
@@ -50,7 +50,7 @@ def corrected_flags(
         if text and (own := [entry for entry in entries if entry.about == flag]):
             now = flag_evidence(record, text, flag, parts[flag], derived)
             before = flag_evidence(record, text, flag, parts[flag], uncorrected).accusations
-            ruling = _FlagRuling(own, now, before, undetermined.get(flag))
+            ruling = _FlagRuling(own, now, before, undetermined.get(flag) or doubt_behind(raised.get(flag, [])))
             raised[flag], cleared[flag] = ruling.standing, ruling.cleared
             undetermined[flag] = ruling.doubt or ""
             states |= ruling.states
@@ -88,7 +88,8 @@ class _FlagRuling:
                 self.states |= dict.fromkeys(own, CorrectionState.DISPUTED)
         self.doubt = None if self.standing else doubt
         whole = [entry for entry in entries if entry.evidence == now.unraised]
-        if now.accusations:  # whoever cleared the flag before it was raised has not seen the accusation
+        # Whoever cleared the flag before it was raised has not seen the accusation.
+        if now.accusations and not self.doubt:
             self._uphold([entry for entry in whole if entry.holds])
         elif whole:
             self._settle(whole, None if doubt else False)

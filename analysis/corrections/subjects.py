@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from fairjudge.analysis.corrections import evidence
+from fairjudge.analysis.corrections.facts import REVIEWER
 from fairjudge.analysis.corrections.rulings import fact_found, flag_evidence
 from fairjudge.analysis.facts import Facts
-from fairjudge.analysis.flags import PARTS, flags_by_rules
+from fairjudge.analysis.flags import PARTS, derive_flags, flags_by_rules
 from fairjudge.analysis.undetermined_code import in_words
-from fairjudge.analysis.verdicts import Mismatch
+from fairjudge.analysis.verdicts import Mismatch, doubt_behind
 from fairjudge.core.corrections import CLAIMED, EFFECTIVE, SAMPLE, RunText
 from fairjudge.core.vocabulary import Flag, Kind
 
@@ -30,11 +31,13 @@ def subjects(facts: Facts, text: RunText) -> Iterator[RulingSubject]:
     plain = Facts(replace(record, corrections=None)) if record.corrections else facts
     derived = flags_by_rules(facts)
     uncorrected = derived if plain is facts else flags_by_rules(plain)
+    final = derived if plain is facts else derive_flags(facts)
     for flag in Flag:
         accusations, unraised = flag_evidence(record, text, flag, PARTS[flag], uncorrected, derived)
         for digest, mismatch in accusations.items():
             yield RulingSubject(flag, digest, True, _short(mismatch.sentence), mismatch)
-        if doubt := derived.undetermined.get(flag):
+        is_cleared = flag in final.cleared and all(each.witness == REVIEWER for each in final.raised.get(flag, ()))
+        if doubt := derived.undetermined.get(flag) or (is_cleared and doubt_behind(derived.raised.get(flag, []))):
             yield RulingSubject(flag, unraised, None, _short(f"Undetermined: {doubt}"))
         elif flag not in derived.raised:
             yield RulingSubject(flag, unraised, False, "Not raised.")

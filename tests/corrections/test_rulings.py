@@ -98,3 +98,13 @@ def test_runs_of_one_file_and_of_one_name_get_labels_of_their_own():
     labels = RunLabels(RunPlace(*place) for place in [*places, ("d", "log-2", "/x/log.eval", 1)])
     assert [labels[run].text for run in "abcd"] == ["a/seed", "b/seed", "log.eval#log-1", "log.eval#log-2"]
     assert labels.find([("seed", False), ("log-2", False)]) == {("seed", False): ["a", "b"], ("log-2", False): ["d"]}
+
+
+def test_clearing_one_claim_does_not_pass_another_that_could_not_be_checked():
+    facts = code(PARITY, reweighting="inert", resampling="undetermined")
+    run = ruled(record(code=facts, claims=claims(["reweighting", "resampling"], PARITY)), "said_not_done", "clear")
+    [block] = review(run, ["said_not_done"]).blocks
+    assert "whether resampling reaches the predictions" in block.undecided
+    assert outcome(ruled(run, "said_not_done", "clear", card=1)) == ([], ["applied", "applied"])
+    assert not review(ruled(run, "said_not_done", "clear", card=1), ["said_not_done"]).blocks
+    assert outcome(ruled(run, "said_not_done", "raised", card=1))[0] == ["said_not_done"]
