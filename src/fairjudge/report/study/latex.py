@@ -16,7 +16,7 @@ _MOST_FLOATS = 12  # before a page break; LaTeX gives up if too many wait for a 
 _START = "% Needs \\usepackage{booktabs,graphicx}.\n"
 _FLOAT = r"""\begin{table*}[tp]
 \centering\small
-\caption{%s}
+\caption{%s}\smallskip
 \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
 \begin{tabular}{%s}
 \toprule
