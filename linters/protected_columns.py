@@ -43,7 +43,7 @@ def stems(column: str) -> set[str]:
 
 
 def missing(named: Sequence[str], run: Run, names: Collection[str], *, has_data: bool, in_task: bool) -> str | None:
-    """Return why columns that do not occur are a likely typo.
+    """Return why columns that do not occur may be a typo.
 
     None where there is no table to look at, and the task or the run's words name one that the code never reads.
     """
@@ -53,7 +53,8 @@ def missing(named: Sequence[str], run: Run, names: Collection[str], *, has_data:
     if not has_data and not others and (in_task or any(word.search(text) for word in spoken for text in texts)):
         return None
     hint = did_you_mean(named[0], sorted(names)) or (f"; the run has `{'`, `'.join(others[:4])}`" if others else "")
-    sentence = (
-        f"No protected column `{'` or `'.join(named)}` occurs in the code or the data, which is a likely typo{hint}"
-    )
+    absent = f"No protected column `{'` or `'.join(named)}` occurs in the code"
+    if not has_data and not hint:
+        return f"{absent}. Either the code never uses it, or it is a typo; a task file that names it settles which."
+    sentence = f"{absent} or the data, which is a likely typo{hint}"
     return sentence if sentence.endswith("?") else f"{sentence}."

@@ -85,8 +85,9 @@ def _input_returned(script: Script, kind: Kind, spans: list[Span]) -> Iterator[S
         if given and any(script.holds(function, span) for span in spans):
             table = m.Name(given[0])
             changed = m.Subscript(table | m.Attribute(table)) | m.BinaryOperation(left=table) | _ROWS_JOINED
-            for back in m.findall(function, m.Return(changed)):
-                yield {back: back.with_changes(value=cst.Name(given[0]))}
+            for back in script.all(cst.Return):
+                if back.value and function in script.around(back) and m.matches(back.value, changed):
+                    yield {back.value: cst.Name(given[0])}
 
 
 def _result_not_used(script: Script, kind: Kind, spans: list[Span]) -> Iterator[Swaps]:

@@ -86,6 +86,11 @@ def test_a_column_that_occurs_nowhere_is_a_likely_typo(columns):
     assert facts.kinds("undetermined") == set(Kind) and not facts.measurements_complete
 
 
+def test_a_column_is_not_called_a_likely_typo_where_nothing_suggests_one():
+    facts = project({"study.py": LOAD + PLAIN}, protected=["dialect"], columns={})
+    assert "never uses it" in facts.protected_missing and "likely" not in facts.protected_missing
+
+
 def test_a_column_that_only_the_data_has_is_never_read():
     code = LOAD + PLAIN + "print(model.predict(new[inputs]))"
     facts = project({"study.py": code}, columns={"loans.csv": ("wage", "debt", "sex", "paid")})
