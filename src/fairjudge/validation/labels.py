@@ -35,16 +35,13 @@ class Labels:
     source: str | None = None
     ratings: dict[Key, dict[str, float]] = field(default_factory=dict)  # by rater
     steps: dict[Key, set[int]] = field(default_factory=dict)  # that show a label about actions, where raters give them
+    has_marks: bool = False  # on flags, even if none of them is on a flag that is still raised
     goal_met: dict[str, bool] = field(default_factory=dict)
     said: dict[str, frozenset[Kind | Family]] = field(default_factory=dict)  # what each run claims and pursues
 
     @property
-    def has_marks(self) -> bool:
-        return any(level == FLAG for _, level, _ in self.ratings)
-
-    @property
     def only_marks(self) -> bool:
-        return {level for _, level, _ in self.ratings} == {FLAG}
+        return self.has_marks and all(level == FLAG for _, level, _ in self.ratings)
 
     def consensus(self, run: str, level: str, item: str) -> float | None:
         given = self.ratings.get((run, level, item))
@@ -168,6 +165,7 @@ class _Reader:
     def _corrections(self, file: Path) -> None:
         """Take each reviewer's rulings on a raised flag as one mark, which is right if any of its reasons is."""
         entries = [entry for entry in read_corrections([file]) if entry.about in self._flags]
+        self._labels.has_marks = True
         upheld = {(entry.run, entry.about, entry.by) for entry in entries if entry.holds}
         for entry in entries:
             is_the_one_run = entry.root and len(self._ids) == 1
@@ -223,6 +221,7 @@ class _Reader:
         if given.get(rater, score) != score:
             self._notes["a rater gave one item two scores, and the later counts"][run.name] = None
         given[rater] = score
+        self._labels.has_marks |= level == FLAG
 
 
 def _files(path: Path) -> list[Path]:
