@@ -80,8 +80,7 @@ def _why_not(found: Sequence[dict[str, Any]], settings: dict[str, Any]) -> str |
         return None if same["verdict"] == "pass" else f"Its verdict: {same['verdict']}. {same['reason']}"
     for each in found:
         if each["verdict"] == "pass" and (then := each["settings"]).get("model") == settings["model"]:
-            changes = [
-                f"{key} was {then.get(key)}, and is {now}" for key, now in settings.items() if then.get(key) != now
-            ]
+            changed = (key for key in then | settings if then.get(key) != settings.get(key))
+            changes = [f"{key} was {then.get(key)}, and is {settings.get(key)}" for key in changed]
             return f"It passed under other settings: {'; '.join(changes)}. {_HOW}"
     return _HOW
