@@ -14,8 +14,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
 OF_OTHER_PROGRAMS = {
-    "--structured-outputs-config",
-    "--gpu-memory-utilization",
+    *("--gpu-memory-utilization", "--structured-outputs-config"),  # vLLM's
     *("--block-size", "--host", "--reasoning-parser", "--tensor-parallel-size"),  # vLLM's
     "--json",  # Codex's
     "--output",  # an agent's script's
