@@ -9,7 +9,7 @@ from fairjudge.linters import catalog
 from fairjudge.linters.catalog import SLICING, WORDS
 from fairjudge.linters.slicing.dataflow import Dataflow
 from fairjudge.linters.slicing.source import Verbatim
-from fairjudge.linters.slicing.statements import Function, Statement, Variable, called, owner
+from fairjudge.linters.slicing.statements import CodeStatement, Function, Variable, called, owner
 
 _NEW_VALUES = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp, ast.BinOp, ast.Constant)
 _ORDERS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
@@ -22,11 +22,11 @@ def listed(kind: str, call: ast.Call) -> bool:
 
 
 class Effects:
-    def __init__(self, program: Sequence[Statement], flow: Dataflow) -> None:
+    def __init__(self, program: Sequence[CodeStatement], flow: Dataflow) -> None:
         self._flow = flow
         self._libraries: dict[str, str] = {}  # the module that each imported name comes from
-        self._bindings = defaultdict[Variable, list[Statement]](list)
-        self._functions = defaultdict[str, list[Statement]](list)  # and classes
+        self._bindings = defaultdict[Variable, list[CodeStatement]](list)
+        self._functions = defaultdict[str, list[CodeStatement]](list)  # and classes
         self._acting: dict[str, bool] = {}  # by the name of a function or class
         for each in program:
             for name in each.bound:
@@ -38,7 +38,7 @@ class Effects:
                 self._functions[each.node.name].append(each)
         self._own = set(filter(self._is_own, self._bindings))
 
-    def fills(self, statement: Statement) -> Variable | None:
+    def fills(self, statement: CodeStatement) -> Variable | None:
         """Return the one variable whose value it changes, as `w[mask] = 2` does, if no other name can share that."""
         node, target = statement.node, None
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) and listed("filling", node.value):
@@ -51,14 +51,14 @@ class Effects:
         variable = statement.variable(owner(target)) if target and direct else None  # `frames[0]` may have another name
         return variable if variable in self._own else None
 
-    def inert_field(self, statement: Statement) -> str | None:
+    def inert_field(self, statement: CodeStatement) -> str | None:
         """Return the column or attribute that it sets, if the dataflow shows that the value goes nowhere."""
         if statement.lines & self._flow.inert and len(stores := _stores(statement)) == 1:
             key = stores[0].attr if isinstance(stores[0], ast.Attribute) else getattr(stores[0].slice, "value", None)
             return key if isinstance(key, str) else None
         return None
 
-    def is_idle(self, statement: Statement) -> bool:
+    def is_idle(self, statement: CodeStatement) -> bool:
         """Return whether it sets up the process, tells of progress, checks a form, decorates a plot or is in vain."""
         node = statement.node
         if isinstance(node, ast.Assert | ast.Raise):
@@ -80,14 +80,14 @@ class Effects:
         plots = catalog.shows(self._libraries.get(owner(call), ""))
         return listed("housekeeping", call) or listed("axes", call) or (plots and listed("decoration", call))
 
-    def _may_report(self, statement: Statement) -> bool:
+    def _may_report(self, statement: CodeStatement) -> bool:
         """Return whether it could show or test a figure or a group, by the dataflow or else by its words."""
         words = re.sub(r"[\W_]+", " ", " ".join([*statement.words, *statement.texts])).lower()
         named = any(re.sub(r"[\W_]+", " ", column).lower() in words for column in self._flow.protected)
         worded = re.search(rf"\b(?:{SLICING['figures']}|{WORDS['metric']}\b)", words)
         return bool(statement.lines & self._flow.reporting or named or worded or _under_a_limit(statement))
 
-    def _checks_form(self, head: Statement | None) -> bool:
+    def _checks_form(self, head: CodeStatement | None) -> bool:
         """Return whether an `assert` or an `if` tests only such things as a length, or that a file exists."""
         if head is None or not isinstance(head.node, ast.Assert | ast.If) or head.words & self._functions.keys():
             return False
@@ -97,7 +97,7 @@ class Effects:
         of_form = worded or bool(comparisons) if self._flow.complete else worded and not counts  # as of failed checks
         return of_form and not self._may_report(head) and not any(map(_has_limit, comparisons))
 
-    def acts(self, statement: Statement) -> bool:
+    def acts(self, statement: CodeStatement) -> bool:
         """Return whether running it could matter even if no name that it binds or fills is ever read."""
         node = statement.node
         if isinstance(node, Function | ast.ClassDef) or self.is_idle(statement):
@@ -115,7 +115,7 @@ class Effects:
                 return True
         return any(self._call_acts(statement, call) for call in calls)
 
-    def _call_acts(self, statement: Statement, call: ast.Call) -> bool:
+    def _call_acts(self, statement: CodeStatement, call: ast.Call) -> bool:
         if called(call) in self._functions:
             return self._definition_acts(called(call))
         library = self._libraries.get(owner(call))
@@ -153,13 +153,13 @@ class Effects:
         return isinstance(node.value, _NEW_VALUES)
 
 
-def _under_a_limit(statement: Statement) -> bool:
+def _under_a_limit(statement: CodeStatement) -> bool:
     """Return whether it runs only where a figure is above or below another, which its fixed text then reports."""
     head = statement.parent
     return bool(head and isinstance(head.node, ast.If) and any(isinstance(part, _ORDERS) for part in head.parts))
 
 
-def _stores(statement: Statement) -> list[ast.Attribute | ast.Subscript]:
+def _stores(statement: CodeStatement) -> list[ast.Attribute | ast.Subscript]:
     parts = (part for part in statement.parts if isinstance(part, ast.Attribute | ast.Subscript))
     return [part for part in parts if not isinstance(part.ctx, ast.Load)]
 
@@ -180,5 +180,5 @@ def _is_bookkeeping(shown: ast.AST) -> bool:
     return all(map(_is_bookkeeping, ast.iter_child_nodes(shown)))
 
 
-def _rebinds_outside(statement: Statement) -> bool:
+def _rebinds_outside(statement: CodeStatement) -> bool:
     return isinstance(statement.node, ast.Global | ast.Nonlocal)

@@ -11,7 +11,7 @@ from fairjudge.linters import catalog
 from fairjudge.linters.catalog import SLICING
 from fairjudge.linters.slicing.dataflow import Dataflow
 from fairjudge.linters.slicing.effects import Effects
-from fairjudge.linters.slicing.statements import Definition, Function, Statement, Variable, called, statements
+from fairjudge.linters.slicing.statements import CodeStatement, Definition, Function, Variable, called, statements
 
 _LOOK_AHEAD = 20  # statements, for one that overwrites a value
 _PLAIN_DECORATORS = re.compile(r"\b(?:staticmethod|classmethod|property|dataclass|no_grad|inference_mode|\w*cache)\b")
@@ -27,14 +27,14 @@ class Selection:
         self._classes = {each.node.name: each.node for each in self._program if isinstance(each.node, ast.ClassDef)}
         self._words = {word for each in self._program for word in each.words}
         self._called_names = {name for each in self._program if self._runs(each) for name in each.bound}
-        self._providers = defaultdict[Variable, list[Statement]](list)
+        self._providers = defaultdict[Variable, list[CodeStatement]](list)
         overwritten = {each for block in self._blocks(files) for each in self._overwritten(block)}
         for each in self._program:
             for variable in self._provided(each) if each not in overwritten else ():
                 self._providers[variable].append(each)
-        self._kept: set[Statement] = set()
+        self._kept: set[CodeStatement] = set()
         self._wanted: set[Variable] = set()
-        self._waiting = defaultdict[Statement, list[Statement]](list)  # for the function or class around them
+        self._waiting = defaultdict[CodeStatement, list[CodeStatement]](list)  # for the function or class around them
 
     def kept(self) -> set[ast.AST]:
         """Return the statements to show, and the imported names among them."""
@@ -47,12 +47,12 @@ class Selection:
         imports = (each for each in self._kept if isinstance(each.node, ast.Import | ast.ImportFrom))
         return {each.node for each in self._kept} | {alias for each in imports for alias in self._aliases(each)}
 
-    def _is_needed(self, statement: Statement) -> bool:
+    def _is_needed(self, statement: CodeStatement) -> bool:
         if isinstance(statement.node, ast.Import | ast.ImportFrom) or self._effects.is_idle(statement):
             return False
         return bool(statement.lines & self._flow.needed) or (not self._flow.delivers and bool(statement.bound))
 
-    def _entered(self, block: list[Statement]) -> Iterator[Statement]:
+    def _entered(self, block: list[CodeStatement]) -> Iterator[CodeStatement]:
         """Yield what must be shown of a module or function that runs, whatever is read of it."""
         for each in block:
             node = each.node
@@ -66,7 +66,7 @@ class Selection:
                 yield each
             yield from self._entered(each.children)
 
-    def _follows_from(self, statement: Statement) -> Iterator[Statement]:
+    def _follows_from(self, statement: CodeStatement) -> Iterator[CodeStatement]:
         """Yield the statements that must be shown with this one."""
         node = statement.node
         yield from [statement.parent] if statement.parent else ()
@@ -90,7 +90,7 @@ class Selection:
                 else:
                     self._waiting[around].append(provider)
 
-    def _read_by(self, statement: Statement) -> set[Variable]:
+    def _read_by(self, statement: CodeStatement) -> set[Variable]:
         """Return what it reads. Code that looks names up as it runs could read any."""
         read = statement.reads | {(None, text) for text in statement.texts & self._fields}
         if isinstance(statement.node, ast.ImportFrom):
@@ -109,7 +109,7 @@ class Selection:
     def _fields(self) -> set[str]:
         return {field for each in self._program if (field := self._effects.inert_field(each))}
 
-    def _provided(self, statement: Statement) -> list[Variable]:
+    def _provided(self, statement: CodeStatement) -> list[Variable]:
         """Return the variables whose readers need this statement."""
         if statement.is_member:
             return [] if self._is_overridden(statement) else [(None, name) for name in statement.bound]
@@ -118,7 +118,7 @@ class Selection:
         filled = self._effects.fills(statement)
         return [*map(statement.variable, statement.bound), *([filled] if filled else [])]
 
-    def _comes_with_class(self, member: Statement, cls: ast.ClassDef) -> bool:
+    def _comes_with_class(self, member: CodeStatement, cls: ast.ClassDef) -> bool:
         """Return whether a member could be used though no code names it, as a library calls `forward`."""
         if not isinstance(member.node, Function):
             return not isinstance(member.node, ast.Pass)
@@ -126,7 +126,7 @@ class Selection:
         by_others = name.startswith("__") or name in self._flow.lost or self._has_foreign_base(cls, set())
         return by_others or (name not in self._words and (self._runs(member) or name in SLICING["protocol"]))
 
-    def _is_overridden(self, member: Statement) -> bool:
+    def _is_overridden(self, member: CodeStatement) -> bool:
         """Return whether it is a method in whose place another of its name always runs."""
         node, cls = member.node, member.parent and member.parent.node
         if not (isinstance(node, Function) and isinstance(cls, ast.ClassDef) and self._flow.complete):
@@ -134,7 +134,7 @@ class Selection:
         hidden = node.name in self._called_names and not self._runs(member) and node.name not in SLICING["protocol"]
         return hidden and not self._comes_with_class(member, cls)
 
-    def _runs(self, statement: Statement) -> bool:
+    def _runs(self, statement: CodeStatement) -> bool:
         return isinstance(statement.node, Function) and (statement.file, statement.node.lineno) in self._flow.called
 
     def _has_foreign_base(self, cls: ast.ClassDef, seen: set[str]) -> bool:
@@ -143,7 +143,7 @@ class Selection:
             name not in self._classes or self._has_foreign_base(self._classes[name], seen | names) for name in names
         )
 
-    def _blocks(self, files: Mapping[str, ast.Module]) -> Iterator[list[Statement]]:
+    def _blocks(self, files: Mapping[str, ast.Module]) -> Iterator[list[CodeStatement]]:
         """Yield the bodies of modules and functions, and of their branches and loops, outside any `try`."""
         pending: list[ast.AST] = list(files.values())
         for node in pending:
@@ -151,7 +151,7 @@ class Selection:
                 yield [self._by_node[each] for each in block]
                 pending += [each for each in block if not isinstance(each, ast.Try | ast.TryStar)]
 
-    def _overwritten(self, block: list[Statement]) -> Iterator[Statement]:
+    def _overwritten(self, block: list[CodeStatement]) -> Iterator[CodeStatement]:
         """Yield the assignments whose value a later one in the block replaces before anything can read it."""
         for place, statement in enumerate(block):
             if (variable := _assigned(statement)) is None:
@@ -171,7 +171,7 @@ class Selection:
         outer = {variable for each in self._program for variable in each.reads if variable[0] is not each.function}
         return outer.union(*(each.reads for each in lambdas))
 
-    def _aliases(self, statement: Statement) -> Iterator[ast.alias]:
+    def _aliases(self, statement: CodeStatement) -> Iterator[ast.alias]:
         """Yield the imported names that are used and tell a reader something: `import numpy as np` does not."""
         node = statement.node
         assert isinstance(node, ast.Import | ast.ImportFrom)
@@ -186,7 +186,7 @@ class Selection:
 _JUMPS = (ast.Break, ast.Continue, ast.Return)
 
 
-def _assigned(statement: Statement) -> Variable | None:
+def _assigned(statement: CodeStatement) -> Variable | None:
     node = statement.node
     if isinstance(node, ast.Assign) and len(node.targets) == 1 and isinstance(node.targets[0], ast.Name):
         return None if statement.is_member else statement.variable(node.targets[0].id)

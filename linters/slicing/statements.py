@@ -11,20 +11,20 @@ from fairjudge.linters.slicing.source import Verbatim
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 # A name, with the function that it is local to. All files share one scope for the rest, attributes included.
-Variable = tuple["Statement | None", str]
+Variable = tuple["CodeStatement | None", str]
 
 _NESTED = (ast.stmt, ast.ExceptHandler, ast.match_case)
 _NAME_IN_TEXT = re.compile(r"[@{](\w+)")  # as `DataFrame.query` and `str.format` read it
 
 
 @dataclass(eq=False)
-class Statement:
+class CodeStatement:
     """A simple statement, or the head of a compound one. An `except` or a `case` counts as one too."""
 
     file: str
     node: ast.AST
-    parent: "Statement | None"
-    children: list["Statement"] = field(default_factory=list)
+    parent: "CodeStatement | None"
+    children: list["CodeStatement"] = field(default_factory=list)
 
     @cached_property
     def parts(self) -> list[ast.AST]:
@@ -46,7 +46,7 @@ class Statement:
         return {part.value for part in self.parts if isinstance(part, ast.Constant) and isinstance(part.value, str)}
 
     @cached_property
-    def function(self) -> "Statement | None":
+    def function(self) -> "CodeStatement | None":
         """Return the function that it is in."""
         return self.parent and (self.parent if isinstance(self.parent.node, Function) else self.parent.function)
 
@@ -99,15 +99,15 @@ class Statement:
             scope = scope.function
         return scope, name
 
-    def descendants(self) -> Iterator["Statement"]:
+    def descendants(self) -> Iterator["CodeStatement"]:
         for child in self.children:
             yield child
             yield from child.descendants()
 
 
-def statements(file: str, node: ast.AST, parent: Statement | None = None) -> list[Statement]:
+def statements(file: str, node: ast.AST, parent: CodeStatement | None = None) -> list[CodeStatement]:
     """Return the statements directly under a node, each with its own."""
-    found = [Statement(file, child, parent) for child in ast.iter_child_nodes(node) if isinstance(child, _NESTED)]
+    found = [CodeStatement(file, child, parent) for child in ast.iter_child_nodes(node) if isinstance(child, _NESTED)]
     for statement in found:
         statement.children = statements(file, statement.node, statement)
     return found
