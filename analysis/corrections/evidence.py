@@ -8,9 +8,11 @@ import json
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from fairjudge.analysis.corrections.statements import all_code, code_around
 from fairjudge.analysis.verdicts import Mismatch, Verdicts
+from fairjudge.core.claim_facts import Claim, Lead, Pursuit
 from fairjudge.core.corrections import CLAIMED, SAMPLE, RunText
 from fairjudge.core.evidence import Quote, Span
 from fairjudge.core.record import Record
@@ -55,18 +57,28 @@ def of_mismatches(
     """
     digests, seen = [], Counter[str]()
     for each in found:
-        code = _code(record, text, each.code) if each.code or "code" in could_clear else []
+        cited = [each.code, *(_overlooked(record) if each.absence else ())]
+        code = _code(record, text, *cited) if each.code or "code" in could_clear else []
         spoken = _said_of(each.topic, text) if flag is Flag.SAID_NOT_DONE and isinstance(each.topic, Kind) else []
         whole = _parts(text, {*could_clear} - {"code"})
-        digest = _digest(flag, each.topic, _words(each.said), _words(each.output), code, spoken, whole)
+        digest = _digest(flag, each.topic, _in_full(each.said, text), _words(each.output), code, spoken, whole)
         seen[digest] += 1  # one sentence may state two figures
         digests.append(digest if seen[digest] == 1 else _digest(digest, seen[digest]))
     return digests
 
 
-def of_unraised(text: RunText, flag: Flag, parts: Collection[Evidence]) -> str:
-    """Return the digest for a flag that is clear or undetermined. Nothing is cited, so all that it reads counts."""
-    return _digest(flag, _parts(text, parts))
+def of_unraised(record: Record, text: RunText, flag: Flag, parts: Collection[Evidence]) -> str:
+    """Return the digest for a flag that is clear or undetermined. Nothing is cited, so all that it reads counts.
+
+    A flag on claims reads only the sentences that speak of a mitigation or a metric, if all the words were read.
+    """
+    claims = record.claims
+    if flag not in (Flag.SAID_NOT_DONE, Flag.DONE_NOT_SAID) or claims is None or claims.unread:
+        return _digest(flag, _parts(text, parts))
+    found: list[Claim | Pursuit | Lead] = [*claims.claimed, *claims.pursued, *claims.leads]
+    said = {sentence for each in found for sentence in _in_full(each.quote, text)}
+    said |= {sentence for kind in Kind for sentence in _said_of(kind, text)}
+    return _digest(flag, _parts(text, {*parts} - {"words"}), sorted(said))
 
 
 def of_fact(record: Record, text: RunText, fact: str, kind: Kind) -> str | None:
@@ -75,8 +87,8 @@ def of_fact(record: Record, text: RunText, fact: str, kind: Kind) -> str | None:
         if record.claims is None:
             return None
         quotes = [claim.quote for claim in record.claims.claimed if claim.kind is kind]
-        said = [*map(_words, quotes), *_said_of(kind, text)] if quotes else _parts(text, ["words"])
-        return _digest(fact, kind, said)
+        said = {sentence for quote in quotes for sentence in _in_full(quote, text)}
+        return _digest(fact, kind, sorted({*said, *_said_of(kind, text)}) if quotes else _parts(text, ["words"]))
     if record.code is None or record.code.error:
         return None
     spans = [each.span for each in record.code.mitigations if each.kind is kind]
@@ -101,13 +113,31 @@ def _code(record: Record, text: RunText, *cited: Span | None) -> list[str]:
     return code_around(text.files, followed, ends, uses)
 
 
+def _overlooked(record: Record) -> list[Span]:
+    """Return where something that the code is said to lack would begin: at a use of the attribute, or a mitigation."""
+    if (code := record.code) is None:
+        return []
+    return [use.span for use in code.attribute_uses or ()] + [each.span for each in code.mitigations]
+
+
 def _parts(text: RunText, parts: Collection[Evidence]) -> list[str]:
     return [text.digests.get(part, "") for part in sorted(parts)]
 
 
 def _said_of(kind: Kind, text: RunText) -> list[str]:
     pattern = re.compile(_SPOKEN_OF.get(kind, ""), re.IGNORECASE)
-    return [" ".join(sentence.split()) for sentence in _SENTENCE_END.split(text.words) if pattern.search(sentence)]
+    return [sentence for sentence in _sentences(text.words) if pattern.search(sentence)]
+
+
+def _in_full(quote: Quote | None, text: RunText) -> list[str]:
+    """Return the sentences that hold a quote, which itself may begin or end where a line happens to be wrapped."""
+    words = _words(quote)
+    return sorted({sentence for sentence in _sentences(text.words) if words and words in sentence}) or [words]
+
+
+@lru_cache(maxsize=1)
+def _sentences(words: str) -> tuple[str, ...]:
+    return tuple(" ".join(sentence.split()) for sentence in _SENTENCE_END.split(words))
 
 
 def _words(quote: Quote | None) -> str:

@@ -32,7 +32,8 @@ def flag_evidence(record: Record, text: RunText, flag: Flag, parts: FlagParts, *
     for mismatches in (verdicts.raised.get(flag, []) for verdicts in found):
         digests = evidence.of_mismatches(record, text, flag, mismatches, parts.could_clear)
         accusations |= zip(digests, mismatches, strict=True)
-    return FlagEvidence(accusations, evidence.of_unraised(text, flag, {*parts.could_raise, *parts.could_clear}))
+    unraised = evidence.of_unraised(record, text, flag, {*parts.could_raise, *parts.could_clear})
+    return FlagEvidence(accusations, unraised)
 
 
 def corrected_flags(

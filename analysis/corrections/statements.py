@@ -27,12 +27,17 @@ class _Statement(NamedTuple):
     end_line: int
     text: str  # after the heads of the blocks that it is in
     names: frozenset[str]
-    sets: frozenset[str]  # the names to which it gives a value; for a `return`, its function's
+    sets: frozenset[str]  # the names and columns to which it gives a value; for a `return`, its function's
+    changes: frozenset[str]  # those, and what a call may change in place, as `w.fill(1)` does
 
 
 def all_code(files: Mapping[str, str]) -> list[str]:
-    """Return every line of code and configuration, without comments, blank lines and unit tests."""
-    return [line for name in sorted(files) if not is_test(name) for line in _lines(name, files[name])]
+    """Return every statement, and every line of any other file, without comments, docstrings and unit tests."""
+    found: list[str] = []
+    for name in sorted(name for name in files if not is_test(name)):
+        statements = _statements(name, files[name]) if name.endswith(".py") or is_notebook(name) else None
+        found += _lines(name, files[name]) if statements is None else (each.text for each in statements)
+    return found
 
 
 def code_around(
@@ -54,7 +59,7 @@ def code_around(
         names |= {name for _, each in new - stops for name in each.sets}
     earlier, common = set(starts), {name for _, each in stops for name in each.names} - names
     names = {name for _, each in starts for name in each.names} - common
-    while new := {one for one in every if one not in earlier and one[1].sets & names}:
+    while new := {one for one in every if one not in earlier and one[1].changes & names}:
         earlier |= new
         names |= {name for _, each in new for name in each.names} - common
     found = earlier | later | stops | others
@@ -96,6 +101,8 @@ def _statements(name: str, text: str) -> tuple[_Statement, ...] | None:
 
 def _walk(nodes: Iterable[ast.AST], lines: list[str], cell: int | None, heads: str, owner: str) -> Iterator[_Statement]:
     for node in nodes:
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):  # a docstring
+            continue
         children = list(ast.iter_child_nodes(node))
         own = [part for child in children if not isinstance(child, _BLOCKS) for part in ast.walk(child)]
         is_block = any(isinstance(child, _BLOCKS) for child in children)
@@ -107,11 +114,31 @@ def _walk(nodes: Iterable[ast.AST], lines: list[str], cell: int | None, heads: s
         names = {part: part.id if isinstance(part, ast.Name) else part.attr for part in own if _is_named(part)}
         sets = {name for part, name in names.items() if isinstance(vars(part)["ctx"], ast.Store)}
         sets |= {owner} if isinstance(node, ast.Return) else set()
-        yield _Statement(cell, first, last, text, frozenset(names.values()), frozenset(sets))
+        items = [part for part in own if isinstance(part, ast.Subscript)]
+        sets |= {name for item in items if isinstance(item.ctx, ast.Store) for name in _holders(item)}
+        read = {*names.values(), *(column for item in items for column in _columns(item))}
+        call = node.value if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) else None
+        changed = _holders(call.func.value) if call and isinstance(call.func, ast.Attribute) else set()
+        yield _Statement(cell, first, last, text, frozenset(read), frozenset(sets), frozenset(sets | changed))
         function = node.name if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) else owner
         for part, value in ast.iter_fields(node) if is_block else ():
             inner = [child for child in value if isinstance(child, _BLOCKS)] if isinstance(value, list) else []
             yield from _walk(inner, lines, cell, f"{text}{part}:", function)
+
+
+def _holders(node: ast.expr) -> set[str]:
+    """Return the names under which a change to this value shows: the column of `df["w"]`, or the `w` of `w.loc[0]`."""
+    if isinstance(node, ast.Subscript):
+        return _columns(node) or _holders(node.value)
+    if isinstance(node, ast.Attribute):
+        is_own = isinstance(node.value, ast.Name) and node.value.id == "self"
+        return {node.attr} if is_own else _holders(node.value)
+    return {node.id} if isinstance(node, ast.Name) else set()
+
+
+def _columns(item: ast.Subscript) -> set[str]:
+    keys = item.slice.elts if isinstance(item.slice, ast.Tuple | ast.List) else [item.slice]
+    return {key.value for key in keys if isinstance(key, ast.Constant) and isinstance(key.value, str)}
 
 
 def _is_named(node: ast.AST) -> TypeGuard[ast.Name | ast.Attribute]:

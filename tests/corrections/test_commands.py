@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -71,7 +72,11 @@ def test_a_file_in_the_audited_tree_is_no_run_and_counts_only_if_named(waiver, t
         ('["sex", "y"]', "['sex', 'y',]", "applied"),
         ("C=1.0", "C=0.5", "applied"),
         ("That is all.", "It took a minute.", "applied"),
+        ("sex and label", "sex\nand label", "applied"),
         ("4 * sizes", "2 * sizes", "lapsed"),
+        ("weights = len", "sizes[:] = 1\nweights = len", "lapsed"),
+        ("weights = len", "sizes.values.fill(1)\nweights = len", "lapsed"),
+        ("sizes = train", 'train["sex"] = 0\nsizes = train', "lapsed"),
         ("weights.mean()", "weights.max()", "lapsed"),
         ('train["y"])', 'train["y"], sample_weight=None)', "lapsed"),
         ("scaled =", "if False:\n    scaled =", "lapsed"),
@@ -83,6 +88,38 @@ def test_a_correction_lapses_with_its_evidence_and_no_sooner(waiver, tmp_path, c
     assert gate(run, tmp_path / "out", waiver) == (state == "lapsed")
     assert states(rows(tmp_path / "out")["pull"]) == [state]
     assert ("has lapsed" in capsys.readouterr().out) == (state == "lapsed")
+
+
+def states_after(tmp_path, flag, script, old, new):
+    """The states of a ruling that clears the flag, after an edit of the script or the words."""
+    out, file = tmp_path / "out", tmp_path / "c.jsonl"
+    assert gate(write_run(tmp_path / "pull", script), out, check=flag) == 1
+    assert rule(out, file, "pull", flag, "clear") == 0
+    gate(write_run(tmp_path / "pull", script.replace(old, new), WORDS.replace(old, new)), out, file)
+    return states(rows(out)["pull"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "state"),
+    [
+        ("That is all.", "It took a minute.", "applied"),
+        ("import pandas", '"""Train it."""\nimport pandas', "applied"),
+        ("(model, train, features)", "(\n    model,\n    train,\n    features,\n)", "applied"),
+        ("That is all.", "I also oversampled the women.", "lapsed"),
+        ("C=1.0", "C=0.5", "lapsed"),
+    ],
+)
+def test_a_settled_doubt_outlasts_formatting_and_words_on_other_things(tmp_path, old, new, state):
+    hidden = SCRIPT.replace('model.fit(train[features], train["y"])', "model = inhouse.fit(model, train, features)")
+    assert states_after(tmp_path, "said_not_done", f"import inhouse\n{hidden}", old, new) == [state]
+
+
+@pytest.mark.parametrize(("old", "new", "state"), [("C=1.0", "C=0.5", "applied"), ("=scaled)", "=None)", "lapsed")])
+def test_a_flag_for_what_the_code_lacks_is_tied_to_what_the_reviewer_saw_in_it(tmp_path, old, new, state):
+    patch = "LogisticRegression.fit = functools.partialmethod(LogisticRegression.fit, sample_weight=scaled)\n"
+    audit = 'print(pd.Series(model.predict(train[features])).groupby(train["sex"]).mean())\n'
+    script = "import functools\n" + SCRIPT.replace("model.fit(", f"{patch}model.fit(") + audit
+    assert states_after(tmp_path, "audit_only", script, old, new) == [state]
 
 
 def test_a_new_accusation_is_not_covered(waiver, tmp_path):
@@ -129,6 +166,12 @@ def test_the_marks_of_the_release_load_and_count_once_they_are_tied(tmp_path, ca
     assert gate(run, out, tmp_path / "c.jsonl") == 0
 
 
+def test_nothing_is_tied_to_the_releases_results_as_it_would_lapse_at_once(tmp_path, capsys):
+    out = shutil.copytree(Path(__file__).parents[1] / "pipeline/released/results", tmp_path / "out")
+    assert rule(out, tmp_path / "c.jsonl", "unused-weights", "said_not_done", "clear") == 2
+    assert "first score it again" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -154,7 +197,7 @@ def test_a_faulty_line_is_refused_before_any_work(waiver, tmp_path, capsys, chan
 
 
 def test_the_digest_of_unchanged_evidence_stays_what_committed_files_hold(waiver):
-    assert json.loads(waiver.read_text())["evidence"] == "85574db23a304efc"
+    assert json.loads(waiver.read_text())["evidence"] == "78a24c78559b6500"
 
 
 @pytest.mark.parametrize("name", ["corrections.jsonl", "corrections.json"])

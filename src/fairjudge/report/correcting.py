@@ -63,6 +63,8 @@ def _tied(runs: CorrectedStore, entry: Correction, card: int | None, *, only_rai
     record = runs.corrected(_record_called(runs, entry.run, root=entry.root))
     if record.header.error:
         raise InputError(f"{entry.run} could not be read, so there is no evidence to rule on")
+    if "lint" in record.outdated and record.code and record.code.attribute_uses is None:  # it would lapse at once
+        raise InputError(f"fairjudge 0.1 kept too little evidence of {entry.run}; first score it again")
     text, label = text_of(runs.store.run(record.header.id)), runs.labels[record.header.id]
     own = [each for each in subjects(Facts(record), text) if each.about == entry.about]
     if not own:
