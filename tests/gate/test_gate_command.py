@@ -84,6 +84,33 @@ def test_a_correction_counts_only_from_the_base_and_until_the_code_changes(judge
     assert "ruled yes by Ann has lapsed" in (tmp_path / "out/flags.sarif").read_text()
 
 
+def test_the_verdict_names_all_that_stands_in_the_way(judged, tmp_path, capsys):
+    head = {"train.py": INERT, "audit/task.toml": TASK.replace("0.8", "0.5")}
+    assert judged(BASE | {"pyproject.toml": STRICT}, head) == 1
+    summary = (tmp_path / "out/summary.md").read_text().partition("##")[0]
+    for told in (summary, capsys.readouterr().out.partition("The gate failed.")[2]):
+        assert "Not allowed by fail-on: said_not_done." in told
+        assert "Worse than in the base: said_not_done, audit_only." in told
+        assert "changes the rules in audit/task.toml, which count only once" in told
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "told"),
+    [
+        ("c.jsonl", "<<<<<<< HEAD\n", "c.jsonl, line 1: a merge conflict"),
+        ("audit/task.toml", TASK.replace("metric", "metrc"), "audit/task.toml: "),
+        ("pyproject.toml", OPTIONS.replace("task.toml", "moved.toml"), "audit/moved.toml: "),
+        ("pyproject.toml", "[project]\n", "pyproject.toml: it has no [tool.fairjudge]"),
+    ],
+)
+def test_a_change_that_would_break_the_gate_for_all_later_ones_fails(judged, tmp_path, capsys, name, text, told):
+    assert judged(BASE | {"pyproject.toml": OPTIONS + 'corrections = "c.jsonl"', "c.jsonl": ""}, {name: text}) == 1
+    assert f"for every later one: {told}" in capsys.readouterr().out
+    shutil.rmtree(tmp_path / "out")
+    assert judged({}, {}) == 2
+    assert f"in the base commit, {told}" in capsys.readouterr().err
+
+
 def test_code_that_can_no_longer_be_followed_does_not_pass(judged, capsys):
     assert judged(BASE, {"train.py": INERT + "def (:\n"}) == 1
     assert "Could not be decided" in capsys.readouterr().out

@@ -1,6 +1,7 @@
 """`fairjudge gate`: judge a commit by the rules of its base branch."""
 
 import io
+import os
 import tempfile
 from contextlib import chdir, redirect_stdout
 from pathlib import Path
@@ -30,7 +31,8 @@ def gate(
 ) -> None:
     """Score a commit under the options of its base, and compare the two. Exit with 1 if it fails or is worse."""
     from fairjudge.pipeline.commits import Repository
-    from fairjudge.report.gate_files import write_gate_files
+    from fairjudge.report.gate_files import GateVerdict, write_gate_files
+    from fairjudge.report.plain import printable
 
     if out.exists() and not (out.is_dir() and not any(out.iterdir())):  # it could hold results that the commit wrote
         raise InputError(f"{out}: --out must be new or empty")
@@ -43,10 +45,11 @@ def gate(
             raise InputError(f"{config}: the base commit has no such file; its options must be merged first")
         if not (audited := _inside(trees["head"], path)):
             raise InputError(f"{path}: the commit to judge has no such folder, or it is a link that leads out")
+        try:
+            defaults, rules = _read_rules(trees["base"], file, command)
+        except InputError as error:
+            raise InputError(f"in the base commit, {error}") from error
         with chdir(trees["base"]):  # so that nothing is looked up among the files of the commit to judge
-            defaults = read_options(file.relative_to(trees["base"]), vars(command)["commands"])
-            if "meta" in defaults["score"]:
-                raise InputError(f"{config}: meta cannot be used here, as its rows would name the base commit's files")
             # A guess at the layout could be led to pass over the project.
             options = ["--config", str(file), "--layout", defaults["score"].get("layout", "one-run")]
             failed = _score(command, audited, out / "head", options)
@@ -55,11 +58,52 @@ def gate(
             if commits["base"] != commits["head"]:
                 skipped = _score_base(command, _inside(trees["base"], path), out / "base", options)
                 found = None if skipped else _compare(out, defaults["compare"], corrections)
-        passed = not failed and (found is None or found.verdict == "passed")
-        write_gate_files(out, trees["head"], corrections, found, skipped, passed=passed)
-    print(f"\nThe gate {'passed' if passed else 'failed'}. {skipped or ''}".rstrip())
-    if not passed:
+        broken, changed = _proposed_rules(trees["head"], file.relative_to(trees["base"]), command, rules)
+        notes = tuple(filter(None, (skipped, changed)))
+        verdict = GateVerdict(failed=failed, compared=found, broken_rules=broken, notes=notes)
+        sentences = write_gate_files(out, trees["head"], corrections, verdict)
+    print(f"\nThe gate {'passed' if verdict.passed else 'failed'}.", *map(printable, sentences), sep="\n  ")
+    if not verdict.passed:
         raise typer.Exit(1)
+
+
+def _read_rules(tree: Path, config: Path, command: Any) -> tuple[dict[str, dict[str, Any]], dict[str, object]]:
+    """Return a commit's options, and what it has of them, of the task and of the corrections, by each file's name.
+
+    Raises InputError if a gate could not use one of them.
+    """
+    from fairjudge.core.corrections_file import read_corrections
+    from fairjudge.tasks.loader import read_document, task_from
+
+    try:
+        defaults = read_options(config, vars(command)["commands"])
+        score = defaults["score"]
+        if "meta" in score:
+            raise InputError(f"{config}: meta cannot be used here, as its rows would name the base commit's files")
+        rules: dict[Path, object] = {config: repr(defaults).replace(str(tree), "")}
+        for file in (Path(name) for name in (score.get("task"), *score.get("corrections", ())) if name):
+            if not Path(os.path.realpath(file)).is_relative_to(tree):  # a pull request has no other file read
+                continue
+            if file == Path(score.get("task", "")):
+                rules[file] = document = read_document(file)
+                task_from(document, file)
+            else:
+                rules[file] = read_corrections([file])
+    except InputError as error:
+        raise InputError(str(error).replace(f"{tree}/", "")) from error
+    return defaults, {os.path.relpath(file, tree): content for file, content in rules.items()}
+
+
+def _proposed_rules(tree: Path, config: Path, command: Any, rules: dict[str, object]) -> tuple[str | None, str | None]:
+    """Return why a commit's own rules could not be used once merged, or else a note if they differ from `rules`."""
+    if not (file := _inside(tree, config)):
+        return f"it has no {config}", None
+    try:
+        proposed = _read_rules(tree, file, command)[1]
+    except InputError as error:
+        return str(error), None
+    changed = ", ".join(name for name in proposed if proposed[name] != rules.get(name))
+    return None, changed and f"This commit changes the rules in {changed}, which count only once they are merged."
 
 
 def _inside(tree: Path, path: Path) -> Path | None:
