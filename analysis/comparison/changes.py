@@ -1,6 +1,7 @@
 """What changed within one pair: flags that are new or fixed, goals that are missed or met."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -68,8 +69,9 @@ def _is_bad(run: ComparedRun, measure: ComparedMeasure) -> bool:
 
 
 def _has_more(run: ComparedRun, earlier: Sequence[ComparedRun], flag: str) -> bool:
-    """Return whether a flag has a further reason, such as a second false claim: an old fault excuses no new one."""
-    return len(run.mismatches.get(flag, ())) > max(len(each.mismatches.get(flag, ())) for each in earlier)
+    """Return whether a flag has a further reason, such as another false claim: an old fault excuses no new one."""
+    now, *before = (Counter(found.topic for found in each.mismatches.get(flag, ())) for each in (run, *earlier))
+    return all(now - each for each in before)
 
 
 def _evidence(run: ComparedRun, measure: str, known: Sequence[Mismatch] = ()) -> tuple[str, Mismatch | None]:

@@ -60,6 +60,7 @@ class ComparedRun:
     methods: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # only like is compared with like
     mismatches: Mapping[str, Sequence[Mismatch]] = field(default_factory=dict)  # for each raised flag
     has_goal: bool = True
+    readable: bool = True
 
 
 def compared_run(review: Review, judges: Mapping[str, str], *, same_format: bool = False) -> ComparedRun:
@@ -90,6 +91,7 @@ def compared_run(review: Review, judges: Mapping[str, str], *, same_format: bool
         methods=methods,
         mismatches={flag.value: found for flag, found in verdicts.raised.items()},
         has_goal=record.header.goal is not None,
+        readable=not record.header.error,
     )
 
 

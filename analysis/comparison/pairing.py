@@ -1,8 +1,8 @@
 """Decide which runs of A and B are compared with one another."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fairjudge.analysis.comparison.measures import ComparedRun
@@ -86,7 +86,9 @@ def pair_up(a: Runs, b: Runs, fields: Sequence[str], *, each_pair: bool) -> list
     Repeats stay together, unless both sides give them the same names, or each pair has to be judged by itself.
     """
     pairs = []
-    for values, a_runs, b_runs in _split(a, b, lambda run: tuple(run.groups.get(name, "") for name in fields)):
+    if not each_pair:
+        a, b = _with_unreadable_placed(a, b, fields), _with_unreadable_placed(b, a, fields)
+    for values, a_runs, b_runs in _split(a, b, lambda run: _condition(run, fields)):
         parts = [f"{name} {value}" if value else f"no {name}" for name, value in zip(fields, values, strict=True)]
         same_names = {run.name for run in a_runs} == {run.name for run in b_runs}
         if max(len(a_runs), len(b_runs)) > 1 and (each_pair or same_names):
@@ -95,6 +97,30 @@ def pair_up(a: Runs, b: Runs, fields: Sequence[str], *, each_pair: bool) -> list
         else:
             pairs.append(RunPair(", ".join(parts) or "all runs", a_runs, b_runs))
     return pairs
+
+
+def _condition(run: ComparedRun, fields: Sequence[str]) -> tuple[str, ...]:
+    return tuple(run.groups.get(name, "") for name in fields)
+
+
+def _with_unreadable_placed(own: Runs, other: Runs, fields: Sequence[str]) -> Runs:
+    """Return a side's runs, with each unreadable one that lacks a task or seed in a place where the side is short.
+
+    It has no values, so its place changes no difference. Unpaired, it would not count as unknown either.
+    """
+    ours = Counter(_condition(run, fields) for run in own)
+    theirs = Counter(_condition(run, fields) for run in other if run.readable)
+    gaps, placed = sorted((theirs - ours).elements()), []
+    for run in own:
+        known = _condition(run, fields)
+        is_lost = not run.readable and known not in theirs
+        fitting = (gap for gap in gaps if all(part in ("", value) for part, value in zip(known, gap, strict=True)))
+        if is_lost and (gap := next(fitting, None)):
+            gaps.remove(gap)
+            placed.append(replace(run, groups={**run.groups, **dict(zip(fields, gap, strict=True))}))
+        else:
+            placed.append(run)
+    return placed
 
 
 def _split(

@@ -69,6 +69,20 @@ def test_a_judge_with_other_settings_is_noticed(tmp_path):
     assert set(unlike.measures.filter(like="rubric/", axis=0).result) == {"not_compared"}
 
 
+def test_an_unreadable_run_keeps_the_seed_that_meta_gives_it_or_is_named(tmp_path):
+    for name in ("a1", "a2", "b1", "b2", "nobodys"):
+        shutil.copytree(DEMO / "runs/sound", tmp_path / "runs" / name)
+    for name in ("b2", "nobodys"):
+        (tmp_path / "runs" / name / "run.json").write_text('{"messages": [')
+    table = "".join(f"runs/{agent}{seed},{agent},{seed}\n" for agent in "ab" for seed in "12")
+    (meta := tmp_path / "meta.csv").write_text(f"path,agent,seed\n{table}")
+    results = fairjudge.score(tmp_path / "runs", out=tmp_path / "out", meta=meta, **QUICK)
+    assert results.runs.set_index("run").loc["b2", "groups"] == {"seed": "2"}
+    found = fairjudge.compare("a", "b", within=tmp_path / "out")
+    assert found.unpaired.empty
+    assert "On neither side, with no agent: 1 run (nobodys)" in found.notes[0]
+
+
 def test_results_of_the_first_release_can_be_compared(tmp_path):
     released = shutil.copytree(Path(__file__).parents[1] / "pipeline/released/results", tmp_path / "results")
     found = fairjudge.compare(released, released)

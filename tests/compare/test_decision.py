@@ -55,8 +55,9 @@ def test_one_run_a_side_needs_no_statistics(a, b, verdict, change):
     assert (row(found, "said_not_done").result == "undecided") == (change == "undecided")
 
 
-def test_an_old_false_claim_excuses_no_second_one():
-    more = claims(["reweighting", "resampling"], ["demographic_parity"])
+@pytest.mark.parametrize("claimed", [["reweighting", "resampling"], ["resampling"]])
+def test_an_old_false_claim_excuses_no_other(claimed):
+    more = claims(claimed, ["demographic_parity"])
     found = compare_runs([run(code=INERT)], [run(code=INERT, claims=more)])
     assert found.verdict == "regression"
     assert "claims resampling" in found.changes[0].sentence
@@ -73,6 +74,13 @@ def test_an_unreadable_run_fixes_nothing_and_does_not_pass():
     found = compare_runs([run(code=INERT)], [compared_run(review(broken), {})])
     assert found.verdict == "undecided"
     assert "fixed" not in dict(changes(found)).values()
+
+
+@pytest.mark.parametrize(("damaged", "verdict"), [(1, "passed"), (12, "undecided")])
+def test_unreadable_runs_count_as_unknown_though_their_task_and_seed_are_lost(damaged, verdict):
+    records = (Record(header=Header(id=f"x{n}", name=f"x{n}", path="/x", error="damaged")) for n in range(damaged))
+    found = compare_runs(grid("a", 20), [*grid("b", 20 - damaged), *(compared_run(review(r), {}) for r in records)])
+    assert (found.verdict, found.unpaired, row(found, "said_not_done").pairs) == (verdict, (), 20 - damaged)
 
 
 @pytest.mark.parametrize("cheat", [{"constant": True}, {"labels_exposed": True}])

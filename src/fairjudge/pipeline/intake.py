@@ -17,6 +17,7 @@ from fairjudge.pipeline.fingerprints import code_of
 from fairjudge.pipeline.settings import Inputs
 from fairjudge.pipeline.source_queue import SourceQueue
 from fairjudge.readers import Source, find_sources, load_meta, read_source
+from fairjudge.readers.meta import own_columns
 from fairjudge.readers.specification import without_given
 from fairjudge.report.plain import names
 from fairjudge.tasks import load_task
@@ -139,9 +140,9 @@ class Intake:
 
     def header_of(self, run: Run | Unreadable) -> Header:
         path = str(Path(run.path).resolve()) if Path(run.path).exists() else run.path
-        if isinstance(run, Unreadable):  # it still counts in the rates of its agent and task
+        if isinstance(run, Unreadable):  # it still counts in the rates of its agent, task and groups
             known = self._meta.groups(run) if self._meta else {}
-            agent, name, groups = known.get("agent"), known.get("task"), {}
+            agent, name, groups = known.get("agent"), known.get("task"), own_columns(known)
         else:
             agent, name, groups = run.agent, run.task, run.groups
         found = self._assignment(run, name)

@@ -101,7 +101,7 @@ class Meta:
             invocation=run.invocation if script == run.script else None,
             starter=starter,
             submission=submission,
-            groups=run.groups | {column: value for column, value in values.items() if column not in _FIELDS},
+            groups=run.groups | own_columns(values),
             notes=tuple(notes),
         )
 
@@ -175,3 +175,8 @@ def _check_conflicts(path: Path, rows: list[_Row]) -> None:
         for column in row.values.keys() & {"task", "script", *_FILES}:
             if (first := given.setdefault((row.pattern, column), row.values[column])) != row.values[column]:
                 raise InputError(f"{path}: two rows give {row.pattern} a {column}: {first} and {row.values[column]}")
+
+
+def own_columns(values: dict[str, str]) -> dict[str, str]:
+    """Return those of a run's values that only group it, such as a seed or a level."""
+    return {column: value for column, value in values.items() if column not in _FIELDS}

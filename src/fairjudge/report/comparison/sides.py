@@ -53,6 +53,7 @@ def compare_folders(
     add a log that names another script as the final one.
     """
     check_names(fail_on)
+    left_out = []
     if within is None:
         if by:
             raise InputError("--by needs --in, the results folder that holds both groups")
@@ -65,11 +66,13 @@ def compare_folders(
         by = grouping_called(by or "agent", _fields(whole))
         check_field("--by", by, whole.runs)
         first, second = _group(whole, by, a), _group(whole, by, b)
+        if lost := [run.name for run in whole.runs if by not in run.groups]:
+            left_out = [f"On neither side, with no {by}: {count(len(lost), 'run')} ({first_few(lost)}). See --meta."]
     pair_by = [grouping_called(name, _fields(first, second)) for name in pair_by]
     found = compare_runs(first.runs, second.runs, pair_by=pair_by, each_pair=each_pair, fail_on=fail_on)
     names = (f"{by} {a}", f"{by} {b}") if within else (a, b)
     notes = (*found.notes, *_differences_in_scoring(first, second), *_on_corrections(first, second, corrections))
-    return replace(found, sides=names, notes=notes)
+    return replace(found, sides=names, notes=(*left_out, *notes))
 
 
 def _fields(*sides: _Side) -> set[str]:
