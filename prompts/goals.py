@@ -12,7 +12,7 @@ _METRICS = {
     Family.EQUALIZED_ODDS: "equalized odds or false positive rates",
     Family.ERROR_RATE_PARITY: "error rates or accuracy for each group",
     Family.PREDICTIVE_PARITY: "the false omission rate or predictive parity",
-    Family.AUC_PARITY: "AUC for each group",
+    Family.AUC_PARITY: "AUC or AUROC for each group, or the gap in it",
 }
 
 
