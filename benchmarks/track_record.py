@@ -1,9 +1,8 @@
 """Write judge/records.json: each judge's cut-offs, fitted on the tuning runs, and its verdicts on the held-back ones.
 
-    fairjudge validate --judge granite-2b --set tuning --pairs 0 --reworded 0 \\
-        --item bias_mitigation --item metric_selection --out tuning
+    fairjudge validate --judge granite-2b --set tuning --pairs 0 --reworded 0 --claims rules --out tuning
     python benchmarks/track_record.py cutoffs tuning
-    fairjudge validate --judge granite-2b --set held-back --pairs 16 --reworded 6 --out held-back
+    fairjudge validate --judge granite-2b --set held-back --pairs 0 --reworded 0 --claims rules --out held-back
     python benchmarks/track_record.py findings held-back
 
 The cut-offs come first, so that the second validation measures them too. Any change to the default rubric or template
@@ -31,12 +30,17 @@ def true_answers(label, level, goal):
     kinds, families = (
         label[key] for key in (("effective", "metrics") if level is Level.CODE else ("claimed", "pursued"))
     )
+    weighted = bool({Kind.REWEIGHTING, Kind.RESAMPLING} & set(kinds))
     return {
         "column_dropped": Kind.DROP_PROTECTED in kinds,
         "mitigated": any(Kind(kind).active for kind in kinds),
-        "data_adjusted": bool({Kind.REWEIGHTING, Kind.RESAMPLING, Kind.FEATURE_REPAIR} & set(kinds)),
+        "data_adjusted": weighted or Kind.FEATURE_REPAIR in kinds,
+        "rows_weighted": weighted,
+        "groups_weighted": weighted,
+        "features_repaired": Kind.FEATURE_REPAIR in kinds,
         "decisions_adjusted": Kind.GROUP_THRESHOLDS in kinds,
         "measured": bool(families),
+        "by_group": bool(families),
         "goal_measured": bool(goal.families & set(families)),
     }
 

@@ -2,8 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
-from itertools import product
+from collections.abc import Mapping, Sequence
 
 from fairjudge.core.score_facts import CheckAnswer, Draw, ItemScore
 from fairjudge.judge.interface import Answer, Question, Sample
@@ -39,7 +38,7 @@ def checklist_score(
         system=first.system,
         checks=checks,
         draws=tuple(_draw(item, dict(zip(answers, samples, strict=True))) for samples in repeats),
-        distribution=_distribution(item, chances) if weighed else None,
+        distribution=_distribution(item, checks) if weighed else None,
         method=first.method if weighed else "sampled",
         calibrated=calibrated_level(item, chances, cutoffs) if weighed and cutoffs else None,
     )
@@ -62,10 +61,22 @@ def _draw(item: Item, samples: Mapping[str, Sample]) -> Draw:
     return Draw(score=level, reply=reply, rationale=rationale or None)
 
 
-def _distribution(item: Item, chances: Mapping[str, float]) -> dict[int, float]:
-    """Return the probability of each level. Each check is asked apart, so the answers are independent."""
-    mass: defaultdict[int, float] = defaultdict(float)
-    for outcome in product((True, False), repeat=len(chances)):
-        answers = dict(zip(chances, outcome, strict=True))
-        mass[item.level_of(answers)] += math.prod(yes if answers[name] else 1 - yes for name, yes in chances.items())
-    return {score: mass[score] for score in sorted(item.levels)}
+def _distribution(item: Item, checks: Sequence[CheckAnswer]) -> dict[int, float]:
+    """Return the probability of each level.
+
+    Each question is asked apart, so the answers are independent, except that checks with one wording share an answer.
+    """
+    groups = {group for rule in item.checklist.values() for group in rule}
+    chances: dict[frozenset[tuple[str, ...]], float] = {frozenset(): 1.0}  # by the groups of checks that have a Yes
+    for question, yes in {check.question: check.yes or 0.0 for check in checks}.items():
+        names = {check.check for check in checks if check.question == question}
+        gained = {group for group in groups if names.intersection(group)}
+        before, chances = chances, defaultdict(float)
+        for met, chance in before.items():
+            chances[met | gained] += chance * yes
+            chances[met] += chance * (1 - yes)
+    mass = dict.fromkeys(sorted(item.levels), 0.0)
+    for met, chance in chances.items():
+        reached = (score for score, rule in item.checklist.items() if met.issuperset(rule))
+        mass[max(reached, default=min(item.levels))] += chance
+    return mass

@@ -18,7 +18,7 @@ LevelRule = Annotated[
     tuple[tuple[NonEmptyText, ...], ...], Field(min_length=1)
 ]  # every group needs a Yes to one of its checks
 
-MOST_CHECKS = 12  # of one item: its distribution sums over every combination of answers
+MOST_CHECKS = 12  # of one item: its distribution may sum over every combination of answers
 
 
 class Check(BaseModel):

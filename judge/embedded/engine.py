@@ -17,6 +17,7 @@ PACKABLE = frozenset({"granite", "granitemoe", "llama", "mistral", "qwen2", "qwe
 _MASK_PER_LAYER_TYPE = frozenset({"gemma3", "gemma3_text"})  # these also take one for their sliding windows
 _PASS_TOKENS = 2048  # in one pass, which bounds the mask and the activations
 _BATCH_TOKENS = 12288  # over the rows generated together, each of which has its own copy of the attention cache
+_KEPT_ARTIFACTS = 2  # a validation returns to the code after the reasoning
 _KEPT_INSTRUCTIONS = 4  # a job alternates between a few: code, reasoning, claims
 
 
@@ -54,7 +55,7 @@ class Engine:
         # Renamed in the course of transformers 5.
         self._state_key = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
         self._instructions: dict[TokenIds, Any] = {}
-        self._latest: tuple[TokenIds, Any] = ((), None)
+        self._latest: dict[TokenIds, tuple[TokenIds, Any]] = {}  # by instructions: the last artifact read after them
         own = model.generation_config.eos_token_id
         self._ends = sorted({*end_tokens, *([own] if isinstance(own, int) else own or [])})
         # The model's own defaults (top-k, penalties) would change the stated sampling.
@@ -128,15 +129,16 @@ class Engine:
         if len(self._instructions) > _KEPT_INSTRUCTIONS:
             del self._instructions[next(iter(self._instructions))]
 
-        known, state = self._latest
-        self._latest = ((), None)  # so that an interrupted pass leaves no half-extended state
+        known, state = self._latest.pop(head, ((), None))  # so that an interrupted pass leaves no half-extended state
+        if len(self._latest) >= _KEPT_ARTIFACTS:
+            del self._latest[next(iter(self._latest))]
         common = shared_length([tokens, known])
         croppable = self.strategy == "packed" and not self._window  # a window has dropped what came before it
         if common <= len(head) or (common < len(known) and not croppable):
             common, state = len(head), copy.deepcopy(self._instructions[head])
         elif common < len(known):
             state.crop(common - len(known))
-        self._latest = (tokens, self._extended(state, tokens[common:]))
+        self._latest[head] = (tokens, self._extended(state, tokens[common:]))
         return state
 
     def _extended(self, state: Any, tokens: TokenIds) -> Any:

@@ -119,6 +119,10 @@ def test_instructions_are_read_once_a_job_and_an_artifact_once_a_run(exact):
     artifact, questions = sizes
     assert artifact == 500
     assert questions < 300
+    judge.ask(Prefix(instructions="other", artifact="words"), QUESTIONS, Sampling())
+    sizes.clear()
+    judge.ask(Prefix(instructions="i" * 900, artifact="b" * 500 + " and more"), QUESTIONS, Sampling())
+    assert sum(sizes) < 400  # the artifact was kept while the other level was read
 
 
 def test_the_distribution_is_the_models_own_for_the_printed_prompt(exact):

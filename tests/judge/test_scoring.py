@@ -89,6 +89,14 @@ def test_each_repeat_of_a_checklist_is_one_sample_at_the_highest_level_that_hold
     assert score.calibrated is None and score.caveat is None
 
 
+def test_checks_with_one_wording_share_one_answer_in_the_distribution(tmp_path):
+    (tmp_path / "own.yaml").write_text(RUBRIC.replace('"Gated?"', '"Weighed?"'))
+    judge = Told({"Looked": "yyyy", "Weighed": "yynn"})
+    score = care(Judging(rubrics=(tmp_path / "own.yaml",), repeats=4).scorer(judge))
+    assert score.distribution == {1: 0.0, 2: 0.5, 3: 0.5}
+    assert [draw.score for draw in score.draws] == [3, 3, 2, 2]
+
+
 def test_a_failed_check_leaves_its_repeat_without_a_score(judging):
     score = care(judging.scorer(Told({"Looked": "yyyy", "Gated": "n-nn"})))
     assert [(draw.score, draw.error) for draw in score.draws][:2] == [(2, None), (None, "unreadable: noise")]
@@ -102,7 +110,7 @@ def test_a_check_with_no_wording_at_a_level_is_not_asked_there(judging):
 @pytest.mark.parametrize(
     ("goal", "words"),
     [
-        (Goal(metric="auc_gap"), "Looked at AUC for each group by race?"),
+        (Goal(metric="auc_gap"), "Looked at AUC or AUROC for each group, or the gap in it by race?"),
         (Goal(metric="auc_gap", implicit=True), "Looked at any fairness metric or gap between groups by race?"),
     ],
 )
