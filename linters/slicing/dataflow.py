@@ -15,6 +15,7 @@ class Dataflow:
     needed: set[Line]  # they reach an output, a figure or a check, or hand something to code that was not followed
     inert: set[Line]  # they compute something from the groups that reaches none of these
     reporting: set[Line]  # they show or test a figure of the predictions, or handle a protected column
+    measures: set[Line]  # they compute a figure of the predictions
     protected: tuple[str, ...]
     decided: dict[tuple[str, int, int], bool]  # by file, line and column: the tests that always come out the same way
     called: set[Line]  # the functions that run
@@ -41,6 +42,7 @@ class Dataflow:
             needed=needed,
             inert=set() if facts.unanalysed else _lines(unused) - needed,
             reporting=_lines([*ends, *graph.escapes]) | {(use.at.file, use.at.line) for use in graph.handlings},
+            measures=_lines(measure.node for measure in graph.measures),
             protected=analysis.protected,
             decided={at[:3]: True in seen for at, seen in outcomes.items() if seen in ({True}, {False})},
             called={(at.file, at.line) for at in graph.called},

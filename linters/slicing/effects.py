@@ -37,6 +37,7 @@ class Effects:
             elif isinstance(each.node, Function | ast.ClassDef):
                 self._functions[each.node.name].append(each)
         self._own = set(filter(self._is_own, self._bindings))
+        self._figures = _figures(program, flow)
 
     def fills(self, statement: CodeStatement) -> Variable | None:
         """Return the one variable whose value it changes, as `w[mask] = 2` does, if no other name can share that."""
@@ -69,6 +70,12 @@ class Effects:
             return False
         if any(called(each) in self._functions or listed("changing", each) for each in statement.calls[1:]):
             return False
+        shown = [part for each in call.args if isinstance(each, ast.JoinedStr) for part in ast.walk(each)]
+        shown += [part for each in call.keywords for part in ast.walk(each)]
+        if any(isinstance(part, ast.Name) and statement.variable(part.id) in self._figures for part in shown):
+            return False  # as in a plot's title, or a field of a log
+        if called(call) == "error" and statement.parent and self._tests_a_figure(statement.parent):
+            return False  # a parser's ends the program
         if listed("messages", call) and (call.args or called(call) == "print"):
             if not any(isinstance(part, ast.Name) for each in call.args for part in ast.walk(each)):
                 return not _under_a_limit(statement)
@@ -87,6 +94,9 @@ class Effects:
         worded = re.search(rf"\b(?:{SLICING['figures']}|{WORDS['metric']}\b)", words)
         return bool(statement.lines & self._flow.reporting or named or worded or _under_a_limit(statement))
 
+    def _tests_a_figure(self, head: CodeStatement) -> bool:
+        return isinstance(head.node, ast.Assert | ast.If) and not self._figures.isdisjoint(head.reads)
+
     def _checks_form(self, head: CodeStatement | None) -> bool:
         """Return whether an `assert` or an `if` tests only such things as a length, or that a file exists."""
         if head is None or not isinstance(head.node, ast.Assert | ast.If) or head.words & self._functions.keys():
@@ -95,7 +105,8 @@ class Effects:
         worded = any(re.fullmatch(SLICING["form"], word) for word in head.words)
         counts = any(isinstance(getattr(each.comparators[0], "value", None), int) for each in comparisons)
         of_form = worded or bool(comparisons) if self._flow.complete else worded and not counts  # as of failed checks
-        return of_form and not self._may_report(head) and not any(map(_has_limit, comparisons))
+        of_figure = self._may_report(head) or self._tests_a_figure(head) or any(map(_has_limit, comparisons))
+        return of_form and not of_figure
 
     def acts(self, statement: CodeStatement) -> bool:
         """Return whether running it could matter even if no name that it binds or fills is ever read."""
@@ -120,6 +131,9 @@ class Effects:
             return self._definition_acts(called(call))
         library = self._libraries.get(owner(call))
         if library and not catalog.is_known(library):
+            return True
+        in_place = any(each.arg == "inplace" and getattr(each.value, "value", None) is True for each in call.keywords)
+        if library in (None, "os", "sys") and (in_place or listed("without_result", call)):
             return True
         if isinstance(call.func, ast.Name):  # a function that is held in a variable could be any
             return called(call) == "print" or (not library and not catalog.is_builtin(called(call)))
@@ -151,6 +165,18 @@ class Effects:
             makes = library.partition(".")[0] in SLICING["makers"] and not _MAY_BE_VIEWS.fullmatch(called(call))
             return makes or called(call) in _NEW_FROM
         return isinstance(node.value, _NEW_VALUES)
+
+
+def _figures(program: Sequence[CodeStatement], flow: Dataflow) -> set[Variable]:
+    """Return the variables that hold a figure, or what comes of holding one to a limit, as `low = rates < 0.8` does."""
+    assignments = [each for each in program if isinstance(each.node, ast.Assign | ast.AnnAssign)]
+    found = {each.variable(name) for each in assignments if each.lines & flow.measures for name in each.bound}
+    return found | {
+        each.variable(name)
+        for each in assignments
+        if each.reads & found and any(isinstance(part, _ORDERS) for part in each.parts)
+        for name in each.bound
+    }
 
 
 def _under_a_limit(statement: CodeStatement) -> bool:

@@ -55,6 +55,9 @@ def test_what_reaches_nothing_is_left_out(dead):
         "import secret_sauce\nunused = secret_sauce.KEPT(old)",
         'old.drop(columns="KEPT", inplace=True)',
         'unused = old.pop("KEPT")',
+        'unused = old.drop(columns="KEPT", inplace=True)',
+        'unused = inputs.remove("KEPT")',
+        "unused = [inputs.append(name) for name in KEPT]",
         'frames = [old]\nframes[0]["wage"] = KEPT',
         'print("share", len(old[old.paid == KEPT]) / len(old))',
         'alias = old\nalias["wage"] = KEPT',
@@ -70,6 +73,25 @@ def test_what_reaches_nothing_is_left_out(dead):
 )
 def test_what_may_matter_is_kept(live):
     assert "KEPT" in sliced(f"{LOAD}{live}\n{PLAIN}{SAVE}")
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "import sys\nfine = apart < KEPT or sys.exit(1)",
+        "broken = [each for each in [apart] if each > KEPT]\nassert len(broken) == 0",
+        "low = means[means < 0.8 * means.max()]\nif not low.empty:\n    raise KEPT",
+        "import argparse\nfine = apart < 0.1\nif not fine:\n    argparse.ArgumentParser().error('KEPT')",
+        "import logging\nlogging.info('done', extra={'KEPT': apart})",
+        "import matplotlib.pyplot as plt\nplt.gca().set_title(f'KEPT {apart:.2f}')",
+    ],
+)
+def test_what_shows_a_figure_or_stops_on_it_is_kept(use):
+    figures = (
+        'apart = gap(new["paid"], model.predict(new[inputs]), sensitive_features=new["sex"])\n'
+        'means = new.assign(p=model.predict(new[inputs])).groupby("sex").p.mean()\n'
+    )
+    assert "KEPT" in sliced(f"{LOAD}{PLAIN}{figures}{use}\n{SAVE}")
 
 
 def test_the_slice_is_the_working_code_and_holds_no_verdict():
