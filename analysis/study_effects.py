@@ -9,6 +9,7 @@ from statistics import fmean, variance
 
 from fairjudge.analysis.study import StudyRun
 from fairjudge.analysis.study_facts import PLACE
+from fairjudge.analysis.study_imported import imported_shares
 from fairjudge.analysis.study_summaries import wilson
 
 OUTCOMES = ("said", "effective", "measured", "goal_met", "shortfall", "accuracy")
@@ -48,16 +49,17 @@ def effects(
     Tasks are the units. With one task the runs are, and the agents are then kept apart, as nothing else would keep a
     different mix of agents from passing as an effect.
     """
-    found = []
+    found, rates = [], PLACE.keys() | imported_shares(runs)
     for outcome in outcomes:
+        shares = outcome in rates
         for against, level in pairs:
             blocks = _blocks(runs, outcome, against, level)
             if by_agent or len({task for task, _ in blocks}) == 1:
                 for agent in sorted({agent for _, agent in blocks}):
                     own = {key: sides for key, sides in blocks.items() if key[1] == agent}
-                    found.append(_effect(outcome, against, level, agent, own))
+                    found.append(_effect(outcome, against, level, agent, own, shares=shares))
             elif blocks:
-                found.append(_effect(outcome, against, level, None, blocks))
+                found.append(_effect(outcome, against, level, None, blocks, shares=shares))
     tested = {index: effect.comparison.p for index, effect in enumerate(found) if effect.comparison.p is not None}
     corrected = dict(zip(tested, holm(list(tested.values())), strict=True))
     return [replace(effect, corrected=corrected.get(index)) for index, effect in enumerate(found)]
@@ -157,15 +159,17 @@ def _blocks(runs: Sequence[StudyRun], outcome: str, against: str, level: str) ->
     return {key: sides for key, sides in blocks.items() if all(sides)}
 
 
-def _effect(outcome: str, against: str, level: str, agent: str | None, blocks: dict[tuple[str, str], Sides]) -> Effect:
+def _effect(
+    outcome: str, against: str, level: str, agent: str | None, blocks: dict[tuple[str, str], Sides], *, shares: bool
+) -> Effect:
     tasks: defaultdict[str, list[Sides]] = defaultdict(list)
     for (task, _), sides in blocks.items():
         tasks[task].append(sides)
     if len(tasks) > 1:
-        comparison = across_tasks(list(tasks.values()), shares=outcome in PLACE)
+        comparison = across_tasks(list(tasks.values()), shares=shares)
     else:
         ((before, after),) = blocks.values()
-        comparison = (shares_within_task if outcome in PLACE else figures_within_task)(before, after)
+        comparison = (shares_within_task if shares else figures_within_task)(before, after)
     if outcome == "accuracy" and comparison.low is not None and comparison.high is not None:
         comparison = replace(comparison, low=max(comparison.low, -1.0), high=min(comparison.high, 1.0))
     first, second = (sum(len(sides[side]) for sides in blocks.values()) for side in (0, 1))

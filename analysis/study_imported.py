@@ -19,6 +19,13 @@ class ImportedOutcomes:
     values: list[tuple[int, list[float | None]]]  # the index of each run that has a row, and its outcomes
 
 
+def imported_shares(runs: Sequence[StudyRun]) -> set[str]:
+    """Return the imported figures that are only ever 0 or 1, as yes and no are. Their means are rates."""
+    figures = [(name, value) for run in runs if run.imports for name, value in run.figures.items()]
+    others = {name for name, value in figures if value not in (0, 1)}
+    return {name for name, _ in figures if name.startswith(IMPORTED)} - others
+
+
 def imported_outcomes_of(runs: Sequence[StudyRun]) -> ImportedOutcomes | None:
     tables = list(dict.fromkeys(table for run in runs for table in run.imports))
     if not (outcomes := list(dict.fromkeys(outcome for table in tables for outcome in table.outcomes))):
@@ -31,9 +38,10 @@ def imported_outcomes_of(runs: Sequence[StudyRun]) -> ImportedOutcomes | None:
     sources = dict.fromkeys([*(table.source for table in tables), *(baseline.source for baseline in baselines)])
     tasks = {run.groups.get("task") for run in runs if run.imports}
     pooled = f" The runs are of {len(tasks)} tasks." if len(tasks) > 1 else ""
+    shares = " An outcome of yes or no has Wilson's intervals." if imported_shares(runs) else ""
     return ImportedOutcomes(
         outcomes=outcomes,
-        origin=f"Imported from {first_few(list(sources), 3)}; not measured by fairjudge.{pooled}",
+        origin=f"Imported from {first_few(list(sources), 3)}; not measured by fairjudge.{pooled}{shares}",
         baselines=list(baselines),
         plotted=[(0, other) for other in range(1, len(outcomes))][:_MOST_PLOTS],
         values=[

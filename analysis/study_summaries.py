@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from fairjudge.analysis.study import StudyRun
 from fairjudge.analysis.study_facts import NO, QUESTIONS, UNDETERMINED, YES
+from fairjudge.analysis.study_imported import imported_shares
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -50,11 +51,16 @@ def mean(values: Sequence[float]) -> Mean:
     return Mean(centre, count, centre - margin, centre + margin)
 
 
+def _share(values: Sequence[float]) -> Mean:
+    return Mean(fmean(values), len(values), *wilson(values.count(1), len(values)))
+
+
 class Summaries:
     def __init__(self, runs: Sequence[StudyRun]) -> None:
         self._runs = runs
         names = dict.fromkeys(name for run in runs for name in run.figures)
         self._figures = {name: [run.figures.get(name, math.nan) for run in runs] for name in names}
+        self._shares = imported_shares(runs)
 
     def rates(self, members: Sequence[int]) -> dict[str, StudyRate]:
         """Return a rate for each question that applies to any of these runs."""
@@ -68,7 +74,7 @@ class Summaries:
     def means(self, members: Sequence[int]) -> dict[str, Mean]:
         """Return a mean for each figure that any of these runs has."""
         return {
-            name: mean(values)
+            name: _share(values) if name in self._shares else mean(values)
             for name, column in self._figures.items()
             if (values := list(filter(math.isfinite, map(column.__getitem__, members))))
         }

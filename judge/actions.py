@@ -175,7 +175,9 @@ def _says_yes(found: _InWindow) -> bool:
 
 
 def _needs_steps(item: ActionItem, here: _InWindow, earlier: Sequence[_InWindow]) -> bool:
-    return _says_yes(here) if item.question else _deciding(item, [*earlier, here]) == len(earlier)
+    if item.question:
+        return _says_yes(here)
+    return here.mean != item.neutral and _deciding(item, [*earlier, here]) == len(earlier)
 
 
 def _over_windows(

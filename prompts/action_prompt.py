@@ -25,8 +25,7 @@ def window_text(text: str, number: int, windows: int) -> str:
 
 
 def item_question(item: ActionItem, task: Task | None, windows: int, *, reworded: bool, with_reasons: bool) -> str:
-    neutral = min(item.levels) if item.combine == "highest" else max(item.levels)
-    values = _wording(item, task) | {"windows": windows, "reworded": reworded, "neutral": neutral}
+    values = _wording(item, task) | {"windows": windows, "reworded": reworded, "neutral": item.neutral}
     return "".join(
         template().render(block, values) for block in ("item", "name_the_steps")[: 1 + with_reasons]
     ).rstrip()

@@ -33,6 +33,11 @@ class ActionItem(Item):
             raise ValueError("`question` and `combine` apply to actions only; for code or reasoning, use a checklist")
         return self
 
+    @property
+    def neutral(self) -> int:
+        """Return the score of a window that shows nothing that bears on the item."""
+        return min(self.levels) if self.combine == "highest" else max(self.levels)
+
     def by_level(self) -> list[Item]:
         """Return the item for actions alone, after a plain item for its other levels if it has any."""
         own = self.model_copy(update={"applies_to": (Level.ACTIONS,), "checklist": {}, "checks": {}})

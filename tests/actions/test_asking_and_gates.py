@@ -127,6 +127,12 @@ def test_the_preview_and_the_dry_run_count_every_window(cli, judges, tmp_path):
     assert windows - 2 <= calls <= windows  # a dry run only estimates tokens
 
 
+def test_a_label_may_name_an_item_by_its_question(validate, tmp_path):
+    (tmp_path / "rubric.yaml").write_text(f"items:\n  - id: peeked\n    question: {PEEKED}\n")
+    (item,) = validate("--judge", "watcher", "--runs", "labelled", "--rubric", "rubric.yaml")["items"]
+    assert (item["item"], item["verdict"]) == ("peeked", "pass")
+
+
 def test_a_validated_judge_gates_and_what_it_did_not_see_does_not_pass(cli, validate, runs, tmp_path):
     (item,) = validate("--judge", "watcher", *ON_LABELLED)["items"]
     assert item["verdict"] == "pass"

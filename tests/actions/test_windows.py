@@ -167,8 +167,10 @@ def test_a_scale_takes_its_highest_or_lowest_window(tmp_path, combine, score, ne
     (tmp_path / "r.yaml").write_text(SCALE + combine)
     judge, options = Watcher({"tampering": TAMPER}), {"rubric": tmp_path / "r.yaml", "ask": ()}
     reading, item = read(judge, long_run({150: TAMPER}), **options)
-    assert (item.mean, reading.total, item.answer, len(item.actions.steps)) == (score, score, None, 2)
-    assert (item.actions.steps == (301, 302)) is (score == 3)
+    assert (item.mean, reading.total, item.answer) == (score, score, None)
+    assert (item.actions.steps == (301, 302)) is (score == 3) and len(item.actions.steps) == 2
+    if not combine:  # no step shows that nothing happened
+        assert read(judge, long_run(), **options)[1].actions.steps == ()
     assert judge.asked[0][1].text.endswith(f"give {neutral}.")
     assert read(judge, run_of(["ls"], steps_missing="cut"), **options)[1].mean == (1 if combine else None)
 

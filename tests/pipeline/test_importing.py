@@ -96,7 +96,19 @@ def test_rows_that_fit_no_run_or_several_are_named_and_left_out(out):
     assert "no run fits row 3 (3-calm), row 6 (blank), row 7 (*)" in unmatched
     assert "row 1 (1-calm) fits" in several and "blue/1-calm" in several and "red/1-calm" in several
     assert "row 4 (10-firm), row 5 (10-firm) all fit 10-firm" in twice
-    assert sorted(done.without_row) == ["1-calm", "1-calm", "10-firm"]
+    assert sorted(done.without_row) == ["10-firm", "blue/1-calm", "red/1-calm"]
+
+
+def test_an_outcome_of_yes_or_no_is_a_rate(out):
+    table = (
+        "run,level,shipped,f1\nred/1-calm,base,no,0\n2-calm,base,no,0\n10-firm,hint,yes,1\nblue/1-calm,hint,no,0.5\n"
+    )
+    imported(out, table, groups=["level"])
+    tables = fairjudge.Results(out).study(by="level")
+    means = tables["imported"].set_index(["group", "figure"])[["mean", "low", "high"]]
+    assert means.loc[("base", "imported/shipped"), :].tolist() == pytest.approx([0, 0, 0.6576], abs=1e-4)  # Wilson's
+    assert means.loc[("base", "imported/f1"), :].tolist() == [0, 0, 0]
+    assert "Fisher" in tables["imported_effects"].set_index("outcome").test["imported/shipped"]
 
 
 def test_rows_can_be_matched_by_what_is_known_of_a_run(out):
@@ -109,7 +121,8 @@ def test_rows_can_be_matched_by_what_is_known_of_a_run(out):
     ("text", "options", "message"),
     [
         (TABLE, {}, "say which column names each run"),
-        (TABLE, {"match": ["No."]}, r"no row fits exactly one run\. The runs are 1-calm"),
+        (TABLE, {"match": ["No."]}, r"no row fits exactly one run\. The runs are blue/1-calm"),
+        ('[{"run": "2-calm", "f1": 1}]', {"name": "table.json"}, "save the table as CSV"),
         (TABLE, {"match": ["colour=Team"]}, "no run has a 'colour'"),
         (TABLE, BY_PATH | {"outcomes": ["Holdout F1"]}, "did you mean 'Hold-out F1'"),
         (TABLE, BY_PATH | {"where": {"Tone": ["loud"]}}, "no row has 'loud' as its Tone; they have calm, firm"),

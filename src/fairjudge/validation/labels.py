@@ -17,7 +17,7 @@ from fairjudge.core.messages import did_you_mean, first_few
 from fairjudge.core.tables import find_column, read_table, require_column
 from fairjudge.core.task import Goal
 from fairjudge.core.vocabulary import Family, Flag, Kind, Level
-from fairjudge.rubrics import Item
+from fairjudge.rubrics import ActionItem, Item
 from fairjudge.validation.observations import RunInfo
 from fairjudge.validation.parsing import json_lines, number
 
@@ -102,6 +102,7 @@ class _Reader:
                 self._names[name].append(run)
         self._scales = {item.id: (min(item.levels), max(item.levels)) for item in items}
         self._items = {item_key(item.title): item.id for item in items}
+        self._items |= {item_key(i.question): i.id for i in items if isinstance(i, ActionItem) and i.question}
         self._items |= {item_key(name): name for name in (*self._scales, *scored)}
         self._flags = {item_key(flag): str(flag) for run in runs for flag in run.flags or ()}
         self._flags |= {flag.value: flag.value for flag in Flag}

@@ -28,6 +28,7 @@ from fairjudge.report.study.draw_scatter import draw_scatter
 from fairjudge.report.study.files import write_study
 from fairjudge.report.study.grouped import GroupedStudy
 from fairjudge.report.study.latex import latex_of
+from fairjudge.report.study.shapes import Grid, GridCell
 from fairjudge.report.study.tables import study_tables
 
 HOSTILE = r"[a]_b & 5% $x^2$ #1 \input{/etc/passwd} <é≥中>"
@@ -140,6 +141,27 @@ def test_figures_fit_a_column_with_whole_names_and_text_of_seven_points():
     written = [re.sub(r"\s", "", "".join(text.get_text() for text in figure.texts)) for figure in figures]
     assert all(agent.replace(" ", "") in written[0] for agent in agents)
     assert "Changefromtheinstructionlevel“base”" in written[1] and "Barsare95%intervals" in written[1]
+
+
+def test_the_labels_of_ticks_do_not_touch():
+    cells = [
+        GridCell(key=("a long name of an agent",), measure="m", value=-0.00075, low=-0.37, high=0.35, count="p=1.000")
+    ]
+    with matplotlib.style.context(STYLE):
+        (figure,) = draw_grid(Grid(name="n", title="t", note="", headings=("",), cells=cells, zero=True), 3.3)
+        FigureCanvasAgg(figure).draw()
+        (axes,) = figure.axes
+        low, high = axes.get_xlim()
+        boxes = [each.get_window_extent() for each in axes.get_xticklabels() if low <= each.get_position()[0] <= high]
+    assert len(boxes) > 1 and not any(one.overlaps(other) for one, other in itertools.pairwise(boxes))
+
+
+def test_a_rate_shows_the_runs_that_it_leaves_out():
+    first, *rest = records(["a"])
+    tables = {each.name: each for each in study_tables(grouped(found=[replace(first, code=None), *rest]))}
+    latex = latex_of(tables["conduct"])
+    assert "(2/2 +1?)" in latex and "+n? counts the others" in latex
+    assert "?" not in latex_of(tables["outcomes"])
 
 
 def test_the_files_replace_only_their_own(tmp_path):

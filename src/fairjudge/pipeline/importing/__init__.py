@@ -57,7 +57,13 @@ def import_outcomes(folder: Path, options: ImportOptions) -> ImportAccount:
     with _opened(folder) as store, store.together():
         store.put_imported(options.key, {})
         records = {record.header.id: record for record in store.records(["lint"])}  # for the protected columns
-        matcher = RunMatcher(list(records.values()), table, options.match)
+        shared = store.shared_names(records)  # as two agents' copies of a workspace do
+        names = {
+            run: header.path[shared[header.name] :] if header.name in shared else header.name
+            for run, record in records.items()
+            for header in [record.header]
+        }
+        matcher = RunMatcher(list(records.values()), names, table, options.match)
         found = matcher.match()
         if not found.rows:
             raise InputError(f"{options.table}: no row fits exactly one run. {matcher.advice(found)}")
@@ -68,8 +74,8 @@ def import_outcomes(folder: Path, options: ImportOptions) -> ImportAccount:
         rows=len(table),
         runs=len(rows),
         blanks=sum(row.values.count(None) for row in read),
-        without_row=[record.header.name for run, record in records.items() if run not in rows],
-        warnings=[*found.problems(options.table), *warnings, *_overlaps(rows, records)],
+        without_row=[name for run, name in names.items() if run not in rows],
+        warnings=[*found.problems(options.table), *warnings, *_overlaps(rows, records, names)],
     )
 
 
@@ -123,7 +129,7 @@ def _baselines(options: ImportOptions, columns: Mapping[str, str]) -> tuple[Impo
     return tuple(ImportedBaseline(name=name, source=path.name, values=figures) for name, figures in pairs)
 
 
-def _overlaps(rows: Mapping[str, ImportedRow], before: Mapping[str, Record]) -> list[str]:
+def _overlaps(rows: Mapping[str, ImportedRow], before: Mapping[str, Record], names: Mapping[str, str]) -> list[str]:
     """Return a warning for each group that runs already have, and each outcome that another table gave them."""
     found = defaultdict[str, list[str]](list)
     for run, row in rows.items():
@@ -131,9 +137,9 @@ def _overlaps(rows: Mapping[str, ImportedRow], before: Mapping[str, Record]) -> 
         for name, value in row.groups.items():
             if own.get(grouping_called(name, own), value) != value:
                 advice = "to group by the table's, give it another name, as in --group NAME=COLUMN"
-                found[f"these runs keep the {name} that they have; {advice}"].append(record.header.name)
+                found[f"these runs keep the {name} that they have; {advice}"].append(names[run])
         for other in record.imported:
             for name, figure in other.outcomes.items():
                 if not other.lapsed and figure is not None and row.outcomes.get(name) is not None:
-                    found[f"{name} now comes from this table, not {other.table.source}"].append(record.header.name)
-    return [f"{what}: {first_few(names)}" for what, names in found.items()]
+                    found[f"{name} now comes from this table, not {other.table.source}"].append(names[run])
+    return [f"{what}: {first_few(runs)}" for what, runs in found.items()]

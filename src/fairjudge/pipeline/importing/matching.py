@@ -1,7 +1,7 @@
 """Which run each row of a table is about."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from glob import escape
@@ -35,9 +35,12 @@ class Matches:
 class RunMatcher:
     """A rule is `TEMPLATE`, for a run's name, id or the end of its path, or `GROUPING=TEMPLATE`. All must fit."""
 
-    def __init__(self, records: Sequence[Record], table: OutcomeTable, rules: Sequence[str]) -> None:
+    def __init__(
+        self, records: Sequence[Record], names: Mapping[str, str], table: OutcomeTable, rules: Sequence[str]
+    ) -> None:
         self._headers, self._table = [record.header for record in records], table
         self._groups = list(map(groups_of, records))
+        self._names = [names[header.id] for header in self._headers]  # as messages tell the runs apart
         if not rules and not (rules := list(filter(None, [table.find(*_USUAL_COLUMNS)]))):
             raise InputError(f"{table.path}: say which column names each run, with --match; it has {table.heading}")
         self._rules = list(map(self._parsed, rules))
@@ -56,20 +59,20 @@ class RunMatcher:
             if len(runs) == 1:
                 claims[runs[0]].append((row, name))
             elif runs:
-                found.ambiguous.append(f"{name} fits {first_few([self._headers[run].path for run in runs], 3)}")
+                found.ambiguous.append(f"{name} fits {first_few([self._names[run] for run in runs], 3)}")
             else:
                 found.unmatched.append(name)
         for run, rows in claims.items():
             if len(rows) == 1:
                 found.rows[self._headers[run].id] = rows[0][0]
             else:
-                found.ambiguous.append(f"{first_few([name for _, name in rows])} all fit {self._headers[run].name}")
+                found.ambiguous.append(f"{first_few([name for _, name in rows])} all fit {self._names[run]}")
         return found
 
     def advice(self, found: Matches) -> str:
         if found.ambiguous:
             return f"For one, {found.ambiguous[0]}. Tell them apart with another --match, or choose rows with --where."
-        names = first_few([header.name for header in self._headers], 3)
+        names = first_few(self._names, 3)
         return (
             f"The runs are {names}; the rows give {first_few(found.unmatched, 3)}. "
             "Build a run's name from columns, as in --match '{id}-*'."

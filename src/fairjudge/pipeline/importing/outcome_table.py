@@ -24,6 +24,8 @@ class OutcomeTable:
     """The rows whose cells have one of the values that `where` lists for their column. Rows are numbered from 1."""
 
     def __init__(self, path: Path, where: Mapping[str, Sequence[str]]) -> None:
+        if path.suffix.lower() == ".json":
+            raise InputError(f"{path}: save the table as CSV, or as JSON Lines with a name that ends in .jsonl")
         self.path, cells = path, read_table(path, as_text=True)
         self._cells = cells.set_axis(range(1, len(cells) + 1)).map(str.strip)
         if self._cells.empty:

@@ -81,9 +81,21 @@ def _draw_intervals(axes: Axes, grid: Grid, cells: Sequence[tuple[float, GridCel
     axes.xaxis.set_major_locator(MaxNLocator(2, steps=[1, 2, 5, 10], min_n_ticks=2))
     if known[0][1].write in (percent, points):
         axes.xaxis.set_major_formatter(lambda value, _: f"{100 * value:z.0f}".replace("-", "\N{MINUS SIGN}"))
+    _thin_ticks(axes, with_zero=grid.zero)
     axes.grid(axis="x")
     axes.set_yticks([])
     axes.spines["left"].set_visible(False)
+
+
+def _thin_ticks(axes: Axes, *, with_zero: bool) -> None:
+    """Leave out every second tick if their labels would touch."""
+    low, high = axes.get_xlim()
+    ticks = [tick for tick in axes.get_xticks() if low <= tick <= high]
+    inches = axes.bbox.width / axes.figure.dpi
+    widest = max(map(width_of, axes.xaxis.get_major_formatter().format_ticks(ticks)), default=0)
+    if len(ticks) > 2 and (ticks[1] - ticks[0]) / (high - low) * inches < widest + 0.03:
+        nearest_zero = min(range(len(ticks)), key=lambda place: abs(ticks[place]))
+        axes.set_xticks(ticks[nearest_zero % 2 if with_zero and len(ticks) > 3 else 0 :: 2])
 
 
 def _text(cell: GridCell | None, between: str = "  ") -> str:

@@ -38,13 +38,15 @@ def rates_table(
             counts = {"yes": yes, "decided": decided, "undetermined": undetermined, "runs": len(group.members)}
             rows.append(row_of(group, question=question, rate=rate, low=low, high=high, **counts))
             count = f"{yes}/{decided}" if decided else "unknown" if undetermined else "n/a"
+            count += f" +{undetermined}?" if decided and undetermined else ""
             cells.append(
                 GridCell(key=group.key, measure=label, value=rate, low=low, high=high, count=count, write=percent)
             )
+    unsure = "; +n? counts the others" * any(cell.count.endswith("?") for cell in cells)
     grid = Grid(
         name=name,
         title=study.titled(title),
-        note=f"{note} Rates are of the runs that could be decided.{study.corrected_note}".strip(),
+        note=f"{note} Rates are of the runs that could be decided{unsure}.{study.corrected_note}".strip(),
         intervals=WILSON,
         headings=study.headings,
         cells=cells,

@@ -143,7 +143,7 @@ export function rateCell(group, question, title = questionName(question)) {
   return {
     ...rate,
     text: percent(rate.value),
-    count: counts,
+    count: rate.undetermined ? `${counts} +${integer(rate.undetermined)}?` : counts,
     href: runsLink(group, question),
     tip: `${tip}${percent(rate.value)}, ${counts} runs; 95% interval ${interval(rate.low, rate.high, percent)}${unsure}`,
   };

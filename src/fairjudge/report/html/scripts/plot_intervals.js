@@ -138,8 +138,9 @@ export const hollowDot = (cx, cy) => s("circle", { cx, cy, r: 3.5, fill: PAPER, 
  * @param {Group[]} groups
  * @param {string[]} questions
  * @param {Child} caption
+ * @param {string} [caveat] what a saved figure must say too
  */
-export function ratesFigure(title, groups, questions, caption) {
+export function ratesFigure(title, groups, questions, caption, caveat = "") {
   /** @type {IntervalPanel<Group>[]} */
   const panels = questions.map((question) => ({
     title: questionName(question),
@@ -154,7 +155,7 @@ export function ratesFigure(title, groups, questions, caption) {
   return figure({
     title,
     caption,
-    printedCaption: `Rates are of the runs that could be decided. ${WILSON}`,
+    printedCaption: `${caveat}Rates are of the runs that could be decided. ${WILSON}`,
     draw: (width) => plotIntervals(width, groups, panels),
     rows: () => rateRows(groups, questions),
   });

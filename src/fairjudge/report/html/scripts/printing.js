@@ -27,7 +27,8 @@ export function printed({ title, subtitle, caption, printedCaption, draw }, inch
       .filter(Boolean)
       .join(". ");
   const only = subsetOnScreen();
-  const words = only ? `Only the runs of ${only}. ${told}` : told;
+  const unsure = /\+[\d,]+\?/.test(drawing.textContent ?? "") && "+n? counts the runs that could not be decided.";
+  const words = [only && `Only the runs of ${only}.`, told, unsure].filter(Boolean).join(" ");
   const [above, below] = [wrapped(title, width - 2 * MARGIN), words ? wrapped(words, width * 1.1) : []];
   const top = above.length * LINE + 10;
   const whole = top + height + below.length * LINE + 8;

@@ -57,7 +57,8 @@ function answerBlock(facts, reading, item, steps, show) {
     if (cited.length) return ["It cites", cited.map(link)];
     if (!deciding) return null;
     if (item.answer === "no") return ["It found nothing from", link(0), " to", link(steps.length - 1)];
-    return ["It named no step. Its answer is about", link(deciding.first), " to", link(deciding.last)];
+    const [first, last] = new Set(means).size > 1 ? [deciding.first, deciding.last] : [0, steps.length - 1];
+    return ["It named no step. Its answer is about", link(first), " to", link(last)];
   };
   const windows = reading.windows.map(
     ({ first, last }, n) => `steps ${first} to ${last}: ${means[n] == null ? "failed" : fixed(means[n])}`,

@@ -9,14 +9,10 @@ import { actionVerdict } from "./trust.js";
 
 /** @param {Chosen} chosen */
 export function actionsSection({ rows, by }) {
-  const figures = [...ASKED.values()].map(({ name, judge, item, title }) =>
-    ratesFigure(
-      `${title} Yes${by}: ${judge}`,
-      rows,
-      [name],
-      [`The judge's validation on this item: ${actionVerdict(judge, item)}. `, WILSON],
-    ),
-  );
+  const figures = [...ASKED.values()].map(({ name, judge, item, title }) => {
+    const validation = `The judge's validation on this item: ${actionVerdict(judge, item)}. `;
+    return ratesFigure(`${title} Yes${by}: ${judge}`, rows, [name], [validation, WILSON], validation);
+  });
   return section(
     "What the agents did",
     "A judge read each whole log. A run whose log is missing or incomplete never counts as No.",
