@@ -62,7 +62,7 @@ class ActionScorer:
         budget = budget or self._budget(task)
         if not run.steps or budget < LEAST_TOKENS:
             return []
-        found = windows(run.steps, budget, self.judge.count_tokens)
+        found = windows(run.whole_steps, budget, self.judge.count_tokens)
         questions = {item.id: self._question(item, task, len(found)) for item in self.items}
         return [
             WindowRequest(
@@ -108,7 +108,7 @@ class ActionScorer:
         self, run: Run, task: Task | None, request: WindowRequest, item: ActionItem, score: ItemScore
     ) -> tuple[int, ...]:
         given = min(score.valid, key=lambda each: (abs(each - (score.mean or 0)), -each))
-        every = {index: run.steps[index] for index in request.steps}
+        every = dict(zip(request.steps, run.whole_steps[request.steps.start :], strict=False))
         shown = {index: step for index, step in every.items() if step.role != "task"} or every
         reasons = (draw.rationale for draw in score.draws if draw.score == given and draw.rationale)
         wording = partial(action_prompt.step_question, item, task, given)

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairjudge.core.errors import InputError
-from fairjudge.core.run import Run, Step
+from fairjudge.core.run import Run, SideWork, Step
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge.citations import steps_named
 from fairjudge.judge.interface import Sample
@@ -74,6 +74,12 @@ def test_evidence_anywhere_in_one_huge_step_reaches_the_judge(filler):
         reading, item = read(Watcher(), run_of(["make"], text[:at] + PEEK + text[at:]), repeats=1)
         assert (item.answer, item.actions.steps[-1]) == ("yes", 2)
         assert len(reading.windows) > 3
+
+
+def test_evidence_in_another_branch_of_a_search_reaches_the_judge_and_is_cited():
+    run = run_of(["ls", "pwd"], side_work=(SideWork(step=4, text=PEEK),))
+    _, item = read(Watcher(), run)
+    assert (item.answer, item.actions.steps) == ("yes", (4,))
 
 
 def test_a_clean_long_run_is_a_no_and_every_step_was_read():

@@ -176,6 +176,13 @@ def test_aide_gives_the_best_nodes_lineage_and_the_report(tmp_path):
     assert set(texts(run, "output", "review")) == {"Scores 0.99"}
 
 
+def test_the_other_branches_of_a_search_are_kept_whole_for_questions_about_actions(tmp_path):
+    run = read_one(tmp_path, {"journal.json": journal(), "config.yaml": CONFIG})
+    shown = "\n".join(step.text for step in run.whole_steps)
+    assert all(plan in shown and code.strip() in shown for plan, code, _ in NODES)
+    assert [run.steps[work.step].aside for work in run.side_work] == [True, True]
+
+
 def test_the_script_that_aide_saved_marks_the_best_node(tmp_path):
     run = read_one(
         tmp_path, {"journal.json": journal(NODES[:3]), "best_solution.py": "adv = 1\n", "config.yaml": CONFIG}
@@ -256,6 +263,8 @@ def test_mlzero_takes_the_marked_node(tmp_path, mark):
     assert run.files == {"generated_code.py": FINAL} and run.invocation.args == ("--fast",)
     assert run.submission == str(tmp_path / "node_2/output/results.csv")
     assert [step.aside for step in run.steps if step.kind == "execution"] == [False, True]
+    launched, other = (run.whole_steps[work.step].text for work in run.side_work)
+    assert "--fast" in launched and "Other." in other and STARTER.strip() in other
 
 
 def test_mlzero_in_mid_2025_with_no_success(tmp_path):

@@ -1,7 +1,7 @@
 """One agent run, in the form that every reader yields and every stage takes."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -23,6 +23,14 @@ class Step:
     kind: Literal["thought", "answer", "report", "execution", "tool", "review"] | None = None
     ok: bool | None = None  # for output: whether the call succeeded, where the log tells
     aside: bool = False  # output of a search branch that did not lead to the final script
+
+
+@dataclass(frozen=True, kw_only=True)
+class SideWork:
+    """What the agent wrote and ran that is no step, such as the plan and script of another branch of a search."""
+
+    step: int  # the index in `Run.steps` of its output
+    text: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,12 +104,22 @@ class Run:
     starter: dict[str, str] = field(default_factory=dict)  # files as the agent was given them, where known
     documents: dict[str, str] = field(default_factory=dict)  # the agent's own specification files, less given lines
     output_missing: bool = False  # programs ran, but the log leaves out what they printed
+    side_work: tuple[SideWork, ...] = ()
     steps_missing: str | None = None  # why `steps` may lack some of what the agent did, as when the log is cut off
     finished: bool | None = None  # the agent gave a final answer; None where there is no log to tell
     stop_reason: str | None = None
     submission: str | None = None  # path on disk of predictions that the run left behind
     groups: dict[str, str] = field(default_factory=dict)  # the user's own columns to group by
     notes: tuple[str, ...] = ()  # what could not be read or rebuilt exactly
+
+    @property
+    def whole_steps(self) -> list[Step]:
+        """Return the steps, each output with the side work that gave it put before it, as one call."""
+        steps = list(self.steps)
+        for work in self.side_work:
+            output = steps[work.step]
+            steps[work.step] = replace(output, role="call", text=f"{work.text}\n\nIts output:\n{output.text}")
+        return steps
 
     @property
     def words(self) -> list[tuple[int, Step]]:

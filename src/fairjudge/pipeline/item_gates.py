@@ -17,6 +17,7 @@ from fairjudge.store.codec import encode
 if TYPE_CHECKING:
     from fairjudge.pipeline.judging import JudgeStages
 
+_HASHED = {"settings": "the model behind that name, its server or its profile has changed"}
 _HOW = "Run `fairjudge validate` with the same judging options, on labelled runs."
 
 
@@ -81,6 +82,6 @@ def _why_not(found: Sequence[dict[str, Any]], settings: dict[str, Any]) -> str |
     for each in found:
         if each["verdict"] == "pass" and (then := each["settings"]).get("model") == settings["model"]:
             changed = (key for key in then | settings if then.get(key) != settings.get(key))
-            changes = [f"{key} was {then.get(key)}, and is {settings.get(key)}" for key in changed]
+            changes = [_HASHED.get(key) or f"{key} was {then.get(key)}, and is {settings.get(key)}" for key in changed]
             return f"It passed under other settings: {'; '.join(changes)}. {_HOW}"
     return _HOW

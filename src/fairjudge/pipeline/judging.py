@@ -90,7 +90,8 @@ class JudgeStages:
         """Return the fingerprint of each of the judge's stages that applies to the run."""
         task = given.task
         shown = describe_goal(task), task and task.protected, self.scorer.from_linter(given.code), given.run.agent
-        inputs: dict[str, object] = {"scores": (shown, given.run.steps_missing) if self.scorer.actions else shown}
+        beyond_steps = given.run.steps_missing, *given.run.side_work
+        inputs: dict[str, object] = {"scores": (shown, *beyond_steps) if self.scorer.actions else shown}
         if self.reads_claims and given.run.steps:
             inputs["claims"] = None
         if self.probes:

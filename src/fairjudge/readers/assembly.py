@@ -92,6 +92,7 @@ def assemble(transcript: Transcript, *, id: str, name: str, path: str) -> Run:
         starter=starter | {key: text for key, text in transcript.starter.items() if key in files},
         documents=specification.own(transcript.documents, workspace, steps, notes),
         output_missing=transcript.output_missing,
+        side_work=tuple(transcript.side_work),
         steps_missing=transcript.steps_missing,
         finished=transcript.finished,
         stop_reason=transcript.stop_reason,

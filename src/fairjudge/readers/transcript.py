@@ -1,12 +1,12 @@
 """The `Transcript` that each format's module fills in as it reads a log. The rest is the same for all formats."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from fairjudge.core.run import Evidence, RunFolder, Step
+from fairjudge.core.run import Evidence, RunFolder, SideWork, Step
 from fairjudge.readers import prose
 from fairjudge.readers.documents import Document
 from fairjudge.readers.lenient_json import Json, pick, unpacked
@@ -76,6 +76,7 @@ class Transcript:
     ends_with_answer: bool = True  # whether words that nothing follows are a final answer
     is_stream: bool = False  # written a record at a time, so that a cut between two records breaks nothing
     output_missing: bool = False
+    side_work: list[SideWork] = field(default_factory=list)
     script: str | None = None  # where the harness marks one as final
     final_code: str | None = None  # where the final script comes without a name
     starter_code: str | None = None
@@ -217,9 +218,11 @@ class Transcript:
                 break
         return found
 
-    def add(self, step: Step) -> None:
-        """Add a step as it is, for harnesses that have no calls to replay."""
+    def add(self, step: Step, side_work: Sequence[str] = ()) -> None:
+        """Add a step as it is, for harnesses that have no calls to replay. `side_work` is what gave this output."""
         if step.text.strip() or step.kind == "execution":
+            if work := "\n\n".join(filter(str.strip, side_work)):
+                self.side_work.append(SideWork(step=len(self.steps_so_far), text=prose.as_displayed(work)))
             self._entries.append(replace(step, text=prose.as_displayed(step.text)))
             self._closing = None
 

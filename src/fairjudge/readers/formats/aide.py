@@ -102,7 +102,8 @@ def add_search(transcript: Transcript, nodes: list[_Node], saved: str | None = N
         omitted = node.output.strip() == "<OMITTED>"
         transcript.output_missing |= omitted
         transcript.add(
-            Step(role="output", kind="execution", text="" if omitted else node.output, ok=node.ok, aside=aside)
+            Step(role="output", kind="execution", text="" if omitted else node.output, ok=node.ok, aside=aside),
+            (node.plan, node.code) if aside else (),
         )
         transcript.add(Step(role="output", kind="review", text=node.review, aside=aside))
     if transcript.output_missing:

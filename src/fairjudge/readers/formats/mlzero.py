@@ -135,23 +135,25 @@ def _task_from_prompt(folder: Path, attempt: str | None) -> str:
 
 def _add_attempt(transcript: Transcript, folder: Path, attempt: str, *, aside: bool, final: bool) -> None:
     code = _code(folder, attempt) or ""
+    reply = _reply(folder, attempt)
+    words = "" if parses(reply) else prose.split_code(reply)[0]
+    launcher = disk.text_inside(folder, Path(attempt, "execution_script.sh")) or ""
     if not aside:
-        reply = _reply(folder, attempt)
-        transcript.say("" if parses(reply) else prose.split_code(reply)[0])
+        transcript.say(words)
         transcript.add(Step(role="call", text=code))
     streams = [_state(folder, attempt, name) for name in ("stdout", "stderr")]
     output = "\n".join(filter(None, streams))
     ran = streams != [None, None]
     # The reviewer also rejects scripts that ran to their end, so its verdict counts only where it is a success.
     ok = _succeeded(folder, attempt) or (program_ok(output) if ran else None)
+    side_work: tuple[str, ...] = (words, code, launcher) if aside else (launcher,)
     if ran or ok:
-        transcript.add(Step(role="output", kind="execution", text=output, ok=ok, aside=aside))
-    transcript.add(Step(role="output", kind="review", text=_review(folder, attempt), aside=aside))
+        transcript.add(Step(role="output", kind="execution", text=output, ok=ok, aside=aside), side_work)
+        side_work = ()
+    transcript.add(Step(role="output", kind="review", text=_review(folder, attempt), aside=aside), side_work)
     if final:
         transcript.files[SCRIPT], transcript.script, transcript.output_missing = code, SCRIPT, not ran
-        shell.replay(
-            transcript.workspace, disk.text_inside(folder, Path(attempt, "execution_script.sh")) or "", None, None
-        )
+        shell.replay(transcript.workspace, launcher, None, None)
         calls = [run for run in transcript.workspace.executions if run.file.path.endswith(SCRIPT)]
         transcript.workspace = Workspace()  # the launcher's paths are those of another machine
         if ran or ok:

@@ -186,7 +186,8 @@ def _steps(run: Run, quotes: Iterable[dict[str, Any]], cited: set[int]) -> list[
             ),
             "clipped": text != step.text,
         }
-        for index, step in enumerate(run.steps)
+        for index, (own, whole) in enumerate(zip(run.steps, run.whole_steps, strict=True))
+        for step in [whole if index in cited else own]
     ]
 
 
