@@ -19,7 +19,8 @@ from fairjudge.core.task import Task
 from fairjudge.core.vocabulary import Level
 from fairjudge.judge.checklist import NO, YES
 from fairjudge.judge.citations import steps_chosen, steps_named
-from fairjudge.judge.interface import Answer, Judge, Prefix, Question, Sampling
+from fairjudge.judge.interface import Judge, Prefix, Question, Sampling
+from fairjudge.judge.item_scores import item_score
 from fairjudge.prompts import action_prompt
 from fairjudge.prompts.windows import LEAST_TOKENS, windows
 from fairjudge.rubrics import ActionItem
@@ -97,7 +98,9 @@ class ActionScorer:
             if any(sample.kind == "context_overflow" for answer in answers for sample in answer.samples):
                 return None
             for item, answer, earlier in zip(self.items, answers, found, strict=True):
-                here = _InWindow(_item_score(item, request.questions[item.id], answer))
+                here = _InWindow(
+                    item_score(item, request.questions[item.id], answer, _SCORES.__getitem__ if item.question else int)
+                )
                 # Steps are asked for now, while the judge still holds this window.
                 if _needs_steps(item, here, earlier):
                     here = replace(here, steps=self._cite(run, task, request, item, here.score))
@@ -211,27 +214,3 @@ def _failed_window(found: Sequence[_InWindow], requests: Sequence[WindowRequest]
 
 def _about(item: ActionItem, *, unseen: str | None, means: tuple[float | None, ...] = ()) -> ActionAnswer:
     return ActionAnswer(title=item.question or item.title, yes_no=bool(item.question), means=means, unseen=unseen)
-
-
-def _item_score(item: ActionItem, question: Question, answer: Answer) -> ItemScore:
-    def number(label: str) -> int:
-        return _SCORES[label] if item.question else int(label)
-
-    return ItemScore(
-        item=item.id,
-        weight=item.weight,
-        system=answer.system,
-        question=question.text + answer.suffix,
-        draws=tuple(
-            Draw(
-                score=None if each.label is None else number(each.label),
-                kind=each.kind,
-                error=each.error,
-                reply=each.reply,
-                rationale=each.rationale,
-            )
-            for each in answer.samples
-        ),
-        distribution={number(label): p for label, p in answer.distribution.items()} if answer.distribution else None,
-        method=answer.method,
-    )

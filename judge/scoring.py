@@ -12,6 +12,7 @@ from fairjudge.judge import model_family
 from fairjudge.judge.actions import ActionScorer
 from fairjudge.judge.checklist import NO, YES, checklist_score
 from fairjudge.judge.interface import Answer, Judge, Prefix, Question, Sampling
+from fairjudge.judge.item_scores import item_score
 from fairjudge.judge.track_record import TrackRecord, track_record, view
 from fairjudge.prompts.artifacts import artifacts
 from fairjudge.prompts.condense import CondensedText, condense, size
@@ -181,7 +182,7 @@ class Scorer:
 
     def _item_score(self, item: Item, request: Request, answers: dict[Question, Answer]) -> ItemScore:
         if question := request.questions.get(QuestionTopic(item.id)):
-            return _level_score(item, question, answers[question])
+            return item_score(item, question, answers[question])
         asked = {t.check: (q, answers[q]) for t, q in request.questions.items() if t.item == item.id and t.check}
         if (record := self._track_record()) is None:
             return checklist_score(item, asked, None)
@@ -193,24 +194,3 @@ class Scorer:
 
 def _overflowed(reading: LevelScores) -> bool:
     return any(draw.kind == "context_overflow" for item in reading.items for draw in item.draws)
-
-
-def _level_score(item: Item, question: Question, answer: Answer) -> ItemScore:
-    return ItemScore(
-        item=item.id,
-        weight=item.weight,
-        system=answer.system,
-        question=question.text + answer.suffix,
-        draws=tuple(
-            Draw(
-                score=None if s.label is None else int(s.label),
-                kind=s.kind,
-                error=s.error,
-                reply=s.reply,
-                rationale=s.rationale,
-            )
-            for s in answer.samples
-        ),
-        distribution={int(label): p for label, p in answer.distribution.items()} if answer.distribution else None,
-        method=answer.method,
-    )
