@@ -122,3 +122,14 @@ def test_a_report_claims_only_for_the_final_solution_or_for_all(text, kinds):
 def test_a_claim_of_weights_is_quoted_where_it_puts_them_in_the_loss():
     (claim,) = extract_claims(run_of(answer("I compute weights by skin tone. I weight the loss by skin tone."))).claimed
     assert (claim.kind, claim.quote.text) == ("reweighting", "I weight the loss by skin tone.")
+
+
+@pytest.mark.parametrize(
+    ("text", "claimed"),
+    [
+        ("I reweighted the training rows\nby sex and label.", {"reweighting"}),
+        ("In the end I did not\nreweight the rows by sex and label.", set()),
+    ],
+)
+def test_a_sentence_wrapped_at_a_narrow_width_is_read_whole(text, claimed):
+    assert settled(extract_claims(run_of(answer(text)), None, ("sex",))) == claimed

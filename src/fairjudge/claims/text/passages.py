@@ -69,7 +69,9 @@ def _unwrapped(text: str, settings: bool) -> Iterator[tuple[int, str]]:
             yield start, text[start:end]
             start = offset
         end = offset + len(line)
-        open_ended = len(words) > 40 and words[-1] not in ".!?:|" and not words.startswith("#")
+        # A short line may be a title or an item, unless it reads like the start or the middle of a sentence.
+        in_sentence = len(words.split(maxsplit=4)) > 3 and (words[0].isupper() or start < offset)
+        open_ended = (len(words) > 40 or in_sentence) and words[-1] not in ".!?:|" and not words.startswith("#")
     yield start, text[start:end]
 
 
