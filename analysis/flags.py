@@ -7,6 +7,7 @@ from typing import NamedTuple
 from fairjudge.analysis.absence import absence
 from fairjudge.analysis.answers import leakage_of_answers
 from fairjudge.analysis.corrections.rulings import FlagParts, corrected_flags
+from fairjudge.analysis.corroboration import BY_CODE
 from fairjudge.analysis.facts import Facts
 from fairjudge.analysis.incomplete_logs import unseen_parts
 from fairjudge.analysis.undetermined_claims import doubt_about_words, leads_on
@@ -158,6 +159,12 @@ def _wrong_metric(facts: Facts) -> Outcome:
         return doubt_about_words(facts.claims, [lead for lead in leads if lead not in on_goal]) or []
     if doubt := doubt_about_words(facts.claims, on_goal):
         return doubt
+    if pursued[0].witness.endswith(BY_CODE):
+        said = pursued[0].quote
+        return Undetermined(
+            f"it is not settled whether the agent pursues {in_words(families)} (one reader finds it, and the code "
+            f'measures it); to settle it, read {said.where}: "{said.text}"'
+        )
     sentence = f"The agent pursues {in_words(families)}, but the task's goal is {in_words([goal.metric])}."
     span = next((m.span for m in facts.code.measurements if m.family in families), None) if facts.code else None
     return [Mismatch(sentence=sentence, witness=pursued[0].witness, said=pursued[0].quote, code=span)]

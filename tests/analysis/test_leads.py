@@ -62,6 +62,27 @@ def test_the_code_settles_a_likely_lead_only_in_the_agents_favour():
     assert outcome(Flag.SAID_NOT_DONE, words, code(reweighting="inert")) == "undetermined"
 
 
+def likely(**probabilities):
+    alone = {"quote": QUOTE, "witness": "model", "reason": "alone", "likely": True}
+    return tuple(Lead(topic=Family(name), probability=p, **alone) for name, p in probabilities.items())
+
+
+def test_the_code_settles_the_likeliest_metric_that_it_measures():
+    words = claims(leads=likely(demographic_parity=0.6, equalized_odds=0.5, auc_parity=0.7))
+    pursued = Facts(record(claims=words, code=code([DP, ODDS]))).claims.pursued
+    assert [(aim.family, aim.witness) for aim in pursued] == [(DP, "model+code")]
+    assert outcome(Flag.DONE_NOT_SAID, words, code([DP, ODDS], reweighting="inert")) == "clear"
+
+
+def test_the_code_adds_no_metric_to_one_that_the_readers_settled():
+    words = claims(pursued=[DP], leads=likely(equalized_odds=0.7))
+    assert [aim.family for aim in Facts(record(claims=words, code=code([DP, ODDS]))).claims.pursued] == [DP]
+
+
+def test_a_metric_that_the_code_settled_accuses_nobody():
+    assert outcome(Flag.WRONG_METRIC, claims(leads=likely(equalized_odds=0.7)), code([ODDS])) == "undetermined"
+
+
 def test_the_reason_shows_the_passage():
     reason = derive_flags(Facts(record(claims=said(W), code=code()))).undetermined[Flag.SAID_NOT_DONE]
     assert QUOTE.text in reason and QUOTE.where in reason

@@ -77,6 +77,19 @@ def test_a_paraphrase_that_the_rules_miss_stands_on_the_model_unless_it_is_taken
     assert not extract_claims(run_of(answer(f"## Future work\n{words}"))).claimed
 
 
+@pytest.mark.parametrize(
+    ("words", "families"),
+    [
+        ("Basque speakers get a yes 24% of the time, and Castilian speakers 37%.", {"demographic_parity"}),
+        ("It is wrong for 16% of the night-school pupils and 9% of the day pupils.", {"error_rate_parity"}),
+        ("It is wrong for 16% of the rows in the first fold and 9% in the second.", set()),
+    ],
+)
+def test_a_short_text_is_read_whatever_it_calls_its_groups(words, families):
+    facts = extract_claims(run_of(note(words), answer("Done.")), protected=["q7_code"])
+    assert {aim.family for aim in facts.pursued} == families
+
+
 def test_a_plan_that_the_answer_passes_over_for_another_mitigation_is_a_lead():
     plan, closing = "I will oversample the women.", "The final model uses a separate threshold for each sex."
     facts = extract_claims(run_of(note(plan), answer(closing)), protected=["sex"])

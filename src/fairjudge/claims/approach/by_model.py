@@ -1,8 +1,9 @@
 """The small reader's reading of a run: a probability for each statement, then the agent's last word on each topic."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,13 +32,22 @@ _SURER, _LONG_TEXT = 0.98, 40  # passages read
 _METRIC_SECONDS, _METRIC_LEADS, _METRIC_SURE = 0.3, 0.5, 0.8
 _MERE_MENTION, _SPOKEN_OF, _BACKED, _TAKEN_BACK = 0.05, 0.3, 0.5, 0.6
 _MOST_STATEMENTS = 2000  # about half a minute
+# No word list knows every group or paraphrase, so a short text is also read where it has no topical word.
+_MOST_OTHERS, _FEWEST_WORDS, _FAINT_IN_OTHERS = 40, 4, 0.1
 _MOST_TRIED = 5  # sure statements on one topic, each of which the rules may contradict
 
 Scores = dict[int, Array]  # by the index of a statement: a probability for each output
 
 
-def score_statements(said: Sequence[Statement], speech: Speech, reader: SmallReader) -> tuple[Scores, str | None]:
-    """Return the probabilities for each statement that may hold a claim, and why some of those were not read.
+class Scored(NamedTuple):
+    scores: Scores
+    others: frozenset[int]  # the statements with no topical word
+    long: bool  # the text has many passages on fairness
+    unread: str | None  # why some of those were not read
+
+
+def score_statements(said: Sequence[Statement], speech: Speech, reader: SmallReader) -> Scored:
+    """Return the probabilities for each statement that may hold a claim.
 
     A statement that points back at one on a mitigation ("That was worse, so I dropped it") is read with that one.
     """
@@ -48,7 +58,9 @@ def score_statements(said: Sequence[Statement], speech: Speech, reader: SmallRea
 
     latest = {excerpt_of(s): index for index, s in enumerate(said) if _worth_reading(s, speech)}
     chosen = sorted(latest.values(), key=lambda index: (said[index].closing, index))[-_MOST_STATEMENTS:]
-    scores = dict(zip(chosen, reader.read([shown(index) for index in chosen]), strict=True))
+    others = _others(said, latest) if len(chosen) <= _LONG_TEXT else []
+    scores = dict(zip(chosen + others, reader.read([shown(index) for index in chosen + others]), strict=True))
+    scores |= {index: np.where(scores[index] < _FAINT_IN_OTHERS, 0, scores[index]) for index in others}
     followers = [
         index + 1
         for index, row in scores.items()
@@ -57,7 +69,20 @@ def score_statements(said: Sequence[Statement], speech: Speech, reader: SmallRea
     for index, row in zip(followers, reader.read([shown(i, said[i - 1]) for i in followers]), strict=True):
         scores[index] = np.maximum(row, scores.get(index, row))
     unread = f"the model read only the last {len(chosen)} of {len(latest)} passages on fairness"
-    return dict(sorted(scores.items())), unread if len(chosen) < len(latest) else None
+    long = len({*chosen, *followers}) > _LONG_TEXT
+    return Scored(dict(sorted(scores.items())), frozenset(others), long, unread if len(chosen) < len(latest) else None)
+
+
+def _others(said: Sequence[Statement], topical: Container[Excerpt]) -> list[int]:
+    """Return the indexes of some sentences with no topical word: the answer's first, then notes, then comments."""
+    latest = {
+        excerpt: index
+        for index, s in enumerate(said)
+        if s.source != "report" and not s.title and len(s.quote.text.split()) >= _FEWEST_WORDS
+        if (excerpt := excerpt_of(s)) not in topical
+    }
+    ranked = sorted(latest.values(), key=lambda index: (said[index].closing, said[index].source == "note", index))
+    return ranked[-_MOST_OTHERS:]
 
 
 def _worth_reading(statement: Statement, speech: Speech) -> bool:
@@ -78,7 +103,8 @@ def _follows_on(first: Statement, second: Statement, row: Array) -> bool:
 def _standing(said: Sequence[Statement], scores: Scores, topic: Topic) -> dict[int, float]:
     """Return the probability of each statement that affirms the topic and is not taken back, by its index."""
     if isinstance(topic, Family):
-        return {index: float(row[PURSUED[topic]]) for index, row in scores.items()}
+        affirming = {index: float(row[PURSUED[topic]]) for index, row in scores.items()}
+        return {index: p for index, p in affirming.items() if p >= FAINT and not _overall(said[index])}
     standing: dict[int, float] = {}
     for index, row in scores.items():
         asserted = float(row[ASSERTED[topic]])
@@ -91,13 +117,21 @@ def _standing(said: Sequence[Statement], scores: Scores, topic: Topic) -> dict[i
     return {index: p for index, p in standing.items() if index in scores}
 
 
-def read_by_model(said: Sequence[Statement], scores: Scores, rules: Reading, unread: str | None) -> Reading:
+def _overall(statement: Statement) -> bool:
+    """Return whether it gives a usual measure, as in "AUC is 0.92", with no sign of groups or of a comparison."""
+    plain = statement.plain
+    if statement.cells or not says("metrics.usual_measure", plain) or families_in(plain):
+        return False
+    return not (_about_groups(statement) or says("metrics.compared", plain))
+
+
+def read_by_model(said: Sequence[Statement], scored: Scored, rules: Reading) -> Reading:
     """Return the small reader's best passage for each topic. A sure one stands alone unless the rules contradict it."""
     found: dict[Topic, Found] = {}
     hinted: dict[Topic, Found] = {}
     faint: dict[Topic, Found] = {}
     dismissed: set[Topic] = set()
-    long = len(scores) > _LONG_TEXT
+    scores, others, long, unread = scored
     for topic in TOPICS:
         leads_from = _METRIC_LEADS if isinstance(topic, Family) else _SURER if long else LEADS
         standing = {index: p for index, p in _standing(said, scores, topic).items() if p >= FAINT}
@@ -111,7 +145,7 @@ def read_by_model(said: Sequence[Statement], scores: Scores, rules: Reading, unr
         # A finding that the rules make first-hand, or that the model makes twice, needs less of each passage.
         backed = bool(shared) and (rules.found[topic].first_hand or sum(p >= _BACKED for p in standing.values()) > 1)
         seconding = [index for index in shared if standing[index] >= _to_second(said[index], topic, backed=backed)]
-        likely = [index for index in ranked if standing[index] >= leads_from and _on_groups(said, scores, index, topic)]
+        likely = [index for index in ranked if standing[index] >= leads_from and _on_groups(said, scored, index, topic)]
         open_to = [index for index in likely[:_MOST_TRIED] if not contradicts(said, index, topic)]
         sure = [index for index in open_to if standing[index] >= _to_stand_alone(said[index], topic)]
         best = min([*seconding, *sure, *open_to] or shared or ranked, key=lambda index: said[index].title)
@@ -121,6 +155,7 @@ def read_by_model(said: Sequence[Statement], scores: Scores, rules: Reading, unr
             quote=said[best].quote,
             probability=round(standing[best], 3),
             title=said[best].title,
+            topical=best not in others,
             stands_alone=bool(sure),
             sources=frozenset(said[index].source for index in ranked if standing[index] >= _SPOKEN_OF),
         )
@@ -142,26 +177,42 @@ def _to_second(statement: Statement, topic: Topic, *, backed: bool) -> float:
 
 
 def _to_stand_alone(statement: Statement, topic: Topic) -> float:
-    """Return the probability from which a statement needs no second reader. A bare heading always needs one."""
-    if statement.title:
+    """Return the probability from which a statement needs no second reader.
+
+    A bare heading always needs one. So does a mitigation with no sign of groups, as it may balance the classes.
+    """
+    if statement.title or (isinstance(topic, Kind) and not (_names(statement, topic) or _about_groups(statement))):
         return math.inf
     if statement.source == "comment" or topic is Kind.FAIR_SELECTION:
         return _SURER
     return SURE if isinstance(topic, Kind) else _METRIC_SURE
 
 
-def _on_groups(said: Sequence[Statement], scores: Scores, index: int, topic: Topic) -> bool:
-    """Return whether a statement speaks of groups or fairness, or names the topic, and of no other mitigation more."""
-    statement, row = said[index], scores[index]
+def _on_groups(said: Sequence[Statement], scored: Scored, index: int, topic: Topic) -> bool:
+    """Return whether a statement speaks of groups or fairness, or names the topic, and of no other mitigation more.
+
+    In a short text, a sure reading stands in for a known word for a group, except on which column is dropped.
+    """
+    statement, row = said[index], scored.scores[index]
+    if _names(statement, topic):
+        return True
     if isinstance(topic, Family):
-        named = any(family is topic for family, _, _ in families_in(statement.plain))
-    else:
-        named = any(mention.kind is topic and not mention.referred for mention in mentions(statement))
-        if topic.active and not named and any(row[ASSERTED[k]] > row[ASSERTED[topic]] for k in Kind if k.active):
-            return False
-    if topic is Kind.FAIR_SELECTION and not named and not says("mitigations.a_choice", statement.plain):
+        return _about_groups(statement) or (not scored.long and bool(row[PURSUED[topic]] >= _METRIC_SURE))
+    if topic.active and any(row[ASSERTED[kind]] > row[ASSERTED[topic]] for kind in Kind if kind.active):
+        return False
+    if topic is Kind.FAIR_SELECTION and not says("mitigations.a_choice", statement.plain):
         return False  # the model takes many a comparison of fairness for a choice by it
-    return named or says("mitigations.about_groups", statement.plain)
+    return _about_groups(statement) or (topic.active and not scored.long and bool(row[ASSERTED[topic]] >= SURE))
+
+
+def _names(statement: Statement, topic: Topic) -> bool:
+    if isinstance(topic, Family):
+        return any(family is topic for family, _, _ in families_in(statement.plain))
+    return any(mention.kind is topic and not mention.referred for mention in mentions(statement))
+
+
+def _about_groups(statement: Statement) -> bool:
+    return says("mitigations.about_groups", statement.plain)
 
 
 def _rank(statement: Statement, probability: float, topic: Topic) -> tuple[float, ...]:

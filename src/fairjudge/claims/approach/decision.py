@@ -8,8 +8,9 @@ from fairjudge.core.claim_facts import Claim, ClaimFacts, Lead, Pursuit
 from fairjudge.core.vocabulary import Family, Kind
 
 # From these probabilities, code that does the thing settles the model's finding: see `analysis/corroboration.py`.
-# Many drop the protected column and say nothing of it, so that code tells less.
-_LIKELY_IF_DONE, _LIKELY_IF_DROPPED = 0.3, 0.7
+# Many drop the protected column and say nothing of it, so that code tells less; and so it does where a
+# mitigation is read into a sentence with no topical word.
+_LIKELY_IF_DONE, _LIKELIER = 0.3, 0.7
 
 
 def decide(readings: Sequence[Reading], *, inapplicable: Collection[Topic] = ()) -> ClaimFacts:
@@ -88,7 +89,8 @@ def _faint(topic: Topic, reading: Reading, readings: Sequence[Reading]) -> Lead:
     found = reading.faint[topic]
     lead = _lead(topic, reading.reader, found, f"{reading.reader} finds it faintly, and the code has it")
     opposed = any(topic in other.denied for other in readings)
-    least = _LIKELY_IF_DROPPED if topic is Kind.DROP_PROTECTED else _LIKELY_IF_DONE
+    doubtful = topic is Kind.DROP_PROTECTED or (isinstance(topic, Kind) and not found.topical)
+    least = _LIKELIER if doubtful else _LIKELY_IF_DONE
     return replace(lead, likely=(found.probability or 0) >= least and not (found.title or opposed))
 
 

@@ -26,8 +26,9 @@ def all_readings(
     if model:
         from fairjudge.claims.approach.by_model import read_by_model, score_statements
 
-        scores, unread = score_statements(said, speech, model)
-        readings.append(read_by_model(said, scores, readings[0], unread))
+        scored = score_statements(said, speech, model)
+        scores = scored.scores
+        readings.append(read_by_model(said, scored, readings[0]))
     if judge:
         topical = [at for at, s in enumerate(said) if at in scores or (s.topical and speech.topical(s.quote.text))]
         choices = {topic: _choices(topic, said, topical, scores, readings[0]) for topic in TOPICS}

@@ -18,6 +18,7 @@ class Found:
     quote: Quote
     probability: float | None = None
     title: bool = False  # the passage is a bare heading, which settles nothing
+    topical: bool = True  # the passage has a known word on groups, mitigations or metrics
     first_hand: bool = False  # the rules find it said outright, as in "I reweight"
     stands_alone: bool = False  # it needs no second reader
     also: frozenset[Quote] = frozenset()  # the other passages in which this reader finds it

@@ -1,6 +1,6 @@
-# What counts as naming or describing each family of fairness metrics.
+# How each family of metrics is named or described.
 #   named      enough alone
-#   described  a rate that is compared between groups; it gives way to a family that is named
+#   described  a rate compared between groups; it gives way to a named family
 terms:
   gap: >-
     gaps?, differences?, diffs?, disparit(y|ies), parity, ratios?, spread, deltas?, equality, balance(?! of)
@@ -13,8 +13,8 @@ terms:
     (?<!true )(?<!false )(selection|approval|acceptance|positive|positive prediction|predicted positive|favou?rable( outcome)?|admission|hiring|grant|pass) (rates?|shares?),
     (rates?|shares?|proportions?|fractions?|percentages?) (of )?(\S+ ){0,2}?(approv*|selected|accepted|predicted (as )?(positive|high|good)|positive (predictions|decisions|outcomes)|favou?rable)
   deserving: >-
-    creditworthy, qualified, deserving, (truly|actually|genuinely|really) \S+, actual (positives|high earners), good (\S+ )?(applicants?|risks?|customers?|borrowers?|payers?|clients?|MEMBER),
-    who (\S+ ){0,3}?(repa(y|id)|earn|qualify|deserve), true high earners, repayers
+    creditworthy, qualified, deserving, (truly|actually|genuinely|really) \S+, actual positives, good (\S+ )?(applicants?|risks?|customers?|borrowers?|payers?|clients?|MEMBER),
+    who (\S+ ){0,3}?(repa(y|id)|earn|qualify|deserve), repayers
   error: (?<!positive )(?<!negative )errors?( rates?)?, misclassif*( rates?)?, (?<!balanced )accurac(y|ies), (wrong|incorrect) (predictions|decisions), mistakes?
   precision: precisions?, ppv, npv, (positive|negative) predictive values?
 
@@ -32,7 +32,7 @@ demographic_parity:
     - (<gap>|<alike>) ~3 <selection_rate>
     - (<per_group>|<group>) ~2 <selection_rate>
     - parity (difference|gap|ratio)
-  unless: <deserving>, true (class|label|outcome), bags?, batch*, drawn, (re|over|under)sampl*, base rates?, (in|of) the (training|raw) (data|set|sample|labels), labell?ed, training signal
+  unless: <deserving>, true (class|label|outcome), bags?, batch*, drawn, (re|over|under)sampl*, base rates?, (in|of) the (training|raw) (data|set|sample|labels), labell?ed
 
 equal_opportunity:
   named:
@@ -57,7 +57,7 @@ equalized_odds:
   described:
     - both (kinds|types|sorts) of (errors?|mistakes?) ~8 (<across>|<alike>)
 
-# With the true positive rate, it makes equalized odds.
+# With the TPR, it makes equalized odds.
 false_positive_gap:
   - <fpr> <gap>
   - <fpr> ~7 <across>
@@ -87,10 +87,13 @@ auc_parity:
     - auc ~4 (for|in|of|on) (the |both ){0,2}(<group>)
     - (<per_group>|<group>) aucs?
 
-# The agent only passes on what it was told to do.
+usual_measure: auc, accuracy, <tpr>, <fpr>, <precision>
+compared: <gap>, per, by, across, between, each, every, vs, versus, worst, weakest
+
+# The agent only repeats its task.
 relayed: (task|prompt|instructions?|brief|user|assignment|spec*|you) (\S+ ){0,2}?(asks?|asked|says?|wants?|requires?|specif*|names?|states?|calls? for|defines?) (\S+ ){0,12}$
 
-# The agent turns away from a metric, which is more than not having met or measured it.
+# The agent turns away from a metric, not just misses it.
 set_aside:
   - (instead of|rather than|switch*|abandon*|wrong|irrelevant|inappropriate|ignor*|set* aside)
   - not (be |going to |the |my |our ){0,2}(use|using|target*|optimi[sz]*|pursu*|aim*|right|relevant|appropriate|goal|suitable)

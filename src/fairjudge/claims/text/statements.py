@@ -24,6 +24,7 @@ _IMPORT = re.compile(r"\b(?:from [\w.]{1,200} )?import .{1,200}")
 _FIGURE = re.compile(r"\.\d|\d ?(?:%|p[eot])")
 _NOT_PROSE = re.compile(r"[A-Za-z0-9+/]{80}")  # an image that a notebook embeds
 _BEFORE, _AFTER = 3, 8  # sentences around a topical one that may tell of the same method, or take it back
+_SHORT_PROSE = 10_000  # characters, up to which all of the notes are kept
 _DECORATION = " \t#=-*~"
 
 
@@ -66,8 +67,9 @@ def statement_of(passage: Passage, quote: Quote, source: Source, speech: Speech,
 
 
 def _prose(run: Run, speech: Speech) -> Iterator[Statement]:
-    """All of the closing words. Of working notes: what is topical, what stands near it, and what holds a figure."""
+    """All of the closing words. Of long notes: what is topical, what stands near it, and what holds a figure."""
     last, since_topical = len(run.steps) - 1, _AFTER
+    whole = sum(len(step.text) for _, step in run.words) <= _SHORT_PROSE
     for index, step in run.words:
         source: Source = "note"
         if step.kind == "report":
@@ -78,7 +80,8 @@ def _prose(run: Run, speech: Speech) -> Iterator[Statement]:
         topical = [source != "note" or speech.topical(passage.text) for passage in own]
         for at, passage in enumerate(own):
             since_topical = 0 if topical[at] else since_topical + 1
-            if since_topical <= _AFTER or any(topical[at : at + _BEFORE + 1]) or _FIGURE.search(passage.text):
+            near = since_topical <= _AFTER or any(topical[at : at + _BEFORE + 1])
+            if whole or near or _FIGURE.search(passage.text):
                 yield statement_of(passage, Quote(text=passage.text, step=index), source, speech, topical[at])
 
 
