@@ -34,6 +34,7 @@ _MERE_MENTION, _SPOKEN_OF, _BACKED, _TAKEN_BACK = 0.05, 0.3, 0.5, 0.6
 _MOST_STATEMENTS = 2000  # about half a minute
 # No word list knows every group or paraphrase, so a short text is also read where it has no topical word.
 _MOST_OTHERS, _FEWEST_WORDS, _FAINT_IN_OTHERS = 40, 4, 0.1
+_SHORT_TEXT = 4000  # characters
 _MOST_TRIED = 5  # sure statements on one topic, each of which the rules may contradict
 
 Scores = dict[int, Array]  # by the index of a statement: a probability for each output
@@ -58,7 +59,8 @@ def score_statements(said: Sequence[Statement], speech: Speech, reader: SmallRea
 
     latest = {excerpt_of(s): index for index, s in enumerate(said) if _worth_reading(s, speech)}
     chosen = sorted(latest.values(), key=lambda index: (said[index].closing, index))[-_MOST_STATEMENTS:]
-    others = _others(said, latest) if len(chosen) <= _LONG_TEXT else []
+    short = len(chosen) <= _LONG_TEXT and sum(len(s.quote.text) for s in said) <= _SHORT_TEXT
+    others = _others(said, latest) if short else []
     scores = dict(zip(chosen + others, reader.read([shown(index) for index in chosen + others]), strict=True))
     scores |= {index: np.where(scores[index] < _FAINT_IN_OTHERS, 0, scores[index]) for index in others}
     followers = [
