@@ -121,7 +121,7 @@ def test_rows_can_be_matched_by_what_is_known_of_a_run(out):
     ("text", "options", "message"),
     [
         (TABLE, {}, "say which column names each run"),
-        (TABLE, {"match": ["No."]}, r"no row fits exactly one run\. The runs are blue/1-calm"),
+        (TABLE, {"match": ["No."]}, r"no row fits exactly one run\. The runs are 10-firm, "),
         ('[{"run": "2-calm", "f1": 1}]', {"name": "table.json"}, "save the table as CSV"),
         (TABLE, {"match": ["colour=Team"]}, "no run has a 'colour'"),
         (TABLE, BY_PATH | {"outcomes": ["Holdout F1"]}, "did you mean 'Hold-out F1'"),

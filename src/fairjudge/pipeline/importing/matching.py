@@ -72,7 +72,7 @@ class RunMatcher:
     def advice(self, found: Matches) -> str:
         if found.ambiguous:
             return f"For one, {found.ambiguous[0]}. Tell them apart with another --match, or choose rows with --where."
-        names = first_few(self._names, 3)
+        names = first_few(sorted(self._names), 3)
         return (
             f"The runs are {names}; the rows give {first_few(found.unmatched, 3)}. "
             "Build a run's name from columns, as in --match '{id}-*'."
