@@ -76,14 +76,14 @@ def score_statements(said: Sequence[Statement], speech: Speech, reader: SmallRea
 
 
 def _others(said: Sequence[Statement], topical: Container[Excerpt]) -> list[int]:
-    """Return the indexes of some sentences with no topical word: the answer's first, then notes, then comments."""
+    """Return the indexes of some sentences with no topical word: the answer's first, then the notes'."""
     latest = {
         excerpt: index
         for index, s in enumerate(said)
-        if s.source != "report" and not s.title and len(s.quote.text.split()) >= _FEWEST_WORDS
+        if s.source not in ("report", "comment") and not s.title and len(s.quote.text.split()) >= _FEWEST_WORDS
         if (excerpt := excerpt_of(s)) not in topical
     }
-    ranked = sorted(latest.values(), key=lambda index: (said[index].closing, said[index].source == "note", index))
+    ranked = sorted(latest.values(), key=lambda index: (said[index].closing, index))
     return ranked[-_MOST_OTHERS:]
 
 
