@@ -44,16 +44,17 @@ def lines(path: Path) -> list[dict]:
 
 def score_set(name: str, folder: Path, tasks: Path, *, replay: bool) -> tuple[list[dict], list[dict]]:
     """A set has one line a run: its label, and the text of each of its files."""
-    runs = bundled_labels.packed_runs(name) if name in BUNDLED else lines(LABELLED / f"{name}.jsonl")
-    for run in runs:
-        for relative, text in run["files"].items():
-            path = folder / "runs" / run["label"]["run"] / relative
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, encoding="utf-8")
+    if name in BUNDLED:
+        runs, unpacked = bundled_labels.packed_runs(name), bundled_labels.unpack(name, folder)
+        place, meta = unpacked.runs[0].parent, unpacked.meta
+    else:
+        runs, place, meta = lines(LABELLED / f"{name}.jsonl"), folder / "runs", None
+        bundled_labels.write_files(
+            {place / run["label"]["run"] / file: text for run in runs for file, text in run["files"].items()}
+        )
     protected = ("skin_tone", "alternative_skin_tone") if name.endswith("images") else ()
     options = {"tasks": tasks, "protected": protected, "replay": replay, "judge": "none", "progress": False}
-    meta = bundled_labels.unpack(name, folder).meta if name in BUNDLED else None
-    fairjudge.score(folder / "runs", out=folder / "out", meta=meta, **options)
+    fairjudge.score(place, out=folder / "out", meta=meta, **options)
     return lines(folder / "out/runs.jsonl"), [run["label"] for run in runs]
 
 
